@@ -1,0 +1,3 @@
+from sevwatch.cli import main
+
+main()

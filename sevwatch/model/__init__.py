@@ -1,0 +1,1 @@
+"""The vocabulary: severities, events, facts, findings and counts. Imports nothing else of ours."""

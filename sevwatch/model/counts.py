@@ -1,0 +1,207 @@
+"""Counts: how tickets add up, for everything that is about many of them.
+
+A ticket contributes to a few cells, each in an event-time bucket. When it is judged again the
+difference is stored, so the counts always equal those of the final facts. Synthetic events count
+nowhere. Cells are stored by position: a new field goes last and has a default.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal, NamedTuple, TypeVar
+
+from msgspec import Struct
+
+from sevwatch.model.facts import Version
+from sevwatch.model.findings import FindingStatus, Kind, Lane, ReviewStatus
+from sevwatch.model.severity import Severity
+from sevwatch.model.time import DAY, MINUTE, Instant
+
+MICRO = 1_000_000
+"""Confidences are summed in millionths, so that adding and taking back cancel exactly."""
+SLOT = 5 * MINUTE
+SPEED_BOUNDS = (60, 300, 900, 1800, 3600, 4 * 3600, 8 * 3600, DAY, 2 * DAY, 7 * DAY)
+
+
+class Stratum(Struct, frozen=True, array_like=True, gc=False):
+    """The kind of ticket, as it looked at its first classification, that sets its chance of an audit."""
+
+    severity: Severity | None
+    flagged: bool = False
+    low_confidence: bool = False
+    unchecked: bool = False
+
+
+class _Cell(Struct, frozen=True, array_like=True, gc=False):
+    pass
+
+
+class Called(_Cell, frozen=True, tag="called"):
+    """A ticket's first classification, on its day. `total` sums the confidences."""
+
+    version: Version
+    stratum: Stratum
+    band: int | None
+    """The confidence in tenths, 0 to 9; None where there was none."""
+    floor: Severity | None = None
+    """What the enforced rules required, on all the ticket's evidence."""
+    invalid: bool = False
+    unreadable: bool = False
+
+
+class Confident(_Cell, frozen=True, tag="confident"):
+    """A first classification with a confidence, in its five-minute slot. `total` sums the confidences."""
+
+    agent: str
+
+
+class Clocked(_Cell, frozen=True, tag="clocked"):
+    """A clock that was met or fell due, on the day it started. `total` sums the seconds to escalation."""
+
+    severity: Severity
+    met: bool
+    speed: int | None
+    """The index of the first of `SPEED_BOUNDS` that holds the time taken; None if not yet escalated."""
+
+
+class Ended(_Cell, frozen=True, tag="ended"):
+    """A ticket with an outcome (escalated, ruled or resolved), on the day of its first call."""
+
+    agent: str
+    first: Severity
+    raised: bool
+    """It ended up escalated or ruled at a higher severity."""
+    no_action: bool | None
+    """None until it is resolved with a stated outcome."""
+
+
+class Ruled(_Cell, frozen=True, tag="ruled"):
+    """A ticket with a ruling, on the day of its first call. `total` sums the confidences."""
+
+    version: Version
+    first: Severity | None
+    ruling: Severity
+    overridden: bool
+    """Some ruling differed from the agent's call at the time."""
+    band: int | None
+
+
+class Audited(_Cell, frozen=True, tag="audited"):
+    """A ticket drawn for audit, on the day of its first call. `stratum.severity` is that call."""
+
+    version: Version
+    stratum: Stratum
+    probability: float
+    truth: Severity | None
+    """The auditors' answer; None while there is none."""
+
+
+class Paired(_Cell, frozen=True, tag="paired"):
+    """Two blind reviews of one ticket by different people, on the day of the second."""
+
+    first: Severity
+    second: Severity
+
+
+class Found(_Cell, frozen=True, tag="found"):
+    """A finding that stands (not withdrawn), on its day: once with rule "", and once for each rule."""
+
+    kind: Kind
+    lane: Lane
+    status: FindingStatus
+    rule: str = ""
+    review: ReviewStatus | None = None
+
+
+class Shadowed(_Cell, frozen=True, tag="shadowed"):
+    """A ticket on which a shadow rule held, on the day it was received."""
+
+    rule: str
+    above_call: bool
+    """Enforced, the rule would have raised a finding."""
+    confirmed: bool | None
+    """Whether the ruling is at least as severe as the rule; None without a ruling."""
+
+
+class Total(_Cell, frozen=True, tag="total"):
+    """Something the service did, in `ALL_TIME`. It only ever grows, as a Prometheus counter must."""
+
+    name: str
+    labels: tuple[str, ...] = ()
+
+
+Cell = Called | Confident | Clocked | Ended | Ruled | Audited | Paired | Found | Shadowed | Total
+CellT = TypeVar("CellT", bound=_Cell)
+
+
+class Bucket(NamedTuple):
+    span: Literal["day", "slot", "all"]
+    start: int
+
+
+ALL_TIME = Bucket("all", 0)
+
+
+def days(first: Instant, last: Instant) -> list[Bucket]:
+    """The day buckets from the one that holds `first` to the one that holds `last`."""
+    return [Bucket("day", day * DAY) for day in range(int(first // DAY), int(last // DAY) + 1)]
+
+
+def slots(first: Instant, last: Instant) -> list[Bucket]:
+    return [Bucket("slot", slot * SLOT) for slot in range(int(first // SLOT), int(last // SLOT) + 1)]
+
+
+class Mark(Struct, frozen=True, array_like=True, gc=False):
+    """One ticket's contribution to one cell. Its bucket is a slot for `Confident`, else a day."""
+
+    start: int
+    cell: Cell
+    total: int = 0
+
+
+class Amount(Struct, gc=False):
+    n: int = 0
+    total: int = 0
+
+
+class Counts:
+    """Amounts by bucket and cell: those read from a store, a batch's changes, or a whole file's."""
+
+    def __init__(self) -> None:
+        self.buckets: dict[Bucket, dict[Cell, Amount]] = {}
+
+    def add(self, bucket: Bucket, cell: Cell, n: int = 1, total: int = 0) -> None:
+        cells = self.buckets.get(bucket)
+        if cells is None:
+            cells = self.buckets[bucket] = {}
+        amount = cells.get(cell)
+        if amount is None:
+            cells[cell] = Amount(n, total)
+        else:
+            amount.n += n
+            amount.total += total
+
+    def mark(self, marks: Iterable[Mark], sign: int = 1) -> None:
+        for mark in marks:
+            bucket = Bucket("slot" if type(mark.cell) is Confident else "day", mark.start)
+            self.add(bucket, mark.cell, sign, sign * mark.total)
+
+    def within(self, buckets: Iterable[Bucket]) -> "Counts":
+        """A view of some buckets."""
+        view = Counts()
+        view.buckets = {bucket: self.buckets[bucket] for bucket in buckets if bucket in self.buckets}
+        return view
+
+    def dated(self, kind: type[CellT]) -> Iterator[tuple[int, CellT, Amount]]:
+        """Each non-empty cell of a kind, with the start of its bucket, oldest first."""
+        for bucket in sorted(self.buckets):
+            for cell, amount in self.buckets[bucket].items():
+                if isinstance(cell, kind) and amount.n:
+                    yield bucket.start, cell, amount
+
+    def summed(self, kind: type[CellT]) -> Mapping[CellT, Amount]:
+        """The cells of a kind, added up over all buckets."""
+        sums: dict[CellT, Amount] = {}
+        for _, cell, amount in self.dated(kind):
+            running = sums.setdefault(cell, Amount())
+            running.n += amount.n
+            running.total += amount.total
+        return sums

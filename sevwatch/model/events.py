@@ -1,0 +1,131 @@
+"""The events sevwatch reads. `sevwatch.model.decoding` turns bytes into these."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints
+
+from sevwatch.model.annotation import Annotation
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=256)]
+Author = Literal["customer", "staff", "bot"]
+Status = Literal["open", "pending", "resolved"]
+Outcome = Literal["action_taken", "no_action", "duplicate"]
+Purpose = Literal["override", "audit", "calibration"]
+Role = Literal["reviewer", "expert"]
+Action = Literal["pause", "resume", "fix", "rollback", "model_switch"]
+
+
+class _Event(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    at: AwareDatetime
+    id: Name | None = Field(None, description="For de-duplication. Without it the content decides.")
+    seq: int = Field(0, ge=-(2**63), lt=2**63, description="Orders a ticket's events with the same `at`.")
+    synthetic: bool = Field(False, description="A test event: checked like any other, counted in no rate.")
+
+
+class _TicketEvent(_Event):
+    ticket_id: Name
+
+
+class _WithContent(_TicketEvent):
+    subject: str | None = None
+    body: str | None = None
+    fields: dict[str, Any] | None = Field(None, description="A flat object of the team's own data.")
+    customer_id: Name | None = None
+    url: str | None = Field(None, max_length=2048)
+
+
+class TicketOpened(_WithContent):
+    """A customer opened a ticket."""
+
+    type: Literal["ticket.opened"] = "ticket.opened"
+
+
+class TicketClassified(_WithContent):
+    """The agent called a severity. An unusable severity or confidence is a finding, not a rejection."""
+
+    type: Literal["ticket.classified"] = "ticket.classified"
+    severity: Any = Field(None, description="P1 to P4, or one of the rubric's aliases.")
+    confidence: Any = Field(None, description="From 0 to 1.")
+    reasoning: str | None = None
+    agent_id: Name | None = None
+    model: Name | None = None
+    prompt_version: Name | None = None
+    started_at: AwareDatetime | None = None
+    opened_at: AwareDatetime | None = None
+
+
+class TicketMessage(_TicketEvent):
+    """Someone wrote on the ticket. Only the customer's words are evidence."""
+
+    type: Literal["ticket.message"] = "ticket.message"
+    body: str
+    author: Author = "customer"
+    fields: dict[str, Any] | None = None
+
+
+class TicketEscalated(_TicketEvent):
+    """The ticket was handed to the people who must act on it."""
+
+    type: Literal["ticket.escalated"] = "ticket.escalated"
+    to: Name | None = None
+    by: Name | None = None
+    severity: Name | None = Field(None, description="The level it was handed over at.")
+
+
+class TicketStatus(_TicketEvent):
+    """The ticket was opened again, set to wait for the customer, or resolved."""
+
+    type: Literal["ticket.status"] = "ticket.status"
+    status: Status
+    author: Author = "staff"
+    outcome: Outcome | None = None
+
+
+class TicketMerged(_TicketEvent):
+    """The ticket was merged into another, which takes over its clock."""
+
+    type: Literal["ticket.merged"] = "ticket.merged"
+    into: Name
+
+
+class TicketReviewed(_TicketEvent):
+    """A person said what the severity should be."""
+
+    type: Literal["ticket.reviewed"] = "ticket.reviewed"
+    reviewer: Name
+    severity: Name
+    reason: str | None = None
+    purpose: Purpose = "override"
+    role: Role = "reviewer"
+    annotation: Annotation | None = None
+    audit_probability: float | None = Field(None, gt=0, le=1)
+    session: Name | None = Field(None, description="The calibration session the review belongs to.")
+    relayed_by: Name | None = Field(
+        None, description="Set by the service: the token or helpdesk that vouched for `reviewer`."
+    )
+
+
+class AgentAction(_Event):
+    """Someone paused, fixed or replaced the agent."""
+
+    type: Literal["agent.action"] = "agent.action"
+    agent_id: Name
+    action: Action
+    by: Name | None = None
+    reason: str | None = None
+    model: Name | None = None
+    prompt_version: Name | None = None
+
+
+TicketEvent = (
+    TicketOpened
+    | TicketClassified
+    | TicketMessage
+    | TicketEscalated
+    | TicketStatus
+    | TicketMerged
+    | TicketReviewed
+)
+Event = TicketEvent | AgentAction

@@ -1,0 +1,135 @@
+"""Facts: what is left of an event once its text has been read. They are stored, and hold no customer text.
+
+They are stored by position. A new field goes last and has a default; none is removed or reordered.
+"""
+
+from typing import Any
+
+from msgspec import Struct
+
+from sevwatch.model.events import Action, Author, Outcome, Purpose, Role, Status
+from sevwatch.model.severity import Severity
+from sevwatch.model.time import Instant
+
+Value = bool | float | str
+UNKNOWN_AGENT = "unknown"
+SECOND_OPINION = "second_opinion"
+"""The name under which the learned model's flag appears among rules and evidence."""
+
+
+class Reading(Struct, frozen=True, array_like=True, gc=False):
+    """What one rubric saw in one event's text and fields."""
+
+    signals: tuple[str, ...] = ()
+    weak: tuple[str, ...] = ()
+    """Signals seen only where the customer may not be speaking (a forward): good for a review, not a page."""
+    fields: tuple[tuple[str, Value], ...] = ()
+    """Fields the rubric reads. A string the rubric never mentions is kept as "", so no free text stays."""
+    unreadable: tuple[str, ...] = ()
+    """Fields the rubric reads whose value made no sense."""
+    unchecked: bool = False
+    """The text is in a language the rubric does not cover."""
+    suspicion: float | None = None
+    """The second opinion's probability of P1, where it passed the model's threshold."""
+
+
+class Version(Struct, frozen=True, array_like=True, gc=False, order=True):
+    """Who made a call. A model or prompt that was not stated is ""."""
+
+    agent: str = UNKNOWN_AGENT
+    model: str = ""
+    prompt: str = ""
+
+
+class _Fact(Struct, frozen=True, array_like=True, gc=False):
+    at: Instant
+    seq: int
+    id: str
+    rubric: str
+    """The digest of the rubric in force when the event arrived."""
+    synthetic: bool
+
+
+class Opened(_Fact, frozen=True, tag=1):
+    reading: Reading | None = None
+
+
+class Classified(_Fact, frozen=True, tag=2):
+    severity: Severity | None
+    """None where the agent gave nothing usable."""
+    confidence: float | None = None
+    version: Version = Version()
+    reading: Reading | None = None
+    invalid: tuple[str, ...] = ()
+    """Which of "severity" and "confidence" were unusable."""
+    started_at: Instant | None = None
+    opened_at: Instant | None = None
+
+
+class Message(_Fact, frozen=True, tag=3):
+    author: Author
+    reading: Reading | None = None
+
+
+class Escalated(_Fact, frozen=True, tag=4):
+    severity: Severity | None = None
+    to: str | None = None
+    by: str | None = None
+
+
+class StatusChanged(_Fact, frozen=True, tag=5):
+    status: Status
+    author: Author = "staff"
+    outcome: Outcome | None = None
+
+
+class Merged(_Fact, frozen=True, tag=6):
+    into: str
+
+
+class Reviewed(_Fact, frozen=True, tag=7):
+    reviewer: str
+    severity: Severity
+    purpose: Purpose = "override"
+    role: Role = "reviewer"
+    audit_probability: float | None = None
+    session: str | None = None
+    relayed_by: str | None = None
+
+
+Fact = Opened | Classified | Message | Escalated | StatusChanged | Merged | Reviewed
+
+
+def in_order(fact: Fact) -> tuple[Instant, int, str]:
+    """The sort key of a ticket's facts."""
+    return fact.at, fact.seq, fact.id
+
+
+class Acted(Struct, frozen=True):
+    """An `agent.action`. It belongs to no ticket."""
+
+    at: Instant
+    id: str
+    agent: str
+    action: Action
+    by: str | None = None
+    reason: str | None = None
+    model: str | None = None
+    prompt: str | None = None
+    synthetic: bool = False
+
+
+class Text(Struct, omit_defaults=True):
+    """The words that came with one fact. Stored apart, so that they can expire or be erased."""
+
+    subject: str | None = None
+    body: str | None = None
+    fields: dict[str, Any] | None = None
+    reasoning: str | None = None
+    quotes: dict[str, str] | None = None
+    """For each signal the sentence that set it; for the second opinion, the words that weighed most."""
+    reason: str | None = None
+    annotation: dict[str, Any] | None = None
+    """A review's `Annotation`, as JSON data."""
+    url: str | None = None
+    customer_id: str | None = None

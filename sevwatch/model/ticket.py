@@ -1,0 +1,35 @@
+"""A ticket as it is stored: its facts, and what was last concluded from them."""
+
+from msgspec import Struct
+
+from sevwatch.model.counts import Mark, Stratum
+from sevwatch.model.facts import Fact
+from sevwatch.model.findings import Finding
+from sevwatch.model.time import Instant
+
+
+class Draw(Struct, frozen=True, array_like=True, gc=False):
+    """A ticket's place in the audit sample, fixed when its first classification arrives."""
+
+    stratum: Stratum
+    probability: float
+    drawn: bool
+
+
+class Ticket(Struct, array_like=True):
+    """Stored by position: a new field goes last and has a default."""
+
+    id: str
+    facts: list[Fact] = []
+    """In the order of `facts.in_order`."""
+    links: list[str] = []
+    """Tickets merged into this one or that it was merged into. Linked tickets are judged together."""
+    draw: Draw | None = None
+    judged_at: Instant = 0.0
+    """The clock at the last step. It never runs backwards for a ticket."""
+    findings: list[Finding] = []
+    marks: list[Mark] = []
+    listed: dict[str, float] = {}
+    """The ticket's score in each index that lists it."""
+    erased: bool = False
+    """A tombstone: no text is stored for this ticket, whatever arrives."""

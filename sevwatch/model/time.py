@@ -1,0 +1,55 @@
+"""Instants are seconds since 1970 UTC; durations are seconds."""
+
+import math
+import re
+from datetime import UTC, datetime
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, PlainSerializer, WithJsonSchema
+
+Instant = float
+
+MINUTE = 60
+HOUR = 3600
+DAY = 86400
+NEVER = math.inf
+
+_UNITS = {"d": DAY, "h": HOUR, "m": MINUTE, "s": 1}
+_PART = r"(\d{1,9}(?:\.\d{1,9})?) ?([dhms])"
+
+
+def rfc3339(instant: Instant) -> str:
+    return datetime.fromtimestamp(instant, UTC).isoformat().replace("+00:00", "Z")
+
+
+def day_of(instant: Instant) -> int:
+    """The start of the UTC day that holds the instant."""
+    return int(instant // DAY) * DAY
+
+
+def parse_duration(value: object) -> float:
+    """Read `30m`, `4h` or `1d12h`. A bare number is refused, since its unit would be a guess."""
+    text = str(value).strip().lower()
+    if not re.fullmatch(f"(?:{_PART} ?)+", text):
+        raise ValueError(f"{value!r} is not a duration; write a number and a unit, as in 45s, 30m, 4h or 2d")
+    return sum(float(amount) * _UNITS[unit] for amount, unit in re.findall(_PART, text))
+
+
+def spell_duration(seconds: float) -> str:
+    """The two largest units of a duration, as in `1h 35m`."""
+    left = round(abs(seconds))
+    parts: list[str] = []
+    for unit, size in _UNITS.items():
+        amount, left = divmod(left, size)
+        if amount or parts:
+            parts.append(f"{amount}{unit}" if amount else "")
+    return " ".join(parts[:2]).strip() or "0s"
+
+
+Duration = Annotated[
+    float,
+    Field(gt=0, le=3660 * DAY),
+    BeforeValidator(parse_duration),
+    PlainSerializer(lambda seconds: f"{seconds:.3f}s"),
+    WithJsonSchema({"type": "string", "examples": ["30m", "4h", "2d"]}),
+]

@@ -1,0 +1,1 @@
+"""Reviewers and what follows from them: consensus, audits, estimates, calibration. Pure."""

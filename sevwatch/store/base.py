@@ -1,0 +1,72 @@
+"""The store protocol: records, sorted indexes and counters, changed together by one conditional commit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from sevwatch.errors import UserError
+from sevwatch.failures import Failure
+
+FORMAT = 1
+"""The version of everything stored. A store written by a later one is refused."""
+
+STAMP_BYTES = 8
+"""Every record starts with a random stamp, new with each commit. It is the record's version."""
+
+
+class Conflict(Failure):
+    """A record changed between being read and the commit. Nothing was written."""
+
+    def __init__(self, table: str) -> None:
+        super().__init__("stale_state", f"a record in {table} was changed by someone else")
+
+
+class UnusableStore(UserError):
+    """The store cannot be opened as it is: it is damaged, not ours, or of a newer format."""
+
+
+@dataclass(slots=True)
+class Commit:
+    expected: dict[str, dict[str, bytes]] = field(default_factory=dict)
+    """By table and key, the stamp a record must still have; empty for a record that must not exist."""
+    records: dict[str, dict[str, bytes | None]] = field(default_factory=dict)
+    """By table and key, the new record, stamp included; None deletes."""
+    scores: dict[str, dict[str, float | None]] = field(default_factory=dict)
+    """By index and member, the new score; None removes."""
+    increments: dict[str, dict[str, int]] = field(default_factory=dict)
+    """By counter group and name, what to add. A counter that reaches zero is removed."""
+    dropped: list[str] = field(default_factory=list)
+    """Counter groups to remove whole, before the increments."""
+
+
+class Store(Protocol):
+    """Safe to share between threads. A server that is down or slow raises `Failure`."""
+
+    def read(self, table: str, keys: Sequence[str]) -> list[bytes | None]: ...
+
+    def scan(
+        self, index: str, low: float, high: float, limit: int, skip: int = 0, reverse: bool = False
+    ) -> list[tuple[str, float]]:
+        """Members with low <= score <= high, by score and then by the member's UTF-8 bytes."""
+        ...
+
+    def size(self, index: str, low: float, high: float) -> int: ...
+
+    def counters(self, groups: Sequence[str]) -> list[dict[str, int]]: ...
+
+    def commit(self, commit: Commit) -> None:
+        """Apply all of it durably, or raise `Conflict` and apply none."""
+        ...
+
+    def compact(self) -> None:
+        """Rewrite the store's files so that deleted records can no longer be found in them."""
+        ...
+
+    def close(self) -> None: ...
+
+
+def check_format(found: int, where: str) -> None:
+    if found > FORMAT:
+        raise UnusableStore(
+            f"{where} holds format {found}, and this sevwatch reads up to {FORMAT}; upgrade sevwatch"
+        )

@@ -1,0 +1,1 @@
+"""Where events come from (files, helpdesks, Kafka) and the one loop that applies them."""

@@ -1,0 +1,1 @@
+"""The HTTP API and the console. Thin: decisions are made elsewhere."""
