@@ -1,0 +1,102 @@
+"""How to reach Kafka, and the topics' names."""
+
+import ssl
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, Field, SecretStr, field_validator, model_validator
+
+from sevwatch.errors import UserError
+from sevwatch.model.time import Duration
+
+_TOPIC = r"[A-Za-z0-9._-]{1,249}"
+_DEFAULT_PORT = 9092
+TopicName = Annotated[str, Field(pattern=f"^{_TOPIC}$")]
+
+
+class KafkaSettings(BaseModel):
+    kafka_brokers: str | None = Field(None, description="Comma-separated `host:port` of some brokers.")
+    kafka_topics: str = Field(
+        "triage.events",
+        pattern=f"^{_TOPIC}(, ?{_TOPIC})*$",
+        description="Comma-separated topics to read. `serve` writes to the first.",
+    )
+    kafka_findings_topic: TopicName = Field("sevwatch.findings", description="Gets each change to a finding.")
+    kafka_refinement_topic: TopicName = Field("sevwatch.rubric-refinement", description="Gets each override.")
+    kafka_dead_letter_topic: TopicName = Field(
+        "sevwatch.dead-letters", description="Gets a notice of each unreadable record."
+    )
+    kafka_group: str = Field("sevwatch", min_length=1, description="The workers' consumer group.")
+    kafka_session_timeout: Duration = Field(
+        30.0, description="How long a silent worker keeps its partitions."
+    )
+    kafka_stall_timeout: Duration = Field(
+        120.0, description="How long a worker may be behind without progress before its health fails."
+    )
+    kafka_tls: bool = Field(False, description="Use TLS. A CA or certificate file implies it.")
+    kafka_ca_file: Path | None = Field(None, description="PEM file of the authorities to trust.")
+    kafka_cert_file: Path | None = Field(None, description="PEM client certificate, for mutual TLS.")
+    kafka_key_file: Path | None = Field(None, description="PEM key of the client certificate.")
+    kafka_sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] = Field(
+        "PLAIN", description="Used when a user name is set."
+    )
+    kafka_username: str | None = Field(None, description="The SASL user name.")
+    kafka_password: SecretStr | None = Field(None, description="The SASL password.")
+
+    @field_validator("kafka_brokers")
+    @classmethod
+    def _with_ports(cls, brokers: str | None) -> str | None:
+        addresses = []
+        for broker in filter(None, map(str.strip, (brokers or "").split(","))):
+            if "/" in broker or "@" in broker:
+                raise ValueError("write each broker as host:port, without a scheme or credentials")
+            has_port = ":" in broker.rpartition("]")[2]
+            port = broker.rpartition(":")[2]
+            if has_port and not (port.isdecimal() and 0 < int(port) < 2**16):
+                raise ValueError(f"{port!r} is not a port")
+            addresses.append(broker if has_port else f"{broker}:{_DEFAULT_PORT}")
+        return ",".join(addresses) or None
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if bool(self.kafka_username) != bool(self.kafka_password):
+            raise ValueError("set SEVWATCH_KAFKA_USERNAME and SEVWATCH_KAFKA_PASSWORD together")
+        if self.kafka_key_file and not self.kafka_cert_file:
+            raise ValueError("SEVWATCH_KAFKA_KEY_FILE needs SEVWATCH_KAFKA_CERT_FILE")
+        if looped := set(self.input_topics) & set(self.output_topics):
+            raise ValueError(f"sevwatch writes to {looped.pop()}, so it cannot be in SEVWATCH_KAFKA_TOPICS")
+        return self
+
+    @property
+    def input_topics(self) -> list[str]:
+        return list(dict.fromkeys(topic.strip() for topic in self.kafka_topics.split(",")))
+
+    @property
+    def output_topics(self) -> list[str]:
+        return [self.kafka_findings_topic, self.kafka_refinement_topic, self.kafka_dead_letter_topic]
+
+    def kafka_connection(self) -> dict[str, Any]:
+        """Keyword arguments that aiokafka's and kafka-python's clients both take."""
+        if not self.kafka_brokers:
+            raise UserError("no Kafka is set; set SEVWATCH_KAFKA_BROKERS to host:port")
+        tls = self._tls()
+        options: dict[str, Any] = {"bootstrap_servers": self.kafka_brokers.split(","), "ssl_context": tls}
+        protocol = "SSL" if tls else "PLAINTEXT"
+        if self.kafka_password:
+            protocol = f"SASL_{protocol}"
+            options["sasl_mechanism"] = self.kafka_sasl_mechanism
+            options["sasl_plain_username"] = self.kafka_username
+            options["sasl_plain_password"] = self.kafka_password.get_secret_value()
+        return options | {"security_protocol": protocol, "client_id": "sevwatch"}
+
+    def _tls(self) -> ssl.SSLContext | None:
+        if not (self.kafka_tls or self.kafka_ca_file or self.kafka_cert_file):
+            return None
+        path = self.kafka_ca_file
+        try:
+            context = ssl.create_default_context(cafile=path)
+            if path := self.kafka_cert_file:
+                context.load_cert_chain(path, self.kafka_key_file, password="")
+        except OSError as error:
+            raise UserError(f"cannot use {path} for Kafka's TLS: {error}; give an unencrypted PEM") from None
+        return context
