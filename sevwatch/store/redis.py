@@ -1,0 +1,189 @@
+"""The store in one Redis primary: a hash for each table and counter group, a sorted set for each index."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.resources import files
+from itertools import chain
+from typing import Any
+from urllib.parse import urlsplit
+
+import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from sevwatch.failures import Failure
+from sevwatch.store.base import FORMAT, STAMP_BYTES, Commit, Conflict, UnusableStore, check_format
+
+_TIMEOUT = 10.0
+_REWRITE_TIMEOUT = 600.0
+# Lua's `unpack` fails at 8,000 values, and a pair takes two.
+_PER_COMMAND = 2000
+_Argument = bytes | str | float
+_Step = tuple[str, str, list[_Argument]]
+
+
+class RedisStore:
+    def __init__(self, url: str, prefix: str = "sevwatch") -> None:
+        try:
+            parts = urlsplit(url)
+            self._where = f"Redis at {parts.netloc.rpartition('@')[2] or parts.path}"
+            # The client must not resend: a commit whose reply was lost would be applied twice.
+            self._redis: Any = redis.Redis.from_url(
+                url,
+                protocol=2,
+                socket_timeout=_TIMEOUT,
+                socket_connect_timeout=_TIMEOUT,
+                socket_keepalive=True,
+                retry=Retry(NoBackoff(), 0),
+            )
+            # The URL's options are only checked when a connection is made of them.
+            pool = self._redis.connection_pool
+            pool.connection_class(**pool.connection_kwargs)
+        except (ValueError, TypeError, redis.RedisError):
+            raise UnusableStore(
+                "the Redis URL is not usable; write redis://[user:password@]host:port/db, or rediss:// for"
+                " TLS, with any special characters of the password percent-encoded"
+            ) from None
+        self._prefix = prefix
+        self._commit = self._redis.register_script((files(__package__) / "commit.lua").read_text())
+        with self._errors():
+            if self._info("cluster").get("cluster_enabled"):
+                raise UnusableStore(f"{self._where} is a Redis Cluster; sevwatch needs a single primary")
+            self._redis.setnx(f"{prefix}:format", FORMAT)
+            found = self._redis.get(f"{prefix}:format")
+        if not found.isdigit():
+            raise UnusableStore(f"another program keeps keys under {prefix}: in {self._where}")
+        check_format(int(found), self._where)
+
+    def read(self, table: str, keys: Sequence[str]) -> list[bytes | None]:
+        with self._errors():
+            return self._redis.hmget(self._table(table), keys) if keys else []
+
+    def scan(
+        self, index: str, low: float, high: float, limit: int, skip: int = 0, reverse: bool = False
+    ) -> list[tuple[str, float]]:
+        with self._errors():
+            if reverse:
+                found = self._redis.zrevrangebyscore(self._index(index), high, low, skip, limit, True)
+            else:
+                found = self._redis.zrangebyscore(self._index(index), low, high, skip, limit, True)
+        return [(member.decode(), score) for member, score in found]
+
+    def size(self, index: str, low: float, high: float) -> int:
+        with self._errors():
+            return int(self._redis.zcount(self._index(index), low, high))
+
+    def counters(self, groups: Sequence[str]) -> list[dict[str, int]]:
+        with self._errors(), self._redis.pipeline() as pipeline:
+            for group in groups:
+                pipeline.hgetall(self._group(group))
+            found = pipeline.execute()
+        return [{name.decode(): int(value) for name, value in group.items()} for group in found]
+
+    def commit(self, commit: Commit) -> None:
+        keys = {f"{self._prefix}:format": 1}
+        arguments: list[_Argument] = [FORMAT, STAMP_BYTES]
+        for verb, key, values in self._steps(commit):
+            arguments += (verb, keys.setdefault(key, len(keys) + 1), len(values))
+            arguments += values
+        with self._errors():
+            refusal = self._commit(keys=list(keys), args=arguments)
+        if isinstance(refusal, int):
+            check_format(refusal, self._where)
+        elif refusal is not None:
+            raise Conflict(refusal.decode().removeprefix(self._table("")))
+
+    def compact(self) -> None:
+        with self._errors():
+            self._await_rewrite()
+            if self._info("persistence").get("aof_enabled"):
+                self._redis.bgrewriteaof()
+                self._await_rewrite()
+            self._redis.bgsave()
+            status = self._await_rewrite()
+        if "err" in (status.get("aof_last_bgrewrite_status"), status.get("rdb_last_bgsave_status")):
+            raise Failure("timeout", f"{self._where} could not rewrite its files; see its log")
+
+    def close(self) -> None:
+        self._redis.close()
+
+    def risks(self) -> list[str]:
+        """Server settings under which it may lose what it acknowledged, as far as it lets them be seen."""
+        with self._errors():
+            info = self._info("memory") | self._info("persistence")
+        risks = []
+        if info.get("aof_enabled") == 0:
+            risks.append(f"{self._where} keeps no append-only file; set appendonly yes")
+        if info.get("maxmemory") and str(info.get("maxmemory_policy")).startswith("allkeys"):
+            risks.append(f"{self._where} deletes data when full; set maxmemory-policy noeviction")
+        return risks
+
+    def _steps(self, commit: Commit) -> Iterator[_Step]:
+        for table, stamps in commit.expected.items():
+            for keys in _slices(list(stamps)):
+                yield "EXPECT", self._table(table), keys + [stamps[key] for key in keys]
+        for table, records in commit.records.items():
+            kept = [record for record in records.items() if record[1] is not None]
+            yield from _paired("HSET", self._table(table), kept)
+            for keys in _slices([key for key, value in records.items() if value is None]):
+                yield "HDEL", self._table(table), keys
+        for index, scores in commit.scores.items():
+            ranked = [(score, member) for member, score in scores.items() if score is not None]
+            if any(score != score for score, _ in ranked):
+                raise ValueError(f"a score in {index} is not a number")
+            yield from _paired("ZADD", self._index(index), ranked)
+            for members in _slices([member for member, score in scores.items() if score is None]):
+                yield "ZREM", self._index(index), members
+        for group in commit.dropped:
+            yield "UNLINK", self._group(group), []
+        for group, amounts in commit.increments.items():
+            yield from _paired("HINCRBY", self._group(group), list(amounts.items()))
+
+    def _await_rewrite(self) -> dict[str, Any]:
+        deadline = time.monotonic() + _REWRITE_TIMEOUT
+        busy = ("aof_rewrite_in_progress", "aof_rewrite_scheduled", "rdb_bgsave_in_progress")
+        while any(map((status := self._info("persistence")).get, busy)):
+            if time.monotonic() > deadline:
+                raise Failure("timeout", f"{self._where} is still rewriting its files")
+            time.sleep(0.05)
+        return status
+
+    def _info(self, section: str) -> dict[str, Any]:
+        try:
+            return dict(self._redis.info(section))
+        except redis.exceptions.NoPermissionError:
+            return {}
+
+    def _table(self, name: str) -> str:
+        return f"{self._prefix}:t:{name}"
+
+    def _index(self, name: str) -> str:
+        return f"{self._prefix}:i:{name}"
+
+    def _group(self, name: str) -> str:
+        return f"{self._prefix}:c:{name}"
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (redis.AuthenticationError, redis.exceptions.NoPermissionError) as error:
+            raise Failure("authorization", f"{self._where} refused: {error}") from None
+        except redis.InvalidResponse:
+            raise Failure("malformed_output", f"{self._where} does not answer as Redis does") from None
+        except redis.RedisError as error:
+            if isinstance(error, redis.ReadOnlyError):
+                # After a failover the name leads to the new primary, but open connections do not.
+                self._redis.connection_pool.disconnect(inuse_connections=False)
+            raise Failure("timeout", f"{self._where}: {error}") from None
+
+
+def _slices(items: list[Any]) -> Iterator[list[Any]]:
+    for start in range(0, len(items), _PER_COMMAND):
+        yield items[start : start + _PER_COMMAND]
+
+
+def _paired(verb: str, key: str, pairs: list[Any]) -> Iterator[_Step]:
+    for some in _slices(pairs):
+        yield verb, key, list(chain.from_iterable(some))
