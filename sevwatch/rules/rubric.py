@@ -1,0 +1,151 @@
+"""A compiled rubric: it reads an event's text and fields once, and assesses what was read."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from sevwatch.model.assessment import Assessment, Rule
+from sevwatch.model.facts import Reading, Value
+from sevwatch.model.policy import Policy
+from sevwatch.model.severity import Severity
+from sevwatch.rules.document import Document, RubricError, parse_document
+from sevwatch.rules.layers import Layers
+from sevwatch.rules.ruleset import RuleSet
+from sevwatch.rules.severities import SeverityNames
+from sevwatch.rules.spec import Mistake
+from sevwatch.rules.text import Scanner, SignalError
+from sevwatch.rules.validation import validate
+from sevwatch.rules.values import canonical_name, parse_flag
+
+FORMAT = 1
+_REMEMBERED_ASSESSMENTS = 4096
+
+
+class Rubric:
+    """Immutable. Get one from `load_rubric`, `parse_rubric`, `restore` or `patched`."""
+
+    def __init__(self, layers: Layers) -> None:
+        self._data = layers.merged()
+        try:
+            self.spec = validate(self._data)
+            self.scanner = Scanner(self.spec.signals, self.spec.words, self.spec.languages)
+            self.ruleset = RuleSet(self.spec)
+        except SignalError as error:
+            raise layers.error(tuple(error.path), error.message) from None
+        except Mistake as error:
+            raise layers.error(error.path, str(error)) from None
+        content = json.dumps(self._data, sort_keys=True).encode()
+        self.digest: str = hashlib.sha256(content).hexdigest()[:10]
+        self.version: str = self.spec.version or self.digest
+        self.policy = Policy.model_construct(**{key: getattr(self.spec, key) for key in Policy.model_fields})
+        self.rules: Mapping[str, Rule] = self.ruleset.rules
+        """By id, without those that are switched off."""
+        self.files: tuple[Path, ...] = tuple(layers.files)
+        self._severities = SeverityNames(self.spec.aliases)
+        self._assess_signals = lru_cache(_REMEMBERED_ASSESSMENTS)(
+            lambda signals, weak: self.ruleset.assess(signals, weak, {})
+        )
+        self._nothing = self.ruleset.assess(frozenset(), frozenset(), {})
+
+    def __repr__(self) -> str:
+        return f"<Rubric {self.version} ({self.digest})>"
+
+    def severity(self, raw: object) -> Severity | None:
+        """The severity that `raw` names, or None."""
+        return self._severities.read(raw)
+
+    def read(
+        self, subject: str | None, body: str | None, fields: Mapping[str, Any] | None, *, first: bool
+    ) -> tuple[Reading | None, dict[str, str] | None]:
+        """What to keep of a customer's message, and for each signal in the text the sentence that set it.
+
+        `first` says that this is the ticket's first message, where quoted text may be all there is.
+        """
+        strong: dict[str, str] = {}
+        weak: dict[str, str] = {}
+        unchecked = False
+        if subject or body:
+            scan = self.scanner.scan(subject, body, first=first)
+            unchecked = scan.unchecked
+            for hit in scan.hits:
+                (weak if hit.weak else strong).setdefault(hit.signal, hit.sentence)
+        if not (fields or strong or weak or unchecked):
+            return None, None
+        flagged, values, unreadable = self._read_fields(fields or {})
+        if not (strong or weak or unchecked or flagged or values or unreadable):
+            return None, None
+        signals = flagged.union(strong)
+        reading = Reading(
+            tuple(sorted(signals)),
+            tuple(sorted(weak.keys() - signals)),
+            tuple(sorted(values.items())),
+            tuple(sorted(unreadable)),
+            unchecked,
+        )
+        return reading, (weak | strong) or None
+
+    def assess(
+        self, signals: frozenset[str], weak: frozenset[str], fields: Mapping[str, Value]
+    ) -> Assessment:
+        """The rules that are true, and the risk score. The readings may come from another version."""
+        if fields:
+            return self.ruleset.assess(signals, weak, fields)
+        return self._assess_signals(signals, weak) if signals or weak else self._nothing
+
+    def assess_reading(self, reading: Reading | None) -> Assessment:
+        """`assess` for a ticket of one message."""
+        if reading is None:
+            return self._nothing
+        return self.assess(frozenset(reading.signals), frozenset(reading.weak), dict(reading.fields))
+
+    def dump(self) -> bytes:
+        """The whole rubric, with what it extends written out, for `restore`."""
+        return json.dumps({"format": FORMAT, "rubric": self._data}, separators=(",", ":")).encode()
+
+    @classmethod
+    def restore(cls, dumped: bytes) -> "Rubric":
+        name = "the stored rubric"
+        try:
+            stored = json.loads(dumped)
+        except ValueError:
+            stored = None
+        match stored:
+            case {"format": int(found)} if found > FORMAT:
+                raise RubricError(name, None, f"format {found} is newer than this sevwatch reads; upgrade it")
+            case {"format": int(), "rubric": dict(data)}:
+                return cls(Layers([Document(name, data)]))
+        raise RubricError(name, None, "it is damaged")
+
+    def patched(self, text: str) -> "Rubric":
+        """The rubric that a file with this text would be if it extended this one."""
+        layers = Layers([Document(f"rubric {self.version}", self._data)])
+        layers.add(parse_document(text, "the patch"))
+        return Rubric(layers)
+
+    def _read_fields(self, fields: Mapping[str, Any]) -> tuple[set[str], dict[str, Value], set[str]]:
+        """The signals that fields set, the values that rules read, and the names of unreadable ones."""
+        flagged: set[str] = set()
+        values: dict[str, Value] = {}
+        unreadable: set[str] = set()
+        uses, signals = self.ruleset.uses, self.spec.signals
+        for key, raw in fields.items():
+            name = key if key in uses else canonical_name(str(key))
+            use = uses.get(name)
+            if (
+                (use is None and name not in signals)
+                or raw is None
+                or (isinstance(raw, str) and not raw.strip())
+            ):
+                continue
+            value = parse_flag(raw) if use is None else use.parse(raw)
+            if name in signals and parse_flag(raw):
+                flagged.add(name)
+            # Two spellings of one field that disagree leave it unknown.
+            if value is None or (use is not None and values.setdefault(name, value) != value):
+                unreadable.add(name)
+        for name in unreadable:
+            values.pop(name, None)
+        return flagged, values, unreadable
