@@ -1,0 +1,2 @@
+extends: [default]
+version: payments-1

@@ -1,0 +1,71 @@
+"""Finds where compiled patterns match in one sentence."""
+
+from collections.abc import Iterable, Set
+
+from ahocorasick_rs import AhoCorasick
+
+from sevwatch.rules.text.patterns import Chain, Choice
+
+# First word, one past the last word, and whether a gap skipped a negation.
+Span = tuple[int, int, bool]
+
+
+class Runs:
+    """Every fixed run of words in some patterns, searched for in one pass."""
+
+    def __init__(self, patterns: Iterable[Choice]) -> None:
+        seen = set(patterns)
+        waiting = list(seen)
+        while waiting:
+            inner = {step.choice for chain in waiting.pop().chains for step in chain} - seen
+            seen |= inner
+            waiting += inner
+        self._runs = list(set[str]().union(*(choice.runs for choice in seen)))
+        self._find = AhoCorasick(self._runs).find_matches_as_indexes
+
+    def locate(self, codes: str) -> dict[str, list[Span]]:
+        places: dict[str, list[Span]] = {}
+        for index, start, end in self._find(codes, True):
+            places.setdefault(self._runs[index], []).append((start, end, False))
+        return places
+
+
+class Matcher:
+    def __init__(self, places: dict[str, list[Span]], breaks: Set[int], negations: Set[int]) -> None:
+        """`breaks` are the words that start a clause, which no gap reaches over."""
+        self._places = places
+        self._present = frozenset(places)
+        self._breaks = breaks
+        self._negations = negations
+        self._spans: dict[Choice, list[Span]] = {}
+
+    def spans(self, choice: Choice) -> list[Span]:
+        spans = self._spans.get(choice)
+        if spans is None:
+            spans = [span for run in self._present & choice.runs for span in self._places[run]]
+            for chain in choice.chains:
+                first = chain[0].choice
+                if first.chains or not self._present.isdisjoint(first.runs):
+                    spans += self._follow(chain)
+            self._spans[choice] = spans
+        return spans
+
+    def _follow(self, chain: Chain) -> set[Span]:
+        for step in chain:
+            if not step.optional and not self.spans(step.choice):
+                return set()
+        reached = set(self.spans(chain[0].choice))
+        for step in chain[1:]:
+            starting: dict[int, list[Span]] = {}
+            for span in self.spans(step.choice):
+                starting.setdefault(span[0], []).append(span)
+            further = set(reached) if step.optional else set()
+            for start, end, negated in reached:
+                for position in range(end, end + step.gap + 1):
+                    if step.gap and position in self._breaks:
+                        break
+                    for _, stop, inside in starting.get(position, ()):
+                        further.add((start, stop, negated or inside))
+                    negated = negated or position in self._negations
+            reached = further
+        return reached

@@ -1,0 +1,143 @@
+"""Compiles a rubric's wording into trees whose leaves are fixed runs of words.
+
+A pattern has no repetition and every gap is bounded, so matching takes time linear in the text.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from sevwatch.rules.text.lexicon import Alphabet
+from sevwatch.rules.text.spec import Path, SignalError, unknown_name
+from sevwatch.rules.text.spelling import inflections, words_of
+
+MAX_GAP = 12
+MAX_TERMS = 40
+# Neighbouring terms are multiplied out into whole runs up to this many, which makes the sieve sharper.
+_MOST_RUNS = 48
+_LIST = re.compile(r"<([\w-]+)>")
+_RESERVED = re.compile(r"[<>~*+?\\()\[\]{}^]")
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Choice:
+    """Any one of some runs of encoded words, or of some chains."""
+
+    runs: frozenset[str]
+    chains: tuple["Chain", ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    choice: Choice
+    gap: int = 0
+    optional: bool = False
+
+
+Chain = tuple[Step, ...]
+
+
+def either(choices: Iterable[Choice]) -> Choice:
+    options = list(choices)
+    if len(options) == 1:
+        return options[0]
+    chains = dict.fromkeys(chain for option in options for chain in option.chains)
+    return Choice(frozenset[str]().union(*(option.runs for option in options)), tuple(chains))
+
+
+class Compiler:
+    def __init__(self, lists: Mapping[str, Sequence[str]]) -> None:
+        self.alphabet = Alphabet()
+        self.written: set[str] = set()
+        self._lists = lists
+        self._terms: dict[str, Choice] = {}
+        self._patterns: dict[str, Choice] = {}
+        self._open: list[str] = []
+        for name in lists:
+            self._term(f"<{name}>", ("words", name))
+
+    def phrase(self, text: str, path: Path) -> Choice:
+        words = [word for chunk in text.split() for word in words_of(chunk)]
+        _check_length(words, text, path)
+        return self._joined([Step(self._word(word, exact=False)) for word in words])
+
+    def pattern(self, text: str, path: Path) -> Choice:
+        if text not in self._patterns:
+            self._patterns[text] = self._joined(self._steps(text, path))
+        return self._patterns[text]
+
+    def any_of(self, texts: Sequence[str], path: Path) -> Choice:
+        return either(self.pattern(text, (*path, index)) for index, text in enumerate(texts))
+
+    def _steps(self, text: str, path: Path) -> list[Step]:
+        terms = text.split()
+        _check_length(terms, text, path)
+        steps: list[Step] = []
+        gap = 0
+        for term in terms:
+            if not term.startswith("~"):
+                steps.append(Step(self._term(term.removesuffix("?"), path), gap, term.endswith("?")))
+                gap = 0
+            elif gap or not re.fullmatch("~[0-9]{1,2}", term) or not 1 <= int(term[1:]) <= MAX_GAP:
+                raise SignalError(path, f"{term!r} in {text!r}: write one gap, from ~1 to ~{MAX_GAP} words")
+            else:
+                gap = int(term[1:])
+        if gap or steps[0].gap or steps[0].optional:
+            raise SignalError(path, f"{text!r} must start with a required word and not end with a gap")
+        return steps
+
+    def _term(self, term: str, path: Path) -> Choice:
+        if term not in self._terms:
+            self._terms[term] = either(self._option(option, path) for option in term.split("|"))
+        return self._terms[term]
+
+    def _option(self, option: str, path: Path) -> Choice:
+        if named := _LIST.fullmatch(option):
+            return self._terms.get(option) or self._list(named[1], path)
+        words = words_of(option)
+        if not words or _RESERVED.search(option):
+            raise SignalError(
+                path,
+                f"{option!r} is not a word. A pattern is made of words, <lists>, a|b, optional? and ~3 gaps;"
+                " plain wording goes under phrases",
+            )
+        return self._joined([Step(self._word(word, exact=option.startswith("="))) for word in words])
+
+    def _list(self, name: str, path: Path) -> Choice:
+        if name not in self._lists:
+            raise unknown_name(path, "word list", name, self._lists)
+        if name in self._open:
+            raise SignalError(path, f"the word list {name!r} contains itself")
+        self._open.append(name)
+        choice = self._terms[f"<{name}>"] = self.any_of(self._lists[name], ("words", name))
+        self._open.pop()
+        return choice
+
+    def _word(self, word: str, *, exact: bool) -> Choice:
+        key = f"={word}" if exact else word
+        if key not in self._terms:
+            forms = [word] if exact else sorted(inflections(word))
+            self.written.update(forms)
+            self._terms[key] = Choice(frozenset(self.alphabet[form] for form in forms))
+        return self._terms[key]
+
+    def _joined(self, steps: list[Step]) -> Choice:
+        chain = steps[:1]
+        for step in steps[1:]:
+            last = chain[-1]
+            left, right = last.choice, step.choice
+            fixed = not (step.gap or last.optional or left.chains or right.chains)
+            if fixed and len(left.runs) * len(right.runs) <= _MOST_RUNS:
+                runs = frozenset(map("".join, product(left.runs, right.runs)))
+                chain[-1] = Step(Choice(runs | left.runs if step.optional else runs), last.gap)
+            else:
+                chain.append(step)
+        return chain[0].choice if len(chain) == 1 else Choice(frozenset(), (tuple(chain),))
+
+
+def _check_length(terms: list[str], text: str, path: Path) -> None:
+    if not terms:
+        raise SignalError(path, f"{text!r} has no words in it")
+    if len(terms) > MAX_TERMS:
+        raise SignalError(path, f"{text[:40]!r}… has over {MAX_TERMS} words; keep the telling part")

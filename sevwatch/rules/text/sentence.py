@@ -1,0 +1,61 @@
+"""A sentence as words and clauses, with the way back to the customer's own wording."""
+
+import re
+from bisect import bisect_right
+from functools import lru_cache
+
+from sevwatch.rules.text.spelling import words_of
+
+EXCERPT = 300
+_CHUNK = re.compile(r"\S+")
+_OPENS_A_CLAUSE = frozenset({"but", "however", "although", "though", "whereas", "because"})
+_CLOSES_A_CLAUSE = (",", ";", ")", "…", "—", "–")
+_remembered_words = lru_cache(maxsize=20_000)(words_of)
+
+
+class Sentence:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.words: list[str] = []
+        self.breaks: set[int] = set()
+        # Words that start a line with a capital: a new thought, or just where the line was wrapped.
+        self.line_starts: set[int] = set()
+        self._offsets: list[int] = []
+        for found in _CHUNK.finditer(text):
+            chunk, offset, position = found[0], found.start(), len(self.words)
+            words = _remembered_words(chunk) if len(chunk) < 40 else words_of(chunk)
+            if not words:
+                if chunk[0] in "-–—|,;(":
+                    self.breaks.add(position)
+                continue
+            if words[0] in _OPENS_A_CLAUSE or chunk[0] == "(":
+                self.breaks.add(position)
+            if offset and text[offset - 1] == "\n" and chunk[0].isupper():
+                self.line_starts.add(position)
+            self.words += words
+            self._offsets += [offset] * len(words)
+            if chunk.endswith(_CLOSES_A_CLAUSE):
+                self.breaks.add(len(self.words))
+            elif len(words) > 1 and (cut := max(map(chunk.find, ",;—"))) > 0:
+                self.breaks.add(position + len(words_of(chunk[:cut])))
+        self._edges = sorted({0, *self.breaks, len(self.words)})
+
+    def clause_at(self, position: int) -> tuple[int, int]:
+        index = bisect_right(self._edges, position)
+        return self._edges[index - 1], self._edges[index]
+
+    def clauses(self) -> list[list[str]]:
+        return [self.words[start:end] for start, end in zip(self._edges, self._edges[1:], strict=False)]
+
+    def mark_before(self, position: int) -> str:
+        """The last character of what precedes a word, such as the colon of a form's label."""
+        offset = self._offsets[position]
+        return self.text[max(0, offset - 8) : offset].rstrip()[-1:]
+
+    def excerpt(self, position: int) -> str:
+        """The sentence, or of a long one the whole words around a position."""
+        if len(self.text) <= EXCERPT:
+            return self.text
+        start = self._offsets[bisect_right(self._offsets, self._offsets[position] - EXCERPT // 3)]
+        cut = self.text[start : start + EXCERPT]
+        return cut if start + EXCERPT >= len(self.text) else cut.rsplit(maxsplit=1)[0]

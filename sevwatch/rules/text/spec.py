@@ -1,0 +1,54 @@
+"""One entry of a rubric's `signals:`, as its owner writes it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Literal
+
+from pydantic import Field
+
+from sevwatch.errors import UserError
+from sevwatch.model.policy import Section
+
+Path = tuple[str | int, ...]
+Reach = Literal["clause", "sentence", "passage", "message"]
+Doubt = Literal["negated", "hypothetical", "uncertain", "resolved", "hearsay"]
+
+
+class SignalError(UserError):
+    """A mistake in `signals:`, `words:` or `languages:`. `path` leads to it from the top of the rubric."""
+
+    def __init__(self, path: Path, message: str) -> None:
+        super().__init__(path, message)
+        self.path = path
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def unknown_name(path: Path, kind: str, name: str, known: Iterable[str]) -> SignalError:
+    close = get_close_matches(name, list(known), n=1)
+    advice = f"; did you mean {close[0]!r}?" if close else ""
+    return SignalError(path, f"there is no {kind} named {name!r}{advice}")
+
+
+class Together(Section):
+    """Patterns that count only beside each other, in any order."""
+
+    all: tuple[str, ...] = Field(min_length=1, max_length=6)
+    within: Reach = Field("sentence", description="A passage is a sentence and the two on either side.")
+    unless: tuple[str, ...] = Field((), description="Patterns that cancel this group, within the same reach.")
+
+
+class SignalSpec(Section):
+    """Any one phrase, pattern or group sets the signal. With none, only a field of its name does."""
+
+    description: str = ""
+    phrases: tuple[str, ...] = Field((), description="Plain wording; no character has a special meaning.")
+    patterns: tuple[str, ...] = Field((), description="Wording with <lists>, a|b, optional? and ~3 gaps.")
+    together: tuple[Together, ...] = ()
+    includes: tuple[str, ...] = Field((), description="Signals whose wording also sets this one.")
+    excluding: tuple[str, ...] = Field((), description="Idioms: patterns that cancel a match they overlap.")
+    unless: tuple[str, ...] = Field((), description="Patterns that cancel a match in their sentence.")
+    unless_anywhere: tuple[str, ...] = Field((), description="Patterns that cancel the whole message.")
+    even_if: tuple[Doubt, ...] = Field((), description="Doubts that do not cancel a match.")
