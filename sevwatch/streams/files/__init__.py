@@ -1,0 +1,17 @@
+"""Files to events: JSON, tables and helpdesk exports, told apart by their content."""
+
+from sevwatch.streams.files.opening import open_events, open_table
+from sevwatch.streams.files.options import DateOrder, PriorityScale, ReadOptions
+from sevwatch.streams.files.rows import EventFile, Record, Row, Table
+
+__all__ = [
+    "DateOrder",
+    "EventFile",
+    "PriorityScale",
+    "ReadOptions",
+    "Record",
+    "Row",
+    "Table",
+    "open_events",
+    "open_table",
+]

@@ -1,0 +1,60 @@
+"""What readers hand on: rows of events, and the tables they come from."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sevwatch.model.events import Event
+
+
+class Row(NamedTuple):
+    """One data row or non-blank line. Without an error it is accepted, even if it gives no event."""
+
+    number: int
+    events: Sequence[Event]
+    error: str | None = None
+    duplicate: bool = False
+
+
+@dataclass(frozen=True)
+class EventFile:
+    name: str
+    format: str
+    notes: list[str]
+    """Assumptions made and checks the file cannot support. Complete once `rows` is exhausted."""
+    times_escalations: bool
+    progress: Callable[[], float | None]
+    rows: Callable[[], Iterator[Row]]
+
+
+class Record(NamedTuple):
+    """A table's row, numbered as a spreadsheet shows it. Unless it has an error, it has a cell per column."""
+
+    number: int
+    cells: list[str]
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    header: list[str]
+    records: Callable[[], Iterator[Record]]
+    """Each call starts again from the first row. Blank rows and repeated headers are left out."""
+
+    def column(self, *names: str) -> int | None:
+        """The position of the first of these names that is a column, whatever its case and spacing."""
+        keys = [column_key(title) for title in self.header]
+        return next((keys.index(key) for key in map(column_key, names) if key in keys), None)
+
+
+def column_key(title: str) -> str:
+    """`Created At`, `created_at` and `createdAt` are one name."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", title).casefold())
+
+
+def shown(value: str) -> str:
+    """A cell for a message: short, and with control characters escaped."""
+    return repr(value if len(value) <= 40 else value[:40] + "…")

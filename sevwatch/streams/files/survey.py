@@ -1,0 +1,57 @@
+"""A first pass over a table of tickets, for what only the whole file shows."""
+
+from dataclasses import dataclass
+
+from sevwatch.streams.files.cells import filled, read_number
+from sevwatch.streams.files.columns import TIME_ROLES, Columns
+from sevwatch.streams.files.priorities import Priorities
+from sevwatch.streams.files.rows import Table
+from sevwatch.streams.files.times import DateEvidence
+
+_FLAGS = frozenset(("true", "false", "yes", "no", "y", "n", "0", "1"))
+
+
+@dataclass
+class Survey:
+    dates: DateEvidence
+    filled_times: set[int]
+    """The time columns that hold anything but yes and no."""
+    is_log: bool = False
+    """Some ticket has rows for different updates."""
+    shares: int = 0
+    percentages: int = 0
+    """Confidences up to 1, and from there to 100."""
+
+
+def survey(table: Table, columns: Columns, priorities: Priorities, look_at_dates: bool) -> Survey:
+    found = Survey(DateEvidence(), set())
+    of = columns.of
+    times = [of[role] for role in TIME_ROLES if role in of]
+    levels = [of[role] for role in ("priority", "final_priority") if role in of]
+    stamps = [of[role] for role in ("updated", "update_count") if role in of and "id" in of]
+    updates: dict[int, int] = {}
+    above = [""] * len(table.header)
+    for number, cells, error in table.records():
+        if error:
+            continue
+        for at in times:
+            if cells[at] != above[at]:
+                if look_at_dates:
+                    found.dates.see(number, cells[at])
+                if (
+                    at not in found.filled_times
+                    and (text := filled(cells[at]))
+                    and text.lower() not in _FLAGS
+                ):
+                    found.filled_times.add(at)
+        for at in levels:
+            if text := filled(cells[at]):
+                priorities.see(number, text)
+        if "confidence" in of and (confidence := read_number(filled(cells[of["confidence"]]))) is not None:
+            found.shares += confidence <= 1
+            found.percentages += 1 < confidence <= 100
+        if stamps and not found.is_log and (ticket := filled(cells[of["id"]])):
+            update = hash(tuple(filled(cells[at]) for at in stamps))
+            found.is_log = updates.setdefault(hash(ticket), update) != update
+        above = cells
+    return found
