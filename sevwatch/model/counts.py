@@ -63,7 +63,7 @@ class Clocked(_Cell, frozen=True, tag="clocked"):
 
 
 class Ended(_Cell, frozen=True, tag="ended"):
-    """A ticket with an outcome (escalated, ruled or resolved), on the day of its first call."""
+    """A P1 or P4 with an outcome (escalated, ruled or resolved), on the day of its first call."""
 
     agent: str
     first: Severity

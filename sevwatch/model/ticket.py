@@ -33,3 +33,5 @@ class Ticket(Struct, array_like=True):
     """The ticket's score in each index that lists it."""
     erased: bool = False
     """A tombstone: no text is stored for this ticket, whatever arrives."""
+    arrived_on: int = 0
+    """The UTC day, by the wall clock, on which its last event arrived."""

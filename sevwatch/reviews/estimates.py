@@ -131,16 +131,21 @@ def estimate_p1_misses(sample: Sample) -> MissEstimate | None:
     critical = [answer for answer in sample.answers if answer.truth == "P1"]
     if not critical:
         return None
-    # A stratum with no answer could hide all of its tickets.
-    units = [(answer.call, answer.weight) for answer in sample.answers]
-    units += [(gap.call, gap.tickets) for gap in sample.gaps]
-    heaviest = max(weight for _, weight in units)
+    lower, top = _heaviest_unseen(sample, called_p1=False), _heaviest_unseen(sample, called_p1=True)
     return MissEstimate(
         missed=_Mass.of(answer for answer in critical if answer.call != "P1"),
         caught=_Mass.of(answer for answer in critical if answer.call == "P1"),
-        unseen_miss=max((weight for call, weight in units if call != "P1"), default=heaviest),
-        unseen_catch=max((weight for call, weight in units if call == "P1"), default=heaviest),
+        unseen_miss=lower or top,
+        unseen_catch=top or lower,
     )
+
+
+def _heaviest_unseen(sample: Sample, *, called_p1: bool) -> float:
+    """The most tickets that one more answer could stand for. Strata left unanswered count as one, whole."""
+    gaps = [gap for gap in sample.gaps if (gap.call == "P1") == called_p1]
+    weights = [answer.weight for answer in sample.answers if (answer.call == "P1") == called_p1]
+    weights += [gap.tickets for gap in gaps if gap.by_chance]
+    return max([*weights, sum(gap.tickets for gap in gaps if not gap.by_chance)])
 
 
 class ConfirmedMisses(NamedTuple):

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints, field_validator
 
+from sevwatch.model.facts import SECOND_OPINION
 from sevwatch.model.policy import Policy, Section
 from sevwatch.model.severity import SEVERITIES, Severity
 from sevwatch.rules.severities import alias_key
@@ -14,6 +15,8 @@ from sevwatch.rules.text import SignalSpec
 KeyPath = tuple[str | int, ...]
 FACTORS = ("issue_type", "customer_impact", "financial_impact", "time_sensitivity", "systemic_risk")
 MAX_RULES = 5_000
+RISK_SCORE = "risk_score"
+"""The name under which the score is listed among rules."""
 
 Points = Annotated[int, Field(ge=0, le=10_000)]
 Amount = Annotated[float, Field(allow_inf_nan=False)]
@@ -75,6 +78,13 @@ class RuleSpec(Section):
     category: Labels = ()
     description: str = ""
     examples: Examples = Examples()
+
+    @field_validator("id")
+    @classmethod
+    def _not_reserved(cls, name: str) -> str:
+        if name in (RISK_SCORE, SECOND_OPINION):
+            raise ValueError(f"{name} is reserved; give the rule another id")
+        return name
 
 
 class Factor(Section):

@@ -51,7 +51,7 @@ class RedisStore:
             if self._info("cluster").get("cluster_enabled"):
                 raise UnusableStore(f"{self._where} is a Redis Cluster; sevwatch needs a single primary")
             self._redis.setnx(f"{prefix}:format", FORMAT)
-            found = self._redis.get(f"{prefix}:format")
+            found = self._redis.get(f"{prefix}:format") or b"0"
         if not found.isdigit():
             raise UnusableStore(f"another program keeps keys under {prefix}: in {self._where}")
         check_format(int(found), self._where)

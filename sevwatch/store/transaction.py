@@ -2,6 +2,7 @@
 
 import math
 import os
+import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
@@ -15,7 +16,7 @@ from sevwatch.store.base import STAMP_BYTES, Commit, Store
 T = TypeVar("T")
 
 BUCKETS = "buckets"
-"""An index of the count buckets in use, scored by their start, so that retention can find them."""
+"""An index of the count buckets in use, scored by the wall time of their last change."""
 
 _PAGE = 500
 _encode = msgspec.msgpack.Encoder().encode
@@ -94,10 +95,9 @@ class Transaction:
         """Add to a counter that only grows."""
         self.counts.add(ALL_TIME, Total(name, labels), n, total)
 
-    def drop_bucket(self, member: str) -> None:
-        """Remove a bucket of counts, named as in the `BUCKETS` index."""
-        self._commit.dropped.append(member)
-        self.rank(BUCKETS, member, None)
+    def drop_bucket(self, bucket: Bucket) -> None:
+        self._commit.dropped.append(_group(bucket))
+        self.rank(BUCKETS, _group(bucket), None)
 
     def commit(self) -> None:
         commit = self._commit
@@ -111,7 +111,7 @@ class Transaction:
             if changes:
                 commit.increments[_group(bucket)] = changes
                 if bucket != ALL_TIME:
-                    self.rank(BUCKETS, _group(bucket), bucket.start)
+                    self.rank(BUCKETS, _group(bucket), time.time())
         if commit.records or commit.scores or commit.increments:
             self.store.commit(commit)
 
@@ -136,6 +136,12 @@ def read_counts(store: Store, buckets: Iterable[Bucket]) -> Counts:
             is_n = name[0] == "n"
             counts.add(bucket, _cell(name[1:]), value if is_n else 0, 0 if is_n else value)
     return counts
+
+
+def stored_buckets(store: Store, changed_before: float = math.inf) -> list[Bucket]:
+    """The day and slot buckets that hold counts."""
+    names = (name.split(":") for page in pages(store, BUCKETS, high=changed_before) for name in page)
+    return sorted(Bucket("day" if span == "day" else "slot", int(start)) for span, start in names)
 
 
 def _group(bucket: Bucket) -> str:

@@ -1,0 +1,1 @@
+"""Training the second opinion. Needs the `learn` extra; using a trained model does not."""

@@ -1,0 +1,167 @@
+"""An event arrives: its text is read once, under the rubric in force, and set apart from the fact."""
+
+from collections.abc import Mapping
+from hashlib import blake2b
+from typing import Any
+
+import msgspec
+
+from sevwatch.model import events, facts
+from sevwatch.model.decoding import InvalidEvent
+from sevwatch.model.facts import SECOND_OPINION, UNKNOWN_AGENT, Fact, Reading, Text, Version
+from sevwatch.model.severity import Severity
+from sevwatch.model.time import DAY, Instant
+from sevwatch.rules import Rubric
+from sevwatch.rules.opinion import SecondOpinion
+
+_Head = tuple[Instant, int, str, str, bool]
+_canonical = msgspec.json.Encoder(order="sorted", enc_hook=vars).encode
+_LONGEST_WAIT = 3660 * DAY
+
+# A derived id starts with its event's natural place in a ticket's life. Events with the same `at` and
+# `seq` sort by id, so a ticket classified and resolved in one second is told in that order.
+_PLACE = {
+    "ticket.opened": "0",
+    "open": "1",
+    "ticket.classified": "2",
+    "ticket.message": "3",
+    "ticket.reviewed": "4",
+    "ticket.escalated": "5",
+    "pending": "6",
+    "resolved": "7",
+    "ticket.merged": "8",
+}
+
+
+def event_id(event: events.Event) -> str:
+    """The event's own id, or one made from its content: key order and time zone make no difference."""
+    if event.id is not None:
+        return event.id
+    content = event.__dict__ | {"at": event.at.timestamp()}
+    content.pop("relayed_by", None)
+    place = _PLACE.get(content.get("status") or event.type, "9")
+    return place + blake2b(_canonical(content), digest_size=8).hexdigest()
+
+
+def read_action(event: events.AgentAction) -> facts.Acted:
+    return facts.Acted(
+        event.at.timestamp(),
+        event_id(event),
+        event.agent_id,
+        event.action,
+        event.by,
+        event.reason,
+        event.model,
+        event.prompt_version,
+        event.synthetic,
+    )
+
+
+class Reader:
+    """Turns events into facts under one rubric and, optionally, a second opinion."""
+
+    def __init__(self, rubric: Rubric, opinion: SecondOpinion | None = None) -> None:
+        self.rubric = rubric
+        self._opinion = opinion
+
+    def check(self, event: events.Event) -> None:
+        """Raise `InvalidEvent` for what only the rubric can refuse. `read` does so too."""
+        if isinstance(event, events.TicketReviewed):
+            self._reviewed_severity(event)
+
+    def read(self, event: events.TicketEvent) -> tuple[Fact, Text | None]:
+        head = (event.at.timestamp(), event.seq, event_id(event), self.rubric.digest, event.synthetic)
+        # Dispatching on the tag is several times quicker than `isinstance` on pydantic classes.
+        if event.type == "ticket.classified":
+            return self._classified(event, head)
+        if event.type == "ticket.status":
+            return facts.StatusChanged(*head, event.status, event.author, event.outcome), None
+        if event.type == "ticket.message":
+            words = event.body if event.author == "customer" else None
+            reading, quotes = self._words(None, words, event.fields, first=False)
+            text = Text(body=event.body, fields=event.fields, quotes=quotes)
+            return facts.Message(*head, event.author, reading), text
+        if event.type == "ticket.opened":
+            reading, opening = self._content(event)
+            return facts.Opened(*head, reading), opening
+        if event.type == "ticket.escalated":
+            return facts.Escalated(*head, self.rubric.severity(event.severity), event.to, event.by), None
+        if event.type == "ticket.merged":
+            return facts.Merged(*head, event.into), None
+        return self._reviewed(event, head)
+
+    def _classified(self, event: events.TicketClassified, head: _Head) -> tuple[Fact, Text | None]:
+        severity = self.rubric.severity(event.severity)
+        confidence = _confidence(event.confidence)
+        invalid: tuple[str, ...] = () if severity else ("severity",)
+        if confidence is None and event.confidence not in (None, ""):
+            invalid += ("confidence",)
+        reading, text = self._content(event)
+        if event.reasoning:
+            text = text or Text()
+            text.reasoning = event.reasoning
+        opened_at = event.opened_at.timestamp() if event.opened_at else None
+        fact = facts.Classified(
+            *head,
+            severity,
+            confidence,
+            Version(event.agent_id or UNKNOWN_AGENT, event.model or "", event.prompt_version or ""),
+            reading,
+            invalid,
+            event.started_at.timestamp() if event.started_at else None,
+            # A zero time (year 1, or 1970) means "unset", and must not become a miss of decades.
+            opened_at if opened_at and head[0] - _LONGEST_WAIT < opened_at <= head[0] else None,
+        )
+        return fact, text
+
+    def _reviewed(self, event: events.TicketReviewed, head: _Head) -> tuple[Fact, Text | None]:
+        fact = facts.Reviewed(
+            *head,
+            event.reviewer,
+            self._reviewed_severity(event),
+            event.purpose,
+            event.role,
+            event.audit_probability,
+            event.session,
+            event.relayed_by,
+        )
+        annotation = event.annotation and event.annotation.model_dump(mode="json", exclude_defaults=True)
+        return fact, Text(reason=event.reason, annotation=annotation) if event.reason or annotation else None
+
+    def _reviewed_severity(self, event: events.TicketReviewed) -> Severity:
+        severity = self.rubric.severity(event.severity)
+        if severity is None:
+            raise InvalidEvent("severity: a review must give P1 to P4, or one of the rubric's aliases")
+        return severity
+
+    def _content(
+        self, event: events.TicketOpened | events.TicketClassified
+    ) -> tuple[Reading | None, Text | None]:
+        subject, body, fields = event.subject, event.body, event.fields
+        if not (subject or body or fields or event.url or event.customer_id):
+            return None, None
+        reading, quotes = self._words(subject, body, fields, first=True)
+        return reading, Text(subject, body, fields, quotes=quotes, url=event.url, customer_id=event.customer_id)
+
+    def _words(
+        self, subject: str | None, body: str | None, fields: Mapping[str, Any] | None, *, first: bool
+    ) -> tuple[Reading | None, dict[str, str] | None]:
+        if not (subject or body or fields):
+            return None, None
+        reading, quotes = self.rubric.read(subject, body, fields, first=first)
+        if self._opinion and (subject or body) and (flag := self._opinion.flag(subject, body)):
+            probability, words = flag
+            reading = msgspec.structs.replace(reading or Reading(), suspicion=probability)
+            quotes = (quotes or {}) | {SECOND_OPINION: words}
+        return reading, quotes
+
+
+def _confidence(raw: object) -> float | None:
+    if isinstance(raw, str):
+        try:
+            raw = float(raw)
+        except ValueError:
+            return None
+    if isinstance(raw, bool) or not isinstance(raw, int | float):
+        return None
+    return float(raw) if 0 <= raw <= 1 else None

@@ -1,0 +1,102 @@
+"""The ticket step: judge a ticket again, and return how that differs from what was concluded before."""
+
+from bisect import insort
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+from msgspec import structs
+
+from sevwatch.model.counts import Mark, Stratum
+from sevwatch.model.facts import Fact, in_order
+from sevwatch.model.findings import Finding
+from sevwatch.model.ticket import Draw, Ticket
+from sevwatch.model.time import NEVER, Instant
+from sevwatch.monitor.judging import Rubrics, findings_of, judge
+from sevwatch.monitor.marks import marks_of
+from sevwatch.monitor.story import Story
+from sevwatch.reviews.queue import queue_score, review_reasons
+
+Drawer = Callable[[str, Stratum, Instant], Draw]
+"""Gives a ticket's place in the audit sample, from its id, stratum and the time of its first call."""
+
+Listing = Literal["timers", "open", "queue", "audits", "ruled", "critical", "confirmed_misses"]
+"""The indexes that list tickets.
+
+- timers: by when time alone will change its findings.
+- open: unresolved, by receipt.
+- queue: wants a review, by risk and then deadline.
+- audits: drawn for audit and not yet answered, by receipt.
+- ruled: has a ruling, by the time of the last.
+- critical: an enforced rule or a ruling held it to be P1, by receipt.
+- confirmed_misses: has a critical miss that a ruling confirmed, by the time of the last ruling.
+"""
+
+
+class Difference(NamedTuple):
+    ticket: Ticket
+    """The ticket, with its new conclusions."""
+    findings: list[tuple[Finding | None, Finding]]
+    """Each finding that is new or changed, after what it was before."""
+    old_marks: list[Mark]
+    old_listed: dict[str, float]
+
+
+def add_fact(ticket: Ticket, fact: Fact) -> bool:
+    """Put a fact in its place. False if the ticket has it already."""
+    for known in ticket.facts:
+        if known.id == fact.id:
+            return False
+    if ticket.facts and fact.at <= ticket.facts[-1].at:
+        insort(ticket.facts, fact, key=in_order)
+    else:
+        ticket.facts.append(fact)
+    return True
+
+
+def step(family: Sequence[Ticket], rubrics: Rubrics, now: Instant, drawer: Drawer) -> list[Difference]:
+    for ticket in family:
+        now = max(now, ticket.judged_at)
+    stories = judge(family, rubrics, now)
+    differences = []
+    for ticket in family:
+        story = stories.get(ticket.id)
+        findings = findings_of(ticket.id, stories)
+        if ticket.draw is None and story and story.first_call and story.stratum and not story.synthetic:
+            ticket.draw = drawer(ticket.id, story.stratum, story.first_call.at)
+        changed = _reconcile(ticket, findings) if findings or ticket.findings else []
+        differences.append(Difference(ticket, changed, ticket.marks, ticket.listed))
+        ticket.judged_at = now
+        ticket.marks = marks_of(story, findings, ticket.draw) if story else []
+        ticket.listed = _listed(story, findings, ticket.draw) if story else {}
+    return differences
+
+
+def _reconcile(ticket: Ticket, findings: list[Finding]) -> list[tuple[Finding | None, Finding]]:
+    """A finding that the facts no longer give is kept, as withdrawn."""
+    before = {finding.id: finding for finding in ticket.findings}
+    current = {finding.id for finding in findings}
+    gone = [structs.replace(old, status="withdrawn") for old in ticket.findings if old.id not in current]
+    ticket.findings = findings + gone
+    return [(before.get(new.id), new) for new in ticket.findings if before.get(new.id) != new]
+
+
+def _listed(story: Story, findings: list[Finding], draw: Draw | None) -> dict[str, float]:
+    listed: dict[str, float] = {}
+    panel = story.panel
+    if story.wake_at != NEVER:
+        listed["timers"] = story.wake_at
+    if story.merged_into is None and not story.done:
+        listed["open"] = story.received
+    if (story.book or panel) and (reasons := review_reasons(story.book.values(), panel, story.ruling)):
+        listed["queue"] = queue_score(reasons[0], story.clock.due)
+    if draw and draw.drawn and story.merged_into is None and not (panel and panel.audits):
+        listed["audits"] = story.received
+    rulings = panel.rulings if panel else []
+    if (story.case.held and story.case.floor == "P1") or (rulings and rulings[-1].severity == "P1"):
+        listed["critical"] = story.received
+    if rulings:
+        listed["ruled"] = rulings[-1].at
+    for finding in findings:
+        if finding.kind == "critical_underclassified" and finding.expert_review_status == "confirmed":
+            listed["confirmed_misses"] = listed.get("ruled", finding.at)
+    return listed

@@ -1,0 +1,78 @@
+"""How reviews become a ruling.
+
+- An expert's review is a ruling. So is anyone's, unless the ticket needs two.
+- Where it needs two, two different people must agree. If they differ, an expert or a third decides.
+- A person has one opinion in a round: their latest. A ruling ends the round.
+- Calibration reviews are never rulings.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from sevwatch.model.facts import Reviewed
+from sevwatch.model.severity import Severity
+from sevwatch.model.time import Instant
+
+
+class Ruling(NamedTuple):
+    severity: Severity
+    at: Instant
+    reviews: tuple[Reviewed, ...]
+    """The reviews that carried it."""
+
+
+class Panel:
+    """The reviews of one ticket, heard in order."""
+
+    def __init__(self) -> None:
+        self.rulings: list[Ruling] = []
+        self.opinions: dict[str, Reviewed] = {}
+        """This round's reviews, by reviewer."""
+        self._blind: dict[tuple[str, object], dict[str, Reviewed]] = {}
+        """Groups of reviews whose authors cannot have seen each other's answer."""
+
+    def hear(self, review: Reviewed, *, needs_two: bool) -> Ruling | None:
+        """Take a review, and return the ruling if it makes one."""
+        person = review.reviewer.casefold()
+        if review.purpose != "override":
+            self._blind.setdefault((review.purpose, review.session), {})[person] = review
+        elif needs_two and len(self.opinions.keys() - {person}) < 2:
+            self._blind.setdefault(("round", len(self.rulings)), {})[person] = review
+        if review.purpose == "calibration":
+            return None
+
+        self.opinions[person] = review
+        agreeing = tuple(other for other in self.opinions.values() if other.severity == review.severity)
+        decided = review.role == "expert" or not needs_two or len(agreeing) >= 2 or len(self.opinions) >= 3
+        if not decided:
+            return None
+        self.opinions = {}
+        self.rulings.append(Ruling(review.severity, review.at, agreeing))
+        return self.rulings[-1]
+
+    @property
+    def disputed(self) -> bool:
+        return len(self.opinions) >= 2
+
+    @property
+    def proposed(self) -> Severity | None:
+        """The most severe opinion that awaits consensus."""
+        return min((review.severity for review in self.opinions.values()), default=None)
+
+    @property
+    def audits(self) -> list[Reviewed]:
+        groups = (group for (purpose, _), group in self._blind.items() if purpose == "audit")
+        return [review for group in groups for review in group.values()]
+
+    def audited(self) -> Severity | None:
+        """The auditors' answer: an expert's, else the majority's. The last ruling breaks a tie."""
+        audits = self.audits
+        votes = Counter(review.severity for review in [r for r in audits if r.role == "expert"] or audits)
+        ruled = self.rulings[-1].severity if self.rulings else None
+        return max(votes, key=lambda severity: (votes[severity], severity == ruled), default=None)
+
+    def blind_pairs(self) -> Iterator[tuple[Reviewed, Reviewed]]:
+        for group in self._blind.values():
+            yield from combinations(group.values(), 2)

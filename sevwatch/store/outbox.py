@@ -1,0 +1,60 @@
+"""Outboxes. All that leaves the process is first put in one, by the commit that caused it."""
+
+import itertools
+import math
+import os
+import time
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from sevwatch.model.findings import Finding
+from sevwatch.model.time import Instant
+from sevwatch.store.base import Store
+from sevwatch.store.transaction import Table, Transaction
+
+T = TypeVar("T")
+
+_sequence = itertools.count()
+
+
+class Outbox(Generic[T]):
+    """Entries in the order they fall due. One stays until its reader removes it."""
+
+    def __init__(self, name: str, entry: type[T]) -> None:
+        self.name = f"outbox:{name}"
+        self.table = Table(self.name, entry)
+
+    def put(self, tx: Transaction, entry: T, due: Instant, key: str | None = None) -> str:
+        """Add an entry, or with `key` replace one. Entries of one process due together keep their order."""
+        key = key or f"{time.time_ns():016x}{next(_sequence) % 0x10000:04x}{os.urandom(4).hex()}"
+        tx.put(self.table, key, entry)
+        tx.rank(self.name, key, due)
+        return key
+
+    def due(self, tx: Transaction, now: Instant, limit: int) -> dict[str, T]:
+        """Entries by key, oldest first. The commit fails if someone else has taken one meanwhile."""
+        return tx.get_many(self.table, [key for key, _ in tx.store.scan(self.name, -math.inf, now, limit)])
+
+    def remove(self, tx: Transaction, key: str) -> None:
+        tx.put(self.table, key, None)
+        tx.rank(self.name, key, None)
+
+    def depth(self, store: Store) -> int:
+        return store.size(self.name, -math.inf, math.inf)
+
+    def oldest(self, store: Store) -> Instant | None:
+        return next((due for _, due in store.scan(self.name, -math.inf, math.inf, 1)), None)
+
+
+class News(Struct):
+    """What one commit has to tell."""
+
+    findings: list[Finding] = []
+    """Each finding that is new or changed in any way, as it now stands."""
+    dead_letters: list[str] = []
+    """Ids in `tables.DEAD_LETTERS`."""
+
+
+FOR_ALERTS = Outbox("alerts", News)
+FOR_TOPICS = Outbox("topics", News)

@@ -1,0 +1,157 @@
+"""One batch inside one transaction: load tickets, add facts, step, and write every consequence."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from sevwatch.model.counts import MICRO, Clocked, Mark, Stratum, days
+from sevwatch.model.facts import Acted, Classified, Fact, Merged, Text
+from sevwatch.model.findings import Finding
+from sevwatch.model.ticket import Draw, Ticket
+from sevwatch.model.time import DAY, Instant, day_of
+from sevwatch.monitor.judging import Rubrics
+from sevwatch.monitor.marks import confidence_band
+from sevwatch.monitor.step import Difference, add_fact, step
+from sevwatch.reviews.audits import AuditPlan, draw, plan_audits
+from sevwatch.rules import Rubric
+from sevwatch.store.findings import put_finding
+from sevwatch.store.outbox import News, Outbox
+from sevwatch.store.tables import ACTIONS, AUDIT_PLANS, DEAD_LETTERS, TEXTS, TICKETS, DeadLetter, text_key
+from sevwatch.store.transaction import Transaction, read_counts
+
+
+class Batch:
+    def __init__(self, tx: Transaction, rubric: Rubric, rubrics: Rubrics, audit_key: bytes, wall: Instant) -> None:
+        self.tx = tx
+        self.wall = wall
+        self.news = News()
+        self.added: list[tuple[str, Fact]] = []
+        """The facts that were new, with their tickets' ids."""
+        self._rubric, self._rubrics, self._audit_key = rubric, rubrics, audit_key
+        self._tickets: dict[str, Ticket] = {}
+        self._changed: dict[str, Ticket] = {}
+        self._plans: dict[int, AuditPlan] = {}
+
+    def load(self, ticket_ids: Iterable[str]) -> None:
+        """Read tickets, and all that merges link them to, in as few calls as possible."""
+        wanted = [ticket_id for ticket_id in dict.fromkeys(ticket_ids) if ticket_id not in self._tickets]
+        while wanted:
+            found = self.tx.get_many(TICKETS, wanted)
+            for ticket_id in wanted:
+                self._tickets[ticket_id] = found.get(ticket_id) or Ticket(ticket_id)
+            links = {link for ticket in found.values() for link in ticket.links}
+            wanted = [link for link in links if link not in self._tickets]
+
+    def ticket(self, ticket_id: str) -> Ticket:
+        if ticket_id not in self._tickets:
+            self.load([ticket_id])
+        return self._tickets[ticket_id]
+
+    def touch(self, ticket: Ticket) -> None:
+        """Have a ticket judged again and written."""
+        self._changed[ticket.id] = ticket
+
+    def add(self, ticket: Ticket, fact: Fact, text: Text | None) -> bool:
+        """False if the ticket has this fact already."""
+        if not add_fact(ticket, fact):
+            return False
+        self._changed[ticket.id] = ticket
+        self.added.append((ticket.id, fact))
+        if text is not None and not ticket.erased:
+            self.tx.put(TEXTS, text_key((ticket.id, fact.id)), text)
+        if type(fact) is Merged and fact.into != ticket.id:
+            into = self.ticket(fact.into)
+            ticket.links = sorted({*ticket.links, into.id})
+            into.links = sorted({*into.links, ticket.id})
+        return True
+
+    def add_action(self, action: Acted) -> bool:
+        key = f"{action.agent}:{action.id}"
+        if self.tx.get(ACTIONS, key):
+            return False
+        self.tx.put(ACTIONS, key, action)
+        self.tx.rank(ACTIONS.name, key, action.at)
+        return True
+
+    def add_dead_letter(self, letter: DeadLetter) -> None:
+        if self.tx.get(DEAD_LETTERS, letter.id) is None:
+            self.tx.put(DEAD_LETTERS, letter.id, letter)
+            self.tx.rank(DEAD_LETTERS.name, letter.id, letter.at)
+            self.tx.tally("dead_letters")
+            self.news.dead_letters.append(letter.id)
+
+    def tell(self, before: Finding | None, finding: Finding) -> None:
+        """Store a new or changed finding, and announce it."""
+        put_finding(self.tx, finding)
+        self.news.findings.append(finding)
+        if before is None and not finding.synthetic:
+            self.tx.tally("findings", finding.kind, finding.lane)
+            if finding.kind == "override" and finding.expected:
+                lowered = finding.assigned is not None and finding.assigned < finding.expected
+                self.tx.tally("overrides", "lowered" if lowered else "raised")
+
+    def finish(self, now: Instant, outboxes: Sequence[Outbox[News]]) -> None:
+        """Step each changed ticket, with its family, once."""
+        arrived = {ticket_id for ticket_id, _ in self.added}
+        while self._changed:
+            _, ticket = self._changed.popitem()
+            family = self._family(ticket) if ticket.links else [ticket]
+            # Merged tickets are judged together, so they must expire together.
+            fresh = any(member.id in arrived for member in family)
+            for difference in step(family, self._rubrics, now, self._draw):
+                self._write(difference, fresh)
+        self._tally_calls()
+        if self.news.findings or self.news.dead_letters:
+            for outbox in outboxes:
+                outbox.put(self.tx, self.news, self.wall)
+
+    def _family(self, ticket: Ticket) -> list[Ticket]:
+        family, seen = [ticket], {ticket.id}
+        for member in family:
+            for link in member.links:
+                if link not in seen:
+                    seen.add(link)
+                    self._changed.pop(link, None)
+                    family.append(self.ticket(link))
+        return family
+
+    def _write(self, difference: Difference, fresh: bool) -> None:
+        tx, (ticket, findings, old_marks, old_listed) = self.tx, difference
+        if fresh and ticket.arrived_on != (today := day_of(self.wall)):
+            ticket.arrived_on = today
+            tx.rank(TICKETS.name, ticket.id, today)
+        tx.put(TICKETS, ticket.id, ticket)
+        if ticket.listed != old_listed:
+            for index in old_listed.keys() | ticket.listed.keys():
+                if (score := ticket.listed.get(index)) != old_listed.get(index):
+                    tx.rank(index, ticket.id, score)
+        if ticket.marks != old_marks:
+            tx.counts.mark(old_marks, -1)
+            tx.counts.mark(ticket.marks)
+            for cell, took in _met_clocks(ticket.marks)[len(_met_clocks(old_marks)) :]:
+                tx.tally("escalations", cell.severity, str(cell.speed), total=took)
+        for before, finding in findings:
+            self.tell(before, finding)
+
+    def _tally_calls(self) -> None:
+        calls = Counter(
+            (fact.severity, fact.confidence)
+            for _, fact in self.added
+            if type(fact) is Classified and not fact.synthetic
+        )
+        for (severity, confidence), n in calls.items():
+            labels = (severity or "invalid", "" if confidence is None else str(confidence_band(confidence)))
+            self.tx.tally("classifications", *labels, n=n, total=n * round((confidence or 0) * MICRO))
+
+    def _draw(self, ticket_id: str, stratum: Stratum, at: Instant) -> Draw:
+        day = day_of(at)
+        plan = self._plans.get(day) or self.tx.get(AUDIT_PLANS, str(day))
+        if plan is None:
+            day_before = read_counts(self.tx.store, days(day - DAY, day - DAY))
+            plan = plan_audits(day_before, self._rubric.policy.reviews)
+            self.tx.put(AUDIT_PLANS, str(day), plan)
+        self._plans[day] = plan
+        return draw(plan, self._audit_key, ticket_id, stratum)
+
+
+def _met_clocks(marks: list[Mark]) -> list[tuple[Clocked, int]]:
+    return [(m.cell, m.total) for m in marks if type(m.cell) is Clocked and m.cell.speed is not None]

@@ -1,0 +1,143 @@
+"""The one loop that changes tickets. `serve` and every worker go through it.
+
+A batch takes these steps, in this order:
+
+1. Read each event's text into a fact. Nothing is stored yet.
+2. Check the input's position, if it has one, and skip what is applied already.
+3. Load the tickets, add the facts, and step each ticket once.
+4. Commit tickets, texts, timers, counts, findings, outbox and position together. If anything read in 2
+   or 3 has changed, nothing is written and the batch starts again from 2.
+5. Return. Only now may the caller acknowledge its input.
+"""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
+
+from sevwatch.model.decoding import InvalidEvent, encode_event
+from sevwatch.model.events import TicketEvent
+from sevwatch.model.facts import Acted, Fact, Reviewed, Text
+from sevwatch.model.time import Instant
+from sevwatch.monitor.arrival import Reader, read_action
+from sevwatch.rules import Rubric
+from sevwatch.rules.opinion import SecondOpinion
+from sevwatch.store.base import Store
+from sevwatch.store.outbox import News, Outbox
+from sevwatch.store.rubrics import StoredRubrics
+from sevwatch.store.tables import FEED, ONLY, DeadLetter
+from sevwatch.store.transaction import Transaction, transact
+from sevwatch.streams.batch import Batch
+from sevwatch.streams.intake import Incoming, Result, dead_letter
+
+T = TypeVar("T")
+
+Fence = Callable[[Transaction], int]
+"""Reads and advances the input's stored position, and returns how many leading records to skip."""
+
+MAX_EVENTS_PER_TICKET = 5000
+TIMERS_PER_BATCH = 500
+
+
+class _Arrival(NamedTuple):
+    event: TicketEvent
+    fact: Fact
+    text: Text | None
+
+
+class Loop:
+    def __init__(
+        self,
+        store: Store,
+        rubric: Rubric,
+        *,
+        opinion: SecondOpinion | None = None,
+        outboxes: Sequence[Outbox[News]] = (),
+        audit_key: bytes = b"",
+        wall: Callable[[], Instant] = time.time,
+    ) -> None:
+        """`rubric` is put in force only if the store has none."""
+        self.store = store
+        self.rubrics = StoredRubrics(store)
+        self.wall = wall
+        self._first_rubric, self._opinion = rubric, opinion
+        self._outboxes, self._audit_key = outboxes, audit_key
+
+    def rubric(self) -> Rubric:
+        """The rubric in force. It is looked up for each batch, so every worker follows a change."""
+        rubric = self.rubrics.in_force()
+        if rubric is None:
+            self.rubrics.adopt_file(self._first_rubric, "sevwatch", self.wall())
+        return rubric or self._first_rubric
+
+    def reader(self) -> Reader:
+        return Reader(self.rubric(), self._opinion)
+
+    def apply(
+        self, incoming: Sequence[Incoming], now: Instant, *, source: str = "local", fence: Fence | None = None
+    ) -> list[Result]:
+        """Apply a batch once, with the clock at `now`. `source` names its partition. May raise `GaveUp`."""
+        reader = self.reader()
+        prepared = [self._prepare(item, reader, source) for item in incoming]
+
+        def work(batch: Batch) -> list[Result]:
+            skip = fence(batch.tx) if fence else 0
+            fresh = prepared[skip:]
+            batch.load(item.event.ticket_id for item in fresh if type(item) is _Arrival)
+            results = [self._add(batch, item, source) for item in fresh]
+            for result, n in Counter(results).items():
+                batch.tx.tally("events", result, n=n)
+            if any(not fact.synthetic and type(fact) is not Reviewed for _, fact in batch.added):
+                batch.tx.rank(FEED, ONLY, batch.wall)
+            skipped: list[Result] = ["duplicate"]
+            return skipped * min(skip, len(prepared)) + results
+
+        return self.change(work, now, source)
+
+    def fire_timers(self, now: Instant) -> bool:
+        """Judge some tickets whose time has come. True if more may be waiting."""
+
+        def work(batch: Batch) -> bool:
+            due = [ticket_id for ticket_id, _ in self.store.scan("timers", -math.inf, now, TIMERS_PER_BATCH)]
+            batch.load(due)
+            for ticket in map(batch.ticket, due):
+                if ticket.listed.get("timers", math.inf) <= now:
+                    batch.touch(ticket)
+            return len(due) == TIMERS_PER_BATCH
+
+        return bool(self.store.scan("timers", -math.inf, now, 1)) and self.change(work, now, "timers")
+
+    def change(self, work: Callable[[Batch], T], now: Instant, source: str) -> T:
+        """Run `work` on a batch, step the tickets it changed, and commit. On a conflict it runs again."""
+        rubric = self.rubric()
+
+        def in_transaction(tx: Transaction) -> T:
+            batch = Batch(tx, rubric, self.rubrics, self._audit_key, self.wall())
+            result = work(batch)
+            batch.finish(now, self._outboxes)
+            return result
+
+        return transact(self.store, source, in_transaction)
+
+    def _prepare(self, item: Incoming, reader: Reader, source: str) -> _Arrival | Acted | DeadLetter:
+        if isinstance(item, DeadLetter):
+            return item
+        if item.type == "agent.action":
+            return read_action(item)
+        try:
+            return _Arrival(item, *reader.read(item))
+        except InvalidEvent as error:
+            return dead_letter(encode_event(item), source, str(error), self.wall())
+
+    def _add(self, batch: Batch, item: _Arrival | Acted | DeadLetter, source: str) -> Result:
+        if isinstance(item, Acted):
+            return "accepted" if batch.add_action(item) else "duplicate"
+        if isinstance(item, _Arrival):
+            ticket = batch.ticket(item.event.ticket_id)
+            if len(ticket.facts) < MAX_EVENTS_PER_TICKET:
+                return "accepted" if batch.add(ticket, item.fact, item.text) else "duplicate"
+            reason = f"the ticket already has {MAX_EVENTS_PER_TICKET:,} events, which is the limit"
+            item = dead_letter(encode_event(item.event), source, reason, batch.wall)
+        batch.add_dead_letter(item)
+        return "rejected"

@@ -1,0 +1,70 @@
+"""Forgetting what is older than the retention periods, a little at a time."""
+
+import math
+from typing import Any
+
+from sevwatch.model.time import DAY, Instant
+from sevwatch.store.base import Store
+from sevwatch.store.findings import delete_finding
+from sevwatch.store.tables import (
+    ACTIONS,
+    AUDIT_PLANS,
+    DEAD_LETTERS,
+    FAILURES,
+    TEXTS,
+    TICKETS,
+    text_key,
+)
+from sevwatch.store.transaction import Table, Transaction, stored_buckets, transact
+
+KEEP_COUNTS = 400 * DAY
+_KEEP_SLOTS = 2 * DAY
+_AT_ONCE = 500
+
+
+def expire(store: Store, wall: Instant, keep_tickets: float, keep_dead_letters: float) -> bool:
+    """True if more is waiting to expire."""
+
+    def work(tx: Transaction) -> bool:
+        _expire_counts(tx, wall)
+        most = max(
+            _expire_tickets(tx, wall - keep_tickets - DAY),
+            expire_listed(tx, DEAD_LETTERS, wall - keep_dead_letters),
+            expire_listed(tx, FAILURES, wall - keep_dead_letters),
+            expire_listed(tx, ACTIONS, wall - KEEP_COUNTS),
+        )
+        return most == _AT_ONCE
+
+    return transact(store, "retention", work)
+
+
+def expire_listed(tx: Transaction, table: Table[Any], before: Instant) -> int:
+    """Delete some records that the index of the table's name dates earlier than `before`."""
+    keys = [key for key, _ in tx.store.scan(table.name, -math.inf, before, _AT_ONCE)]
+    for key in keys:
+        tx.put(table, key, None)
+        tx.rank(table.name, key, None)
+    return len(keys)
+
+
+def _expire_tickets(tx: Transaction, before: Instant) -> int:
+    keys = [key for key, _ in tx.store.scan(TICKETS.name, -math.inf, before, _AT_ONCE)]
+    for ticket in tx.get_many(TICKETS, keys).values():
+        if ticket.arrived_on <= before:
+            tx.put(TICKETS, ticket.id, None)
+            for index in (TICKETS.name, *ticket.listed):
+                tx.rank(index, ticket.id, None)
+            for fact in ticket.facts:
+                tx.put(TEXTS, text_key((ticket.id, fact.id)), None)
+            for finding in ticket.findings:
+                delete_finding(tx, finding)
+    return len(keys)
+
+
+def _expire_counts(tx: Transaction, wall: Instant) -> None:
+    for bucket in stored_buckets(tx.store, wall - _KEEP_SLOTS):
+        if bucket.span == "slot":
+            tx.drop_bucket(bucket)
+    for bucket in stored_buckets(tx.store, wall - KEEP_COUNTS):
+        tx.drop_bucket(bucket)
+        tx.put(AUDIT_PLANS, str(bucket.start), None)
