@@ -1,0 +1,43 @@
+"""`sevwatch rubric test`."""
+
+from typing import Annotated
+
+import typer
+
+from sevwatch.rules import load_rubric
+from sevwatch.rules.examples import ExampleResult, run_examples
+
+
+def command(
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[RUBRIC]...", help="Files or shipped names, merged in order as by `extends`."
+        ),
+    ] = None,
+    rubric: Annotated[str | None, typer.Option(metavar="FILE", help="The same as naming it first.")] = None,
+) -> None:
+    """Check a rubric and run the examples its rules carry. Exits 1 if one fails."""
+    loaded = load_rubric(*filter(None, (rubric, *(files or ()))))
+    results = list(run_examples(loaded))
+    failed = [result for result in results if result.failure]
+    for result in failed:
+        print(_describe(result))
+    tested = {result.rule.id for result in results}
+    if untested := [name for name in loaded.rules if name not in tested]:
+        print(f"No examples: {', '.join(untested)}")
+    print(
+        f"Rubric {loaded.version}: {len(loaded.rules):,} rules, "
+        f"{len(results) - len(failed):,} of {len(results):,} examples pass."
+    )
+    if failed:
+        raise typer.Exit(1)
+
+
+def _describe(result: ExampleResult) -> str:
+    given = result.example.model_dump(exclude_none=True)
+    lines = [
+        f"FAILED {result.rule.id} should {'' if result.should_match else 'not '}match, but {result.failure}",
+        *(f"  {key}: {value!r}" for key, value in given.items()),
+    ]
+    return "\n".join(lines)
