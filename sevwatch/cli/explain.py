@@ -1,0 +1,124 @@
+"""`sevwatch explain`."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+import typer
+
+from sevwatch.cli.label_options import RubricName
+from sevwatch.errors import UserError
+from sevwatch.rules import load_rubric
+from sevwatch.rules.explanation import Explanation, Outcome, RuleOutcome, explain
+from sevwatch.rules.gate import describe_risk
+from sevwatch.rules.opinion import SecondOpinion
+
+MAX_BYTES = 1_000_000
+
+_OUTCOMES: dict[Outcome, str] = {
+    "enforced": "holds",
+    "review": "asks for a review",
+    "shadow": "holds in shadow, so does nothing",
+    "ceiling": "sets a ceiling",
+    "unknown": "is unknown",
+    "false": "does not hold",
+}
+_FIELDS = {"unreadable": "unreadable, so unknown", "empty": "empty, so unknown", "unused": "no rule reads it"}
+
+
+def command(
+    text: Annotated[str, typer.Argument(help="The customer's message, or - for standard input.")],
+    subject: Annotated[str | None, typer.Option(metavar="TEXT", help="The ticket's subject.")] = None,
+    field: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="One of the ticket's fields. Repeat it.")
+    ] = None,
+    rubric: RubricName = None,
+    model: Annotated[Path | None, typer.Option(metavar="FILE", help="A model from `sevwatch train`.")] = None,
+    every_rule: Annotated[
+        bool, typer.Option("--all", help="Also list the rules that came nowhere near.")
+    ] = False,
+    output: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
+) -> None:
+    """Show why a text does or does not fire."""
+    fields = dict(map(_field, map(_decoded, field or ())))
+    explanation = explain(
+        load_rubric(rubric),
+        subject and _decoded(subject),
+        _standard_input() if text == "-" else _decoded(text),
+        fields,
+        SecondOpinion.load(model) if model else None,
+    )
+    if output == "json":
+        print(msgspec.json.format(msgspec.json.encode(explanation)).decode())
+    else:
+        print("\n".join(_lines(explanation, every_rule)))
+
+
+def _decoded(argument: str) -> str:
+    """Python keeps an argument's undecodable bytes as lone surrogates, which cannot be printed."""
+    return argument.encode(errors="replace").decode()
+
+
+def _standard_input() -> str:
+    content = sys.stdin.buffer.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise UserError(f"the text is over {MAX_BYTES:,} bytes; for a file of tickets, use `sevwatch check`")
+    try:
+        return content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError:
+        raise UserError("standard input is not UTF-8 text") from None
+
+
+def _field(given: str) -> tuple[str, str]:
+    name, equals, value = given.partition("=")
+    if not (equals and name.strip()):
+        raise UserError(f"--field {given!r}: write a name and a value, as in --field order_value=1500")
+    return name.strip(), value
+
+
+def _lines(explanation: Explanation, every_rule: bool) -> Iterator[str]:
+    answer = explanation.answer
+    review = ", needs a review" if answer.needs_review else ""
+    yield f"{answer.severity_level}{review} (confidence {answer.confidence_score:.2f}, rubric {answer.rubric_version})"
+    if explanation.unchecked:
+        yield "The text is in a language the rubric does not cover, so it is unchecked, not clean."
+    yield from _section(
+        "Signals",
+        [
+            f"{seen.signal}{' (weak)' if seen.weak else ''}: "
+            + ("set by a field" if seen.sentence is None else repr(seen.sentence))
+            for seen in explanation.signals
+        ]
+        or ["none"],
+    )
+    yield from _section(
+        "Matched, but set aside", [f"{i.signal} ({i.why}): {i.sentence!r}" for i in explanation.set_aside]
+    )
+    yield from _section(
+        "Fields",
+        [
+            f"{seen.name}: "
+            + _FIELDS.get(seen.state, "a value that no rule lists" if seen.value == "" else repr(seen.value))
+            for seen in explanation.fields
+        ],
+    )
+    shown = [outcome for outcome in explanation.rules if outcome.near or every_rule]
+    rules = [line for outcome in shown for line in _rule(outcome)]
+    if hidden := len(explanation.rules) - len(shown):
+        rules.append(f"{hidden:,}{' other' if shown else ''} rule(s) found nothing here; --all lists them.")
+    yield from _section("Rules", rules)
+    yield f"\n{describe_risk(explanation.risk)}"
+    if opinion := explanation.opinion:
+        verdict = f"asks for a review, on the words: {opinion.words}" if opinion.words else "does not flag it"
+        yield f"The second opinion ({opinion.probability:.1%}, threshold {opinion.threshold:.1%}) {verdict}."
+
+
+def _rule(outcome: RuleOutcome) -> tuple[str, str]:
+    lacking = f", lacking {', '.join(outcome.lacking)}" if outcome.lacking else ""
+    return f"{outcome.rule.id} {_OUTCOMES[outcome.outcome]}{lacking}", f"  {outcome.rule.text}"
+
+
+def _section(title: str, lines: list[str]) -> list[str]:
+    return [f"\n{title}", *(f"  {line}" for line in lines)] if lines else []
