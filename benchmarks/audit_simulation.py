@@ -10,8 +10,8 @@ import csv
 import gzip
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import product
 from pathlib import Path
@@ -20,12 +20,14 @@ from statistics import fmean, median
 import numpy as np
 
 from sevwatch.detectors.rates import rate_conditions
-from sevwatch.model.counts import Audited, Bucket, Called, Counts, Stratum, days
+from sevwatch.model.counts import Audited, Bucket, Called, Counts, Ruled, Stratum, days
 from sevwatch.model.facts import Version
-from sevwatch.model.policy import Policy, Reviews
+from sevwatch.model.policy import Policy, Reviews, Targets
 from sevwatch.model.severity import SEVERITIES, Severity
 from sevwatch.model.time import DAY, day_of
-from sevwatch.reviews.audits import plan_audits
+from sevwatch.monitor.periodic import metrics_window
+from sevwatch.reviews.audits import AuditPlan, plan_audits
+from sevwatch.reviews.figures import override_rate
 from sevwatch.reviews.metrics import Metric, five_metrics
 
 OVERALL, P1 = "severity_misclassification_rate_percent", "p1_misclassification_rate_percent"
@@ -66,96 +68,122 @@ def generated_days(
     return [+Counter(dict(zip(mix, day, strict=True))) for day in drawn]
 
 
-def audited(
+def count_tickets(
     rng: np.random.Generator,
-    history: Sequence[Day],
-    reviews: Reviews,
+    counts: Counts,
+    today: Bucket,
+    plan: AuditPlan,
+    arrivals: Day,
     routine_answered: float = 1.0,
     agents: int = 1,
+) -> int:
+    """Count as the monitor would, with every flagged ticket reviewed. Returns the audits found wrong."""
+    chances = [plan.probability(stratum) for stratum, _ in arrivals]
+    response = [1.0 if stratum.flagged else routine_answered for stratum, _ in arrivals]
+    shares = rng.multinomial(np.array(list(arrivals.values()), dtype=int), [1 / agents] * agents)
+    found_wrong = 0
+    for agent, tickets in enumerate(shares.T):
+        version = Version(f"agent-{agent}")
+        drawn = rng.binomial(tickets, chances)
+        answered = rng.binomial(drawn, response)
+        rows = zip(arrivals, chances, tickets.tolist(), drawn.tolist(), answered.tolist(), strict=True)
+        for (stratum, truth), chance, n, picked, known in rows:
+            wrong = stratum.severity != truth
+            counts.add(today, Called(version, stratum, None), n)
+            if known:
+                counts.add(today, Audited(version, stratum, chance, truth), known)
+                found_wrong += known * wrong
+            if picked > known:
+                counts.add(today, Audited(version, stratum, chance, None), picked - known)
+            if reviewed := n if stratum.flagged else known:
+                counts.add(today, Ruled(version, stratum.severity, truth, wrong, None), reviewed)
+    return found_wrong
+
+
+def planned(counts: Counts, index: int, reviews: Reviews) -> tuple[Bucket, AuditPlan]:
+    day_before = counts.within([Bucket("day", (index - 1) * DAY)])
+    return Bucket("day", index * DAY), plan_audits(day_before, reviews)
+
+
+def audited(
+    rng: np.random.Generator, history: Sequence[Day], reviews: Reviews, routine_answered: float = 1.0
 ) -> Counts:
-    """Count the days as the monitor would, each audited by the plan made from the day before."""
     counts = Counts()
     for index, day in enumerate(history):
-        today = Bucket("day", index * DAY)
-        plan = plan_audits(counts.within([Bucket("day", today.start - DAY)]), reviews)
-        chances = [plan.probability(stratum) for stratum, _ in day]
-        response = [1.0 if stratum.flagged else routine_answered for stratum, _ in day]
-        shares = rng.multinomial(np.array(list(day.values()), dtype=int), [1 / agents] * agents)
-        for agent, tickets in enumerate(shares.T):
-            version = Version(f"agent-{agent}")
-            drawn = rng.binomial(tickets, chances)
-            answered = rng.binomial(drawn, response)
-            rows = zip(day, chances, tickets.tolist(), drawn.tolist(), answered.tolist(), strict=True)
-            for (stratum, truth), chance, n, picked, known in rows:
-                counts.add(today, Called(version, stratum, None), n)
-                if known:
-                    counts.add(today, Audited(version, stratum, chance, truth), known)
-                if picked > known:
-                    counts.add(today, Audited(version, stratum, chance, None), picked - known)
+        if day:
+            count_tickets(rng, counts, *planned(counts, index, reviews), day, routine_answered)
     return counts
 
 
-def error_percent(history: Sequence[Day], *, p1_only: bool = False, flagged_only: bool = False) -> float:
-    wrong = tickets = 0
-    for day in history:
-        for (stratum, truth), n in day.items():
-            if (truth == "P1" or not p1_only) and (stratum.flagged or not flagged_only):
-                tickets += n
-                wrong += n * (stratum.severity != truth)
-    return 100 * wrong / tickets
+def error_percent(history: Sequence[Day], among: Sequence[Severity] = SEVERITIES) -> float:
+    kinds = [(s.severity != truth, n) for day in history for (s, truth), n in day.items() if truth in among]
+    return 100 * sum(n for wrong, n in kinds if wrong) / sum(n for _, n in kinds)
 
 
 @dataclass
 class Coverage:
     """Runs of one metric, each with the true rate of that run's tickets."""
 
-    runs: list[tuple[Metric, float]]
+    runs: list[tuple[Metric, float]] = field(default_factory=list)
 
     @property
     def covered(self) -> float:
-        """Of the runs that gave an interval."""
-        return fmean(
-            m.low <= truth <= m.high for m, truth in self.runs if m.low is not None and m.high is not None
-        )
+        """A run that gave no interval counts as a failure."""
+        return fmean(m.low is not None and m.high is not None and m.low <= t <= m.high for m, t in self.runs)
 
     def __str__(self) -> str:
         given = [(m.value, m.low, m.high) for m, _ in self.runs if m.value is not None]
         value, low, high = np.mean(np.array(given), axis=0)
-        on_target = fmean(m.state == "on_target" for m, _ in self.runs)
         return (
             f"true {fmean(truth for _, truth in self.runs):5.2f}%  estimate {value:5.2f}% "
-            f"({low:.2f} to {high:.2f})  covered {self.covered:.1%} of {len(given)}  on_target {on_target:.1%}"
+            f"({low:.2f} to {high:.2f})  covered {self.covered:.1%} of {len(self.runs)}  "
+            f"estimate under 1% in {fmean(each < 1 for each, _, _ in given):.1%}  "
+            f"{dict(Counter(m.state for m, _ in self.runs))}"
         )
 
 
-def coverage(
+@dataclass
+class Study:
+    overall: Coverage = field(default_factory=Coverage)
+    p1: Coverage = field(default_factory=Coverage)
+    among_reviewed: list[float] = field(default_factory=list)
+    most_audits_in_a_day: list[int] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return (
+            f"  overall  {self.overall}\n  P1       {self.p1}\n"
+            f"  wrong among the reviewed {fmean(self.among_reviewed):.1f}%; "
+            f"{fmean(metric.n for metric, _ in self.overall.runs):.0f} audits answered, "
+            f"{fmean(self.most_audits_in_a_day):.0f} drawn on the busiest day"
+        )
+
+
+def study(
     rng: np.random.Generator,
-    histories: Sequence[Sequence[Day]],
+    histories: Iterable[Sequence[Day]],
     policy: Policy,
     routine_answered: float = 1.0,
-) -> tuple[Coverage, Coverage]:
-    overall, p1 = Coverage([]), Coverage([])
+) -> Study:
+    found = Study()
     for history in histories:
-        metrics = five_metrics(audited(rng, history, policy.reviews, routine_answered), policy)
-        overall.runs.append((metrics[OVERALL], error_percent(history)))
-        p1.runs.append((metrics[P1], error_percent(history, p1_only=True)))
-    return overall, p1
+        counts = audited(rng, history, policy.reviews, routine_answered)
+        metrics = five_metrics(counts, policy)
+        found.overall.runs.append((metrics[OVERALL], error_percent(history)))
+        found.p1.runs.append((metrics[P1], error_percent(history, ["P1"])))
+        found.among_reviewed.append(override_rate(counts).percent or 0.0)
+        drawn: Counter[int] = Counter()
+        for day, _, amount in counts.dated(Audited):
+            drawn[day] += amount.n
+        found.most_audits_in_a_day.append(max(drawn.values(), default=0))
+    return found
 
 
 def report_coverage(runs: int) -> None:
-    for error_rate, length, answered in [
-        (0.01, 7, 1),
-        (0.02, 7, 1),
-        (0.05, 7, 1),
-        (0.02, 7, 0.5),
-        (0.05, 30, 1),
-    ]:
-        rng = np.random.default_rng([1, round(error_rate * 100), length])
-        histories = [generated_days(rng, error_rate, length) for _ in range(runs)]
-        overall, p1 = coverage(rng, histories, Policy(), answered)
-        naive = fmean(error_percent(history, flagged_only=True) for history in histories)
-        print(f"{error_rate:.0%} wrong, {length} days, {answered:.0%} of unflagged audits answered")
-        print(f"  overall  {overall}\n  P1       {p1}\n  among flagged tickets only {naive:.1f}%")
+    for error_rate, answered in [(0.01, 1.0), (0.02, 1.0), (0.05, 1.0), (0.02, 0.5)]:
+        rng = np.random.default_rng([1, round(error_rate * 100)])
+        weeks = (generated_days(rng, error_rate, 7) for _ in range(runs))
+        print(f"{error_rate:.0%} wrong, 7 days, {answered:.0%} of unflagged audits answered")
+        print(study(rng, weeks, Policy(), answered))
 
 
 def servicenow_days(folder: Path) -> list[Day]:
@@ -183,51 +211,72 @@ def report_servicenow(runs: int) -> None:
         return
     history = servicenow_days(folder)
     policy = Policy(reviews=Reviews(audits_per_day=10, first_day_tickets=200))
-    overall, p1 = coverage(np.random.default_rng(2), [history] * runs, policy)
-    audits = fmean(metric.n for metric, _ in overall.runs)
+    sizes = sorted((day.total() for day in history), reverse=True)
+    busy = [size for size in sizes if size > policy.reviews.audits_per_day]
     print(
-        f"ServiceNow, {sum(day.total() for day in history):,} tickets, {len(history)} days, {audits:.0f} audits"
+        f"ServiceNow, {sum(sizes):,} tickets in {len(sizes)} days, {sum(busy):,} of them on {len(busy)} days"
     )
-    print(f"  overall  {overall}\n  P1       {p1}")
+    print(study(np.random.default_rng(2), [history] * runs, policy))
+    # A Monday planned from a quiet Sunday overspends. With no day before, every plan is the first day's.
+    apart = [each for day in history if day for each in (day, Day())]
+    print("ServiceNow, every day planned for 200 tickets")
+    print(study(np.random.default_rng(2), [apart] * max(1, runs // 4), policy))
 
 
-def alarm_days(counts: Counts, policy: Policy, first: int, last: int) -> Iterator[int]:
-    """The days on which a misclassification alert opens, looking once a day at the window behind."""
-    standing = set()
-    for today in range(first, last):
-        window = counts.within(days((today - policy.targets.window_days + 1) * DAY, today * DAY))
-        for condition in rate_conditions(window, policy):
-            if condition.kind != "misclassification_rate":
+def alarm_times(
+    rng: np.random.Generator,
+    rates: Sequence[float],
+    policy: Policy,
+    looks: int,
+    agents: int = 1,
+    calm: int = 0,
+) -> Iterator[float]:
+    """When misclassification alerts open, in days, given each day's true rate.
+
+    After the first `calm` days, each is cut into `looks` parts. The detector runs at the end of the
+    day and after every part with a wrong audit, since only a wrong audit adds evidence.
+    """
+    counts, standing = Counts(), set()
+    for index, rate in enumerate(rates):
+        today, plan = planned(counts, index, policy.reviews)
+        parts = 1 if index < calm else looks
+        for part, arrivals in enumerate(generated_days(rng, rate, parts, TICKETS_A_DAY // parts), 1):
+            found_wrong = count_tickets(rng, counts, today, plan, arrivals, agents=agents)
+            if index < calm or not (found_wrong or part == parts):
                 continue
-            if condition.state == "raised" and condition.agent not in standing:
-                standing.add(condition.agent)
-                yield today
-            elif condition.state == "clear":
-                standing.discard(condition.agent)
+            for condition in rate_conditions(counts.within(metrics_window(policy, today.start)), policy):
+                if condition.kind != "misclassification_rate":
+                    continue
+                if condition.state == "raised" and condition.agent not in standing:
+                    standing.add(condition.agent)
+                    yield index + part / parts
+                elif condition.state == "clear":
+                    standing.discard(condition.agent)
 
 
-def false_alarms(rng: np.random.Generator, error_rate: float, length: int, agents: int = 1) -> int:
-    counts = audited(rng, generated_days(rng, error_rate, length), Reviews(), agents=agents)
-    return len(list(alarm_days(counts, Policy(), 0, length)))
-
-
-def delay(rng: np.random.Generator, before: float, after: float) -> int:
-    """The day of the alert, the first day at the higher rate being day 1."""
-    calm, limit = 7, 21
-    counts = audited(rng, generated_days(rng, before, calm) + generated_days(rng, after, limit), Reviews())
-    return next(alarm_days(counts, Policy(), calm, calm + limit), calm + limit) - calm + 1
+def delay_hours(rng: np.random.Generator, before: float, after: float) -> float:
+    """From the rise to the alert, looking hourly; three weeks if there is none by then."""
+    calm, limit = 3, 21
+    times = alarm_times(rng, [before] * calm + [after] * limit, Policy(), 24, calm=calm)
+    return 24 * (next(times, calm + limit) - calm)
 
 
 def report_alarms(runs: int) -> None:
-    rng = np.random.default_rng(3)
-    for error_rate, agents, share in [(0.02, 1, 50), (0.02, 4, 200), (0.05, 1, 100)]:
-        years = max(1, runs // share)
-        alarms = false_alarms(rng, error_rate, 365 * years, agents)
-        print(f"true {error_rate:.0%}, {agents} agent(s): {alarms} alarms in {years} years")
-    delays = sorted(delay(rng, 0.02, 0.10) for _ in range(runs))
+    # Hourly looks are costly, and at 2% evidence does not last a week, so those use a short window.
+    for error_rate, agents, looks, window, share in [
+        (0.02, 1, 24, 7, 200),
+        (0.02, 4, 1, 7, 200),
+        (0.05, 1, 1, 30, 200),
+    ]:
+        years, policy = max(1, runs // share), Policy(targets=Targets(window_days=window))
+        rng = np.random.default_rng([3, agents, looks])
+        alarms = len(list(alarm_times(rng, [error_rate] * 365 * years, policy, looks, agents)))
+        print(f"true {error_rate:.0%}, {agents} agent(s), {looks} look(s) a day: {alarms} in {years} years")
+    rng = np.random.default_rng(4)
+    delays = sorted(delay_hours(rng, 0.02, 0.10) for _ in range(max(1, runs // 4)))
     print(
-        f"from 2% to 10%: alert on day {fmean(delays):.1f} on average, median {median(delays):g}, "
-        f"95% by day {delays[int(0.95 * (runs - 1))]}, all by day {delays[-1]}"
+        f"from 2% to 10%, {len(delays)} runs: alert after {fmean(delays):.1f} hours on average, median "
+        f"{median(delays):.0f}, 95% within {delays[int(0.95 * len(delays))]:.0f}, all within {delays[-1]:.0f}"
     )
 
 

@@ -17,7 +17,7 @@ from sevwatch.model.policy import Targets
 from sevwatch.model.severity import SEVERITIES, Severity
 from sevwatch.model.time import Instant
 from sevwatch.reviews.agreement import Agreement, measure_agreement
-from sevwatch.reviews.metrics import State, agreement_state
+from sevwatch.reviews.metrics import MIN_PAIRS, State, agreement_state
 
 
 class Label(Struct, frozen=True):
@@ -121,13 +121,20 @@ def report_session(session: Session, targets: Targets) -> SessionReport:
     agreement = measure_agreement(
         {label.reviewer: label.severity for label in labels} for labels in _opinions(session).values()
     )
-    state = agreement_state(agreement.agreed, agreement.pairs, targets.reviewer_agreement)
     return SessionReport(
         agreement=agreement,
         left_out=len(session.tickets) - agreement.n,
         disagreements=_disagreements(session),
-        verdict=_VERDICTS.get(state, "incomplete"),
+        verdict=_verdict(agreement, len(session.tickets), targets.reviewer_agreement),
     )
+
+
+def _verdict(agreement: Agreement, size: int, target: float) -> Verdict:
+    """Counted in tickets: many reviewers make many pairs out of a few, and a small session can finish."""
+    if not agreement.n:
+        return "incomplete"
+    state = agreement_state(agreement.agreed / agreement.pairs, agreement.n, target, min(size, MIN_PAIRS))
+    return _VERDICTS.get(state, "incomplete")
 
 
 def _opinions(session: Session) -> dict[str, tuple[Label, ...]]:

@@ -135,7 +135,11 @@ class TrendDay(Struct, frozen=True):
 
 def daily_trends(counts: Counts, part: Slice = EVERYONE) -> list[TrendDay]:
     """The days that have counts, oldest first."""
-    buckets = sorted(bucket for bucket, cells in counts.buckets.items() if bucket.span == "day" and cells)
+    buckets = sorted(
+        bucket
+        for bucket, cells in counts.buckets.items()
+        if bucket.span == "day" and any(amount.n for amount in cells.values())
+    )
     return [_trend_day(bucket, counts.within([bucket]), part) for bucket in buckets]
 
 

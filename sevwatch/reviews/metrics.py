@@ -122,12 +122,10 @@ def _audited(estimate: Estimate | None, sample: Sample, n: int, target: float) -
     )
 
 
-def agreement_state(agreed: int, pairs: int, target: float) -> State:
-    if not pairs:
-        return "not_measured"
-    if pairs < MIN_PAIRS and upper_bound(agreed, pairs) >= target:
+def agreement_state(share: float, n: int, target: float, enough: int = MIN_PAIRS) -> State:
+    """Of a share seen in `n` independent comparisons. Exactly on the target is off it, but no alert."""
+    if n < enough and upper_bound(share * n, n) >= target:
         return "insufficient"
-    share = agreed / pairs
     return "on_target" if share > target else "alert" if share < target else "off_target"
 
 
@@ -144,7 +142,7 @@ def reviewer_agreement(counts: Counts, targets: Targets) -> Metric:
     if not pairs:
         return replace(_NOT_MEASURED, target=percent(target))
     low, high = proportion_interval(agreed, pairs)
-    state = agreement_state(agreed, pairs, target)
+    state = agreement_state(agreed / pairs, pairs, target)
     return Metric(percent(agreed / pairs), percent(low), percent(high), pairs, state, percent(target))
 
 

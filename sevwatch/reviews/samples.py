@@ -59,15 +59,19 @@ class Ledger:
             tallies[day, audit.version].audits[audit.stratum, audit.probability, audit.truth] += amount.n
         for day, ruled, amount in counts.dated(Ruled):
             tallies[day, ruled.version].rulings[ruled.first, ruled.ruling] += amount.n
-        self._tallies = {key: tallies[key] for key in sorted(tallies)}
+        # Each row is listed under its agent and under None, so a slice reads only its agent's rows.
+        self._rows: defaultdict[str | None, list[tuple[int, Version, Tally]]] = defaultdict(list)
+        for day, version in sorted(tallies):
+            for agent in (None, version.agent):
+                self._rows[agent].append((day, version, tallies[day, version]))
 
     def versions(self) -> set[Version]:
-        return {version for _, version in self._tallies}
+        return {version for _, version, _ in self._rows[None]}
 
     def daily(self, part: Slice = EVERYONE) -> dict[int, Tally]:
         """Oldest day first."""
         by_day: defaultdict[int, list[Tally]] = defaultdict(list)
-        for (day, version), tally in self._tallies.items():
+        for day, version, tally in self._rows[part.agent]:
             if part.holds(version):
                 by_day[day].append(tally)
         return {day: some[0] if len(some) == 1 else pooled(some) for day, some in by_day.items()}
