@@ -26,6 +26,11 @@ def command(
     tested = {result.rule.id for result in results}
     if untested := [name for name in loaded.rules if name not in tested]:
         print(f"No examples: {', '.join(untested)}")
+    if loaded.ruleset.uses:
+        # A name that is no signal is taken for a field, so a misspelt signal shows up here.
+        print(f"Fields it reads: {', '.join(sorted(loaded.ruleset.uses))}")
+    if not loaded.rules:
+        print("It has no rules, so no text can page. To build on the shipped ones, add `extends: [default]`.")
     print(
         f"Rubric {loaded.version}: {len(loaded.rules):,} rules, "
         f"{len(results) - len(failed):,} of {len(results):,} examples pass."

@@ -17,6 +17,7 @@ from sevwatch.rules.spec import KeyPath
 MAX_BYTES = 2_000_000
 MAX_VALUES = 200_000
 MAX_DEPTH = 20
+_LONGEST_PROBLEM = 600
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MARKS = (
@@ -38,6 +39,10 @@ class RubricError(UserError):
     """A rubric that cannot be used. The message names the file, the line and the way out."""
 
     def __init__(self, file: str, line: int | None, problem: str) -> None:
+        # The problem quotes the rubric, which may hold anything, and is shown in terminals and logs.
+        if len(problem) > _LONGEST_PROBLEM:
+            problem = f"{problem[: _LONGEST_PROBLEM // 2]} … {problem[-_LONGEST_PROBLEM // 2 :]}"
+        problem = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in problem)
         super().__init__(f"{file}, line {line}: {problem}" if line else f"{file}: {problem}")
         self.file, self.line, self.problem = file, line, problem
 
@@ -63,16 +68,24 @@ def read_document(path: Path) -> Document:
         raise _too_large(name)
     encoding = next((encoding for mark, encoding in _MARKS if content.startswith(mark)), "utf-8-sig")
     try:
-        return parse_document(content.decode(encoding), name)
+        document = parse_document(content.decode(encoding), name)
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise RubricError(name, line, "this is not UTF-8 text; save the file as UTF-8") from None
+    if not document.lines:
+        # A file caught half saved must not switch every rule off.
+        raise RubricError(name, None, "is empty; start it with `extends: [default]`")
+    return document
 
 
 def parse_document(text: str, name: str) -> Document:
     if len(text) > MAX_BYTES:
         raise _too_large(name)
     document = Document(name, {})
+    # Text pasted from a web page is spaced with these, and YAML would take them for part of a key.
+    text = text.replace("\xa0", " ")
+    if text.lstrip().startswith("```"):
+        raise RubricError(name, 1, "the lines of ``` belong to Markdown, not to the rubric; remove them")
     try:
         _refuse_deep_nesting(text, name)
         root = yaml.compose(text, _Loader)
@@ -155,6 +168,12 @@ class _Builder:
                 own[key.value] = None
             elif not _is_blank(value):
                 own[key.value] = self.build(value, (*path, key.value))
+            elif node.flow_style:
+                raise self._error(
+                    key,
+                    f"{key.value!r} has no value; put a space after each colon, and quotes round text "
+                    "that holds a comma",
+                )
         return merged | own
 
     def _merged(self, node: yaml.Node, path: KeyPath) -> dict[str, Any]:

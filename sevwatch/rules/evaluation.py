@@ -61,12 +61,15 @@ class Evaluation(Struct):
 
 
 class _Seen(Struct):
-    assessment: Assessment
+    claims: dict[str, bool]
+    """What fired, and whether it did so with an enforced rule's force."""
     quotes: dict[str, str]
     unchecked: bool
 
 
-def evaluate(rubric: Rubric, tickets: Iterable[LabelledTicket], model: SecondOpinion | None = None) -> Evaluation:
+def evaluate(
+    rubric: Rubric, tickets: Iterable[LabelledTicket], model: SecondOpinion | None = None
+) -> Evaluation:
     floors = [rule for rule in rubric.rules.values() if not rule.at_most]
     tallies = {r.id: RuleTally(id=r.id, severity=r.severity, mode=r.mode) for r in floors}
     for name in (RISK_SCORE, SECOND_OPINION) if model else (RISK_SCORE,):
@@ -75,7 +78,7 @@ def evaluate(rubric: Rubric, tickets: Iterable[LabelledTicket], model: SecondOpi
     for ticket in tickets:
         seen = _read(rubric, ticket, model)
         expecting_p1: dict[str, bool] = {}
-        for name, enforced in _claims(seen).items():
+        for name, enforced in seen.claims.items():
             tally = tallies[name]
             tally.add(right=ticket.severity <= tally.severity, pages=enforced and tally.severity == "P1")
             if tally.severity == "P1" and tally.mode != "shadow":
@@ -89,30 +92,30 @@ def _read(rubric: Rubric, ticket: LabelledTicket, model: SecondOpinion | None) -
     signals: set[str] = set()
     weak: set[str] = set()
     fields: dict[str, Value] = {}
-    quotes: dict[str, str] = {}
-    unchecked = False
+    seen = _Seen({}, {}, False)
     for message in ticket.messages:
         reading, sentences = rubric.read(message.subject, message.body, message.fields, first=message.first)
         if reading:
             signals.update(reading.signals)
             weak.update(reading.weak)
             fields.update(reading.fields)
-            unchecked |= reading.unchecked
-        quotes = (sentences or {}) | quotes
-        if model and (flag := model.flag(message.subject, message.body)):
-            quotes.setdefault(SECOND_OPINION, flag[1])
-    return _Seen(rubric.assess(frozenset(signals), frozenset(weak - signals), fields), quotes, unchecked)
+            seen.unchecked |= reading.unchecked
+        seen.quotes = (sentences or {}) | seen.quotes
+        # As in the monitor, a rule that has held stays held, whatever later messages say.
+        for name, enforced in _claims(
+            rubric.assess(frozenset(signals), frozenset(weak - signals), fields)
+        ).items():
+            seen.claims[name] = enforced or seen.claims.get(name, False)
+        if model and model.flag(message.subject, message.body):
+            seen.claims[SECOND_OPINION] = False
+    return seen
 
 
-def _claims(seen: _Seen) -> dict[str, bool]:
-    """What fired, and whether it did so with an enforced rule's force."""
-    assessment = seen.assessment
+def _claims(assessment: Assessment) -> dict[str, bool]:
     claims = {rule.id: True for rule in (*assessment.enforced, *assessment.shadow) if not rule.at_most}
     claims |= {rule.id: False for rule in assessment.review}
     if assessment.risk.severity == "P1" and all(rule.severity == "P1" for rule in assessment.ceilings):
         claims[RISK_SCORE] = False
-    if SECOND_OPINION in seen.quotes:
-        claims[SECOND_OPINION] = False
     return claims
 
 

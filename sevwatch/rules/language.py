@@ -122,12 +122,15 @@ def parse_rule(text: str) -> Statement:
     if len(text) > MAX_LENGTH:
         raise RuleSyntaxError(f"the rule is longer than {MAX_LENGTH:,} characters; split it")
     parser = _parser().parse_interactive(text)
-    depth = 0
+    depth = negations = 0
     try:
         for token in parser.iter_parse():
             depth += (token.type == "LPAR") - (token.type == "RPAR")
-            if depth > MAX_DEPTH:
-                raise RuleSyntaxError(f"brackets are nested more than {MAX_DEPTH} deep; split the rule")
+            negations = negations + 1 if token.type == "NOT" else 0
+            if max(depth, negations) > MAX_DEPTH:
+                raise RuleSyntaxError(
+                    f"brackets or NOTs are nested more than {MAX_DEPTH} deep; split the rule"
+                )
         return cast(Statement, parser.feed_eof())
     except (UnexpectedToken, UnexpectedCharacters) as error:
         ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"

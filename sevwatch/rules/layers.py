@@ -32,12 +32,12 @@ class Layers:
     def add(self, document: Document, folder: Path | None = None, extending: tuple[Path, ...] = ()) -> None:
         """Without a folder, the document may extend shipped rubrics only."""
         names = document.data.pop("extends", None) or []
-        for name in names if isinstance(names, list) else [names]:
+        for count, name in enumerate(names if isinstance(names, list) else [names]):
             base = _base(document, name, folder)
             if base.resolve() in extending:
                 circle = " extends ".join(path.name for path in (*extending, base))
                 raise document.error(("extends",), f"the files extend each other in a circle: {circle}")
-            if len(self.files) + len(extending) >= MAX_FILES:
+            if max(count, len(self.files) + len(extending)) >= MAX_FILES:
                 raise document.error(("extends",), f"a rubric may be made of {MAX_FILES} files at most")
             self.add_file(base, extending)
         self.documents.append(document)

@@ -15,6 +15,8 @@ from sevwatch.rules.text import SignalSpec
 KeyPath = tuple[str | int, ...]
 FACTORS = ("issue_type", "customer_impact", "financial_impact", "time_sensitivity", "systemic_risk")
 MAX_RULES = 5_000
+MAX_RULE_TEXT = 500_000
+MAX_SIGNALS = 500
 RISK_SCORE = "risk_score"
 """The name under which the score is listed among rules."""
 
@@ -120,11 +122,20 @@ class RubricSpec(Policy):
     version: Label | None = Field(None, description="Shown on findings. By default, a digest of the content.")
     languages: Labels = ("en",)
     words: dict[str, tuple[str, ...]] = Field(default={}, description="Named word lists, for signals to use.")
-    signals: dict[str, SignalSpec] = Field(default={}, description="What to look for in the text.")
+    signals: dict[str, SignalSpec] = Field(
+        default={}, max_length=MAX_SIGNALS, description="What to look for in the text."
+    )
     fields: Labels = Field((), description="Fields whose names would be taken for a misspelt signal.")
     aliases: dict[Label, Severity] = Field(default={}, description="Your own names for the severities.")
     rules: tuple[RuleSpec, ...] = Field((), max_length=MAX_RULES)
     risk: RiskSpec = RiskSpec()
+
+    @field_validator("rules")
+    @classmethod
+    def _quick_to_compile(cls, rules: tuple[RuleSpec, ...]) -> tuple[RuleSpec, ...]:
+        if sum(len(rule.rule) for rule in rules) > MAX_RULE_TEXT:
+            raise ValueError(f"together they are over {MAX_RULE_TEXT:,} characters; use IN for long lists")
+        return rules
 
     @field_validator("aliases")
     @classmethod

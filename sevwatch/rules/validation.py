@@ -1,6 +1,10 @@
 """Checking merged rubric data against its schema, in words that a rubric's author can act on."""
 
+import copy
+import re
 from collections.abc import Iterator
+from functools import reduce
+from operator import getitem
 from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -23,9 +27,33 @@ def validate(data: dict[str, Any]) -> RubricSpec:
     try:
         return RubricSpec.model_validate(data)
     except ValidationError as failure:
+        if (recased := _recased(data, failure.errors())) != data:
+            return validate(recased)
         # A misspelt key also shows as a missing one, and the spelling is the cause.
         error = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
         raise Mistake(tuple(part for part in error["loc"] if part != "[key]"), _problem(error)) from None
+
+
+def _recased(data: dict[str, Any], errors: list[ErrorDetails]) -> dict[str, Any]:
+    """The data with `p1` as `P1` and `Enforce` as `enforce`, wherever a fixed choice was expected."""
+    data = copy.deepcopy(data)
+    # Errors name keys as written, so values are mended before any key is.
+    for error in sorted(errors, key=lambda error: error["loc"][-1:] == ("[key]",)):
+        given = error["input"]
+        if error["type"] != "literal_error" or not isinstance(given, str):
+            continue
+        choices = {choice.lower(): choice for choice in re.findall(r"'(\w+)'", error["ctx"]["expected"])}
+        if choice := choices.get(given.lower()):
+            *path, last = (part for part in error["loc"] if part != "[key]")
+            holder: Any = reduce(getitem, path, data)
+            if error["loc"][-1] == "[key]":
+                # The order is kept, so that of two spellings the later file's still wins.
+                items = [(choice if key == last else key, value) for key, value in holder.items()]
+                holder.clear()
+                holder.update(items)
+            else:
+                holder[last] = choice
+    return data
 
 
 def _problem(error: ErrorDetails) -> str:
@@ -35,6 +63,8 @@ def _problem(error: ErrorDetails) -> str:
     if kind == "missing":
         overriding = path[0] == "rules" and path[-1] == "rule"
         return f"`{path[-1]}` is missing" + (", and no inherited rule has this id" if overriding else "")
+    if kind == "too_long":
+        return f"has too many entries; the limit is {error['ctx']['max_length']:,}"
     if kind == "value_error":
         return error["msg"].removeprefix("Value error, ")
     message = f"should be {_WANTED[kind]}" if kind in _WANTED else error["msg"].removeprefix("Input ")

@@ -112,7 +112,7 @@ def test_a_broken_rule_says_where_and_what_was_expected(text, message):
 
 def test_the_largest_rules_allowed_compile():
     assert holds(" OR ".join(["a"] * 1900), a=True)
-    assert holds("NOT " * 2000 + "a", a=True)
+    assert holds("NOT " * 20 + "a", a=True)
     assert holds("(a AND NOT " * 20 + "a" + ")" * 20, a=True)
 
 

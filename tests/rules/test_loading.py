@@ -151,6 +151,14 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" 
         ("words: " + "[" * 100_000, 1, "nest"),
         ("#" * 2_000_001, None, "over 2,000,000 bytes"),
         ("version: \0", None, "not text"),
+        ("# nothing yet\n", None, "is empty"),
+        ("```yaml\nversion: a\n```", 1, "Markdown"),
+        ("sla:\n  limits: {P1:5m}", 2, "a space after each colon"),
+        ("rules:\n- id: a\n  examples: {match: [{body: Hi, we were hacked}]}", 3, "holds a comma"),
+        ("extends: [" + "base.yaml, " * 51 + "]", 1, "50 files at most"),
+        ("signals:\n" + "".join(f"  s{n}: {{}}\n" for n in range(501)), 1, "the limit is 500"),
+        ("rules:\n" + "".join(f"- {{id: r{n}, rule: {'a' * 9000}}}\n" for n in range(56)), 1, "use IN"),
+        ("rules:\n- id: a\n  rule: IF " + "NOT " * 21 + "a THEN P1", 3, "nested more than 20"),
     ],
     ids=lambda value: str(value)[:25],
 )
@@ -161,6 +169,37 @@ def test_a_mistake_is_reported_with_file_line_and_way_out(write, text, line, pro
 
     assert (error.value.file, error.value.line) == (str(path), line)
     assert problem in error.value.problem
+
+
+def test_files_that_extend_each_other_are_refused(write):
+    write("b.yaml", "extends: [a.yaml]")
+    with pytest.raises(RubricError, match=r"b\.yaml, line 1: .* a\.yaml extends b\.yaml extends a\.yaml"):
+        load_rubric(write("a.yaml", "extends: [b.yaml]"))
+
+
+@pytest.mark.parametrize(
+    "text", ['"\\e[2J": a', f"sla: {{limits: {{P1: {'9' * 5000}}}}}"], ids=["escape", "long"]
+)
+def test_a_message_that_quotes_the_rubric_is_short_and_printable(text):
+    with pytest.raises(RubricError) as error:
+        parse_rubric(text)
+
+    assert str(error.value).isprintable()
+    assert len(str(error.value)) < 700
+
+
+def test_fixed_choices_may_be_written_in_any_case():
+    rubric = parse_rubric(BASE).patched(
+        "rules: [{id: any, mode: Review}]\nsla: {limits: {p1: 5m}, pause_while_pending: [p3]}\n"
+        "lanes: {Override: NOTIFY}"
+    )
+
+    assert (rubric.rules["any"].mode, rubric.policy.lanes) == ("review", {"override": "notify"})
+    assert (rubric.policy.sla.limits["P1"], rubric.policy.sla.pause_while_pending) == (300, ("P3",))
+
+
+def test_no_break_spaces_from_a_web_page_count_as_spaces():
+    assert parse_rubric(BASE.replace(" ", "\xa0")).digest == parse_rubric(BASE).digest
 
 
 def test_a_mistake_in_a_base_names_the_base(write):
