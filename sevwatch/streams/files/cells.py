@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 
 from sevwatch.streams.files.rows import shown
@@ -28,6 +29,8 @@ def filled(cell: str) -> str:
 
 def read_number(text: str) -> float | None:
     """A confidence or a share: `0.96`, `0,96` or `96%`."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text)
     try:
         number = float(text.removesuffix("%").replace(",", "."))
     except ValueError:

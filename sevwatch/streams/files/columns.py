@@ -10,17 +10,19 @@ from sevwatch.streams.files.rows import Table, column_key, shown
 
 _NAMES: dict[Role, str] = {
     "id": "ticket_id issue_key key ticket_number number incident_number incident_id case_number case_id id "
-    "issue_id ticket ticket_no conversation_id request_id reference ref",
+    "issue_id bug_id work_item_id ticket ticket_no conversation_id request_id reference ref",
     "created": "opened_at created_at created created_time created_date created_on date_created creation_date "
     "opened opened_date date_opened date_time_opened open_date received_at received submitted_at submitted "
+    "create_date create_time creation_time ticket_created_at ticket_created reported_at reported_date "
     "sys_created_on sys_created_at timestamp date_time date at time",
     "classified": "classified_at triaged_at",
     "updated": "sys_updated_at sys_updated_on updated_at updated updated_on last_updated last_updated_time "
-    "last_update_time last_modified modified_at",
+    "last_update_time last_modified modified_at last_modified_date changed_date last_change_time",
     "updated_by": "sys_updated_by updated_by modified_by",
     "update_count": "sys_mod_count updates update_count",
-    "subject": "subject ticket_subject short_description summary title",
-    "body": "body description_text description ticket_description ticket_text text message content details",
+    "subject": "subject ticket_subject short_description summary title ticket_name",
+    "body": "body description_text description ticket_description ticket_text ticket_body "
+    "issue_description text message customer_message content details",
     "priority": "ai_priority ai_severity agent_priority agent_severity predicted_priority predicted_severity "
     "assigned_priority assigned_severity initial_priority initial_severity original_priority "
     "original_severity priority ticket_priority severity severity_level priority_level prio sev",
@@ -30,26 +32,28 @@ _NAMES: dict[Role, str] = {
     "model": "model model_version",
     "prompt_version": "prompt_version",
     "customer_id": "customer_id requester_id reporter_id caller_id contact_id",
-    "reporter": "reporter requester",
+    "reporter": "reporter requester caller",
     "url": "url ticket_url link",
     "status": "status incident_state state ticket_status",
     "escalated": "escalated_at escalated_time escalated_on escalation_time escalation_date escalated_date "
     "date_escalated time_escalated escalated",
     "escalated_to": "escalated_to",
-    "responded": "first_response_at first_responded_at first_reply_at responded_at initial_response_time",
+    "responded": "first_response_at first_responded_at first_reply_at responded_at initial_response_time "
+    "first_response_date stats.first_responded_at",
     "resolved": "resolved_at resolved resolved_time resolved_on resolved_date date_resolved resolution_date "
-    "solved_at closed_at closed closed_time closed_on closed_date date_closed date_time_closed",
+    "solved_at closed_at closed closed_time closed_on closed_date date_closed date_time_closed close_date "
+    "stats.resolved_at metric_set.solved_at dates.solved_at",
     "resolution": "outcome resolution resolution_code close_code closed_code",
     "final_priority": "final_priority final_severity reviewed_priority reviewed_severity reviewer_priority "
     "reviewer_severity corrected_priority corrected_severity correct_priority correct_severity "
     "human_priority human_severity true_priority true_severity actual_priority actual_severity "
-    "override_priority override_severity",
+    "override_priority override_severity current_priority current_severity",
     "reviewer": "reviewer reviewed_by overridden_by",
     "reviewed": "reviewed_at review_date reviewed_on overridden_at",
     "review_reason": "review_reason override_reason review_note reason",
     "review_purpose": "review_purpose purpose",
     "audit_probability": "audit_probability",
-    "comments": "comment comments comment.comments",
+    "comments": "comment comments comment.comments additional_comments",
 }
 COLUMN_KEYS = frozenset(column_key(name) for names in _NAMES.values() for name in names.split())
 TIME_ROLES: tuple[Role, ...] = (
@@ -121,7 +125,8 @@ def _mapped(table: Table, title: str) -> int:
     position = table.header.index(title) if title in table.header else table.column(title)
     if position is None:
         raise UserError(
-            f"{table.name}: the mapping names the column {title!r}; the header has {list_titles(table.header)}"
+            f"{table.name}: the mapping names the column {title!r}; "
+            f"the header has {list_titles(table.header)}"
         )
     return position
 

@@ -1,10 +1,15 @@
-"""A ticket's comments, as Jira's CSV and the JSON exports hold them."""
+"""A ticket's comments, as Jira's CSV, ServiceNow's journal and the JSON exports hold them."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from sevwatch.streams.files.json_records import document_text
+
+_JOURNAL_ENTRY = re.compile(
+    r"^(\d[\d/.-]{7,9} [\d:]{4,8}(?: [AP]M)?) - (.{1,100}) \(([^()\n]{1,60})\) *$", re.MULTILINE
+)
 
 
 class Comment(NamedTuple):
@@ -25,6 +30,12 @@ def read_comments(cell: str) -> Iterator[Comment]:
         if listed is not None:
             yield from (_from_json(each) for each in listed if isinstance(each, dict) and _is_public(each))
             return
+    if _JOURNAL_ENTRY.match(cell):
+        parts = _JOURNAL_ENTRY.split(cell)[1:]
+        for time, author, journal, body in zip(*[iter(parts)] * 4, strict=True):
+            if journal.casefold() != "work notes":
+                yield Comment(time, frozenset([author]), body.strip())
+        return
     match cell.split(";", 2):
         case [time, author, body] if len(time) < 40 and any(map(str.isdigit, time)):
             yield Comment(time.strip(), frozenset([author.strip()]), body)

@@ -42,7 +42,7 @@ def read_events(source: Source, table: Table, mapping: ColumnMapping, options: R
             elif key == "severity" and (text := filled(cell)):
                 priorities.see(number, text)
     priorities.settle(table.name)
-    times = TimeReader(options.date_order or dates.order(table.name, None, source.notes), options)
+    times = TimeReader(options.date_order or dates.order(table.name, source.notes), options)
 
     def rows() -> Iterator[Row]:
         for number, cells, error in table.records():
@@ -95,7 +95,7 @@ def _event(cells: dict[str, str], times: TimeReader, priorities: Priorities) -> 
         elif key in ("confidence", "audit_probability"):
             data[key] = text if (number := read_number(text)) is None else number
         elif key == "severity":
-            data[key] = priorities.read(text)
+            data[key] = priorities.read(text) or None
         else:
             data[key] = read_id(text) if key in ("ticket_id", "into") else text
     return data

@@ -39,7 +39,7 @@ def table_below(name: str, header: Record, grid: Callable[[], Iterator[Record]])
             elif len(cells) == width:
                 yield record
             elif any(map(str.strip, cells[width:])):
-                problem = f"{len(cells)} cells under {named} columns; put quotes round text that holds the separator"
+                problem = f"{len(cells)} cells under {named} columns; quote text that holds the separator"
                 yield Record(number, cells, problem)
             else:
                 yield Record(number, (cells + [""] * width)[:width])

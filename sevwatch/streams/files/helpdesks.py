@@ -18,6 +18,7 @@ class Helpdesk(NamedTuple):
     statuses: tuple[tuple[str, Status], ...] = ()
     lacks: tuple[Role, ...] = ()
     """Roles whose usual column name means something else here."""
+    export_limit: int | None = None
 
 
 PLAIN = Helpdesk("")
@@ -25,6 +26,7 @@ JIRA = Helpdesk(
     "Jira",
     ("summary issue_key", "summary issue_id", "summary key issuetype", "summary key self"),
     lacks=("agent_id", "model", "url"),
+    export_limit=1000,
 )
 SERVICENOW = Helpdesk(
     "ServiceNow",
@@ -37,10 +39,12 @@ SERVICENOW = Helpdesk(
         "number sys_id",
         "number impact urgency",
         "number assignment_group",
+        "number caller state",
     ),
     PriorityScale.ONE,
     (("1", "open"), ("2", "open"), ("3", "pending"), ("6", "resolved"), ("7", "resolved"), ("8", "resolved")),
-    lacks=("agent_id", "model", "comments"),
+    lacks=("agent_id", "model"),
+    export_limit=10_000,
 )
 ZENDESK = Helpdesk(
     "Zendesk",
@@ -71,10 +75,12 @@ FRESHDESK = Helpdesk(
 )
 
 _STATUS_WORDS: dict[Status, str] = {
-    "open": "open new active reopened in_progress work_in_progress assigned to_do waiting_for_support",
+    "open": "open new active reopened in_progress work_in_progress assigned to_do waiting_for_support "
+    "unconfirmed confirmed backlog in_review patch_available escalated",
     "pending": "pending hold on_hold waiting_for_customer waiting_on_customer waiting_on_third_party "
-    "awaiting_user_info awaiting_caller awaiting_vendor awaiting_problem awaiting_evidence awaiting_change",
-    "resolved": "resolved closed solved done completed canceled cancelled declined",
+    "pending_customer_response awaiting_user_info awaiting_caller awaiting_vendor awaiting_problem "
+    "awaiting_evidence awaiting_change",
+    "resolved": "resolved closed solved done completed canceled cancelled declined verified",
 }
 _OUTCOME_WORDS: dict[Outcome, str] = {
     "action_taken": "action_taken fixed done implemented delivered workaround solution_provided "

@@ -4,6 +4,8 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import UTC, datetime
+from itertools import groupby
+from operator import itemgetter
 
 from msgspec import msgpack
 
@@ -60,21 +62,22 @@ def _count(row: TicketRow, reading: Reading) -> int:
 
 
 def _replay(reading: Reading, database: sqlite3.Connection) -> Iterator[Row]:
-    updates = database.execute(_IN_ORDER)
-    ticket = _Ticket()
-    update = updates.fetchone()
-    above = None
-    while update:
-        name, count, at, number, packed = update
-        update = updates.fetchone()
-        row = TicketRow(reading, number, msgpack.decode(packed))
-        repeated = packed == above
-        above = packed
-        events = [] if repeated else list(ticket.changes(row, count, datetime.fromtimestamp(at, UTC)))
-        if update is None or update[0] != name:
-            events += ticket.ending(row)
-            ticket = _Ticket()
-        yield Row(number, events, duplicate=repeated and not events)
+    for _, updates in groupby(database.execute(_IN_ORDER), itemgetter(0)):
+        ticket = _Ticket()
+        seen: set[int] = set()
+        # Each row is held back until the next, since only a ticket's last row can tell of its end.
+        held: tuple[TicketRow, list[Event]] | None = None
+        for _, count, at, number, packed in updates:
+            if (mark := hash(packed)) in seen:
+                yield Row(number, (), duplicate=True)
+                continue
+            seen.add(mark)
+            if held:
+                yield Row(held[0].number, held[1])
+            row = TicketRow(reading, number, msgpack.decode(packed))
+            held = row, list(ticket.changes(row, count, datetime.fromtimestamp(at, UTC)))
+        if held:
+            yield Row(held[0].number, held[1] + ticket.ending(held[0]))
 
 
 class _Ticket:
@@ -114,6 +117,8 @@ class _Ticket:
                 resolved = row.time("resolved") if first and status == "resolved" else None
                 yield row.changed_to(status, min(at, resolved or at), seq)
             self._status = status
+        elif text := row.text("status"):
+            row.skip("status", f"{shown(text)} is not a known status; give its meaning with --mapping")
 
     def ending(self, last: TicketRow) -> list[Event]:
         """A log may repeat the final resolution time on every row, so it counts only where no state does."""

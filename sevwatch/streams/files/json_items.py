@@ -1,6 +1,5 @@
 """Splitting JSON into its items without parsing them, in bounded memory."""
 
-import codecs
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -18,7 +17,9 @@ _CHUNK = 1 << 18
 _UP_TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+")*+', re.DOTALL)
 _IN_STRING = re.compile(rb'(?:[^"\\]++|\\.)*+', re.DOTALL)
 _SCALAR = re.compile(rb'"(?:[^"\\]++|\\.)*+"|[^\s,]+', re.DOTALL)
-_COMMENT = re.compile(rb"^\s*(?://|#).*$", re.MULTILINE)
+_COMMENT = re.compile(rb"^[ \t]*+(?://|#|```).*$", re.MULTILINE)
+_NOT_DATA = re.compile(rb"(?:\xef\xbb\xbf)?[\s\x1a\0]*+(?:(?://|#|```).*\n?)?")
+_OPENING_BRACE = ord("{")
 _LIST_KEY = rb'"(?:events|tickets|issues|incidents|records|results?|items|rows|data|value)"\s*:\s*'
 _ENDS_IN_LIST_KEY = re.compile(_LIST_KEY + rb"\Z", re.IGNORECASE)
 _OWN_KEY = re.compile(rb'"(?:ticket_id|at|subject|priority|specversion)"\s*:')
@@ -28,7 +29,7 @@ _LIST_OF_OBJECTS = re.compile(_LIST_KEY + rb"\[\s*[{\]]", re.IGNORECASE)
 def json_layout(sample: str) -> Callable[[Source], Iterator[Item]] | None:
     """`json_lines` or `json_document`, whichever suits a text that starts so; None if it is not JSON."""
     lines = [line.rstrip() for line in sample.split("\n", 200)[:200]]
-    lines = [line for line in lines if line and not line.lstrip().startswith(("//", "#"))][:20]
+    lines = [line for line in lines if line and not line.lstrip().startswith(("//", "#", "```"))][:20]
     if not lines:
         return None
     if re.match(r'\s*\[\s*(?:[\[{\]]|"[^"]*"\s*[,\]]|[\d.]+\s*[,\]]|null|$)', lines[0]) and (
@@ -46,7 +47,7 @@ def json_layout(sample: str) -> Callable[[Source], Iterator[Item]] | None:
 
 
 def json_lines(source: Source) -> Iterator[Item]:
-    """Each non-blank line."""
+    """Each line, but for blank lines, comments and the fence round a pasted block."""
     plain = source.encoding == "utf-8" and (b"\n" in source.head or b"\r" not in source.head)
     readline = source.binary().readline if plain else partial(_encoded, source.text().readline)
     for number, line in enumerate(iter(partial(readline, MAX_ITEM_BYTES), b""), 1):
@@ -54,9 +55,7 @@ def json_lines(source: Source) -> Iterator[Item]:
             while line and not line.endswith(b"\n"):
                 line = readline(MAX_ITEM_BYTES)
             yield number, None
-        elif len(line) > 8 and not line.isspace():
-            yield number, line
-        elif line.removeprefix(codecs.BOM_UTF8).strip(b" \t\r\n\x1a\0"):
+        elif line[0] == _OPENING_BRACE or not _NOT_DATA.fullmatch(line):
             yield number, line
 
 

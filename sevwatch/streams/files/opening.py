@@ -70,6 +70,11 @@ def _events(source: Source, mapping: ColumnMapping, options: ReadOptions, stack:
         split = json_layout(sample)
         if split and not mapping.columns and holds_events(source, split(source)):
             kind = "JSON Lines" if split is json_lines else "JSON"
+            if options.priority_scale or options.mapping or options.agent_id:
+                source.note(
+                    "Events are read as written: --priority-scale, --mapping and --agent-id apply to tables. "
+                    "Give other names for severities as aliases in the rubric."
+                )
             rows = partial(event_rows, source, split(source), options)
             return EventFile(source.name, kind, source.notes, True, source.progress, rows)
     mapped = {column_key(title) for title in mapping.columns.values() if title}

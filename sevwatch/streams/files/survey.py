@@ -1,5 +1,6 @@
 """A first pass over a table of tickets, for what only the whole file shows."""
 
+import re
 from dataclasses import dataclass
 
 from sevwatch.streams.files.cells import filled, read_number
@@ -9,6 +10,7 @@ from sevwatch.streams.files.rows import Table
 from sevwatch.streams.files.times import DateEvidence
 
 _FLAGS = frozenset(("true", "false", "yes", "no", "y", "n", "0", "1"))
+_TIME_TITLE = re.compile(r"(?:\b|_)(?:at|on|date|time|created|updated|closed|resolved)$", re.IGNORECASE)
 
 
 @dataclass
@@ -16,6 +18,7 @@ class Survey:
     dates: DateEvidence
     filled_times: set[int]
     """The time columns that hold anything but yes and no."""
+    rows: int = 0
     is_log: bool = False
     """Some ticket has rows for different updates."""
     shares: int = 0
@@ -27,13 +30,19 @@ def survey(table: Table, columns: Columns, priorities: Priorities, look_at_dates
     found = Survey(DateEvidence(), set())
     of = columns.of
     times = [of[role] for role in TIME_ROLES if role in of]
+    # A column that is not read, such as a due date, may be the one to prove the order of day and month.
+    witnesses = [at for at, title in enumerate(table.header) if at not in times and _TIME_TITLE.search(title)]
     levels = [of[role] for role in ("priority", "final_priority") if role in of]
     stamps = [of[role] for role in ("updated", "update_count") if role in of and "id" in of]
     updates: dict[int, int] = {}
     above = [""] * len(table.header)
     for number, cells, error in table.records():
+        found.rows += 1
         if error:
             continue
+        if look_at_dates and not found.dates.proven:
+            for at in witnesses:
+                found.dates.see_other(number, cells[at])
         for at in times:
             if cells[at] != above[at]:
                 if look_at_dates:

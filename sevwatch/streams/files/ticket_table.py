@@ -7,10 +7,10 @@ from pathlib import PurePath
 
 from sevwatch.streams.files.cells import BadRow
 from sevwatch.streams.files.columns import TIME_ROLES, Columns, find_columns
-from sevwatch.streams.files.helpdesks import PLAIN, SERVICENOW
+from sevwatch.streams.files.helpdesks import PLAIN
 from sevwatch.streams.files.history import history_rows
 from sevwatch.streams.files.mapping import ColumnMapping
-from sevwatch.streams.files.options import DateOrder, ReadOptions
+from sevwatch.streams.files.options import ReadOptions
 from sevwatch.streams.files.priorities import Priorities
 from sevwatch.streams.files.rows import EventFile, Row, Table, shown
 from sevwatch.streams.files.source import Source
@@ -28,12 +28,16 @@ def read_tickets(source: Source, table: Table, mapping: ColumnMapping, options: 
     found = survey(table, columns, priorities, look_at_dates=options.date_order is None)
     priorities.settle(table.name)
     columns = _without_unusable(columns, found)
-    usual = DateOrder.DAY_FIRST if found.is_log and columns.helpdesk is SERVICENOW else None
-    order = options.date_order or found.dates.order(table.name, usual, notes)
+    order = options.date_order or found.dates.order(table.name, notes)
     percent = found.percentages > found.shares
     if percent:
         notes.append("Confidences were read as percentages, since most are above 1.")
     notes.extend(_limits(columns, found.is_log))
+    if found.rows == columns.helpdesk.export_limit:
+        notes.append(
+            f"There are exactly {found.rows:,} rows, where {columns.helpdesk.name} often stops an export: "
+            "tickets may be missing."
+        )
     reading = Reading(
         columns=columns,
         mapping=mapping,
@@ -73,7 +77,7 @@ def _snapshot_rows(table: Table, reading: Reading) -> Iterator[Row]:
 
 
 def _without_unusable(columns: Columns, found: Survey) -> Columns:
-    """An `escalated` column of yes and no holds no times, and High or Low is not a confidence: they are fields."""
+    """Yes and no under `escalated` are not times, nor is High a confidence: such columns are fields."""
     of, fields = dict(columns.of), dict(columns.fields)
     unusable = [role for role in TIME_ROLES[1:] if role in of and of[role] not in found.filled_times]
     if "confidence" in of and not found.shares + found.percentages:
@@ -94,7 +98,7 @@ def _limits(columns: Columns, is_log: bool) -> Iterator[str]:
             "about time mean nothing. If there is one, name it with --mapping."
         )
     if "body" not in of and "subject" in of:
-        yield "There is no description: rules see only the subject, and will miss what customers wrote below it."
+        yield "There is no description: rules see only the subject, and miss what customers wrote below it."
     elif "body" not in of:
         yield "There is no ticket text, so only rules on fields can fire."
     if "comments" in of and not {"reporter", "customer_id"} & of.keys():

@@ -28,6 +28,8 @@ from sevwatch.streams.files.rows import column_key, shown
 from sevwatch.streams.files.times import TimeReader
 
 _NO_TIME = frozenset(("false", "no", "n", "0"))
+_MERELY_LAST = ("final", "current", "priority", "severity")
+_REVIEW_ROLES: tuple[Role, ...] = ("reviewer", "reviewed", "review_purpose")
 _word = lru_cache(1024)(column_key)
 
 
@@ -85,9 +87,8 @@ class TicketRow:
 
     def severity(self, role: Role = "priority") -> str | None:
         text = self.text(role)
-        if not text:
-            return self._reading.mapping.default_priority if role == "priority" else None
-        return self._reading.priorities.read(text)
+        severity = self._reading.priorities.read(text) if text else None
+        return severity or (self._reading.mapping.default_priority if role == "priority" else None)
 
     def status(self) -> Status | None:
         text = self.text("status")
@@ -128,7 +129,8 @@ class TicketRow:
         if at := self.time("escalated"):
             yield TicketEscalated(ticket_id=self.id, at=at, seq=seq, to=self.name("escalated_to"))
         if (ruling := self.severity("final_priority")) in SEVERITIES:
-            yield self._review(ruling, seq)
+            if ruling != self.severity() or self._was_reviewed():
+                yield self._review(ruling, seq)
         elif ruling:
             self.skip("final_priority", f"{shown(ruling)} is not a known priority")
 
@@ -170,7 +172,7 @@ class TicketRow:
         number = read_number(text) if text else None
         if number is None:
             return text or None
-        return number if text.endswith("%") else number / self._reading.confidence_unit
+        return number if text.endswith(("%", "％")) else number / self._reading.confidence_unit
 
     def _fields(self) -> dict[str, str]:
         fields = {}
@@ -198,6 +200,11 @@ class TicketRow:
                         body=comment.body,
                         author="customer" if customer & comment.authors else "staff",
                     )
+
+    def _was_reviewed(self) -> bool:
+        """A priority that merely stayed as it was is no ruling, and must not dismiss a finding."""
+        title = _word(self._reading.columns.title("final_priority"))
+        return not title.startswith(_MERELY_LAST) or any(map(self.text, _REVIEW_ROLES))
 
     def _review(self, severity: str, seq: int) -> Event:
         purpose = self.text("review_purpose").lower()

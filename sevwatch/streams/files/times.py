@@ -1,6 +1,7 @@
 """Times as exports and spreadsheets write them."""
 
 import re
+import unicodedata
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 from zoneinfo import ZoneInfo
@@ -65,6 +66,10 @@ _NUMBER = re.compile(r"\d{5}(?:[.,]\d+)?|\d{9,10}(?:\.\d+)?|\d{12,13}(?:\.0)?")
 _EXCEL_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
 
 
+class _UnknownZone(Exception):
+    pass
+
+
 def zone_named(name: str) -> tzinfo:
     """A zone from a name such as `Europe/Berlin`, or an offset such as `+02:00`."""
     if name.upper() in ("UTC", "Z"):
@@ -87,9 +92,19 @@ class DateEvidence:
         self._proofs: dict[DateOrder, str] = {}
         self._open: str | None = None
         self._dotted = True
+        self._others: DateEvidence | None = None
+
+    @property
+    def proven(self) -> bool:
+        return bool(self._proofs)
+
+    def see_other(self, number: int, text: str) -> None:
+        """A date that will not be read. Such dates count only where the rest leave the order open."""
+        self._others = self._others or DateEvidence()
+        self._others.see(number, text)
 
     def see(self, number: int, text: str) -> None:
-        if not (found := _NUMERIC.match(text)):
+        if not (found := _NUMERIC.match(_plain(text))):
             return
         one, two = int(found[1]), int(found[3])
         if one != two and max(one, two) <= 12:
@@ -101,8 +116,8 @@ class DateEvidence:
             if order not in self._proofs:
                 self._proofs[order] = f"row {number} has {shown(text)}"
 
-    def order(self, name: str, usual: DateOrder | None, notes: list[str]) -> DateOrder | None:
-        """The order that the dates prove, else the format's usual one. None where no date needs one."""
+    def order(self, name: str, notes: list[str]) -> DateOrder | None:
+        """The order that the dates prove; None where no date needs one. Dots are day-first everywhere."""
         flag = "--date-order day-first or --date-order month-first"
         rare, common = sorted(DateOrder, key=self._counts.__getitem__)
         if self._counts[rare] * 10 > self._counts[common]:
@@ -115,9 +130,13 @@ class DateEvidence:
             return common
         if self._open is None:
             return None
-        if usual := DateOrder.DAY_FIRST if self._dotted else usual:
-            notes.append(f"Dates were taken to be {usual} ({self._open}); set --date-order if they are not.")
-            return usual
+        if self._others and len(self._others._proofs) == 1:
+            return self._others.order(name, notes)
+        if self._dotted:
+            notes.append(
+                f"Dates were taken to be day-first ({self._open}); set --date-order if they are not."
+            )
+            return DateOrder.DAY_FIRST
         raise UserError(f"{name}: {self._open}, and no date shows whether day or month is first; set {flag}")
 
 
@@ -136,11 +155,13 @@ class TimeReader:
     def _read(self, text: str) -> datetime:
         """The time in UTC. The ValueError says what is wrong, and reads on from the value."""
         try:
-            time = self._parse(text)
+            time = self._parse(_plain(text))
             if time.tzinfo is None:
                 self._met_zoneless = True
                 time = time.replace(tzinfo=self._zone)
             time = time.astimezone(UTC)
+        except _UnknownZone:
+            raise ValueError("has a zone that could be several; set --timezone") from None
         except (ValueError, KeyError, OverflowError):
             form = f"a {self._order} date" if self._order and _NUMERIC.match(text) else "a time"
             raise ValueError(f"is not {form}; write it as 2026-03-02T03:07:00Z") from None
@@ -158,7 +179,7 @@ class TimeReader:
                 return datetime.fromisoformat(text)
             except ValueError:
                 pass
-        text = " ".join(text.lower().replace("−", "-").split()).lstrip("'")
+        text = " ".join(text.lower().replace("−", "-").split())
         for form in _FORMS:
             if found := form.fullmatch(text):
                 return self._from_parts(found.groupdict())
@@ -180,12 +201,19 @@ class TimeReader:
         zone = None
         if parts["sign"]:
             zone = _offset(parts["sign"], parts["hours"], parts["minutes"])
-        elif parts["zone"] and (parts["zone"] in _OFFSETS or self._zone is UTC):
+        elif parts["zone"] in _OFFSETS:
             zone = timezone(timedelta(hours=_OFFSETS[parts["zone"]]))
+        elif parts["zone"] and not self._options.timezone:
+            raise _UnknownZone
         micro = int((parts["fraction"] or "0").ljust(6, "0")[:6])
         return datetime(
             year, month, day, hour, int(parts["minute"] or 0), int(parts["second"] or 0), micro, zone
         )
+
+
+def _plain(text: str) -> str:
+    """Without full-width digits, odd spaces, or the apostrophe that marks a spreadsheet's cell as text."""
+    return (text if text.isascii() else unicodedata.normalize("NFKC", text[:200])).lstrip("'")
 
 
 def _from_number(number: float) -> datetime:
