@@ -11,7 +11,10 @@ from sevwatch.failures import Failure, GaveUp
 COMMANDS = (
     "check",
     "serve",
+    "worker",
+    "kafka",
     "demo",
+    "dead-letters",
     "explain",
     "rubric",
     "schema",

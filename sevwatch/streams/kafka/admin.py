@@ -9,6 +9,7 @@ from kafka import KafkaAdminClient, TopicPartition, errors
 from kafka.admin import ConfigResource, OffsetSpec
 
 from sevwatch.failures import Failure, FailureClass
+from sevwatch.model.time import spell_duration
 from sevwatch.streams.kafka.settings import KafkaSettings
 
 INPUT_PARTITIONS = 12
@@ -39,6 +40,20 @@ class Topic(NamedTuple):
     partitions: int
     replicas: int
     config: Mapping[str, str]
+
+    def risks(self, keep_tickets: float) -> Iterator[str]:
+        """Settings of an input topic under which events can be lost, as far as the brokers show them."""
+        config = self.config
+        if self.replicas < 2:
+            yield "there is one replica, so events go with that broker's disk"
+        elif config.get("min.insync.replicas") == "1":
+            yield "min.insync.replicas is 1, so an acknowledged event may be on one broker only"
+        if config.get("unclean.leader.election.enable") == "true":
+            yield "unclean leader election can drop acknowledged events"
+        if "compact" in config.get("cleanup.policy", ""):
+            yield "compaction keeps only the last event of each key; set cleanup.policy=delete"
+        if 0 <= (kept := int(config.get("retention.ms", -1)) / 1000) < keep_tickets:
+            yield f"events stay {spell_duration(kept)}, so only that much of a lost Redis can be rebuilt"
 
 
 def as_failure(error: Exception, brokers: str | None) -> Failure:

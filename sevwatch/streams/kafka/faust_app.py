@@ -7,8 +7,10 @@ private parts of Faust; the version is pinned, and the tests of this file say wh
 
 import asyncio
 import itertools
-from collections.abc import AsyncIterator, Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
 
 import faust
 from aiokafka import AIOKafkaConsumer
@@ -18,17 +20,19 @@ from faust.types import TP, ConsumerMessage
 from mode import CrashingSupervisor
 
 from sevwatch.streams.kafka.admin import Partition
-from sevwatch.streams.kafka.fetcher import Fetcher
-from sevwatch.streams.kafka.positions import Span
+from sevwatch.streams.kafka.fetcher import Fetcher, Locate, Progress
+from sevwatch.streams.kafka.positions import Spans
 from sevwatch.streams.kafka.settings import KafkaSettings
 
-_HANDOVER_TIMEOUT = 5.0
+_HANDOVER_TIMEOUT = 2.0
 _MOST_FETCH_BYTES = 8 * 2**20
 
 
-class _Fetch(NamedTuple):
-    spans: Mapping[Partition, Span]
-    handled: asyncio.Event
+@dataclass
+class _Fetch:
+    spans: Spans
+    taken: bool = False
+    handled: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class _ConsumerThread(driver.AIOKafkaConsumerThread):
@@ -52,14 +56,12 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
 
 
 class _Listener(driver.ConsumerRebalanceListener):
-    """aiokafka starts each assignment from the group's offsets, which may be neither ours nor the store's."""
-
     def on_partitions_revoked(self, revoked: Any) -> Any:
-        _app(self._thread).fetcher.forget()
+        _app(self._thread).progress.rebalanced(None)
         return super().on_partitions_revoked(revoked)
 
     async def on_partitions_assigned(self, assigned: Any) -> None:
-        _app(self._thread).fetcher.forget()
+        _app(self._thread).progress.rebalanced(frozenset(Partition(*partition) for partition in assigned))
         await super().on_partitions_assigned(assigned)
 
 
@@ -76,20 +78,30 @@ class _Consumer(driver.Consumer):
             return
         # Not through Faust's queue of calls, where a fetch that waits for a rebalance would hold it up.
         fetching = _app(self).fetcher.fetch(self._thread._ensure_consumer())
-        spans = await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(fetching, self._thread.thread_loop))
+        spans = await asyncio.wrap_future(
+            asyncio.run_coroutine_threadsafe(fetching, self._thread.thread_loop)
+        )
         if not spans:
             return
-        fetch: Any = _Fetch(spans, asyncio.Event())
+        fetch: Any = _Fetch(spans)
         tp, generation = TP(*next(iter(spans))), self.app.consumer_generation_id
         if self.flow_active and tp in self.assignment():
-            yield tp, ConsumerMessage(
-                *tp, next(self._serials), 0.0, 0, None, None, fetch, None, 0, 0, tp, generation_id=generation
+            serial = next(self._serials)
+            yield (
+                tp,
+                ConsumerMessage(
+                    *tp, serial, 0.0, 0, None, None, fetch, None, 0, 0, tp, generation_id=generation
+                ),
             )
-            # One fetch at a time: the longer a batch takes, the larger the next. Faust drops what it holds
-            # at a rebalance, hence the other two ways out.
-            await self.wait_first(fetch.handled.wait(), self.suspend_flow.wait(), asyncio.sleep(_HANDOVER_TIMEOUT))
-        if not fetch.handled.is_set():
-            _app(self).fetcher.forget()
+            # Faust drops what it holds at a rebalance, so the agent may never see this one.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_HANDOVER_TIMEOUT):
+                    await fetch.handled.wait()
+        if fetch.taken:
+            # One fetch at a time: the longer a batch takes, the larger the next.
+            await fetch.handled.wait()
+        else:
+            _app(self).progress.start_over()
 
     async def perform_seek(self) -> None:
         """The fetcher seeks."""
@@ -113,11 +125,12 @@ class App(faust.App):
     BootStrategy = _Boot
 
     def __init__(
-        self, settings: KafkaSettings, fetcher: Fetcher, apply: Callable[[Mapping[Partition, Span]], None]
+        self, settings: KafkaSettings, progress: Progress, locate: Locate, apply: Callable[[Spans], None]
     ) -> None:
         """`apply` is run in a thread, for one fetch at a time. If it raises, the app crashes."""
         self.settings = settings
-        self.fetcher = fetcher
+        self.progress = progress
+        self.fetcher = Fetcher(progress, locate)
         super().__init__(
             "sevwatch",
             broker="kafka://",
@@ -131,12 +144,26 @@ class App(faust.App):
             web_enabled=False,
         )
 
-        async def triage(stream: faust.StreamT[Any]) -> None:
+        async def triage(stream: faust.Stream[Any]) -> None:
             async for fetch in stream.noack():
-                await asyncio.to_thread(apply, fetch.spans)
-                fetch.handled.set()
+                fetch.taken = True
+                try:
+                    await asyncio.to_thread(apply, fetch.spans)
+                finally:
+                    fetch.handled.set()
 
         self.agent(self.topic(*settings.input_topics, value_serializer="raw"), name="triage")(triage)
+
+    async def on_first_start(self) -> None:
+        """There are no tables, so Faust needs no folders, and the file system may be read-only."""
+
+    def fatal_error(self) -> BaseException | None:
+        """What stopped the app, or an error of the group that aiokafka has parked and Faust never reads."""
+        if self.crashed:
+            return self.crash_reason
+        consumer: Any = self.consumer
+        coordinator = getattr(consumer._thread._consumer, "_coordinator", None)
+        return getattr(coordinator, "_pending_exception", None)
 
     def _new_transport(self) -> driver.Transport:
         return _Transport(self.conf.broker_consumer, self)

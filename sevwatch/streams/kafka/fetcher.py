@@ -4,104 +4,108 @@ import asyncio
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
-from aiokafka.errors import (
-    IllegalStateError,
-    KafkaError,
-    NoOffsetForPartitionError,
-    OffsetOutOfRangeError,
-)
+from aiokafka.errors import IllegalStateError, KafkaError, NoOffsetForPartitionError, OffsetOutOfRangeError
 
 from sevwatch.streams.kafka.admin import Partition
-from sevwatch.streams.kafka.positions import Position, Span
+from sevwatch.streams.kafka.positions import Position, Span, Spans
 
 Locate = Callable[[Mapping[Partition, int]], Mapping[Partition, Position]]
-"""Given the offsets known to have been applied, says where to read from. It blocks, and may leave some out."""
+"""Given offsets known to have been applied, says where to read from. It blocks, and may leave some out."""
 
 MOST_RECORDS = 2000
-_WAIT_MS = 500
+_WAIT = 0.25
 _ACKNOWLEDGE_EVERY = 1.0
 
 
-class Fetcher:
-    def __init__(self, locate: Locate) -> None:
-        self._locate = locate
+class Progress:
+    """What the threads of one worker know of its partitions. Each value is replaced whole, never changed."""
+
+    def __init__(self) -> None:
+        self.assigned: frozenset[Partition] | None = None
+        """None while the worker is not a settled member of its group."""
+        self.applied: Mapping[Partition, Position] = {}
+        """Positions that the store is known to have held."""
         self.limit = MOST_RECORDS
         """The most records in one fetch."""
+        self.turn = object()
+
+    def start_over(self) -> None:
+        """Have every partition located again before the next fetch."""
+        self.turn = object()
+
+    def rebalanced(self, assigned: frozenset[Partition] | None) -> None:
+        """aiokafka starts an assignment from the group's offsets, which need not be the store's."""
+        self.start_over()
+        self.assigned = assigned
+
+    def reached(self, positions: Mapping[Partition, Position]) -> None:
+        self.applied = {**self.applied, **positions}
+
+
+class Fetcher:
+    def __init__(self, progress: Progress, locate: Locate) -> None:
+        self._progress, self._locate = progress, locate
+        self._turn: object = None
         self._next: dict[Partition, Position] = {}
-        """Where the consumer stands in each partition that has been located."""
-        self._applied: dict[Partition, int] = {}
-        self._acknowledged: dict[Partition, int] = {}
+        """Where the consumer stands in each partition that has been located in this turn."""
+        self._acknowledged: dict[TopicPartition, int] = {}
         self._acknowledging: asyncio.Task[None] | None = None
         self._acknowledged_at = 0.0
-        self._turns = 0
 
-    def forget(self) -> None:
-        """Have every partition located again. It must be called at each rebalance; any thread may."""
-        self._turns += 1
-        self._next = {}
-
-    def applied(self, reached: Mapping[Partition, int]) -> None:
-        """Note positions that the store holds, to be copied to the consumer group."""
-        self._applied = self._applied | dict(reached)
-
-    async def fetch(self, consumer: Any) -> dict[Partition, Span]:
-        """What has arrived, after a short wait. A fatal error of the group is raised here."""
-        turn = self._turns
-        assigned = {Partition(*partition) for partition in consumer.assignment()}
-        positions = {partition: at for partition, at in self._next.items() if partition in assigned}
+    async def fetch(self, consumer: AIOKafkaConsumer) -> Spans:
+        """What has arrived, after a short wait. An error that no new start would mend is raised."""
+        progress = self._progress
+        if self._turn is not progress.turn:
+            self._turn, self._next = progress.turn, {}
         try:
-            if unknown := assigned - positions.keys():
-                positions |= await self._seek(consumer, unknown)
-            if len(positions) < len(assigned) or not assigned:
-                await asyncio.sleep(_WAIT_MS / 1000)
-                if assigned:
-                    return {}
-            self._acknowledge(consumer, assigned)
-            fetched = await consumer.getmany(timeout_ms=_WAIT_MS, max_records=self.limit)
-            spans = {}
-            for partition, position in positions.items():
-                if turn != self._turns:
-                    break
-                end = await consumer.position(TopicPartition(*partition))
-                if end > position.offset:
-                    records = fetched.get(partition, ())
-                    spans[partition] = Span(position.topic_id, position.offset, end, records)
-                    positions[partition] = Position(position.topic_id, end)
+            if assigned := progress.assigned:
+                if unknown := assigned - self._next.keys():
+                    await self._seek(consumer, unknown)
+                if self._next:
+                    self._acknowledge(consumer)
+                    spans = await self._read(consumer)
+                    return spans if self._turn is progress.turn else {}
         except (OffsetOutOfRangeError, NoOffsetForPartitionError, IllegalStateError):
-            self.forget()
-            await asyncio.sleep(_WAIT_MS / 1000)
-        else:
-            self._next = positions
-            if turn == self._turns:
-                return spans
-        self._next = {}
+            progress.start_over()
+        await asyncio.sleep(_WAIT)
         return {}
 
-    async def _seek(self, consumer: AIOKafkaConsumer, partitions: set[Partition]) -> dict[Partition, Position]:
-        known = {
-            partition: max(await consumer.committed(TopicPartition(*partition)) or 0, self._applied.get(partition, 0))
-            for partition in partitions
-        }
-        positions = dict(await asyncio.to_thread(self._locate, known))
-        for partition, position in positions.items():
-            consumer.seek(TopicPartition(*partition), position.offset)
-        self.applied({partition: position.offset for partition, position in positions.items()})
-        return positions
+    async def _read(self, consumer: AIOKafkaConsumer) -> Spans:
+        located = {TopicPartition(*partition): partition for partition in self._next}
+        fetched = await consumer.getmany(*located, timeout_ms=_WAIT * 1000, max_records=self._progress.limit)
+        spans = {}
+        for name, partition in located.items():
+            if self._turn is not self._progress.turn:
+                break
+            # Past the last record where transaction markers, aborted records or compaction left a gap.
+            end, start = await consumer.position(name), self._next[partition]
+            if end > start.offset:
+                spans[partition] = Span(start.topic_id, start.offset, end, fetched.get(name, ()))
+                self._next[partition] = Position(start.topic_id, end)
+        return spans
 
-    def _acknowledge(self, consumer: AIOKafkaConsumer, assigned: set[Partition]) -> None:
+    async def _seek(self, consumer: AIOKafkaConsumer, partitions: frozenset[Partition]) -> None:
+        committed = await asyncio.gather(*(consumer.committed(TopicPartition(*p)) for p in partitions))
+        known = {partition: offset or 0 for partition, offset in zip(partitions, committed, strict=True)}
+        for partition, position in (await asyncio.to_thread(self._locate, known)).items():
+            consumer.seek(TopicPartition(*partition), position.offset)
+            self._next[partition] = position
+        self._acknowledged = {}
+
+    def _acknowledge(self, consumer: AIOKafkaConsumer) -> None:
         busy = self._acknowledging and not self._acknowledging.done()
         if busy or time.monotonic() < self._acknowledged_at + _ACKNOWLEDGE_EVERY:
             return
-        offsets = {partition: offset for partition, offset in self._applied.items() if partition in assigned}
-        if offsets and offsets != self._acknowledged:
+        applied = self._progress.applied
+        offsets = {TopicPartition(*partition): applied[partition].offset for partition in self._next}
+        if offsets != self._acknowledged:
             self._acknowledged_at = time.monotonic()
             self._acknowledging = asyncio.create_task(self._commit(consumer, offsets))
 
-    async def _commit(self, consumer: AIOKafkaConsumer, offsets: dict[Partition, int]) -> None:
+    async def _commit(self, consumer: AIOKafkaConsumer, offsets: dict[TopicPartition, int]) -> None:
         # Only a copy: one that is refused during a rebalance is made again by the next owner.
         with suppress(KafkaError):
-            await consumer.commit({TopicPartition(*partition): offset for partition, offset in offsets.items()})
+            await consumer.commit(offsets)
             self._acknowledged = offsets

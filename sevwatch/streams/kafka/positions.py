@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
+from sevwatch.store.base import Store
 from sevwatch.store.transaction import Table, Transaction
 from sevwatch.streams.kafka.admin import Extent, Partition
 
@@ -39,11 +40,11 @@ class Span(NamedTuple):
     records: Sequence[Record]
 
 
-class Claim(NamedTuple):
-    records: list[Record]
-    """Those not applied before."""
-    reached: dict[Partition, int]
-    """The position of each partition whose span joined on to the store's. The rest must be located again."""
+Spans = Mapping[Partition, Span]
+
+
+class Misplaced(Exception):
+    """A span does not start where the store stands: it is applied already, or the store went back."""
 
 
 class Resumption(NamedTuple):
@@ -53,41 +54,65 @@ class Resumption(NamedTuple):
     rebuilds: bool = False
 
 
-def claim(transaction: Transaction, spans: Mapping[Partition, Span]) -> Claim:
+def read_positions(store: Store, partitions: Sequence[Partition]) -> dict[Partition, Position]:
+    stored = POSITIONS.get_many(store, map(str, partitions))
+    return {partition: stored[str(partition)] for partition in partitions if str(partition) in stored}
+
+
+def claim(tx: Transaction, spans: Spans) -> None:
     """Move the positions past the spans. The commit fails if anyone else moves one first."""
-    stored = transaction.get_many(POSITIONS, map(str, spans))
-    claimed = Claim([], {})
+    stored = tx.get_many(POSITIONS, map(str, spans))
     for partition, span in spans.items():
-        position = stored.get(str(partition))
-        if position is None or position.topic_id != span.topic_id or position.offset < span.start:
-            continue
-        claimed.reached[partition] = max(position.offset, span.end)
-        if position.offset == span.start:
-            claimed.records.extend(span.records)
+        if stored.get(str(partition)) != Position(span.topic_id, span.start):
+            raise Misplaced(str(partition))
+        tx.put(POSITIONS, str(partition), Position(span.topic_id, span.end))
+
+
+def count(spans: Spans) -> int:
+    return sum(len(span.records) for span in spans.values())
+
+
+def halves(spans: Spans) -> tuple[Spans, Spans]:
+    """Two parts that cover the same offsets, to be applied in this order. There must be two records."""
+    first, second = {}, {}
+    room = count(spans) // 2
+    for partition, span in spans.items():
+        if len(span.records) <= room:
+            first[partition] = span
+        elif room:
+            middle = span.records[room].offset
+            first[partition] = span._replace(end=middle, records=span.records[:room])
+            second[partition] = span._replace(start=middle, records=span.records[room:])
         else:
-            claimed.records.extend(record for record in span.records if record.offset >= position.offset)
-        if span.end > position.offset:
-            transaction.put(POSITIONS, str(partition), Position(span.topic_id, span.end))
-    return claimed
+            second[partition] = span
+        room = max(0, room - len(span.records))
+    return first, second
+
+
+def lag(extent: Extent, position: Position | None) -> int:
+    """The offsets of a partition that are still to be applied."""
+    offset = position.offset if position and position.topic_id == extent.topic_id else 0
+    return max(0, extent.end - max(extent.first, offset))
 
 
 def resume(stored: Position | None, extent: Extent, acknowledged: int) -> Resumption:
-    """Where to read a partition from. `acknowledged` is a position that the store is known to have held."""
+    """Where to read a partition from. `acknowledged` is an offset that the store is known to have held."""
     first = Position(extent.topic_id, extent.first)
     if stored and stored.topic_id != extent.topic_id:
         return Resumption(first, "the topic was created anew, and is read from its start")
     if stored and stored.offset > extent.end:
         return Resumption(
             first,
-            f"Kafka lost the records from offset {extent.end} to {stored.offset - 1}, which had been applied;"
+            f"Kafka lost offsets {extent.end} to {stored.offset - 1}, which had been applied;"
             " the partition is read again from its start",
         )
     offset = stored.offset if stored else 0
+    rebuilds = min(acknowledged, extent.end) > offset
     troubles = []
-    if acknowledged > offset:
+    if rebuilds:
         state = f"is back at offset {offset}" if stored else "has no position"
         troubles.append(f"the store had reached offset {acknowledged} and {state}, so it is being rebuilt")
     if offset < extent.first and (stored or acknowledged):
-        troubles.append(f"offsets {offset} to {extent.first - 1} are no longer in Kafka and cannot be applied")
+        troubles.append(f"offsets {offset} to {extent.first - 1} have left Kafka and cannot be applied")
     position = Position(extent.topic_id, max(offset, extent.first))
-    return Resumption(position, "; ".join(troubles) or None, rebuilds=acknowledged > offset)
+    return Resumption(position, ", and ".join(troubles) or None, rebuilds)

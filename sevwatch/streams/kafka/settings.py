@@ -33,6 +33,9 @@ class KafkaSettings(BaseModel):
     kafka_stall_timeout: Duration = Field(
         120.0, description="How long a worker may be behind without progress before its health fails."
     )
+    worker_port: int | None = Field(
+        None, ge=0, le=65535, description="A worker's probes and metrics. Unset: 8081, or else a free port."
+    )
     kafka_tls: bool = Field(False, description="Use TLS. A CA or certificate file implies it.")
     kafka_ca_file: Path | None = Field(None, description="PEM file of the authorities to trust.")
     kafka_cert_file: Path | None = Field(None, description="PEM client certificate, for mutual TLS.")

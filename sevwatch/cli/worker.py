@@ -1,0 +1,69 @@
+"""`sevwatch worker`."""
+
+import signal
+import socket
+import threading
+from contextlib import ExitStack, closing, suppress
+from typing import Annotated
+
+import structlog
+import typer
+
+from sevwatch.cli.deployment_options import Config, Host, Model, RubricSource, service_settings
+from sevwatch.errors import UserError
+
+log = structlog.get_logger()
+
+_USUAL_PORT = 8081
+
+
+def command(
+    port: Annotated[
+        int | None, typer.Option(help="The port of /healthz, /readyz and /metrics (8081, or a free one).")
+    ] = None,
+    host: Host = None,
+    rubric: RubricSource = None,
+    model: Model = None,
+    config: Config = None,
+) -> None:
+    """Run one member of a cluster: read events from Kafka, keep state in Redis, send alerts."""
+    from sevwatch.deployment import needing_kafka_extra, open_deployment
+    from sevwatch.service import running, shared_jobs
+    from sevwatch.web.app import PROBES, create_app
+    from sevwatch.web.server import address_of, server_for
+
+    settings = service_settings(config, worker_port=port, host=host, rubric=rubric, model=model)
+    if not settings.kafka_brokers:
+        raise UserError("a worker needs SEVWATCH_KAFKA_BROKERS and SEVWATCH_REDIS_URL; or run sevwatch serve")
+    with needing_kafka_extra():
+        from sevwatch.streams.kafka.worker import Worker
+
+    stopping = threading.Event()
+    with ExitStack() as stack:
+        listener = stack.enter_context(_listen(settings.host, settings.worker_port))
+        deployment = stack.enter_context(open_deployment(settings))
+        worker = stack.enter_context(closing(Worker(deployment)))
+        worker.prepare()
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, lambda *_: stopping.set())
+        jobs = stack.enter_context(running(deployment, [*shared_jobs(deployment), *worker.jobs]))
+        server = server_for(create_app(deployment, lambda: jobs.problems() + worker.problems(), PROBES))
+        probes = threading.Thread(target=server.run, args=([listener],), name="probes", daemon=True)
+        probes.start()
+        log.info("listening", url=address_of(listener), rubric=deployment.loop.rubric().version)
+        try:
+            worker.consume(stopping)
+        finally:
+            server.should_exit = True
+            probes.join(5)
+    log.info("stopped")
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    """Several workers can start on one machine without being given a port each."""
+    from sevwatch.web.server import listen
+
+    if port is None:
+        with suppress(UserError):
+            return listen(host, _USUAL_PORT)
+    return listen(host, port or 0)

@@ -1,0 +1,139 @@
+"""Puts what was fetched through the loop, and says where in each partition to fetch from."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+
+import structlog
+
+from sevwatch.failures import Escalation, GaveUp, Step, attempt, escalation
+from sevwatch.jobs import Escalations
+from sevwatch.store.transaction import Transaction, transact
+from sevwatch.streams.intake import Incoming, dead_letter
+from sevwatch.streams.kafka.admin import Admin, Partition
+from sevwatch.streams.kafka.clock import begin_rebuild
+from sevwatch.streams.kafka.fetcher import MOST_RECORDS, Progress
+from sevwatch.streams.kafka.positions import (
+    POSITIONS,
+    Misplaced,
+    Position,
+    Resumption,
+    Spans,
+    claim,
+    count,
+    halves,
+    resume,
+)
+from sevwatch.streams.kafka.records import origin, payload, read_records
+from sevwatch.streams.loop import Clock, Loop
+
+log = structlog.get_logger()
+
+_FEWEST_RECORDS = 50
+_STATE = "the input stays unacknowledged"
+# What a value that sevwatch did not foresee makes Python raise. Uncaught, the one record would stop its
+# partition, and then each worker that took the partition over.
+_UNFORESEEN = (ArithmeticError, LookupError, RecursionError, TypeError, ValueError)
+_NOT_IN_EVENTS = (
+    "what the retained events imply comes back; acknowledgements, silences, accounts, erasures, rubric"
+    " promotions and audit entries that the store has lost do not"
+)
+
+
+class Applier:
+    def __init__(
+        self, loop: Loop, clock: Clock, admin: Admin, progress: Progress, escalations: Escalations
+    ) -> None:
+        self._loop, self._clock, self._admin = loop, clock, admin
+        self._progress, self._escalations = progress, escalations
+
+    def apply(self, spans: Spans) -> None:
+        """Whatever is not applied when this returns will be fetched again."""
+        try:
+            self._apply(spans)
+        except Misplaced:
+            self._progress.start_over()
+        except GaveUp as gave_up:
+            self._escalations.report(gave_up.escalation)
+            self._progress.start_over()
+
+    def locate(self, acknowledged: Mapping[Partition, int]) -> dict[Partition, Position]:
+        """Give each partition a stored position that Kafka can serve, and report what that took."""
+        try:
+            resumptions = transact(self._loop.store, "positions", lambda tx: self._resume(tx, acknowledged))
+        except GaveUp as gave_up:
+            self._escalations.report(gave_up.escalation)
+            return {}
+        if any(resumption.trouble for resumption in resumptions.values()):
+            self._escalations.report(_troubles(resumptions))
+        positions = {partition: resumption.position for partition, resumption in resumptions.items()}
+        self._progress.reached(positions)
+        return positions
+
+    def _apply(self, spans: Spans) -> None:
+        """A batch that keeps meeting other workers on its tickets, or holds a poison record, is halved."""
+        records = [record for span in spans.values() for record in span.records]
+        wall = self._loop.wall()
+        try:
+            return self._commit(spans, lambda: read_records(records, self._loop.reader(), wall))
+        except GaveUp as gave_up:
+            if gave_up.escalation.kind != "stale_state" or len(records) < 2:
+                raise
+        except _UNFORESEEN as error:
+            if len(records) < 2:
+                log.exception("could not process a record", records=list(map(origin, records)))
+                reason = f"sevwatch failed on this event with {type(error).__name__}; see the worker's log"
+                letters = [dead_letter(payload(record), origin(record), reason, wall) for record in records]
+                return self._commit(spans, lambda: letters)
+        for half in halves(spans):
+            self._apply(half)
+        return None
+
+    def _commit(self, spans: Spans, read: Callable[[], Sequence[Incoming]]) -> None:
+        tries = 0
+
+        def fence(tx: Transaction) -> int:
+            nonlocal tries
+            tries += 1
+            claim(tx, spans)
+            return 0
+
+        try:
+            attempt(
+                lambda: self._loop.apply(read(), self._clock, source="kafka", fence=fence), "kafka", _STATE
+            )
+        finally:
+            self._resize(count(spans), contended=tries > 1)
+        self._progress.reached({p: Position(span.topic_id, span.end) for p, span in spans.items()})
+
+    def _resize(self, size: int, *, contended: bool) -> None:
+        limit = self._progress.limit
+        limit = min(limit, size) * 3 // 4 if contended else limit + limit // 8
+        self._progress.limit = max(_FEWEST_RECORDS, min(MOST_RECORDS, limit))
+
+    def _resume(self, tx: Transaction, acknowledged: Mapping[Partition, int]) -> dict[Partition, Resumption]:
+        # Read in this order, a healthy partition has acknowledged <= stored <= end whatever others do.
+        applied = self._progress.applied
+        stored = tx.get_many(POSITIONS, map(str, acknowledged))
+        extents = self._admin.extents(sorted({partition.topic for partition in acknowledged}))
+        resumptions = {}
+        for partition in sorted(acknowledged.keys() & extents.keys()):
+            extent, own, before = extents[partition], applied.get(partition), stored.get(str(partition))
+            held = max(acknowledged[partition], own.offset if own and own.topic_id == extent.topic_id else 0)
+            resumptions[partition] = resumption = resume(before, extent, held)
+            if resumption.position != before:
+                tx.put(POSITIONS, str(partition), resumption.position)
+            if resumption.rebuilds:
+                begin_rebuild(tx, self._loop.wall())
+        return resumptions
+
+
+def _troubles(resumptions: Mapping[Partition, Resumption]) -> Escalation:
+    partitions = defaultdict(list)
+    for partition, resumption in resumptions.items():
+        if resumption.trouble:
+            partitions[resumption.trouble].append(str(partition))
+    message = "; ".join(f"{', '.join(names)}: {trouble}" for trouble, names in partitions.items())
+    rebuilds = any(resumption.rebuilds for resumption in resumptions.values())
+    step = Step(time.time(), "stale_state", message, "escalate")
+    return escalation("positions", _NOT_IN_EVENTS if rebuilds else "the worker reads on", (step,))

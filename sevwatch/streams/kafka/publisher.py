@@ -1,0 +1,101 @@
+"""From the outbox to the topics for findings, rubric refinement and dead letters. At least once."""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec import json, structs
+
+from sevwatch.model.findings import Finding, TextKey
+from sevwatch.model.time import rfc3339
+from sevwatch.store.base import Store
+from sevwatch.store.findings import with_text
+from sevwatch.store.lease import Lease
+from sevwatch.store.outbox import FOR_TOPICS, News
+from sevwatch.store.tables import DEAD_LETTERS, FINDINGS, DeadLetter, read_texts
+from sevwatch.store.transaction import Transaction
+from sevwatch.streams.dead_letters import describe
+from sevwatch.streams.kafka.producer import Message, Producer
+from sevwatch.streams.kafka.settings import KafkaSettings
+
+_ENTRIES_AT_ONCE = 20
+_MOST_TEXT = 2**16
+"""However it is escaped, this much fits in a record. One that Kafka refuses would block the outbox."""
+
+
+class Publisher:
+    """One worker at a time publishes, so that the changes to a finding stay in order."""
+
+    def __init__(self, store: Store, producer: Producer, settings: KafkaSettings) -> None:
+        self._store, self._producer, self._settings = store, producer, settings
+        self._lease = Lease(store, "topics")
+
+    def publish(self) -> bool:
+        """Send the oldest entries, and only then remove them. True if more may be waiting."""
+        if FOR_TOPICS.oldest(self._store) is None or not self._lease.held(time.time()):
+            return False
+        entries = FOR_TOPICS.due(Transaction(self._store), math.inf, _ENTRIES_AT_ONCE)
+        self._send(list(entries.values()))
+        tx = Transaction(self._store)
+        for key in entries:
+            FOR_TOPICS.remove(tx, key)
+        tx.commit()
+        return len(entries) == _ENTRIES_AT_ONCE
+
+    def close(self) -> None:
+        self._lease.release(time.time())
+
+    def _send(self, entries: Sequence[News]) -> None:
+        findings = [finding for news in entries for finding in news.findings]
+        letters = DEAD_LETTERS.get_many(self._store, (key for news in entries for key in news.dead_letters))
+        topic = self._settings.kafka_dead_letter_topic
+        notices = [
+            Message(topic, key, json.encode(describe(_cut(letter)))) for key, letter in letters.items()
+        ]
+        self._producer.send([*self._messages(findings), *notices])
+        # A publisher that stalled, or a worker whose clock is off, may have put an old status last.
+        last = {finding.id: finding.status for finding in findings}
+        current = FINDINGS.get_many(self._store, last).values()
+        self._producer.send(list(self._messages([f for f in current if f.status != last[f.id]])))
+
+    def _messages(self, findings: Sequence[Finding]) -> Iterator[Message]:
+        for finding, published in zip(findings, with_text(self._store, findings), strict=True):
+            key = finding.ticket_id or finding.id
+            yield Message(self._settings.kafka_findings_topic, key, json.encode(published))
+        overrides = [finding for finding in findings if finding.kind == "override"]
+        for override, record in zip(overrides, refinements(self._store, overrides), strict=True):
+            yield Message(self._settings.kafka_refinement_topic, override.ticket_id, json.encode(record))
+
+
+def refinements(store: Store, overrides: Sequence[Finding]) -> Iterator[dict[str, Any]]:
+    """The record of each override, with its reviewers' reasons and the latest annotation."""
+    texts = read_texts(store, (key for override in overrides for key in _reviews(override)))
+    for override in overrides:
+        notes = [texts[key] for key in _reviews(override) if key in texts]
+        reasons = "; ".join(dict.fromkeys(note.reason for note in notes if note.reason))
+        yield {
+            "id": override.id,
+            "status": override.status,
+            "ticket_id": override.ticket_id,
+            "at": rfc3339(override.at),
+            "agent_id": override.agent_id,
+            "from": override.assigned,
+            "to": override.expected,
+            "reviewers": override.details.get("reviewers", []),
+            "reason": reasons[:_MOST_TEXT] or None,
+            "rules": override.rules,
+            "rubric_version": override.rubric_version,
+            "annotation": next((note.annotation for note in reversed(notes) if note.annotation), None),
+            "synthetic": override.synthetic,
+        }
+
+
+def _cut(letter: DeadLetter) -> DeadLetter:
+    if len(letter.raw) <= _MOST_TEXT:
+        return letter
+    return structs.replace(letter, raw=letter.raw[:_MOST_TEXT], truncated=True)
+
+
+def _reviews(override: Finding) -> list[TextKey]:
+    return [(ticket_id, fact_id) for ticket_id, fact_id in override.details.get("reviews", ())]
