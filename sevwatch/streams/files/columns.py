@@ -95,6 +95,8 @@ def find_columns(table: Table, mapping: ColumnMapping) -> Columns:
             if (position := next((each for each in found if each not in taken), None)) is not None:
                 of[role] = position
                 taken.add(position)
+    if "id" not in of and "id" not in mapping.columns and "#" in table.header:
+        of["id"] = table.header.index("#")
     _pair_priorities(of, keys, taken, mapping)
     if "priority" not in of and mapping.default_priority is None:
         raise UserError(

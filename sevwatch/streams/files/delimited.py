@@ -59,12 +59,6 @@ def read_delimited(source: Source, names: Collection[str]) -> Table:
     """The table in a text file. `names` are the keys of columns that mark its header."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARS))
     sample = source.sample()
-    if (
-        sample.count("\0") * 50 > len(sample)
-        and not sample.rstrip("\0").isprintable()
-        and "\0" in sample[:200]
-    ):
-        raise UserError(f"{source.name}: not a text file; give JSON, CSV, TSV, xlsx, gzip or zip")
     found = []
     for dialect in _dialects(sample):
         rows = islice(_grid(source, dialect, 0), HEADER_WITHIN)

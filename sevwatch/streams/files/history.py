@@ -16,7 +16,6 @@ from sevwatch.streams.files.cells import BadRow, read_number
 from sevwatch.streams.files.rows import Row, Table, shown
 from sevwatch.streams.files.tickets import Reading, TicketRow
 
-_BATCH = 500
 _IN_ORDER = "SELECT ticket, count, at, number, cells FROM updates ORDER BY ticket, count, at, number"
 
 
@@ -35,20 +34,17 @@ def history_rows(table: Table, reading: Reading) -> Iterator[Row]:
 
 
 def _load(table: Table, reading: Reading, database: sqlite3.Connection) -> Iterator[Row]:
-    batch = []
     for number, cells, error in table.records():
         try:
             if error:
                 raise BadRow(error)
             row = TicketRow(reading, number, cells)
             at = row.required_time("updated") if "updated" in reading.columns.of else row.created
-            batch.append((row.id, _count(row, reading), at.timestamp(), number, msgpack.encode(cells)))
+            update = (row.id, _count(row, reading), at.timestamp(), number, msgpack.encode(cells))
         except BadRow as problem:
             yield Row(number, (), str(problem))
-        if len(batch) == _BATCH:
-            database.executemany("INSERT INTO updates VALUES (?, ?, ?, ?, ?)", batch)
-            batch.clear()
-    database.executemany("INSERT INTO updates VALUES (?, ?, ?, ?, ?)", batch)
+        else:
+            database.execute("INSERT INTO updates VALUES (?, ?, ?, ?, ?)", update)
 
 
 def _count(row: TicketRow, reading: Reading) -> int:

@@ -42,8 +42,13 @@ def json_layout(sample: str) -> Callable[[Source], Iterator[Item]] | None:
     whole = sum(line.lstrip().startswith("{") and line.endswith(("}", "},")) for line in lines)
     if not lines[0].lstrip().startswith("{"):
         return json_lines if whole * 2 >= len(lines) else None
+    if len(lines) == 1:
+        return json_document if re.search(r'\}\s*\{"', lines[0]) else json_lines
+    # The first line may be an event that was cut anywhere, so the lines below it have a say.
+    if sum(line.startswith("{") and line.endswith("}") for line in lines[1:]) * 2 > len(lines) - 1:
+        return json_lines
     spread = lines[0].endswith(("{", "[", ",")) and not lines[0].endswith("},")
-    return json_document if spread or (len(lines) > 1 and not whole) else json_lines
+    return json_document if spread or not whole else json_lines
 
 
 def json_lines(source: Source) -> Iterator[Item]:
@@ -71,7 +76,8 @@ def json_document(source: Source) -> Iterator[Item]:
         if depth > level:
             item.add(gap)
         elif (depth == level and not in_wrapper) and gap.strip(b" \t\r\n,"):
-            yield from ((line, scalar) for scalar in _SCALAR.findall(_COMMENT.sub(b"", gap)))
+            for below, text in enumerate(_COMMENT.sub(b"", gap).split(b"\n")):
+                yield from ((line + below, scalar) for scalar in _SCALAR.findall(text))
         line += gap.count(b"\n")
         if not bracket:
             continue

@@ -1,6 +1,7 @@
 """Telling what a file is from its content, and handing it to the reader for that."""
 
 import io
+import re
 import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
@@ -24,12 +25,13 @@ from sevwatch.streams.files.times import zone_named
 from sevwatch.streams.files.workbook import read_workbook
 
 MAX_MEMBERS = 200
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 _UNREAD = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook; save it as xlsx or CSV",
     b"%PDF-": "a PDF; export the tickets as CSV",
     b"PAR1": "Parquet; convert it to CSV or JSON Lines",
     b"SQLite format": "an SQLite database; export the tickets as CSV",
-    b"BZh9": "packed with bzip2; unpack it first",
+    b"BZh": "packed with bzip2; unpack it first",
     b"\xfd7zXZ": "packed with xz; unpack it first",
     b"\x28\xb5\x2f\xfd": "packed with zstd; unpack it first",
     b"<?xml": "XML; export the tickets as CSV",
@@ -64,6 +66,7 @@ def open_table(
 
 def _events(source: Source, mapping: ColumnMapping, options: ReadOptions, stack: ExitStack) -> EventFile:
     if not _is_zip(source):
+        _refuse_other_formats(source)
         sample = source.sample()
         if not sample.strip() and not source.damaged and len(sample) < 1000:
             return EventFile(source.name, "empty file", source.notes, True, source.progress, lambda: iter(()))
@@ -85,12 +88,19 @@ def _events(source: Source, mapping: ColumnMapping, options: ReadOptions, stack:
 def _table(source: Source, names: Collection[str], options: ReadOptions, stack: ExitStack) -> Table:
     if _is_zip(source):
         return read_workbook(source, names, options.sheet, stack)
-    for mark, kind in _UNREAD.items():
-        if source.head.startswith(mark):
-            raise UserError(f"{source.name}: is {kind}")
+    _refuse_other_formats(source)
     if split := json_layout(source.sample()):
         return read_records(source, partial(split, source))
     return read_delimited(source, names)
+
+
+def _refuse_other_formats(source: Source) -> None:
+    for mark, kind in _UNREAD.items():
+        if source.head.startswith(mark):
+            raise UserError(f"{source.name}: is {kind}")
+    start = source.head[:1000].rstrip(b"\0")
+    if source.encoding == "utf-8" and len(_CONTROL.findall(start)) > max(8, len(start) / 20):
+        raise UserError(f"{source.name}: not a text file; give JSON, CSV, TSV, xlsx, gzip or zip")
 
 
 def _is_zip(source: Source) -> bool:
