@@ -18,7 +18,10 @@ from sevwatch.rules import Rubric, load_rubric, parse_rubric
 
 SIGNALS = [f"signal_{n}" for n in range(20)]
 AMOUNTS = ["order_value", "affected_users", "retries"]
-WORDS = {"tier": ["free", "team", "business", "enterprise"], "issue_type": ["bug", "billing", "outage", "question"]}
+WORDS = {
+    "tier": ["free", "team", "business", "enterprise"],
+    "issue_type": ["bug", "billing", "outage", "question"],
+}
 TICKETS = 300
 ROUNDS = 9
 
@@ -57,7 +60,9 @@ def _rubric(conditions: list[str]) -> Rubric:
     return parse_rubric(json.dumps({"signals": signals, "rules": rules, "risk": risk}))
 
 
-def _zen_forms(conditions: list[str], tickets: list[Ticket]) -> dict[str, tuple[Callable[[Any], Any], list[Any]]]:
+def _zen_forms(
+    conditions: list[str], tickets: list[Ticket]
+) -> dict[str, tuple[Callable[[Any], Any], list[Any]]]:
     """Each form with its inputs, which are prepared outside the timing."""
     contexts = [{name: name in signals for name in SIGNALS} | fields for signals, fields in tickets]
     whole = zen.compile_expression(f"[{', '.join(conditions)}]")

@@ -2,13 +2,12 @@
 
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
 import typer
 
-from sevwatch.cli.label_options import RubricName
+from sevwatch.cli.deployment_options import Model, RubricSource
 from sevwatch.errors import UserError
 from sevwatch.rules import load_rubric
 from sevwatch.rules.explanation import Explanation, Outcome, RuleOutcome, explain
@@ -34,8 +33,8 @@ def command(
     field: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="One of the ticket's fields. Repeat it.")
     ] = None,
-    rubric: RubricName = None,
-    model: Annotated[Path | None, typer.Option(metavar="FILE", help="A model from `sevwatch train`.")] = None,
+    rubric: RubricSource = None,
+    model: Model = None,
     every_rule: Annotated[
         bool, typer.Option("--all", help="Also list the rules that came nowhere near.")
     ] = False,
@@ -81,7 +80,8 @@ def _field(given: str) -> tuple[str, str]:
 def _lines(explanation: Explanation, every_rule: bool) -> Iterator[str]:
     answer = explanation.answer
     review = ", needs a review" if answer.needs_review else ""
-    yield f"{answer.severity_level}{review} (confidence {answer.confidence_score:.2f}, rubric {answer.rubric_version})"
+    basis = f"confidence {answer.confidence_score:.2f}, rubric {answer.rubric_version}"
+    yield f"{answer.severity_level}{review} ({basis})"
     if explanation.unchecked:
         yield "The text is in a language the rubric does not cover, so it is unchecked, not clean."
     yield from _section(

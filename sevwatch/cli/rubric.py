@@ -2,7 +2,8 @@
 
 import typer
 
-from sevwatch.cli import rubric_test
+from sevwatch.cli import rubric_eval, rubric_test
 
 command = typer.Typer(no_args_is_help=True, help="Test, score and refine a rubric.")
 command.command("test")(rubric_test.command)
+command.command("eval")(rubric_eval.command)

@@ -1,1 +1,1 @@
-"""Training the second opinion. Needs the `learn` extra; using a trained model does not."""
+"""Labelled tickets, and training the second opinion on them. Only `training` needs the `learn` extra."""

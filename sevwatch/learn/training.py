@@ -26,6 +26,7 @@ _INVERSE_PENALTY = 10.0
 _DIGITS = 5
 
 Floats = NDArray[np.float64]
+Terms = tuple[str, ...]
 
 
 class Report(Struct, frozen=True):
@@ -42,14 +43,16 @@ class Report(Struct, frozen=True):
 
 def train(tickets: Iterable[LabelledTicket], false_flag_rate: float = 0.01) -> tuple[SecondOpinion, Report]:
     """The same tickets give the same model, in any order."""
-    labels: dict[tuple[str, ...], bool] = {}
+    labels: dict[Terms, bool] = {}
+    messages: dict[Terms, set[Terms]] = {}
     given = 0
     for ticket in tickets:
         given += 1
-        terms = {term for m in ticket.messages for term in terms_of(m.subject, m.body)}
-        if terms:
+        said = {tuple(sorted(terms)) for m in ticket.messages if (terms := terms_of(m.subject, m.body))}
+        if said:
             # Copies of one text count once, or the held-out tickets would not be unseen.
-            key = tuple(sorted(terms))
+            key = tuple(sorted(set().union(*said)))
+            messages.setdefault(key, set()).update(said)
             labels[key] = labels.get(key, False) or ticket.severity == "P1"
     texts = sorted(labels)
     critical = np.array([labels[text] for text in texts], dtype=bool)
@@ -59,7 +62,7 @@ def train(tickets: Iterable[LabelledTicket], false_flag_rate: float = 0.01) -> t
     held_out = np.zeros(len(texts))
     for learn, test in StratifiedKFold(_FOLDS, shuffle=True, random_state=0).split(texts, critical):
         fold = _Fit([texts[index] for index in learn], critical[learn])
-        held_out[test] = fold.scores([texts[index] for index in test])
+        held_out[test] = fold.highest_scores([messages[texts[index]] for index in test])
     # Platt scaling turns the scores into probabilities.
     calibration = LogisticRegression().fit(held_out[:, None], critical)
     slope, offset = float(calibration.coef_[0, 0]), float(calibration.intercept_[0])
@@ -69,6 +72,8 @@ def train(tickets: Iterable[LabelledTicket], false_flag_rate: float = 0.01) -> t
     others = np.sort(probabilities[~critical])[::-1]
     threshold = float(others[math.floor(false_flag_rate * len(others))])
     flagged = probabilities > threshold
+    if not (flagged & critical).any():
+        raise _nothing_to_learn()
     report = Report(
         p1_tickets=p1_tickets,
         other_tickets=len(others),
@@ -86,9 +91,9 @@ def _require_enough(p1_tickets: int, others: int, false_flag_rate: float) -> Non
     needed = max(MIN_OTHERS, math.ceil(1 / false_flag_rate))
     if p1_tickets < MIN_P1 or others < needed:
         raise UserError(
-            f"too few labels to learn from: {p1_tickets:,} P1 tickets and {others:,} others have a review and "
-            f"a text of their own. A false-flag rate of {false_flag_rate * 100:g}% needs at least {MIN_P1} P1 "
-            f"tickets and {needed:,} others"
+            f"too few labels to learn from: {p1_tickets:,} P1 tickets and {others:,} others have a label "
+            f"and a text of their own. A false-flag rate of {false_flag_rate * 100:g}% needs at least "
+            f"{MIN_P1} P1 tickets and {needed:,} others"
         )
 
 
@@ -99,7 +104,7 @@ def _nothing_to_learn() -> UserError:
 class _Fit:
     """One logistic regression, over the vectors that `SecondOpinion` computes term by term."""
 
-    def __init__(self, texts: Sequence[tuple[str, ...]], critical: NDArray[np.bool_]) -> None:
+    def __init__(self, texts: Sequence[Terms], critical: NDArray[np.bool_]) -> None:
         tickets_with = Counter(term for text in texts for term in text)
         uses: Counter[str] = Counter()
         for term, tickets in tickets_with.items():
@@ -116,15 +121,18 @@ class _Fit:
         self._regression = LogisticRegression(C=_INVERSE_PENALTY, solver="liblinear", random_state=0)
         self._regression.fit(self._vectors(texts), critical)
 
-    def scores(self, texts: Sequence[tuple[str, ...]]) -> Floats:
-        return np.asarray(self._regression.decision_function(self._vectors(texts)))
+    def highest_scores(self, tickets: Sequence[set[Terms]]) -> Floats:
+        """The monitor asks about each message alone, so a ticket scores what its worst message does."""
+        scores = self._regression.decision_function(self._vectors([m for said in tickets for m in said]))
+        starts = np.cumsum([0, *map(len, tickets[:-1])])
+        return np.asarray(np.maximum.reduceat(scores, starts))
 
     def model(self, slope: float, offset: float, threshold: float) -> Model:
         weights = zip(self._columns.feature_names_, slope * self._regression.coef_[0], strict=True)
         features = {name: (self._rarity[name], round(float(weight), _DIGITS)) for name, weight in weights}
         return Model(FORMAT, threshold, slope * float(self._regression.intercept_[0]) + offset, features)
 
-    def _vectors(self, texts: Sequence[tuple[str, ...]]) -> sparse.csr_matrix:
+    def _vectors(self, texts: Sequence[Terms]) -> sparse.csr_matrix:
         terms = DictVectorizer()
         term_counts = terms.fit_transform(dict.fromkeys(text, 1.0) for text in texts)
         term_vectors = self._columns.transform(

@@ -1,0 +1,56 @@
+"""`sevwatch train`."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+import typer
+
+from sevwatch.cli.deployment_options import Config, Data, RubricSource
+from sevwatch.cli.file_options import reads_files
+from sevwatch.cli.label_options import Files, LabelColumn, P1Labels, read_labels, share
+from sevwatch.errors import UserError
+from sevwatch.learn.label_table import Labelling
+from sevwatch.streams.files import ReadOptions
+
+
+@reads_files
+def command(
+    files: Files = None,
+    *,
+    out: Annotated[Path, typer.Option(metavar="MODEL", help="The model file to write.")],
+    false_flag_rate: Annotated[
+        float, typer.Option(metavar="SHARE", help="The share of other tickets that it may flag.")
+    ] = 0.01,
+    label: LabelColumn = None,
+    p1: P1Labels = None,
+    rubric: RubricSource = None,
+    output: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
+    data: Data = None,
+    config: Config = None,
+    options: ReadOptions,
+) -> None:
+    """Learn a second opinion from reviewed tickets. It asks for reviews and never pages."""
+    if find_spec("sklearn") is None:
+        raise UserError("training needs scikit-learn; install it with: pip install 'sevwatch[learn]'")
+    from sevwatch.learn.training import train
+
+    if out.exists() and any(file.exists() and out.samefile(file) for file in files or ()):
+        raise UserError(f"{out}: is one of the files to learn from; give --out another name")
+    if out.is_dir() or not out.parent.is_dir():
+        raise UserError(f"{out}: --out must name a file in a folder that exists")
+    _, labels = read_labels(files, rubric, Labelling(label, tuple(p1 or ())), options, data, config)
+    model, report = train(labels.tickets, false_flag_rate)
+    model.save(out)
+    if output == "json":
+        print(msgspec.json.encode(msgspec.structs.asdict(report) | {"notes": labels.notes}).decode())
+        return
+    copies = f" ({report.left_out:,} more had no words of their own)" if report.left_out else ""
+    print(f"Learned from {report.p1_tickets:,} P1 tickets and {report.other_tickets:,} others{copies}.")
+    print(f"On held-out tickets, flagging above a probability of {report.threshold:.1%}:")
+    print(f"  caught           {share(report.caught, report.p1_tickets)}")
+    print(f"  falsely flagged  {share(report.falsely_flagged, report.other_tickets)}")
+    for note in labels.notes:
+        print(f"Note: {note}")
+    print(f"Wrote {out}. Pass it as --model to check, serve and worker.")
