@@ -76,9 +76,8 @@ class Jobs:
         for thread in self._threads:
             thread.start()
 
-    def dead(self) -> list[str]:
-        """The names of jobs that should be running and are not."""
-        return [thread.name for thread in self._threads if not thread.is_alive()]
+    def problems(self) -> list[str]:
+        return [f"the {thread.name} job has died" for thread in self._threads if not thread.is_alive()]
 
     def stop(self, patience: float = 15.0) -> None:
         self._stopping.set()

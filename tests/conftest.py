@@ -4,6 +4,12 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = [
+    "tests.support.services",
+    "tests.support.timeline",
+    "tests.support.processes",
+]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -83,7 +83,9 @@ class Case:
 
     def demand(self, *, enforced: bool) -> Severity | None:
         """The most severe of the unseen enforced rules, or of the unseen review rules."""
-        return min((rule.severity for rule, strong in self.unseen.items() if strong == enforced), default=None)
+        return min(
+            (rule.severity for rule, strong in self.unseen.items() if strong == enforced), default=None
+        )
 
     @property
     def floor(self) -> Severity | None:

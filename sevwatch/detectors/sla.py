@@ -139,7 +139,9 @@ class Clock:
             parts.append(f"in business hours ({calendar.timezone})")
             if self.due != NEVER and (holidays := holidays_between(calendar, self.start, self.due)):
                 parts.append(f"skipping the holiday {', '.join(map(str, holidays))}")
-        ended = [end - max(begin, self.start) for begin, end in pauses if self.start < end <= self.due < NEVER]
+        ended = [
+            end - max(begin, self.start) for begin, end in pauses if self.start < end <= self.due < NEVER
+        ]
         if ended:
             parts.append(f"not counting {spell_duration(sum(ended))} pending")
         onset = self.onsets.get(self.severity)

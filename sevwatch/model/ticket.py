@@ -7,6 +7,9 @@ from sevwatch.model.facts import Fact
 from sevwatch.model.findings import Finding
 from sevwatch.model.time import Instant
 
+MAX_EVENTS_PER_TICKET = 5000
+TICKET_IS_FULL = f"the ticket already has {MAX_EVENTS_PER_TICKET:,} events, which is the limit"
+
 
 class Draw(Struct, frozen=True, array_like=True, gc=False):
     """A ticket's place in the audit sample, fixed when its first classification arrives."""

@@ -37,7 +37,7 @@ def event_id(event: events.Event) -> str:
     """The event's own id, or one made from its content: key order and time zone make no difference."""
     if event.id is not None:
         return event.id
-    content = event.__dict__ | {"at": event.at.timestamp()}
+    content: dict[str, Any] = event.__dict__ | {"at": event.at.timestamp()}
     content.pop("relayed_by", None)
     place = _PLACE.get(content.get("status") or event.type, "9")
     return place + blake2b(_canonical(content), digest_size=8).hexdigest()
@@ -125,7 +125,8 @@ class Reader:
             event.session,
             event.relayed_by,
         )
-        annotation = event.annotation and event.annotation.model_dump(mode="json", exclude_defaults=True)
+        noted = event.annotation
+        annotation = noted.model_dump(mode="json", exclude_defaults=True) if noted else None
         return fact, Text(reason=event.reason, annotation=annotation) if event.reason or annotation else None
 
     def _reviewed_severity(self, event: events.TicketReviewed) -> Severity:
@@ -141,7 +142,9 @@ class Reader:
         if not (subject or body or fields or event.url or event.customer_id):
             return None, None
         reading, quotes = self._words(subject, body, fields, first=True)
-        return reading, Text(subject, body, fields, quotes=quotes, url=event.url, customer_id=event.customer_id)
+        return reading, Text(
+            subject, body, fields, quotes=quotes, url=event.url, customer_id=event.customer_id
+        )
 
     def _words(
         self, subject: str | None, body: str | None, fields: Mapping[str, Any] | None, *, first: bool

@@ -1,6 +1,6 @@
 """The findings of one ticket, as its story is told."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from sevwatch.detectors.mismatch import MISMATCH, UNDER
 from sevwatch.model.findings import Finding, Kind, ReviewStatus
@@ -13,7 +13,7 @@ class Book(dict[str, Finding]):
 
     __slots__ = ()
 
-    def open(self, kinds: Collection[Kind]) -> Iterator[Finding]:
+    def open(self, kinds: tuple[Kind, ...]) -> Iterator[Finding]:
         return (finding for finding in self.values() if finding.status == "open" and finding.kind in kinds)
 
     def enter(self, finding: Finding) -> Finding:
@@ -38,7 +38,7 @@ class Book(dict[str, Finding]):
                 del self[rival.id]
         return self.enter(finding)
 
-    def resolve(self, kinds: Collection[Kind], at: Instant) -> None:
+    def resolve(self, kinds: tuple[Kind, ...], at: Instant) -> None:
         for finding in self.open(kinds):
             resolve(finding, at)
 

@@ -1,6 +1,6 @@
 """Telling the stories of a ticket and of those merged with it, as of one instant."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from sevwatch.model.facts import Merged, in_order
 from sevwatch.model.findings import Finding
@@ -13,7 +13,20 @@ Rubrics = Mapping[str, Rubric]
 """Every rubric that facts name, by digest."""
 
 
-def judge(family: Sequence[Ticket], rubrics: Rubrics, now: Instant, *, timed: bool = True) -> dict[str, Story]:
+def family_of(ticket: Ticket, find: Callable[[str], Ticket]) -> list[Ticket]:
+    """A ticket and all that merges link it to, however indirectly."""
+    family, seen = [ticket], {ticket.id}
+    for member in family:
+        for link in member.links:
+            if link not in seen:
+                seen.add(link)
+                family.append(find(link))
+    return family
+
+
+def judge(
+    family: Sequence[Ticket], rubrics: Rubrics, now: Instant, *, timed: bool = True
+) -> dict[str, Story]:
     """The story of each ticket, by id. `family` is one ticket, or all that merges link."""
     if len(family) == 1:
         told = [(fact, family[0].id) for fact in family[0].facts]

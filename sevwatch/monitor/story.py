@@ -68,6 +68,10 @@ class Story:
         return self.closed_by is not None and (self.closed_by == "staff" or self.clock.met_at != NEVER)
 
     @property
+    def proposed(self) -> Severity | None:
+        return self.panel.proposed if self.panel else None
+
+    @property
     def tracked(self) -> bool:
         track = self.clock.rubric.policy.sla.track
         if track == "flagged":
@@ -203,7 +207,9 @@ class Story:
             book.reclassified(fact.severity, at)
         if fact.invalid:
             summary = f"The agent gave no usable {' or '.join(fact.invalid)}."
-            book.enter(self._finding("invalid_classification", at, summary, details={"invalid": list(fact.invalid)}))
+            book.enter(
+                self._finding("invalid_classification", at, summary, details={"invalid": list(fact.invalid)})
+            )
         else:
             book.resolve(("invalid_classification",), at)
         if unsure:
@@ -219,7 +225,7 @@ class Story:
         if self.call is None and not self.overdue:
             return
         assigned = self.call.severity if self.call else None
-        found = list(mismatches(self.case, assigned, self.ruling, self.panel and self.panel.proposed))
+        found = list(mismatches(self.case, assigned, self.ruling, self.proposed))
         if self.book and not any(mismatch.kind == "overclassified" for mismatch in found) and not self.ruling:
             self.book.resolve(("overclassified",), at)
         for mismatch in found:
@@ -349,8 +355,7 @@ class Story:
             return
         severity = self.ruling or (self.call.severity if self.call else None)
         if self.case.unseen or self.panel or self.inherited:
-            proposed = self.panel and self.panel.proposed
-            severity = most_severe(severity, self.case.demand(enforced=True), proposed, self.inherited)
+            severity = most_severe(severity, self.case.demand(enforced=True), self.proposed, self.inherited)
         if severity is not None:
             self.clock.run_at(severity, at, self.rubric)
 
@@ -364,7 +369,9 @@ class Story:
         if (kind, severity) in clock.reported or clock.due == NEVER:
             return
         clock.reported += ((kind, severity),)
-        rules = [rule for rule, enforced in self.case.unseen.items() if enforced and rule.severity == severity]
+        rules = [
+            rule for rule, enforced in self.case.unseen.items() if enforced and rule.severity == severity
+        ]
         lead = "Not escalated in time." if kind == "sla_missed" else "Not escalated yet."
         finding = self._finding(
             kind,
@@ -402,6 +409,7 @@ class Story:
         **more: Any,
     ) -> Finding:
         rubric, call = rubric or self.rubric, self.call
+        more.setdefault("expert_review_status", "none")
         return Finding(
             id=finding_id(kind, self.ticket_id, self.cycle, expected),
             kind=kind,
@@ -417,7 +425,7 @@ class Story:
             confidence=call.confidence if call else None,
             expected=expected,
             synthetic=self.synthetic,
-            **{"expert_review_status": "none"} | more,
+            **more,
         )
 
 

@@ -61,6 +61,11 @@ def _routine_probability(tickets: Counter[int], budget: int) -> float:
     return 1.0
 
 
+def draw_key(secret: str) -> bytes:
+    """The key for `draw`, from a secret of any length."""
+    return blake2b(secret.encode(errors="replace")).digest()
+
+
 def draw(plan: AuditPlan, key: bytes, ticket_id: str, stratum: Stratum) -> Draw:
     """The same on every worker and replay. `key` is the deployment's secret, of at most 64 bytes."""
     probability = plan.probabilities[_POSITION[stratum]]

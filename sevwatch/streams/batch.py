@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from sevwatch.model.counts import MICRO, Clocked, Mark, Stratum, days
+from sevwatch.model.counts import MICRO, Clocked, Mark, Stratum
 from sevwatch.model.facts import Acted, Classified, Fact, Merged, Text
 from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import Draw, Ticket
-from sevwatch.model.time import DAY, Instant, day_of
-from sevwatch.monitor.judging import Rubrics
+from sevwatch.model.time import Instant, day_of
+from sevwatch.monitor.judging import Rubrics, family_of
 from sevwatch.monitor.marks import confidence_band
+from sevwatch.monitor.sampling import plan_for, week_before
 from sevwatch.monitor.step import Difference, add_fact, step
-from sevwatch.reviews.audits import AuditPlan, draw, plan_audits
+from sevwatch.reviews.audits import AuditPlan, draw
 from sevwatch.rules import Rubric
 from sevwatch.store.findings import put_finding
 from sevwatch.store.outbox import News, Outbox
@@ -20,9 +21,13 @@ from sevwatch.store.transaction import Transaction, read_counts
 
 
 class Batch:
-    def __init__(self, tx: Transaction, rubric: Rubric, rubrics: Rubrics, audit_key: bytes, wall: Instant) -> None:
+    def __init__(
+        self, tx: Transaction, rubric: Rubric, rubrics: Rubrics, audit_key: bytes, wall: Instant, now: Instant
+    ) -> None:
         self.tx = tx
         self.wall = wall
+        self.now = now
+        """The monitor's clock. It is behind the wall while input is waiting."""
         self.news = News()
         self.added: list[tuple[str, Fact]] = []
         """The facts that were new, with their tickets' ids."""
@@ -89,30 +94,22 @@ class Batch:
                 lowered = finding.assigned is not None and finding.assigned < finding.expected
                 self.tx.tally("overrides", "lowered" if lowered else "raised")
 
-    def finish(self, now: Instant, outboxes: Sequence[Outbox[News]]) -> None:
+    def finish(self, outboxes: Sequence[Outbox[News]]) -> None:
         """Step each changed ticket, with its family, once."""
         arrived = {ticket_id for ticket_id, _ in self.added}
         while self._changed:
             _, ticket = self._changed.popitem()
-            family = self._family(ticket) if ticket.links else [ticket]
+            family = family_of(ticket, self.ticket) if ticket.links else [ticket]
+            for member in family[1:]:
+                self._changed.pop(member.id, None)
             # Merged tickets are judged together, so they must expire together.
             fresh = any(member.id in arrived for member in family)
-            for difference in step(family, self._rubrics, now, self._draw):
+            for difference in step(family, self._rubrics, self.now, self._draw):
                 self._write(difference, fresh)
         self._tally_calls()
         if self.news.findings or self.news.dead_letters:
             for outbox in outboxes:
                 outbox.put(self.tx, self.news, self.wall)
-
-    def _family(self, ticket: Ticket) -> list[Ticket]:
-        family, seen = [ticket], {ticket.id}
-        for member in family:
-            for link in member.links:
-                if link not in seen:
-                    seen.add(link)
-                    self._changed.pop(link, None)
-                    family.append(self.ticket(link))
-        return family
 
     def _write(self, difference: Difference, fresh: bool) -> None:
         tx, (ticket, findings, old_marks, old_listed) = self.tx, difference
@@ -146,8 +143,7 @@ class Batch:
         day = day_of(at)
         plan = self._plans.get(day) or self.tx.get(AUDIT_PLANS, str(day))
         if plan is None:
-            day_before = read_counts(self.tx.store, days(day - DAY, day - DAY))
-            plan = plan_audits(day_before, self._rubric.policy.reviews)
+            plan = plan_for(day, read_counts(self.tx.store, week_before(day)), self._rubric.policy.reviews)
             self.tx.put(AUDIT_PLANS, str(day), plan)
         self._plans[day] = plan
         return draw(plan, self._audit_key, ticket_id, stratum)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sevwatch.model.time import Instant
 from sevwatch.streams.intake import Incoming, Overloaded, Result
-from sevwatch.streams.loop import Loop
+from sevwatch.streams.loop import Loop, stopped_at
 
 MAX_WAITING = 50_000
 _BATCH = 2000
@@ -57,7 +57,7 @@ class LocalIntake:
                     requests.append(request)
                     incoming += request.incoming
         try:
-            results = iter(self._loop.apply(incoming, requests[-1].since))
+            results = iter(self._loop.apply(incoming, stopped_at(requests[-1].since)))
             for request in requests:
                 request.results.set_result([next(results) for _ in request.incoming])
         except BaseException as error:

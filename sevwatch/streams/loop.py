@@ -19,6 +19,7 @@ from typing import NamedTuple, TypeVar
 from sevwatch.model.decoding import InvalidEvent, encode_event
 from sevwatch.model.events import TicketEvent
 from sevwatch.model.facts import Acted, Fact, Reviewed, Text
+from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, TICKET_IS_FULL
 from sevwatch.model.time import Instant
 from sevwatch.monitor.arrival import Reader, read_action
 from sevwatch.rules import Rubric
@@ -36,8 +37,14 @@ T = TypeVar("T")
 Fence = Callable[[Transaction], int]
 """Reads and advances the input's stored position, and returns how many leading records to skip."""
 
-MAX_EVENTS_PER_TICKET = 5000
+Clock = Callable[[Transaction], Instant]
+"""The time up to which all input is applied. It is asked anew in each try, since a cluster stores it."""
+
 TIMERS_PER_BATCH = 500
+
+
+def stopped_at(instant: Instant) -> Clock:
+    return lambda _: instant
 
 
 class _Arrival(NamedTuple):
@@ -61,23 +68,23 @@ class Loop:
         self.store = store
         self.rubrics = StoredRubrics(store)
         self.wall = wall
-        self._first_rubric, self._opinion = rubric, opinion
+        self.given_rubric, self._opinion = rubric, opinion
         self._outboxes, self._audit_key = outboxes, audit_key
 
     def rubric(self) -> Rubric:
         """The rubric in force. It is looked up for each batch, so every worker follows a change."""
         rubric = self.rubrics.in_force()
         if rubric is None:
-            self.rubrics.adopt_file(self._first_rubric, "sevwatch", self.wall())
-        return rubric or self._first_rubric
+            self.rubrics.adopt_file(self.given_rubric, "sevwatch", self.wall())
+        return rubric or self.given_rubric
 
     def reader(self) -> Reader:
         return Reader(self.rubric(), self._opinion)
 
     def apply(
-        self, incoming: Sequence[Incoming], now: Instant, *, source: str = "local", fence: Fence | None = None
+        self, incoming: Sequence[Incoming], clock: Clock, *, source: str = "local", fence: Fence | None = None
     ) -> list[Result]:
-        """Apply a batch once, with the clock at `now`. `source` names its partition. May raise `GaveUp`."""
+        """Apply a batch once. `source` names its partition. May raise `GaveUp`."""
         reader = self.reader()
         prepared = [self._prepare(item, reader, source) for item in incoming]
 
@@ -93,29 +100,30 @@ class Loop:
             skipped: list[Result] = ["duplicate"]
             return skipped * min(skip, len(prepared)) + results
 
-        return self.change(work, now, source)
+        return self.change(work, clock, source)
 
-    def fire_timers(self, now: Instant) -> bool:
+    def fire_timers(self, clock: Clock) -> bool:
         """Judge some tickets whose time has come. True if more may be waiting."""
 
         def work(batch: Batch) -> bool:
-            due = [ticket_id for ticket_id, _ in self.store.scan("timers", -math.inf, now, TIMERS_PER_BATCH)]
+            due = [key for key, _ in self.store.scan("timers", -math.inf, batch.now, TIMERS_PER_BATCH)]
             batch.load(due)
             for ticket in map(batch.ticket, due):
-                if ticket.listed.get("timers", math.inf) <= now:
+                if ticket.listed.get("timers", math.inf) <= batch.now:
                     batch.touch(ticket)
             return len(due) == TIMERS_PER_BATCH
 
-        return bool(self.store.scan("timers", -math.inf, now, 1)) and self.change(work, now, "timers")
+        any_due = self.store.scan("timers", -math.inf, clock(Transaction(self.store)), 1)
+        return bool(any_due) and self.change(work, clock, "timers")
 
-    def change(self, work: Callable[[Batch], T], now: Instant, source: str) -> T:
+    def change(self, work: Callable[[Batch], T], clock: Clock, source: str) -> T:
         """Run `work` on a batch, step the tickets it changed, and commit. On a conflict it runs again."""
         rubric = self.rubric()
 
         def in_transaction(tx: Transaction) -> T:
-            batch = Batch(tx, rubric, self.rubrics, self._audit_key, self.wall())
+            batch = Batch(tx, rubric, self.rubrics, self._audit_key, self.wall(), clock(tx))
             result = work(batch)
-            batch.finish(now, self._outboxes)
+            batch.finish(self._outboxes)
             return result
 
         return transact(self.store, source, in_transaction)
@@ -135,9 +143,8 @@ class Loop:
             return "accepted" if batch.add_action(item) else "duplicate"
         if isinstance(item, _Arrival):
             ticket = batch.ticket(item.event.ticket_id)
-            if len(ticket.facts) < MAX_EVENTS_PER_TICKET:
+            if len(ticket.facts) < MAX_EVENTS_PER_TICKET or any(f.id == item.fact.id for f in ticket.facts):
                 return "accepted" if batch.add(ticket, item.fact, item.text) else "duplicate"
-            reason = f"the ticket already has {MAX_EVENTS_PER_TICKET:,} events, which is the limit"
-            item = dead_letter(encode_event(item.event), source, reason, batch.wall)
+            item = dead_letter(encode_event(item.event), source, TICKET_IS_FULL, batch.wall)
         batch.add_dead_letter(item)
         return "rejected"

@@ -1,30 +1,49 @@
 """Running the periodic step on a store. Its state is compared and set, so each finding is raised once."""
 
+from collections.abc import Callable, Iterable
+
 from sevwatch.detectors.feed import feed_condition
-from sevwatch.detectors.trends import follow
+from sevwatch.detectors.trends import Condition, follow
+from sevwatch.model.policy import Policy
 from sevwatch.model.time import Instant
 from sevwatch.monitor.periodic import buckets_read, conditions
+from sevwatch.store.base import Store
 from sevwatch.store.tables import ONLY, TRENDS, Trends, last_event_at
 from sevwatch.store.transaction import read_counts
 from sevwatch.streams.batch import Batch
-from sevwatch.streams.loop import Loop
+from sevwatch.streams.loop import Clock, Loop
 
 EVERY = 5.0
 
+Watch = Callable[[Store, Policy, Instant, Instant], Iterable[Condition]]
+"""Gives conditions from the store, the policy, the time of the deployment's first look, and the clock."""
 
-def watch_trends(loop: Loop, now: Instant) -> None:
+
+def _counts(store: Store, policy: Policy, since: Instant, now: Instant) -> Iterable[Condition]:
+    return conditions(read_counts(store, buckets_read(policy, now)), policy, now)
+
+
+def _feed(store: Store, policy: Policy, since: Instant, now: Instant) -> Iterable[Condition]:
+    return [feed_condition(last_event_at(store) or since, policy.thresholds, now)]
+
+
+WATCHES: tuple[Watch, ...] = (
+    _counts,
+    _feed,
+)
+
+
+def watch_trends(loop: Loop, clock: Clock) -> None:
     """Run the detectors about many tickets, unless some process has just done so."""
     rubric = loop.rubric()
-    policy = rubric.policy
 
     def work(batch: Batch) -> None:
+        now = batch.now
         trends = batch.tx.get(TRENDS, ONLY) or Trends(first_ran_at=now)
         if now - trends.ran_at < EVERY:
             return
-        counts = read_counts(loop.store, buckets_read(policy, now))
         seen = [
-            *conditions(counts, policy, now),
-            feed_condition(last_event_at(loop.store) or trends.first_ran_at, policy.thresholds, now),
+            each for watch in WATCHES for each in watch(loop.store, rubric.policy, trends.first_ran_at, now)
         ]
         before = {finding.id: finding for finding in trends.standing.values()}
         for finding in follow(trends.standing, seen, rubric, now):
@@ -32,4 +51,4 @@ def watch_trends(loop: Loop, now: Instant) -> None:
         trends.ran_at = now
         batch.tx.put(TRENDS, ONLY, trends)
 
-    loop.change(work, now, "trends")
+    loop.change(work, clock, "trends")

@@ -1,0 +1,140 @@
+"""`sevwatch check`."""
+
+import csv
+import gc
+import json
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, TextIO, get_args
+
+import typer
+
+from sevwatch.cli.check_text import text_lines
+from sevwatch.cli.deployment_options import Model, RubricSource
+from sevwatch.cli.file_options import reads_files
+from sevwatch.cli.history_options import warn_of_rejected
+from sevwatch.cli.progress import progress_bar
+from sevwatch.errors import UserError
+from sevwatch.inert import csv_cell
+from sevwatch.model.findings import KINDS, Lane
+from sevwatch.model.time import Instant
+from sevwatch.monitor.arrival import Reader
+from sevwatch.replay.accounts import Accounts, Unused
+from sevwatch.replay.gathering import FileHistory, gathered
+from sevwatch.replay.ordering import OrderedFindings
+from sevwatch.replay.outcome import MOST_LISTED, conclude
+from sevwatch.replay.summary import summary
+from sevwatch.reviews.audits import draw_key
+from sevwatch.rules import load_rubric
+from sevwatch.rules.opinion import SecondOpinion
+from sevwatch.streams.files import ReadOptions
+
+_LANES: tuple[Lane, ...] = get_args(Lane)
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSONL = "jsonl"
+    JSON = "json"
+
+
+@reads_files
+def command(
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="Events or exports; - is standard input.")
+    ],
+    options: ReadOptions,
+    rubric: RubricSource = None,
+    model: Model = None,
+    until: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="Stop the clock here (or `now`), not at the last event."),
+    ] = None,
+    output: Annotated[
+        Format, typer.Option("--format", help="jsonl: a finding a line. json: the summary.")
+    ] = Format.TEXT,
+    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write one HTML page.")] = None,
+    rejects: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="List each rejected and duplicate row in this CSV.")
+    ] = None,
+    fail_on: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="WHAT", help="Exit 1 on a finding of this kind, of this lane or above, or `any`."
+        ),
+    ] = None,
+    top: Annotated[int, typer.Option(min=0, max=MOST_LISTED, help="How many missed P1s to print.")] = 10,
+    audit_key: Annotated[str, typer.Option(envvar="SEVWATCH_AUDIT_KEY", hidden=True)] = "",
+) -> None:
+    """Run the monitor over files. It keeps nothing and sends nothing."""
+    failing = _failing(fail_on or [])
+    reader = Reader(load_rubric(rubric), SecondOpinion.load(model) if model else None)
+    # A run makes millions of objects that stay, and the collector would look through them again and again.
+    gc.set_threshold(100_000, 50, 100)
+    with ExitStack() as stack:
+        page = stack.enter_context(_create(report, files)) if report else None
+        accounts = Accounts(_lister(stack.enter_context(_create(rejects, files))) if rejects else None)
+        history = FileHistory(reader, until=_instant(until), whole_text=False, accounts=accounts)
+        ordered = stack.enter_context(closing(OrderedFindings()))
+        with progress_bar() as bar, gathered(history, files, options, bar.show):
+            sink = ordered.add if output is Format.JSONL else None
+            outcome = conclude(history, draw_key(audit_key), sink, bar.show)
+        if page:
+            from sevwatch.web.report import render_report
+
+            page.write(render_report(outcome))
+        if output is Format.JSONL:
+            sys.stdout.buffer.writelines(line + b"\n" for line in ordered.lines())
+        elif output is Format.JSON:
+            print(json.dumps(summary(outcome), indent=2, allow_nan=False))
+        else:
+            typer.echo("\n".join(text_lines(outcome, top)))
+    if output is not Format.TEXT or accounts.unused["rejected"] == accounts.read:
+        warn_of_rejected(history)
+    if failing & {*outcome.findings, *outcome.lanes}:
+        raise typer.Exit(1)
+
+
+def _failing(given: list[str]) -> set[str]:
+    """The kinds and lanes that fail the run."""
+    failing: set[str] = set()
+    for name in (name.strip() for names in given for name in names.split(",")):
+        if name in (*_LANES, "any"):
+            failing.update(_LANES[: (*_LANES, "any").index(name) + 1])
+        elif name in KINDS:
+            failing.add(name)
+        else:
+            raise UserError(f"--fail-on: {name!r} is none of any, {', '.join((*_LANES, *KINDS))}")
+    return failing
+
+
+def _instant(text: str | None) -> Instant | None:
+    if text is None:
+        return None
+    try:
+        time = datetime.now(UTC) if text == "now" else datetime.fromisoformat(text.upper())
+        if 1971 <= time.year < 9000:
+            return time.replace(tzinfo=time.tzinfo or UTC).timestamp()
+    except ValueError:
+        pass
+    raise UserError(f"--until: {text!r} is not a time such as 2026-03-02T03:07:00Z")
+
+
+def _create(path: Path, inputs: list[str]) -> TextIO:
+    """Opened before the work starts, so that a wrong path costs no waiting."""
+    if path.exists() and any(Path(name).exists() and path.samefile(name) for name in inputs):
+        raise UserError(f"{path} is an input; write to another file")
+    try:
+        return path.open("w", encoding="utf-8", errors="replace", newline="")
+    except OSError as error:
+        raise UserError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _lister(file: TextIO) -> Callable[[Unused], object]:
+    writer = csv.writer(file)
+    writer.writerow(Unused._fields)
+    return lambda row: writer.writerow(map(csv_cell, row))

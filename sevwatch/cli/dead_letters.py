@@ -1,0 +1,57 @@
+"""`sevwatch dead-letters`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sevwatch.cli.deployment_options import Config, Data, existing_deployment
+from sevwatch.errors import UserError
+from sevwatch.store.tables import DEAD_LETTERS
+from sevwatch.store.transaction import pages
+from sevwatch.streams.dead_letters import describe, newest_dead_letters, replay
+
+command = typer.Typer(no_args_is_help=True, help="List events that could not be used, and replay them.")
+
+
+@command.command("list")
+def list_letters(
+    limit: Annotated[int, typer.Option(min=1, help="The most to print.")] = 100,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Print dead letters as JSON Lines, newest first."""
+    with existing_deployment(data, config) as deployment:
+        for letter in newest_dead_letters(deployment.store, limit):
+            print(json.dumps(describe(letter)))
+
+
+@command.command("replay")
+def replay_letters(
+    ids: Annotated[list[str] | None, typer.Argument(help="The letters to replay.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Replay every letter.")] = False,
+    mended: Annotated[
+        Path | None,
+        typer.Option(
+            exists=True, dir_okay=False, help="A file with the event to send in one letter's place."
+        ),
+    ] = None,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Send letters in again. One that is still unusable stays, and the exit status is 1."""
+    if bool(ids) == everything or (mended and len(ids or ()) != 1):
+        raise UserError("give the ids of some letters, or --all; --mended goes with one id")
+    failed = 0
+    with existing_deployment(data, config) as deployment:
+        for key in ids or [key for page in pages(deployment.store, DEAD_LETTERS.name) for key in page]:
+            try:
+                if (letter := DEAD_LETTERS.get(deployment.store, key)) is None:
+                    raise UserError("no such dead letter")
+                replay(deployment.loop, deployment.intake, letter, mended.read_bytes() if mended else None)
+                print(f"{key}: replayed")
+            except UserError as error:
+                failed += 1
+                print(f"{key}: {error}")
+    raise typer.Exit(1 if failed else 0)

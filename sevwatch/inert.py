@@ -1,0 +1,20 @@
+"""Keeping users' text as text where it would otherwise be obeyed: in terminals and spreadsheets."""
+
+import re
+
+# Control characters, and the marks that make the rest of a line run right to left.
+_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def one_line(text: str, most: int = 200) -> str:
+    line = _ACTIVE.sub("\ufffd", " ".join(text.split()))
+    return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def csv_cell(value: object) -> object:
+    """A cell that no spreadsheet takes for a formula."""
+    if isinstance(value, str) and (
+        value.lstrip().startswith(tuple("=+-@＝＋－＠")) or value[:1] in ("\t", "\r")
+    ):
+        return "'" + value
+    return value

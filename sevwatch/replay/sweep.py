@@ -1,0 +1,44 @@
+"""The detectors about many tickets, run along a file's counts as the service would have run them."""
+
+from sevwatch.detectors.confidence import confidence_conditions
+from sevwatch.detectors.feed import feed_condition
+from sevwatch.detectors.trends import Condition, follow
+from sevwatch.model.counts import SLOT, Confident, Counts
+from sevwatch.model.findings import Finding
+from sevwatch.model.time import DAY, HOUR, Instant
+from sevwatch.monitor.periodic import daily_conditions
+from sevwatch.rules import Rubric
+
+
+def trend_findings(counts: Counts, rubric: Rubric, last_event_at: Instant, now: Instant) -> list[Finding]:
+    """Confidence is looked at after each slot, the rates after each day, and the feed at the final clock.
+
+    A gap inside a file says nothing about the feed: exports are filtered, and helpdesks close at night.
+    """
+    policy = rubric.policy
+    standing: dict[str, Finding] = {}
+    found: dict[str, Finding] = {}
+
+    def look(conditions: list[Condition], at: Instant) -> None:
+        found.update((finding.id, finding) for finding in follow(standing, conditions, rubric, at))
+
+    for at in _busy_slot_ends(counts, policy.thresholds.mean_confidence_min_tickets, now):
+        look(list(confidence_conditions(counts, policy.thresholds, at)), at)
+    for start in sorted(bucket.start for bucket in counts.buckets if bucket.span == "day"):
+        at = min(start + DAY - 1, now)
+        look(list(daily_conditions(counts, policy, at)), at)
+    silent_from = last_event_at + policy.thresholds.feed_silent_after
+    look([feed_condition(last_event_at, policy.thresholds, now)], min(silent_from, now))
+    return list(found.values())
+
+
+def _busy_slot_ends(counts: Counts, least: int, now: Instant) -> list[Instant]:
+    """The ends of the slots whose hour holds enough tickets to be judged."""
+    tickets: dict[int, int] = {}
+    for start, _, amount in counts.dated(Confident):
+        tickets[start] = tickets.get(start, 0) + amount.n
+    return [
+        min(start + SLOT, now)
+        for start in tickets
+        if sum(tickets.get(earlier, 0) for earlier in range(start - HOUR, start + 1, SLOT)) >= least
+    ]

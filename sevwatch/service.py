@@ -1,0 +1,76 @@
+"""What a running process does besides taking input. Any number of processes may do it at once."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from sevwatch.deployment import Deployment
+from sevwatch.jobs import Job, Jobs
+from sevwatch.store.lease import Lease
+from sevwatch.streams.retention import expire
+from sevwatch.streams.rubric_file import RubricFile
+from sevwatch.streams.trends import watch_trends
+
+_START_GRACE = 3.0
+"""After a restart, senders get this long to deliver what they held before timers fire without it."""
+
+
+def _timers(deployment: Deployment) -> list[Job]:
+    loop = deployment.loop
+    first = loop.wall() + _START_GRACE
+
+    def fire() -> bool:
+        with deployment.turn:
+            return loop.wall() >= first and loop.fire_timers(deployment.clock)
+
+    return [_leased(deployment, Job("timers", 0.1, fire))]
+
+
+def _trends(deployment: Deployment) -> list[Job]:
+    return [_leased(deployment, Job("trends", 1.0, lambda: watch_trends(deployment.loop, deployment.clock)))]
+
+
+def _retention(deployment: Deployment) -> list[Job]:
+    settings = deployment.settings
+
+    def run() -> bool:
+        with deployment.turn:
+            return deployment.settled() and expire(
+                deployment.store, deployment.loop.wall(), settings.keep_tickets, settings.keep_dead_letters
+            )
+
+    return [_leased(deployment, Job("retention", 60.0, run))]
+
+
+SHARED_JOBS: tuple[Callable[[Deployment], Sequence[Job]], ...] = (
+    _timers,
+    _trends,
+    _retention,
+)
+
+
+def shared_jobs(deployment: Deployment) -> list[Job]:
+    """The jobs of `serve` on one machine, and of every worker in a cluster."""
+    return [job for make in SHARED_JOBS for job in make(deployment)]
+
+
+@contextmanager
+def running(deployment: Deployment, jobs: Sequence[Job]) -> Iterator[Jobs]:
+    """Put the rubric file in force, keep following it, and run `jobs` until the block ends."""
+    if deployment.settings.rubric is not None:
+        rubric_file = RubricFile(deployment.settings.rubric, deployment.loop, deployment.escalations)
+        rubric_file.adopt()
+        jobs = [*jobs, Job("rubric", 1.0, rubric_file.reload)]
+    started = Jobs(jobs, deployment.escalations)
+    started.start()
+    try:
+        yield started
+    finally:
+        started.stop()
+
+
+def _leased(deployment: Deployment, job: Job) -> Job:
+    """In a cluster one worker at a time does the job, which spares the others their conflicts."""
+    if not deployment.settings.kafka_brokers:
+        return job
+    lease, wall = Lease(deployment.store, job.name, 6.0), deployment.loop.wall
+    return job._replace(run=lambda: lease.held(wall()) and job.run(), close=lambda: lease.release(wall()))

@@ -1,0 +1,46 @@
+"""Listing dead letters, and sending them in again."""
+
+import math
+from typing import Any
+
+from sevwatch.errors import UserError
+from sevwatch.model.time import rfc3339
+from sevwatch.store.base import Store
+from sevwatch.store.tables import DEAD_LETTERS, DeadLetter
+from sevwatch.store.transaction import Transaction, transact
+from sevwatch.streams.intake import Intake, admit
+from sevwatch.streams.loop import Loop
+
+
+def newest_dead_letters(store: Store, limit: int, skip: int = 0) -> list[DeadLetter]:
+    listed = store.scan(DEAD_LETTERS.name, -math.inf, math.inf, limit, skip, reverse=True)
+    return list(DEAD_LETTERS.get_many(store, [key for key, _ in listed]).values())
+
+
+def describe(letter: DeadLetter) -> dict[str, Any]:
+    return {
+        "id": letter.id,
+        "at": rfc3339(letter.at),
+        "origin": letter.origin,
+        "reason": letter.reason,
+        "ticket_id": letter.ticket_id,
+        "raw": letter.raw.decode(errors="replace"),
+        "truncated": letter.truncated,
+    }
+
+
+def replay(loop: Loop, intake: Intake, letter: DeadLetter, mended: bytes | None = None) -> None:
+    """Send the letter's event, or `mended` in its place, and forget the letter once that is stored."""
+    if letter.truncated and mended is None:
+        raise UserError("only the start of this event was kept; send a mended one in its place")
+    event = admit(letter.raw if mended is None else mended, letter.origin, loop.reader(), loop.wall())
+    if isinstance(event, DeadLetter):
+        raise UserError(f"still unusable: {event.reason}")
+    if intake.submit([event]) == ["rejected"]:
+        raise UserError(f"still unusable: {letter.reason}")
+
+    def forget(tx: Transaction) -> None:
+        tx.put(DEAD_LETTERS, letter.id, None)
+        tx.rank(DEAD_LETTERS.name, letter.id, None)
+
+    transact(loop.store, "dead letters", forget)

@@ -1,0 +1,78 @@
+"""Past tickets with their words, for whatever learns from them. `replay` gives them from files."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple, Protocol
+
+from sevwatch.model.facts import Acted, Text
+from sevwatch.model.findings import Finding
+from sevwatch.model.ticket import Ticket
+from sevwatch.model.time import Instant
+from sevwatch.monitor.judging import Rubrics, family_of, findings_of, judge
+from sevwatch.monitor.step import Listing
+from sevwatch.monitor.story import Story
+from sevwatch.rules import Rubric
+from sevwatch.store.base import Store
+from sevwatch.store.tables import ACTIONS, TICKETS, read_texts
+from sevwatch.store.transaction import pages
+
+
+class Past(NamedTuple):
+    """One ticket, as judged by the rubrics that its events arrived under."""
+
+    ticket: Ticket
+    story: Story
+    findings: list[Finding]
+    """Without the withdrawn."""
+    texts: Mapping[str, Text]
+    """By fact id. Text that has expired or was erased is absent."""
+
+
+class History(Protocol):
+    @property
+    def now(self) -> Instant: ...
+
+    @property
+    def rubric(self) -> Rubric:
+        """The one in force."""
+        ...
+
+    def tickets(self) -> Iterator[Past]:
+        """Every ticket, in no useful order. Each call starts again."""
+        ...
+
+    def actions(self) -> list[Acted]:
+        """Oldest first."""
+        ...
+
+
+class StoredHistory:
+    """A deployment's tickets: all of them, or those in one index."""
+
+    def __init__(
+        self, store: Store, rubrics: Rubrics, rubric: Rubric, now: Instant, listing: Listing | None = None
+    ) -> None:
+        self.rubric, self.now = rubric, now
+        self._store, self._rubrics, self._index = store, rubrics, listing or TICKETS.name
+
+    def tickets(self) -> Iterator[Past]:
+        seen: set[str] = set()
+        for page in pages(self._store, self._index):
+            # A ticket that changes while this runs moves up its index, and would come a second time.
+            yield from self.named([ticket_id for ticket_id in page if ticket_id not in seen])
+            seen.update(page)
+
+    def named(self, ticket_ids: list[str]) -> list[Past]:
+        """Those of these tickets that exist, in the order asked for."""
+        tickets = TICKETS.get_many(self._store, ticket_ids).values()
+        texts = read_texts(self._store, ((ticket.id, fact.id) for ticket in tickets for fact in ticket.facts))
+        found = []
+        for ticket in tickets:
+            family = family_of(ticket, lambda link: TICKETS.get(self._store, link) or Ticket(link))
+            stories = judge(family, self._rubrics, max(self.now, ticket.judged_at))
+            own = {fact.id: text for fact in ticket.facts if (text := texts.get((ticket.id, fact.id)))}
+            if ticket.id in stories:
+                found.append(Past(ticket, stories[ticket.id], findings_of(ticket.id, stories), own))
+        return found
+
+    def actions(self) -> list[Acted]:
+        return list(ACTIONS.listed(self._store, ACTIONS.name))

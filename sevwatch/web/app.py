@@ -1,0 +1,59 @@
+"""The HTTP application: which routes it has, and how errors become answers."""
+
+import importlib
+from collections.abc import Callable, Sequence
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.requests import ClientDisconnect
+
+from sevwatch.deployment import Deployment
+from sevwatch.errors import UserError
+from sevwatch.failures import Failure, GaveUp
+from sevwatch.streams.intake import Overloaded
+
+PROBES = ("health", "metrics")
+"""All that a worker serves."""
+ROUTES = (
+    *PROBES,
+    "events",
+    "gate",
+    "findings",
+    "failures",
+)
+"""Modules of this package that offer a `router`."""
+
+
+def create_app(
+    deployment: Deployment, problems: Callable[[], list[str]] = list, routes: Sequence[str] = ROUTES
+) -> FastAPI:
+    """`problems` names whatever makes this process unhealthy."""
+    # The interactive docs pages load their scripts from another site.
+    app = FastAPI(title="sevwatch", docs_url=None, redoc_url=None, openapi_url=None)
+    app.state.deployment, app.state.problems = deployment, problems
+    for name in routes:
+        app.include_router(importlib.import_module(f"sevwatch.web.{name}").router)
+    for error in (UserError, RequestValidationError, ClientDisconnect):
+        app.add_exception_handler(error, _refuse)
+    for trouble in (Overloaded, Failure, GaveUp):
+        app.add_exception_handler(trouble, _ask_to_retry)
+    return app
+
+
+async def _refuse(request: Request, error: Exception) -> JSONResponse:
+    detail = str(error)
+    if isinstance(error, RequestValidationError):
+        # The default answer repeats the input, which may be huge or not even encodable.
+        problems = error.errors()[:5]
+        detail = "; ".join(f"{'.'.join(map(str, p['loc'][1:])) or 'body'}: {p['msg']}" for p in problems)
+    return JSONResponse({"detail": detail}, 422)
+
+
+async def _ask_to_retry(request: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, GaveUp):
+        request.app.state.deployment.escalations.report(error.escalation)
+    cause = (
+        "too much is waiting" if isinstance(error, Overloaded) else "the store or the broker did not answer"
+    )
+    return JSONResponse({"detail": f"{cause}; send it again"}, 503, {"Retry-After": "1"})

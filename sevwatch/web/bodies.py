@@ -1,0 +1,91 @@
+"""Request bodies, within stated limits."""
+
+import codecs
+import json
+import zlib
+from collections.abc import Mapping
+from io import BytesIO
+from itertools import islice
+
+import msgspec
+from fastapi import HTTPException, Request
+
+from sevwatch.model.decoding import MAX_NESTING, InvalidEvent, check_nesting, envelope, load_json
+
+MAX_BODY_BYTES = 10_000_000
+MAX_EVENTS = 10_000
+
+_split_array = msgspec.json.Decoder(list[msgspec.Raw]).decode
+_one_value = msgspec.json.Decoder(msgspec.Raw).decode
+
+
+async def read_body(request: Request, limit: int = MAX_BODY_BYTES) -> bytes:
+    """The body, unpacked if it came as gzip. The limit holds for both forms."""
+    too_large = HTTPException(413, f"the body is over the limit of {limit:,} bytes")
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and int(declared) > limit:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise too_large
+    encoding = request.headers.get("content-encoding", "identity").lower()
+    if encoding not in ("identity", "gzip"):
+        raise HTTPException(415, "Content-Encoding must be gzip, or absent")
+    plain = _gunzip(bytes(body), limit + 1) if encoding == "gzip" else bytes(body)
+    if len(plain) > limit:
+        raise too_large
+    return plain
+
+
+def split_events(body: bytes, headers: Mapping[str, str]) -> list[bytes]:
+    """One event, an array or JSON Lines, as the bytes of each event. None is checked yet."""
+    body = body.removeprefix(codecs.BOM_UTF8).strip()
+    if "ce-specversion" in headers:
+        return [envelope({name[3:]: headers[name] for name in headers if name.startswith("ce-")}, body)]
+    events = _array(body) if body.startswith(b"[") else _lines(body)
+    if not events:
+        raise HTTPException(400, "the body holds no event")
+    if len(events) > MAX_EVENTS:
+        raise HTTPException(413, f"over {MAX_EVENTS:,} events in one request; send them in several")
+    return events
+
+
+def _gunzip(packed: bytes, most: int) -> bytes:
+    plain = b""
+    while packed and len(plain) < most:
+        member = zlib.decompressobj(zlib.MAX_WBITS | 16)
+        try:
+            plain += member.decompress(packed, most - len(plain))
+        except zlib.error:
+            raise HTTPException(400, "the body is not gzip") from None
+        if not member.eof and len(plain) < most:
+            raise HTTPException(400, "the gzip body is cut short")
+        packed = member.unused_data
+    return plain
+
+
+def _array(body: bytes) -> list[bytes]:
+    try:
+        return [bytes(item) for item in _split_array(body)[: MAX_EVENTS + 1]]
+    except (msgspec.DecodeError, RecursionError):
+        pass
+    # Strict JSON has no NaN, but an agent's confidence may be one, and that must not cost the whole array.
+    try:
+        check_nesting(body, MAX_NESTING + 1)
+        return [json.dumps(item).encode() for item in load_json(body)[: MAX_EVENTS + 1]]
+    except InvalidEvent as error:
+        raise HTTPException(400, str(error)) from None
+
+
+def _lines(body: bytes) -> list[bytes]:
+    lines = list(islice(filter(None, map(bytes.strip, BytesIO(body))), MAX_EVENTS + 1))
+    if len(lines) < 2 or lines[0].endswith(b"}"):
+        return lines
+    # Either one event spread over several lines, or JSON Lines with a broken first line.
+    try:
+        return [bytes(_one_value(body))]
+    except (msgspec.DecodeError, RecursionError):
+        whole = any(line.startswith(b"{") and line.endswith(b"}") for line in lines)
+        return lines if whole else [body]
