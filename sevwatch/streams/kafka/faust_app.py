@@ -7,6 +7,7 @@ private parts of Faust; the version is pinned, and the tests of this file say wh
 
 import asyncio
 import itertools
+import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -23,6 +24,9 @@ from sevwatch.streams.kafka.admin import Partition
 from sevwatch.streams.kafka.fetcher import Fetcher, Locate, Progress
 from sevwatch.streams.kafka.positions import Spans
 from sevwatch.streams.kafka.settings import KafkaSettings
+
+# Faust's services log each start and stop under the module of their class.
+logging.getLogger(__name__).setLevel(logging.WARNING)
 
 _HANDOVER_TIMEOUT = 2.0
 _MOST_FETCH_BYTES = 8 * 2**20
