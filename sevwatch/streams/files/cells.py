@@ -12,8 +12,8 @@ _EMPTY = frozenset(
     for word in ("", "?", "-", "--", "–", "—", "null", "none", "n/a", "#n/a", "na", "nan", "nat", "\\n")
     for spelling in (word, word.upper(), word.title())
 ) | {"NaN", "NaT", "<NA>", "(null)", "(empty)", "0000-00-00 00:00:00"}
-_PADDING = " \t\r\n\xa0\u200b\u202f\u3000\ufeff"
-_PROTECTED_ID = re.compile(r"=\"(.+)\"|'(\d+)|(\d+)\.0")
+_PADDING = "\u200b\ufeff" + "".join(filter(str.isspace, map(chr, range(0x3001))))
+_PROTECTED_ID = re.compile(r"=\"\s*(\S.*?)\"|'(\d+)|(\d+)\.0")
 _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 
@@ -23,7 +23,7 @@ class BadRow(ValueError):
 
 def filled(cell: str) -> str:
     """A cell without its padding; "" for the usual ways of writing nothing."""
-    cell = cell.strip(_PADDING)
+    cell = cell.strip() if cell.isascii() else cell.strip(_PADDING)
     return "" if cell in _EMPTY else cell
 
 
@@ -42,7 +42,7 @@ def read_number(text: str) -> float | None:
 
 def read_id(text: str) -> str:
     """An id, without what spreadsheets and data frames do to one that looks like a number."""
-    if _ROUNDED_ID.fullmatch(text):
+    if "+" in text and _ROUNDED_ID.fullmatch(text):
         raise BadRow(f"the id {shown(text)} was rounded by a spreadsheet; export it again as text")
     if len(text) > 256:
         raise BadRow(f"the id {shown(text)} is longer than 256 characters")

@@ -1,10 +1,11 @@
 """A ticket's comments, as Jira's CSV, ServiceNow's journal and the JSON exports hold them."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sevwatch.model.decoding import InvalidEvent
+from sevwatch.streams.files.json_events import load_checked
 from sevwatch.streams.files.json_records import document_text
 
 _JOURNAL_ENTRY = re.compile(
@@ -24,8 +25,8 @@ def read_comments(cell: str) -> Iterator[Comment]:
     """Those that the customer can see."""
     if cell == "[]" or cell.startswith("[{"):
         try:
-            listed = json.loads(cell)
-        except (ValueError, RecursionError):
+            listed = load_checked(cell.encode())
+        except InvalidEvent:
             listed = None
         if listed is not None:
             yield from (_from_json(each) for each in listed if isinstance(each, dict) and _is_public(each))

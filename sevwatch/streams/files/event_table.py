@@ -1,16 +1,15 @@
 """A table whose rows are events: `type`, `ticket_id`, `at` and the other keys as columns."""
 
-import json
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any, get_args
 
-from sevwatch.model.decoding import InvalidEvent, check_nesting, parse_event
+from sevwatch.model.decoding import InvalidEvent, parse_event
 from sevwatch.model.events import Event
 from sevwatch.streams.files.cells import BadRow, filled, read_id, read_number
 from sevwatch.streams.files.columns import field_name
 from sevwatch.streams.files.helpdesks import PLAIN
-from sevwatch.streams.files.json_events import TIME_KEYS
+from sevwatch.streams.files.json_events import TIME_KEYS, load_checked
 from sevwatch.streams.files.mapping import ColumnMapping
 from sevwatch.streams.files.options import ReadOptions
 from sevwatch.streams.files.priorities import Priorities
@@ -102,10 +101,9 @@ def _event(cells: dict[str, str], times: TimeReader, priorities: Priorities) -> 
 
 
 def _object(key: str, text: str) -> dict[str, Any]:
-    check_nesting(text.encode())
     try:
-        data = json.loads(text)
-    except ValueError:
+        data = load_checked(text.encode())
+    except InvalidEvent:
         data = None
     if not isinstance(data, dict):
         raise BadRow(f"{key}: the cell must hold a JSON object")

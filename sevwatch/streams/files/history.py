@@ -14,7 +14,7 @@ from sevwatch.model.events import Event, Status, TicketReviewed
 from sevwatch.model.severity import SEVERITIES
 from sevwatch.streams.files.cells import BadRow, read_number
 from sevwatch.streams.files.rows import Row, Table, shown
-from sevwatch.streams.files.tickets import Reading, TicketRow
+from sevwatch.streams.files.tickets import HANDLING_ROLES, Reading, TicketRow
 
 _IN_ORDER = "SELECT ticket, count, at, number, cells FROM updates ORDER BY ticket, count, at, number"
 
@@ -51,6 +51,8 @@ def _count(row: TicketRow, reading: Reading) -> int:
     if "update_count" not in reading.columns.of:
         return 0
     text = row.required("update_count")
+    if text.isdecimal() and len(text) < 10:
+        return int(text)
     count = read_number(text)
     if count is None or not count.is_integer() or not 0 <= count < 2**31:
         raise BadRow(f"{shown(reading.columns.title('update_count'))}: {shown(text)} is not a count")
@@ -58,8 +60,9 @@ def _count(row: TicketRow, reading: Reading) -> int:
 
 
 def _replay(reading: Reading, database: sqlite3.Connection) -> Iterator[Row]:
+    has_handling = not reading.columns.of.keys().isdisjoint(HANDLING_ROLES)
     for _, updates in groupby(database.execute(_IN_ORDER), itemgetter(0)):
-        ticket = _Ticket()
+        ticket = _Ticket(has_handling)
         seen: set[int] = set()
         # Each row is held back until the next, since only a ticket's last row can tell of its end.
         held: tuple[TicketRow, list[Event]] | None = None
@@ -79,7 +82,8 @@ def _replay(reading: Reading, database: sqlite3.Connection) -> Iterator[Row]:
 class _Ticket:
     """What the rows so far have said about one ticket."""
 
-    def __init__(self) -> None:
+    def __init__(self, has_handling: bool) -> None:
+        self._has_handling = has_handling
         self._at: datetime | None = None
         self._seq = -1
         self._severity: str | None = None
@@ -104,7 +108,7 @@ class _Ticket:
             self._severity = severity
         elif severity and severity != self._severity:
             row.skip("priority", f"{shown(severity)} is not a known priority")
-        for event in row.handling(seq):
+        for event in row.handling(seq) if self._has_handling else ():
             if (timeless := event.model_copy(update={"seq": 0})) not in self._told:
                 self._told.add(timeless)
                 yield event

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
+import msgspec
+
 from sevwatch.model.decoding import (
     MAX_EVENT_BYTES,
     InvalidEvent,
@@ -12,7 +14,7 @@ from sevwatch.model.decoding import (
     load_json,
     parse_event,
 )
-from sevwatch.model.events import Event
+from sevwatch.model.events import Event, TicketClassified, TicketEscalated
 from sevwatch.streams.files.json_items import Item
 from sevwatch.streams.files.options import ReadOptions
 from sevwatch.streams.files.rows import Row
@@ -22,28 +24,56 @@ from sevwatch.streams.files.times import zone_named
 TOO_LARGE = f"the event is over the limit of {MAX_EVENT_BYTES:,} bytes"
 TIME_KEYS = ("at", "started_at", "opened_at")
 
+_NO_ESCALATION = (
+    "No event is a ticket.escalated. If escalations are simply not recorded, the SLA misses are not real: "
+    "set sla.track to flagged or off in the rubric."
+)
+_new_row = tuple.__new__
+"""Row's own constructor is a Python function, which shows on the path that every line takes."""
+
 
 def event_rows(source: Source, items: Iterator[Item], options: ReadOptions) -> Iterator[Row]:
     latest = options.latest
+    kinds: set[type[Event]] = set()
+    has_body = has_confidence = False
     for number, raw in items:
         if raw is None:
             yield Row(number, (), TOO_LARGE)
             continue
         try:
-            row = Row(number, (decode_event(raw, latest),))
+            event = decode_event(raw, latest)
         except InvalidEvent:
             try:
-                row = Row(number, (_second_look(source, raw, options),))
+                event = _second_look(source, raw, options)
             except InvalidEvent as error:
                 hint = ", or set --timezone" if "no time zone" in str(error) else ""
-                row = Row(number, (), f"{error}{hint}")
-        yield row
+                yield Row(number, (), f"{error}{hint}")
+                continue
+        kinds.add(type(event))
+        has_body = has_body or event.__dict__.get("body") is not None
+        has_confidence = has_confidence or event.__dict__.get("confidence") is not None
+        yield _new_row(Row, (number, (event,), None, False))
+    if TicketClassified in kinds:
+        if not has_body:
+            source.note("No event has a body: rules see only subjects and fields.")
+        if not has_confidence:
+            source.note("No event has a confidence, so confidence is not checked.")
+        if TicketEscalated not in kinds:
+            source.note(_NO_ESCALATION)
 
 
 def load_item(source: Source, raw: bytes) -> Any:
     """Parse an item, forgiving what a file adds: another encoding, a comma at the end of the line."""
+    return load_checked(source.mend(raw.decode(errors="surrogateescape")).strip(" \t\r\n,\x1a\x1e").encode())
+
+
+def load_checked(raw: bytes) -> Any:
+    """Parse JSON within the limit on nesting. Only what the quick, strict parser refuses is tidied."""
     check_nesting(raw)
-    return load_json(source.mend(raw.decode(errors="surrogateescape")).strip(" \t\r\n,\x1a\x1e").encode())
+    try:
+        return msgspec.json.decode(raw)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return load_json(raw)
 
 
 def _second_look(source: Source, raw: bytes, options: ReadOptions) -> Event:

@@ -27,6 +27,8 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_ESCAPING = ("unicode-escape", "raw-unicode-escape", "utf-7", "idna", "punycode")
+"""Codecs that are not files' encodings, and can give text that is not Unicode."""
 _UNDECODED = re.compile("[\udc80-\udcff]+")
 _WINDOWS_1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
 
@@ -50,6 +52,10 @@ class Source:
 
     def progress(self) -> float | None:
         return min(1.0, self.file.tell() / self._size) if self._size else None
+
+    def replace(self, copy: IO[bytes]) -> None:
+        """Go on from a converted copy, so that progress is measured in it."""
+        self.file, self._size = copy, copy.seek(0, io.SEEK_END)
 
     def binary(self) -> IO[bytes]:
         """The unpacked bytes, from the start."""
@@ -133,6 +139,8 @@ def spooled(stream: IO[bytes], stack: ExitStack) -> IO[bytes]:
 def _known_encoding(name: str) -> str:
     try:
         "a".encode(name)
+        if codecs.lookup(name).name in _ESCAPING:
+            raise LookupError(name)
     except (LookupError, ValueError):
         raise UserError(f"--encoding: {name!r} is not an encoding; use a name such as cp1252") from None
     return codecs.lookup(name).name.removesuffix("-sig")

@@ -27,6 +27,9 @@ from sevwatch.streams.files.priorities import Priorities
 from sevwatch.streams.files.rows import column_key, shown
 from sevwatch.streams.files.times import TimeReader
 
+HANDLING_ROLES: tuple[Role, ...] = ("comments", "responded", "escalated", "final_priority")
+"""The columns that `TicketRow.handling` reads."""
+
 _NO_TIME = frozenset(("false", "no", "n", "0"))
 _MERELY_LAST = ("final", "current", "priority", "severity")
 _REVIEW_ROLES: tuple[Role, ...] = ("reviewer", "reviewed", "review_purpose")
@@ -63,8 +66,7 @@ class TicketRow:
         self.created = self.required_time("created") if "created" in self._of else reading.undated
 
     def text(self, role: Role) -> str:
-        at = self._of.get(role)
-        return "" if at is None else filled(self._cells[at])
+        return filled(self._cells[self._of[role]]) if role in self._of else ""
 
     def required(self, role: Role) -> str:
         if not (text := self.text(role)):
@@ -79,11 +81,13 @@ class TicketRow:
             raise BadRow(f"{shown(self._reading.columns.title(role))}: {shown(text)} {error}") from None
 
     def time(self, role: Role) -> datetime | None:
+        if role not in self._of:
+            return None
         text = self.text(role)
         return self._time(role, text) if text and text.lower() not in _NO_TIME else None
 
     def name(self, role: Role) -> str | None:
-        return self.text(role).strip()[:256] or None
+        return self.text(role)[:256] or None
 
     def severity(self, role: Role = "priority") -> str | None:
         text = self.text(role)

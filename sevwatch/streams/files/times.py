@@ -62,6 +62,8 @@ _CLOCK = (
 )
 _FORMS = [re.compile(rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?{date}{_CLOCK}") for date in _DATES]
 _NUMERIC = re.compile(r"\s*(?:[A-Za-z]+,? )?(\d\d?)([-/.]) ?(\d\d?)[-/.] ?\d\d")
+_PLAIN_NUMERIC = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}) (\d\d?):(\d\d)(?::(\d\d))?")
+"""The commonest of the forms, read without the cost of the general ones."""
 _NUMBER = re.compile(r"\d{5}(?:[.,]\d+)?|\d{9,10}(?:\.\d+)?|\d{12,13}(?:\.0)?")
 _EXCEL_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
 
@@ -172,6 +174,10 @@ class TimeReader:
         return time
 
     def _parse(self, text: str) -> datetime:
+        if self._order and (plain := _PLAIN_NUMERIC.fullmatch(text)):
+            one, two, year, hour, minute, second = map(int, plain.groups("0"))
+            day, month = (one, two) if self._order == DateOrder.DAY_FIRST else (two, one)
+            return datetime(year, month, day, hour, minute, second)  # noqa: DTZ001
         if _NUMBER.fullmatch(text):
             return _from_number(float(text.replace(",", ".")))
         if text[:4].isdigit():
@@ -188,7 +194,7 @@ class TimeReader:
     def _from_parts(self, parts: dict[str, str]) -> datetime:
         if "one" in parts:
             day, month = int(parts["one"]), int(parts["two"])
-            if self._order is DateOrder.MONTH_FIRST:
+            if self._order == DateOrder.MONTH_FIRST:
                 day, month = month, day
         else:
             day, month = int(parts["day"]), _MONTHS[parts["name"]] if "name" in parts else int(parts["month"])

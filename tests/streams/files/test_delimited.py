@@ -60,6 +60,7 @@ def test_a_table_reads_the_same_however_it_was_saved(read, examples, way):
     ("row", "reason"),
     [
         (f",{AT},No id,P3", "'id' is empty"),
+        (f"\u2003,{AT},Wide space,P3", "'id' is empty"),
         ("2,yesterday,Bad time,P3", "'created': 'yesterday' is not a time"),
         ("2,2999-01-01,Far ahead,P3", "too far in the future"),
         (f"2,{AT},Hello, world,P3", "5 cells under 4 columns"),
@@ -104,6 +105,12 @@ def test_another_alphabet_asks_for_its_encoding(read):
     with pytest.raises(UserError, match="--encoding"):
         read(saved)
     assert read(saved, encoding="cp1251").events[0].subject == subject
+
+
+@pytest.mark.parametrize("name", ["latin-99", "base64", "unicode_escape"])
+def test_what_is_no_text_encoding_is_refused(read, name):
+    with pytest.raises(UserError, match="is not an encoding"):
+        read(HEADER, encoding=name)
 
 
 def test_any_table_can_be_opened_for_its_columns(tmp_path):

@@ -97,6 +97,19 @@ def test_a_zone_can_be_given_for_events_without_one(read):
     )
 
 
+def test_what_the_events_cannot_support_is_said(read, examples):
+    notes = read(LINE).notes
+
+    assert all(lack in notes for lack in ("a body", "a confidence", "ticket.escalated"))
+    assert read(examples / "events.jsonl").notes == ""
+
+
+def test_half_an_emoji_in_a_cell_of_json_is_replaced(read):
+    result = read('type;ticket_id;at;fields\nticket.opened;1;2026-03-16;{"note": "a\\ud83d"}\n')
+
+    assert result.events[0].fields == {"note": "a?"}
+
+
 def test_flags_that_events_ignore_are_pointed_out(read):
     assert "apply to tables" in read(LINE, priority_scale=PriorityScale.ONE).notes
 

@@ -88,6 +88,13 @@ def test_a_workbook_reads_like_its_csv(read, examples):
     assert "--sheet" in result.notes
 
 
+def test_a_workbook_with_too_much_text_is_refused(read, monkeypatch):
+    monkeypatch.setattr("sevwatch.streams.files.workbook.MAX_TEXT_BYTES", 1000)
+
+    with pytest.raises(UserError, match="save it as CSV"):
+        read(workbook(Data=[["id", "priority"], [1, "P3"]]))
+
+
 def test_a_sheet_can_be_chosen(read):
     book = workbook(March=[["id", "priority"], [1, "P3"]], April=[["id", "priority"], [2.0, "P1"]])
 
