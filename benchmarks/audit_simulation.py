@@ -26,7 +26,8 @@ from sevwatch.model.policy import Policy, Reviews, Targets
 from sevwatch.model.severity import SEVERITIES, Severity
 from sevwatch.model.time import DAY, day_of
 from sevwatch.monitor.periodic import metrics_window
-from sevwatch.reviews.audits import AuditPlan, plan_audits
+from sevwatch.monitor.sampling import plan_for
+from sevwatch.reviews.audits import AuditPlan
 from sevwatch.reviews.figures import override_rate
 from sevwatch.reviews.metrics import Metric, five_metrics
 
@@ -101,8 +102,7 @@ def count_tickets(
 
 
 def planned(counts: Counts, index: int, reviews: Reviews) -> tuple[Bucket, AuditPlan]:
-    day_before = counts.within([Bucket("day", (index - 1) * DAY)])
-    return Bucket("day", index * DAY), plan_audits(day_before, reviews)
+    return Bucket("day", index * DAY), plan_for(index * DAY, counts, reviews)
 
 
 def audited(
@@ -217,10 +217,6 @@ def report_servicenow(runs: int) -> None:
         f"ServiceNow, {sum(sizes):,} tickets in {len(sizes)} days, {sum(busy):,} of them on {len(busy)} days"
     )
     print(study(np.random.default_rng(2), [history] * runs, policy))
-    # A Monday planned from a quiet Sunday overspends. With no day before, every plan is the first day's.
-    apart = [each for day in history if day for each in (day, Day())]
-    print("ServiceNow, every day planned for 200 tickets")
-    print(study(np.random.default_rng(2), [apart] * max(1, runs // 4), policy))
 
 
 def alarm_times(

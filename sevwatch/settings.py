@@ -7,7 +7,13 @@ from typing import Any, Self
 
 import yaml
 from pydantic import Field, SecretStr, ValidationError, model_validator
-from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
+from pydantic_settings import (
+    BaseSettings,
+    EnvSettingsSource,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    SettingsError,
+)
 
 from sevwatch.errors import UserError
 from sevwatch.logs import LogLevel
@@ -48,6 +54,13 @@ class Settings(
     keep_dead_letters: Duration = Field(14 * 86400, description="How long dead letters and failures stay.")
     log_level: LogLevel = Field("info", description="debug, info, warning or error.")
     token: SecretStr | None = Field(None, min_length=16, description="A bearer token that may do anything.")
+
+    @classmethod
+    def settings_customise_sources(
+        cls, settings_cls: type[BaseSettings], init_settings: PydanticBaseSettingsSource, *_: Any, **__: Any
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        """Only `load_settings` reads the environment, so that a test or the demo inherits no destination."""
+        return (init_settings,)
 
     @model_validator(mode="after")
     def _cluster_is_whole(self) -> Self:

@@ -11,7 +11,15 @@ def week_before(day: int) -> list[Bucket]:
 
 
 def plan_for(day: int, counts: Counts, reviews: Reviews) -> AuditPlan:
-    """The first day on record was seen only in part. Planning from it would flood the reviewers."""
-    *earlier, day_before = week_before(day)
-    seen_whole = any(counts.within(earlier).dated(Called))
-    return plan_audits(counts.within([day_before] if seen_whole else []), reviews)
+    """From the day before, or from the same weekday a week ago if that was busier.
+
+    A plan made from too few tickets floods the reviewers. That would happen on every Monday, and after the
+    first day on record, which was seen only in part.
+    """
+    week = week_before(day)
+    tickets = {
+        bucket: sum(amount.n for _, _, amount in counts.within([bucket]).dated(Called)) for bucket in week
+    }
+    seen_whole = any(tickets[bucket] for bucket in week[:-1])
+    busier = max(week[-1], week[0], key=tickets.__getitem__)
+    return plan_audits(counts.within([busier] if seen_whole else []), reviews)

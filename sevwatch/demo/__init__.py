@@ -1,0 +1,1 @@
+"""Made-up support traffic, for `sevwatch demo` and the benchmarks."""
