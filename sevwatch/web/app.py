@@ -21,6 +21,7 @@ ROUTES = (
     "gate",
     "findings",
     "failures",
+    "console.layout",
 )
 """Modules of this package that offer a `router`."""
 

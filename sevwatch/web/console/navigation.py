@@ -1,0 +1,37 @@
+"""The sidebar. A new page is one more line here."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from sevwatch.store.base import Store
+from sevwatch.web.access import Role
+
+
+class Link(NamedTuple):
+    group: str
+    title: str
+    path: str
+    key: str
+    """Typed after `g`, it goes to the page."""
+    role: Role = "viewer"
+    count: Callable[[Store], int] | None = None
+    """How much waits there. It is asked for on every page, so it must be cheap."""
+
+
+def size_of(index: str) -> Callable[[Store], int]:
+    return lambda store: store.size(index, -math.inf, math.inf)
+
+
+GROUPS = ("Watch", "Review", "Improve", "Operate")
+NAVIGATION = (
+    Link("Watch", "Overview", "/", "o"),
+    Link("Watch", "Findings", "/findings", "f"),
+    Link("Watch", "Tickets", "/tickets", "t"),
+    Link("Review", "Queue", "/queue", "q", "reviewer", size_of("queue")),
+    Link("Review", "Random audits", "/audits", "a", "reviewer", size_of("audits")),
+    Link("Review", "Calibration", "/calibration", "c"),
+    Link("Review", "Post-incident", "/post-incident", "p"),
+    Link("Improve", "Explain a text", "/explain", "e"),
+    Link("Operate", "Failures", "/failures", "x"),
+)

@@ -1,0 +1,46 @@
+// Keys only: every page works without this file.
+// An element with data-key="x" answers to x, and one with data-key="g x" to g and then x.
+"use strict";
+
+const TEXT_BOX = "textarea, select, input:not([type=radio], [type=checkbox])";
+let prefix = "";
+
+function moveThroughRows(step) {
+  const links = [...document.querySelectorAll("main tbody tr")]
+    .map((row) => row.querySelector("a, button"))
+    .filter(Boolean);
+  const here = links.findIndex((link) => link.closest("tr").contains(document.activeElement));
+  links[Math.max(0, Math.min(links.length - 1, here + step))]?.focus();
+}
+
+function press(element) {
+  if (element.matches(TEXT_BOX)) return element.focus();
+  element.click();
+  if (element.type === "radio") element.form.elements.reason?.focus();
+}
+
+document.addEventListener("keydown", (event) => {
+  const typing = event.target.matches(TEXT_BOX);
+  if (typing && event.key === "Escape") return event.target.blur();
+  if (typing && event.key === "Enter" && (event.ctrlKey || event.metaKey)) return event.target.form?.requestSubmit();
+  if (typing || event.ctrlKey || event.metaKey || event.altKey || event.key.length > 1) return;
+
+  const keys = prefix + event.key;
+  prefix = keys === "g" ? "g " : "";
+  const element = [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key === keys);
+  if (element) press(element);
+  else if (keys === "j" || keys === "k") moveThroughRows(keys === "j" ? 1 : -1);
+  else return;
+  event.preventDefault();
+});
+
+// A held or doubled Enter must not send a form twice.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method !== "post") return;
+  if (Date.now() - (form.dataset.sent ?? 0) < 2000) event.preventDefault();
+  form.dataset.sent = Date.now();
+});
+
+document.querySelector("[data-back]")?.addEventListener("click", () => history.back());
+document.querySelector(".sidebar [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
