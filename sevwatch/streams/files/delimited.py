@@ -76,7 +76,7 @@ def _dialects(sample: str) -> Iterator[_Dialect]:
     declared = re.match(r'"?sep=(.)"?[,;]*\n', sample, re.IGNORECASE)
     for delimiter in declared[1] if declared and declared[1] not in "\"' \\" else _DELIMITERS:
         between = re.escape(delimiter)
-        single = re.search(f"^'[^'\n]*'{between} ?'", sample[:2000], re.MULTILINE)
+        single = re.match(f"\\s*'[^'\n]*'{between} ?'", sample[:2000])
         plain = _Dialect(delimiter, "'" if single else '"')
         escaped = plain._replace(escapechar="\\")
         backslashed = '\\"' in sample and _faults(sample, escaped) < _faults(sample, plain)
@@ -88,8 +88,9 @@ def _faults(sample: str, dialect: _Dialect) -> int:
     while True:
         try:
             deque(reader, maxlen=0)
-        except csv.Error:
-            faults += 1
+        except csv.Error as error:
+            # A sample ends anywhere, within quotes too.
+            faults += "end of data" not in str(error)
         else:
             return faults
 
@@ -133,6 +134,6 @@ def _with_stray_quotes(line: str, dialect: _Dialect) -> list[str]:
 
 def _swallowed_rows(lines: list[str], cells: list[str], dialect: _Dialect, width: int) -> bool:
     """Whether a cell of several lines is really an open quote that a later row happened to close."""
-    if width < 3 or any(line.count(dialect.delimiter) < width - 1 for line in lines if line.strip()):
+    if width < 3 or len(cells) == width:
         return False
-    return len(cells) != width or all(line.count(dialect.delimiter) == width - 1 for line in lines)
+    return all(line.count(dialect.delimiter) >= width - 1 for line in lines if line.strip())

@@ -19,6 +19,8 @@ _IN_STRING = re.compile(rb'(?:[^"\\]++|\\.)*+', re.DOTALL)
 _SCALAR = re.compile(rb'"(?:[^"\\]++|\\.)*+"|[^\s,]+', re.DOTALL)
 _COMMENT = re.compile(rb"^[ \t]*+(?://|#|```).*$", re.MULTILINE)
 _NOT_DATA = re.compile(rb"(?:\xef\xbb\xbf)?[\s\x1a\0]*+(?:(?://|#|```).*\n?)?")
+_OPENS_OBJECT = re.compile(r'\s*\{\s*"[^"]')
+"""Not Jira's `{code}`, nor JSON in a CSV cell, whose quotes are doubled."""
 _OPENING_BRACE = ord("{")
 _LIST_KEY = rb'"(?:events|tickets|issues|incidents|records|results?|items|rows|data|value)"\s*:\s*'
 _ENDS_IN_LIST_KEY = re.compile(_LIST_KEY + rb"\Z", re.IGNORECASE)
@@ -39,7 +41,7 @@ def json_layout(sample: str) -> Callable[[Source], Iterator[Item]] | None:
     first = lines[0].encode()
     if (wrapped := _LIST_OF_OBJECTS.search(first)) and not _OWN_KEY.search(first, 0, wrapped.start()):
         return json_document if first.lstrip().startswith(b"{") else None
-    whole = sum(line.lstrip().startswith("{") and line.endswith(("}", "},")) for line in lines)
+    whole = sum(bool(_OPENS_OBJECT.match(line)) and line.endswith(("}", "},")) for line in lines)
     if not lines[0].lstrip().startswith("{"):
         return json_lines if whole * 2 >= len(lines) else None
     if len(lines) == 1:

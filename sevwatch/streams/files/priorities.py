@@ -119,6 +119,6 @@ def _code(key: str) -> int | None:
 
 
 def _key(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text[:200])
+    text = unicodedata.normalize("NFKC", text[:200]).removesuffix(".")
     number = _NUMBER.fullmatch(text)
     return number[1] if number else " ".join(text.casefold().split())

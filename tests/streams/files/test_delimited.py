@@ -83,6 +83,22 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(read):
     assert [row.number for row in result.rows] == [3, 5]
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Hello, team\nthanks, bye",
+        "The list was\n'a', 'b'\nand then empty",
+        "See\n{code}\n{code}\n{noformat}\n{noformat}\nabove",
+        'See\n{"a": 1}\n{"a": 2}\n{"a": 3}\nabove',
+        "Saved in\nC:\\logs\\",
+    ],
+)
+def test_what_a_cell_holds_does_not_change_how_the_file_is_read(read, body):
+    result = read(written([["id", "body", "priority"], [1, body, "P3"]]))
+
+    assert [(event.ticket_id, event.body, event.severity) for event in result.events] == [("1", body, "P3")]
+
+
 def test_a_stray_quote_is_text(read):
     result = read(f'{HEADER}1,{AT},"Help" she said,P3\n2,{AT},A 24" screen,P2\n')
 

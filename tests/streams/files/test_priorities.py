@@ -16,7 +16,7 @@ def levels(result):
 @pytest.mark.parametrize(
     ("written", "expected"),
     [
-        ("Urgent|High|Normal|Low", "P1 P2 P3 P4"),
+        ("Urgent|HIGH|Normal.|low", "P1 P2 P3 P4"),
         ("Highest|High|Medium|Low|Lowest", "P1 P2 P3 P4 P4"),
         ("Blocker|Critical|Major|Minor|Trivial", "P1 P2 P3 P4 P4"),
         ("Critical|Major|Minor", "P1 P2 P3"),
