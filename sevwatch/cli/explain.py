@@ -9,12 +9,14 @@ import typer
 
 from sevwatch.cli.deployment_options import Model, RubricSource
 from sevwatch.errors import UserError
+from sevwatch.inert import one_line
 from sevwatch.rules import load_rubric
 from sevwatch.rules.explanation import Explanation, Outcome, RuleOutcome, explain
 from sevwatch.rules.gate import describe_risk
 from sevwatch.rules.opinion import SecondOpinion
 
 MAX_BYTES = 1_000_000
+_LONGEST = 300
 
 _OUTCOMES: dict[Outcome, str] = {
     "enforced": "holds",
@@ -88,13 +90,14 @@ def _lines(explanation: Explanation, every_rule: bool) -> Iterator[str]:
         "Signals",
         [
             f"{seen.signal}{' (weak)' if seen.weak else ''}: "
-            + ("set by a field" if seen.sentence is None else repr(seen.sentence))
+            + ("set by a field" if seen.sentence is None else one_line(seen.sentence, _LONGEST))
             for seen in explanation.signals
         ]
         or ["none"],
     )
     yield from _section(
-        "Matched, but set aside", [f"{i.signal} ({i.why}): {i.sentence!r}" for i in explanation.set_aside]
+        "Matched, but set aside",
+        [f"{i.signal} ({i.why}): {one_line(i.sentence, _LONGEST)}" for i in explanation.set_aside],
     )
     yield from _section(
         "Fields",

@@ -12,7 +12,6 @@ from sevwatch.learn.labels import Labels, labels_in_files, labels_in_history
 from sevwatch.reviews.intervals import proportion_interval
 from sevwatch.rules import Rubric, load_rubric
 from sevwatch.streams.files import ReadOptions
-from sevwatch.streams.history import StoredHistory
 
 Files = Annotated[
     list[Path] | None,
@@ -43,13 +42,12 @@ def read_labels(
     """The rubric is the one named; else the default for files, and the one in force for a deployment."""
     named = load_rubric(rubric)
     if files:
-        if data or config:
-            raise UserError("give files, or a deployment with --data or --config, but not both")
+        if data:
+            raise UserError("give files or --data, not both")
         labels = labels_in_files(files, named, labelling, options)
     else:
         with existing_deployment(data, config) as deployment:
-            loop = deployment.loop
-            history = StoredHistory(deployment.store, loop.rubrics, loop.rubric(), deployment.now())
+            history = deployment.history(None)
             labels = labels_in_history(history)
         named = named if rubric else history.rubric
     if not labels.tickets:

@@ -9,6 +9,7 @@ import typer
 from sevwatch.cli.deployment_options import Config, Data, Model, RubricSource
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.label_options import Files, LabelColumn, P1Labels, read_labels, share
+from sevwatch.inert import one_line
 from sevwatch.learn.label_table import Labelling
 from sevwatch.reviews.intervals import proportion_interval
 from sevwatch.rules.evaluation import Evaluation, RuleTally, Wrong, evaluate
@@ -130,5 +131,4 @@ def _listed(title: str, tickets: Sequence[Wrong], most: int) -> Iterator[str]:
         yield f"\n{title}: {len(tickets):,}{more}"
     for ticket in tickets[:most]:
         by = f" ({ticket.severity}; {', '.join(ticket.rules)})" if ticket.rules else ""
-        # `repr` escapes the control characters by which a ticket could command the terminal.
-        yield f"  {repr(ticket.id)[1:-1]}{by}: {' '.join(ticket.text.split())[:_TEXT_SHOWN]!r}"
+        yield f"  {one_line(ticket.id)}{by}: {one_line(ticket.text, _TEXT_SHOWN)}"

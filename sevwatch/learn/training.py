@@ -14,6 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
 
 from sevwatch.errors import UserError
+from sevwatch.reviews.intervals import lower_bound, upper_bound
 from sevwatch.rules.labelled import LabelledTicket
 from sevwatch.rules.opinion import FORMAT, Model, SecondOpinion, features_of, terms_of
 
@@ -72,14 +73,16 @@ def train(tickets: Iterable[LabelledTicket], false_flag_rate: float = 0.01) -> t
     others = np.sort(probabilities[~critical])[::-1]
     threshold = float(others[math.floor(false_flag_rate * len(others))])
     flagged = probabilities > threshold
-    if not (flagged & critical).any():
+    caught, falsely_flagged = int((flagged & critical).sum()), int((flagged & ~critical).sum())
+    # Flags thrown at random would hit the same share of P1s as of others.
+    if lower_bound(caught, p1_tickets) <= upper_bound(falsely_flagged, len(others)):
         raise _nothing_to_learn()
     report = Report(
         p1_tickets=p1_tickets,
         other_tickets=len(others),
         left_out=given - len(texts),
-        caught=int((flagged & critical).sum()),
-        falsely_flagged=int((flagged & ~critical).sum()),
+        caught=caught,
+        falsely_flagged=falsely_flagged,
         threshold=threshold,
     )
     return SecondOpinion(_Fit(texts, critical).model(slope, offset, threshold)), report

@@ -118,7 +118,8 @@ def _refuse_deep_nesting(text: str, name: str) -> None:
     for event in yaml.parse(text, _Loader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH:
-            raise RubricError(name, event.start_mark.line + 1, f"nested more than {MAX_DEPTH} levels deep")
+            line = event.start_mark.line + 1 if event.start_mark else None
+            raise RubricError(name, line, f"nested more than {MAX_DEPTH} levels deep")
 
 
 def _is_plain(node: yaml.Node, *texts: str) -> bool:

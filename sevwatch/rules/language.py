@@ -121,7 +121,7 @@ class Statement:
 def parse_rule(text: str) -> Statement:
     if len(text) > MAX_LENGTH:
         raise RuleSyntaxError(f"the rule is longer than {MAX_LENGTH:,} characters; split it")
-    parser = _parser().parse_interactive(text)
+    parser: Any = _parser().parse_interactive(text)
     depth = negations = 0
     try:
         for token in parser.iter_parse():

@@ -3,8 +3,6 @@
 import copy
 import re
 from collections.abc import Iterator
-from functools import reduce
-from operator import getitem
 from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -45,7 +43,9 @@ def _recased(data: dict[str, Any], errors: list[ErrorDetails]) -> dict[str, Any]
         choices = {choice.lower(): choice for choice in re.findall(r"'(\w+)'", error["ctx"]["expected"])}
         if choice := choices.get(given.lower()):
             *path, last = (part for part in error["loc"] if part != "[key]")
-            holder: Any = reduce(getitem, path, data)
+            holder: Any = data
+            for part in path:
+                holder = holder[part]
             if error["loc"][-1] == "[key]":
                 # The order is kept, so that of two spellings the later file's still wins.
                 items = [(choice if key == last else key, value) for key, value in holder.items()]
