@@ -1,0 +1,150 @@
+import csv
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from sevwatch.cli import build
+from sevwatch.errors import UserError
+from sevwatch.model.time import rfc3339
+from tests.support.processes import sevwatch
+from tests.support.timeline import ROUTINE, TAKEOVER
+
+START = 1_772_442_000
+
+
+def event(ticket_id, kind="classified", minute=0, **keys):
+    return {"type": f"ticket.{kind}", "ticket_id": ticket_id, "at": rfc3339(START + 60 * minute)} | keys
+
+
+MISSED = event("T-1", severity="P3", subject="Help \x1b[2J", body=TAKEOVER)
+
+
+@pytest.fixture
+def check(tmp_path):
+    def run(events, *flags):
+        path = tmp_path / "events.jsonl"
+        path.write_text("".join((e if isinstance(e, str) else json.dumps(e)) + "\n" for e in events))
+        return CliRunner().invoke(
+            build(("check",)), ["check", str(path), *map(str, flags)], catch_exceptions=False
+        )
+
+    return run
+
+
+def test_the_text_opens_on_the_missed_p1_and_then_the_pages_per_day(check):
+    text = check([MISSED, event("T-2", minute=95, severity="P3", body=ROUTINE)]).stdout
+    assert text.startswith("Likely missed P1s: 1\n  T-1  2026-03-02 09:00  still waiting after 1h 35m")
+    assert text.index(TAKEOVER) < text.index("rule account-takeover") < text.index("Pages per day by rule")
+    assert "\x1b" not in text
+
+
+@pytest.mark.parametrize(
+    ("until", "kinds"),
+    [
+        ([], ["critical_underclassified"]),
+        (["--until", "2026-03-02T09:25:00Z"], ["critical_underclassified", "sla_warning"]),
+        (["--until", "2026-03-02T10:30:00+01:00"], ["critical_underclassified", "sla_warning"]),
+        (["--until", "2026-03-02T08:00:00Z"], []),
+    ],
+)
+def test_the_clock_stops_at_the_last_event_or_at_until(check, until, kinds):
+    lines = check([MISSED], "--format", "jsonl", *until).stdout.splitlines()
+    assert [json.loads(line)["kind"] for line in lines] == kinds
+
+
+def test_every_row_is_accounted_for(check, tmp_path):
+    rows = [
+        MISSED,
+        "{broken",
+        MISSED,
+        event("T-1", "reviewed", reviewer="r", severity="P9"),
+        event("T-2", "opened"),
+    ]
+    summary = json.loads(check(rows, "--format", "json", "--rejects", tmp_path / "rejects.csv").stdout)
+    assert summary["input"] == {"read": 5, "accepted": 2, "duplicate": 1, "rejected": 2}
+    assert summary["tickets"] == 2
+    listed = csv.DictReader((tmp_path / "rejects.csv").read_text().splitlines())
+    assert sorted((row["row"], row["result"]) for row in listed) == [
+        ("2", "rejected"),
+        ("3", "duplicate"),
+        ("4", "rejected"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("fail_on", "status"),
+    [("page", 1), ("any", 1), ("notify", 1), ("sla_missed", 0), ("override,critical_underclassified", 1)],
+)
+def test_fail_on(check, fail_on, status):
+    assert check([MISSED], "--fail-on", fail_on).exit_code == status
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--until", "noon"], "--until"),
+        (["--fail-on", "bad"], "--fail-on"),
+        (["--rejects", "/"], "cannot write"),
+    ],
+)
+def test_a_wrong_flag_is_named(check, flags, cause):
+    with pytest.raises(UserError, match=cause):
+        check([MISSED], *flags)
+
+
+def test_an_input_is_never_overwritten(check, tmp_path):
+    with pytest.raises(UserError, match="is an input"):
+        check([MISSED], "--report", tmp_path / "events.jsonl")
+
+
+def audited(n, **keys):
+    for index in range(n):
+        yield event(str(index), severity="P3")
+        yield event(
+            str(index), "reviewed", 1, reviewer="r", severity="P2" if index % 10 == 0 else "P3", **keys
+        )
+
+
+def error_rate(result):
+    return json.loads(result.stdout)["metrics"]["severity_misclassification_rate_percent"]
+
+
+def test_only_audits_measure_the_error_rate(check):
+    assert error_rate(check(audited(200), "--format", "json"))["state"] == "not_measured"
+    stated = error_rate(check(audited(200, purpose="audit", audit_probability=0.5), "--format", "json"))
+    assert (stated["value"], stated["n"]) == (10, 200)
+    drawn = error_rate(check(audited(2000, purpose="audit"), "--format", "json"))
+    assert 5 < drawn["n"] == drawn["audits_drawn"] < 50
+
+
+def test_alerts_about_many_tickets_are_raised_and_cleared_along_the_file(check):
+    low = [event(f"low{n}", severity="P3", confidence=0.65) for n in range(100)]
+    high = [event(f"high{n}", minute=200, severity="P3", confidence=0.95) for n in range(100)]
+    [line] = check(low + high, "--format", "jsonl").stdout.splitlines()
+    assert (json.loads(line)["kind"], json.loads(line)["status"]) == ("low_mean_confidence", "resolved")
+
+
+def test_standard_input_and_exit_statuses():
+    assert (
+        json.loads(sevwatch("check", "-", "--format", "json", stdin=json.dumps(MISSED)).stdout)["tickets"]
+        == 1
+    )
+    unusable = sevwatch("check", "-", stdin='{"type": "ticket.opened"}')
+    assert (unusable.returncode, "no usable row" in unusable.stderr) == (2, True)
+
+
+def test_the_servicenow_log_gives_its_known_counts(public_data):
+    ran = sevwatch("check", public_data / "servicenow" / "incident_event_log.csv.gz", "--format", "json")
+    summary = json.loads(ran.stdout)
+    assert summary["input"] == {"read": 113_199, "accepted": 113_199, "duplicate": 0, "rejected": 0}
+    assert summary["tickets"] == 19_941
+    assert summary["overrides"] == {"tickets": 299, "raised": 216, "lowered": 71, "missed_p1": 100}
+    assert summary["metrics"]["escalation_speed_by_severity_sla_met_percent"]["state"] == "not_measured"
+
+
+def test_the_hadoop_export_reads_whole(public_data):
+    summary = json.loads(
+        sevwatch("check", public_data / "hadoop-jira" / "hadoop_bugs.csv", "--format", "json").stdout
+    )
+    assert (summary["input"]["accepted"], summary["tickets"]) == (1291, 1291)
