@@ -1,7 +1,7 @@
 """A first pass over a table of tickets, for what only the whole file shows."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sevwatch.streams.files.cells import filled, read_number
 from sevwatch.streams.files.columns import TIME_ROLES, Columns
@@ -10,6 +10,9 @@ from sevwatch.streams.files.rows import Table
 from sevwatch.streams.files.times import DateEvidence
 
 _FLAGS = frozenset(("true", "false", "yes", "no", "y", "n", "0", "1"))
+_DECIMAL = re.compile(r"\D{0,4}\d[\d.,]{0,20}?([.,])\d\d?\D{0,4}")
+_MARKS_WITHIN = 1000
+"""Rows in which to look for each field's decimal mark."""
 _TIME_TITLE = re.compile(r"(?:\b|_)(?:at|on|date|time|created|updated|closed|resolved)$", re.IGNORECASE)
 
 
@@ -24,6 +27,8 @@ class Survey:
     shares: int = 0
     percentages: int = 0
     """Confidences up to 1, and from there to 100."""
+    decimal_marks: dict[str, set[str]] = field(default_factory=dict)
+    """For each field, the marks seen before one or two last digits."""
 
 
 def survey(table: Table, columns: Columns, priorities: Priorities, look_at_dates: bool) -> Survey:
@@ -53,6 +58,10 @@ def survey(table: Table, columns: Columns, priorities: Priorities, look_at_dates
                     and text.lower() not in _FLAGS
                 ):
                     found.filled_times.add(at)
+        if found.rows <= _MARKS_WITHIN:
+            for name, (at, *_) in columns.fields.items():
+                if decimal := _DECIMAL.fullmatch(cells[at]):
+                    found.decimal_marks.setdefault(name, set()).add(decimal[1])
         for at in levels:
             if text := filled(cells[at]):
                 priorities.see(number, text)

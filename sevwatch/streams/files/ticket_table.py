@@ -47,6 +47,7 @@ def read_tickets(source: Source, table: Table, mapping: ColumnMapping, options: 
         id_prefix=f"{PurePath(table.name).name.encode(errors='replace').decode()[-200:]}:",
         undated=_UNDATED,
         confidence_unit=100 if percent else 1,
+        decimal_commas=[name for name, marks in found.decimal_marks.items() if marks == {","}],
         agent_id=(options.agent_id or "").strip()[:256] or None,
     )
 

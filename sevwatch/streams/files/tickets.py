@@ -1,5 +1,6 @@
 """One row of a table of tickets, and the events it tells of."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -30,6 +31,7 @@ from sevwatch.streams.files.times import TimeReader
 HANDLING_ROLES: tuple[Role, ...] = ("comments", "responded", "escalated", "final_priority")
 """The columns that `TicketRow.handling` reads."""
 
+_THOUSANDS = re.compile(r"[^\d.]{0,4}[1-9]\d{0,2}\.\d{3}[^\d.]{0,4}")
 _NO_TIME = frozenset(("false", "no", "n", "0"))
 _MERELY_LAST = ("final", "current", "priority", "severity")
 _REVIEW_ROLES: tuple[Role, ...] = ("reviewer", "reviewed", "review_purpose")
@@ -50,6 +52,8 @@ class Reading:
     undated: datetime
     """For a table without times."""
     confidence_unit: int
+    decimal_commas: list[str]
+    """Fields whose other values show that the point in `12.000` marks thousands."""
     agent_id: str | None
     skipped: Skipped = field(default_factory=Skipped)
 
@@ -187,6 +191,9 @@ class TicketRow:
                 value = ", ".join(filter(None, (filled(self._cells[at]) for at in places)))
             if value:
                 fields[name] = value
+        for name in self._reading.decimal_commas:
+            if _THOUSANDS.fullmatch(fields.get(name, "")):
+                fields[name] = fields[name].replace(".", "")
         return fields
 
     def _comments(self, seq: int) -> Iterator[Event]:

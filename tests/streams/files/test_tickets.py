@@ -85,6 +85,13 @@ def test_an_id_survives_spreadsheets(read, written):
     assert read(f"id,priority\n{written},P3\n").events[0].ticket_id == "481"
 
 
+@pytest.mark.parametrize(("other", "expected"), [("1.450,50", "12000"), ("20.5", "12.000"), ("7", "12.000")])
+def test_a_column_s_decimal_commas_show_that_its_points_mark_thousands(read, other, expected):
+    result = read(f"id;priority;order_value\n1;P3;12.000\n2;P3;{other}\n")
+
+    assert [event.fields["order_value"] for event in result.events] == [expected, other]
+
+
 def test_a_table_can_hold_events(read):
     result = read(
         "Type,Ticket ID,At,Severity,Reviewer,Order value,annotation.pattern\n"
