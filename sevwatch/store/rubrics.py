@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from sevwatch.model.time import Instant
 from sevwatch.rules import Rubric
+from sevwatch.store.audit_log import record
 from sevwatch.store.base import Store, UnusableStore
 from sevwatch.store.tables import ONLY
 from sevwatch.store.transaction import Table, Transaction, transact
@@ -76,3 +77,6 @@ def adopt(tx: Transaction, rubric: Rubric, adoption: Adoption) -> None:
     key = f"{adoption.at:.6f}:{rubric.digest}"
     tx.put(ADOPTIONS, key, adoption)
     tx.rank(ADOPTIONS.name, key, adoption.at)
+    action = "rubric.adopted" if adoption.how == "file" else f"rubric.{adoption.how}"
+    replaces = current.adoption.digest if current else None
+    record(tx, adoption.at, adoption.by, action, adoption.version, digest=rubric.digest, replaces=replaces)

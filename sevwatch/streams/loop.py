@@ -24,6 +24,7 @@ from sevwatch.model.time import Instant
 from sevwatch.monitor.arrival import Reader, read_action
 from sevwatch.rules import Rubric
 from sevwatch.rules.opinion import SecondOpinion
+from sevwatch.store.audit_log import record_batch
 from sevwatch.store.base import Store
 from sevwatch.store.outbox import News, Outbox
 from sevwatch.store.rubrics import StoredRubrics
@@ -124,6 +125,7 @@ class Loop:
             batch = Batch(tx, rubric, self.rubrics, self._audit_key, self.wall(), clock(tx))
             result = work(batch)
             batch.finish(self._outboxes)
+            record_batch(tx, batch.wall, source, batch.added)
             return result
 
         return transact(self.store, source, in_transaction)
