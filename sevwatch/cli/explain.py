@@ -52,7 +52,7 @@ def command(
         SecondOpinion.load(model) if model else None,
     )
     if output == "json":
-        print(msgspec.json.format(msgspec.json.encode(explanation)).decode())
+        typer.echo(msgspec.json.format(msgspec.json.encode(explanation)))
     else:
         print("\n".join(_lines(explanation, every_rule)))
 

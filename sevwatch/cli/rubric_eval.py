@@ -61,7 +61,7 @@ def command(
             "false_reviews_per_day": _daily(result.overall.falsely_queued, result, volume),
             "notes": labels.notes,
         }
-        print(msgspec.json.encode(msgspec.structs.asdict(result) | implied).decode())
+        typer.echo(msgspec.json.encode(msgspec.structs.asdict(result) | implied))
         return
     lines = [
         *_overall(result, volume),
@@ -93,6 +93,8 @@ def _overall(result: Evaluation, volume: int) -> Iterator[str]:
     yield f"  falsely queued  {share(tally.falsely_queued, others)}"
     if result.unchecked_tickets:
         yield f"  unchecked       {result.unchecked_tickets:,}, in a language the rubric does not cover"
+    for name, count in result.unreadable.items():
+        yield f"  unreadable      {name} on {count:,} ticket(s), so its rules could not fire"
     if others:
         yield f"\nAt {volume:,} tickets a day (--tickets-per-day), if your others are like these:"
     for name, count in (("false pages", tally.falsely_paged), ("false reviews", tally.falsely_queued)):

@@ -44,7 +44,7 @@ def command(
     model, report = train(labels.tickets, false_flag_rate)
     model.save(out)
     if output == "json":
-        print(msgspec.json.encode(msgspec.structs.asdict(report) | {"notes": labels.notes}).decode())
+        typer.echo(msgspec.json.encode(msgspec.structs.asdict(report) | {"notes": labels.notes}))
         return
     copies = f" ({report.left_out:,} more had no words of their own)" if report.left_out else ""
     print(f"Learned from {report.p1_tickets:,} P1 tickets and {report.other_tickets:,} others{copies}.")

@@ -52,6 +52,8 @@ class Evaluation(Struct):
     p1_tickets: int = 0
     other_tickets: int = 0
     unchecked_tickets: int = 0
+    unreadable: dict[str, int] = {}
+    """By field, the tickets on which its value made no sense."""
     overall: Tally = field(default_factory=Tally)
     """Of the findings that expect P1."""
     rules: list[RuleTally] = []
@@ -65,6 +67,7 @@ class _Seen(Struct):
     """What fired, and whether it did so with an enforced rule's force."""
     quotes: dict[str, str]
     unchecked: bool
+    unreadable: set[str]
 
 
 def evaluate(
@@ -84,6 +87,8 @@ def evaluate(
             if tally.severity == "P1" and tally.mode != "shadow":
                 expecting_p1[name] = enforced
         result.unchecked_tickets += seen.unchecked
+        for name in sorted(seen.unreadable):
+            result.unreadable[name] = result.unreadable.get(name, 0) + 1
         _record(result, rubric, ticket, expecting_p1, seen.quotes)
     return result
 
@@ -92,7 +97,7 @@ def _read(rubric: Rubric, ticket: LabelledTicket, model: SecondOpinion | None) -
     signals: set[str] = set()
     weak: set[str] = set()
     fields: dict[str, Value] = {}
-    seen = _Seen({}, {}, False)
+    seen = _Seen({}, {}, False, set())
     for message in ticket.messages:
         reading, sentences = rubric.read(message.subject, message.body, message.fields, first=message.first)
         if reading:
@@ -100,6 +105,7 @@ def _read(rubric: Rubric, ticket: LabelledTicket, model: SecondOpinion | None) -
             weak.update(reading.weak)
             fields.update(reading.fields)
             seen.unchecked |= reading.unchecked
+            seen.unreadable.update(reading.unreadable)
         seen.quotes = (sentences or {}) | seen.quotes
         # As in the monitor, a rule that has held stays held, whatever later messages say.
         for name, enforced in _claims(

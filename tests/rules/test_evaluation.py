@@ -56,3 +56,9 @@ def test_a_rule_that_held_stays_held_when_a_later_message_undoes_it():
     rubric = SMALL.patched("rules: [{id: breach, rule: IF breach AND NOT angry THEN P1}]")
 
     assert evaluate(rubric, [ticket("P1", "We were hacked", "I am furious")]).overall.paged == 1
+
+
+def test_unreadable_fields_are_counted():
+    tickets = [ticket("P2", "I am furious", order_value=value) for value in ("1.200", "n/a", "5")]
+
+    assert evaluate(SMALL, tickets).unreadable == {"order_value": 2}
