@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from sevwatch.detectors.trends import Condition
-from sevwatch.model.counts import MICRO, SLOT, Bucket, Confident, Counts, slots
+from sevwatch.model.counts import MICRO, Bucket, Confident, Counts, slots
 from sevwatch.model.policy import Thresholds
 from sevwatch.model.time import HOUR, Instant
 
 
 def last_hour(now: Instant) -> list[Bucket]:
     """The slots that the last hour touches: an hour, and up to five minutes before it."""
-    return slots(now - HOUR, now) if now % SLOT else slots(now - HOUR, now - 1)
+    return slots(now - HOUR + 1, now)
 
 
 def confidence_conditions(counts: Counts, limits: Thresholds, now: Instant) -> Iterator[Condition]:

@@ -16,7 +16,7 @@ Action = Literal["pause", "resume", "fix", "rollback", "model_switch"]
 
 
 class _Event(BaseModel):
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, ser_json_inf_nan="constants")
 
     at: AwareDatetime
     id: Name | None = Field(None, description="For de-duplication. Without it the content decides.")

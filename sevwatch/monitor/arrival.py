@@ -16,6 +16,7 @@ from sevwatch.rules.opinion import SecondOpinion
 
 _Head = tuple[Instant, int, str, str, bool]
 _canonical = msgspec.json.Encoder(order="sorted", enc_hook=vars).encode
+_PLAIN = (str, float, bool)
 _LONGEST_WAIT = 3660 * DAY
 
 # A derived id starts with its event's natural place in a ticket's life. Events with the same `at` and
@@ -79,7 +80,7 @@ class Reader:
         if event.type == "ticket.message":
             words = event.body if event.author == "customer" else None
             reading, quotes = self._words(None, words, event.fields, first=False)
-            text = Text(body=event.body, fields=event.fields, quotes=quotes)
+            text = Text(body=event.body, fields=event.fields and _storable(event.fields), quotes=quotes)
             return facts.Message(*head, event.author, reading), text
         if event.type == "ticket.opened":
             reading, opening = self._content(event)
@@ -143,7 +144,12 @@ class Reader:
             return None, None
         reading, quotes = self._words(subject, body, fields, first=True)
         return reading, Text(
-            subject, body, fields, quotes=quotes, url=event.url, customer_id=event.customer_id
+            subject,
+            body,
+            fields and _storable(fields),
+            quotes=quotes,
+            url=event.url,
+            customer_id=event.customer_id,
         )
 
     def _words(
@@ -157,6 +163,16 @@ class Reader:
             reading = msgspec.structs.replace(reading or Reading(), suspicion=probability)
             quotes = (quotes or {}) | {SECOND_OPINION: words}
         return reading, quotes
+
+
+def _storable(data: Any) -> Any:
+    """JSON has whole numbers of any size, and the store has 64 bits: a longer one is kept as text."""
+    kind = type(data)
+    if kind is dict:
+        return {key: value if type(value) in _PLAIN else _storable(value) for key, value in data.items()}
+    if kind is list:
+        return list(map(_storable, data))
+    return str(data) if kind is int and not -(2**63) <= data < 2**63 else data
 
 
 def _confidence(raw: object) -> float | None:

@@ -33,12 +33,12 @@ def trend_findings(counts: Counts, rubric: Rubric, last_event_at: Instant, now: 
 
 
 def _busy_slot_ends(counts: Counts, least: int, now: Instant) -> list[Instant]:
-    """The ends of the slots whose hour holds enough tickets to be judged."""
+    """The last seconds of the slots whose hour holds enough tickets to be judged."""
     tickets: dict[int, int] = {}
     for start, _, amount in counts.dated(Confident):
         tickets[start] = tickets.get(start, 0) + amount.n
     return [
-        min(start + SLOT, now)
+        min(start + SLOT - 1, now)
         for start in tickets
         if sum(tickets.get(earlier, 0) for earlier in range(start - HOUR, start + 1, SLOT)) >= least
     ]

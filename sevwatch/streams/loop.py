@@ -3,7 +3,7 @@
 A batch takes these steps, in this order:
 
 1. Read each event's text into a fact. Nothing is stored yet.
-2. Check the input's position, if it has one, and skip what is applied already.
+2. Check that the batch starts at the input's stored position, if it has one.
 3. Load the tickets, add the facts, and step each ticket once.
 4. Commit tickets, texts, timers, counts, findings, outbox and position together. If anything read in 2
    or 3 has changed, nothing is written and the batch starts again from 2.
@@ -35,8 +35,8 @@ from sevwatch.streams.intake import Incoming, Result, dead_letter
 
 T = TypeVar("T")
 
-Fence = Callable[[Transaction], int]
-"""Reads and advances the input's stored position, and returns how many leading records to skip."""
+Fence = Callable[[Transaction], object]
+"""Reads and advances the input's stored position. It raises if the batch does not start there."""
 
 Clock = Callable[[Transaction], Instant]
 """The time up to which all input is applied. It is asked anew in each try, since a cluster stores it."""
@@ -69,15 +69,17 @@ class Loop:
         self.store = store
         self.rubrics = StoredRubrics(store)
         self.wall = wall
-        self.given_rubric, self._opinion = rubric, opinion
+        self.given_rubric = self._last_rubric = rubric
+        self._opinion = opinion
         self._outboxes, self._audit_key = outboxes, audit_key
 
     def rubric(self) -> Rubric:
         """The rubric in force. It is looked up for each batch, so every worker follows a change."""
         rubric = self.rubrics.in_force()
         if rubric is None:
-            self.rubrics.adopt_file(self.given_rubric, "sevwatch", self.wall())
-        return rubric or self.given_rubric
+            self.rubrics.adopt_file(self._last_rubric, "sevwatch", self.wall())
+        self._last_rubric = rubric or self._last_rubric
+        return self._last_rubric
 
     def reader(self) -> Reader:
         return Reader(self.rubric(), self._opinion)
@@ -90,16 +92,15 @@ class Loop:
         prepared = [self._prepare(item, reader, source) for item in incoming]
 
         def work(batch: Batch) -> list[Result]:
-            skip = fence(batch.tx) if fence else 0
-            fresh = prepared[skip:]
-            batch.load(item.event.ticket_id for item in fresh if type(item) is _Arrival)
-            results = [self._add(batch, item, source) for item in fresh]
+            if fence:
+                fence(batch.tx)
+            batch.load(item.event.ticket_id for item in prepared if type(item) is _Arrival)
+            results = [self._add(batch, item, source) for item in prepared]
             for result, n in Counter(results).items():
                 batch.tx.tally("events", result, n=n)
             if any(not fact.synthetic and type(fact) is not Reviewed for _, fact in batch.added):
                 batch.tx.rank(FEED, ONLY, batch.wall)
-            skipped: list[Result] = ["duplicate"]
-            return skipped * min(skip, len(prepared)) + results
+            return results
 
         return self.change(work, clock, source)
 

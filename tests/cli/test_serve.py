@@ -93,7 +93,7 @@ def test_a_rubric_edit_is_followed_and_a_broken_one_keeps_the_last_good(serve, t
     assert version() == "one"
     rubric.write_text("extends: [default]\nversion: two\nrules: [{id: x, rule: IF THEN}]\n")
     [failure] = eventually(lambda: served.http.get("/v1/failures").json()["failures"])
-    assert "rubric.yaml:3" in failure["trace"][0]["message"]
+    assert "rubric.yaml, line 3" in failure["trace"][0]["message"]
     assert version() == "one"
     rubric.write_text("extends: [default]\nversion: three\n")
     eventually(lambda: version() == "three")

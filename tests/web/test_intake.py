@@ -137,3 +137,11 @@ def test_the_gate_answers(http):
     answer = http.post("/v1/check", json={"subject": "Account question", "body": TAKEOVER}).json()
     assert (answer["severity_level"], answer["confidence_score"]) == ("P1", 0.95)
     assert http.post("/v1/check", json={"text": TAKEOVER}).status_code == 422
+
+
+@pytest.mark.parametrize("value", [10**30, -(10**400), [{"deep": 10**30}], float("inf"), "\ud83d", "\x00"])
+@pytest.mark.parametrize("key", ["severity", "confidence", "fields"])
+def test_no_value_in_a_free_field_costs_the_batch(http, key, value):
+    odd = ONE | {key: {"order_value": value, "other": value} if key == "fields" else value}
+    assert http.post("/v1/events", content=json.dumps([odd, TWO])).json()["accepted"] == 2
+    assert len(http.get("/v1/findings?kind=critical_underclassified").json()["findings"]) == 2
