@@ -25,6 +25,9 @@ command = typer.Typer(
 command.add_typer(dead_letters.command, name="dead-letters")
 
 _MOST_ROWS_NAMED = 20
+_UNTIMED = (
+    "it has no escalation times, so workers report SLA misses unless their rubric sets sla.track to off"
+)
 
 
 @command.command("create")
@@ -78,12 +81,10 @@ def send_files(
             for note in (*file.notes, *sent.refused[:_MOST_ROWS_NAMED]):
                 print(f"{file.name}: {note}", file=sys.stderr)
             if not file.times_escalations:
-                print(
-                    f"{file.name}: has no escalation times, so workers will see SLA misses", file=sys.stderr
-                )
+                print(f"{file.name}: {_UNTIMED}", file=sys.stderr)
             if sent.refused and not sent.events:
                 raise UserError(f"{file.name}: no row could be used")
-            print(f"{file.name}: sent {sent.events:,} events; {len(sent.refused):,} rows rejected")
+            print(f"{file.name}: sent {sent.events:,} events; rows rejected: {len(sent.refused):,}")
 
 
 @command.command("lag")

@@ -1,28 +1,36 @@
 """A cluster of real sevwatch processes on its own topics, group and key prefix."""
 
 import json
-import os
 import signal
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import httpx
+from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
 
 from sevwatch.model.counts import ALL_TIME, Total
-from sevwatch.settings import PREFIX, Settings
+from sevwatch.model.time import rfc3339
+from sevwatch.settings import Settings
 from sevwatch.store.redis import RedisStore
 from sevwatch.store.tables import FAILURES, FINDINGS
 from sevwatch.store.transaction import read_counts
 from sevwatch.streams.kafka.admin import Admin
 from sevwatch.streams.kafka.clock import ClusterClock
 from sevwatch.streams.kafka.producer import Message, Producer
+from tests.support.processes import environment
 from tests.support.services import eventually, unique
 
 _ROOT = Path(__file__).parents[2]
+
+
+def classified(ticket_id, ago=0, **more):
+    """An event from `ago` seconds back. Unless `more` says otherwise, a breach filed as P3."""
+    head = {"type": "ticket.classified", "ticket_id": ticket_id, "at": rfc3339(int(time.time() - ago))}
+    return head | {"severity": "P3", "body": "We have a security breach in progress."} | more
 
 
 class Process:
@@ -57,6 +65,14 @@ class Process:
 
     def signal(self, number):
         self.popen.send_signal(number)
+
+    @contextmanager
+    def frozen(self):
+        self.signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.signal(signal.SIGCONT)
 
     def kill(self):
         self.popen.kill()
@@ -96,9 +112,7 @@ class Cluster(ExitStack):
             self.admin.create_missing(partitions)
 
     def environment(self, **settings):
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith(PREFIX)}
-        own = {PREFIX + name.upper(): str(value) for name, value in (self.variables | settings).items()}
-        return inherited | own | {"PYTHONPATH": str(_ROOT)}
+        return environment(**self.variables | settings) | {"PYTHONPATH": str(_ROOT)}
 
     def start(self, command="worker", program=("sevwatch",), **settings):
         """Start `worker` or `serve`. `program` is the module to run, with any arguments of its own."""
@@ -140,10 +154,20 @@ class Cluster(ExitStack):
     def failures(self):
         return list(FAILURES.listed(self.store, FAILURES.name))
 
+    def holder_of(self, job):
+        """The running process that has a job's lease, or None."""
+        (lease,) = self.store.read("leases", [job])
+        running = (process for process in self.processes if process.popen.poll() is None)
+        return next((process for process in running if b"/%d/" % process.popen.pid in (lease or b"")), None)
+
+    def acknowledged(self):
+        """The consumer group's own offsets."""
+        group = self.settings.kafka_group
+        with closing(KafkaAdminClient(**self.settings.kafka_connection())) as client:
+            return {p: at.offset for p, at in client.list_group_offsets(group)[group].items()}
+
     def published(self, topic):
         """The JSON of every record in a topic, each partition's in order."""
-        from kafka import KafkaConsumer, TopicPartition
-
         ends = {TopicPartition(*p): extent.end for p, extent in self.admin.extents([topic]).items()}
         records = []
         with closing(KafkaConsumer(**self.settings.kafka_connection(), fetch_max_wait_ms=50)) as consumer:

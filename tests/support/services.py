@@ -17,6 +17,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.tls import self_signed
+
+USER, PASSWORD = "sevwatch", "correct-horse"
 KAFKA_VERSION = "4.1.2"
 _POM = f"""<project><modelVersion>4.0.0</modelVersion>
 <groupId>sevwatch</groupId><artifactId>broker</artifactId><version>1</version><dependencies>
@@ -195,6 +198,31 @@ class Kafka(_Server):
         return True
 
 
+class GuardedKafka(Kafka):
+    """Besides its plain port, it has one for SASL over TLS and one for mutual TLS."""
+
+    def __init__(self, folder):
+        self.certificate, self.key = self_signed(folder)
+        both = folder / "keystore.pem"
+        both.write_text(self.key.read_text() + self.certificate.read_text())
+        sasl, tls = free_port(), free_port()
+        self.with_sasl, self.with_mutual_tls = f"127.0.0.1:{sasl}", f"127.0.0.1:{tls}"
+        modules = "org.apache.kafka.common.security"
+        properties = {
+            "ssl.keystore.type": "PEM",
+            "ssl.keystore.location": both,
+            "ssl.truststore.type": "PEM",
+            "ssl.truststore.location": self.certificate,
+            "listener.name.ssl.ssl.client.auth": "required",
+            "sasl.enabled.mechanisms": "PLAIN,SCRAM-SHA-512",
+            "listener.name.sasl_ssl.plain.sasl.jaas.config": (
+                f'{modules}.plain.PlainLoginModule required user_{USER}="{PASSWORD}";'
+            ),
+            "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config": f"{modules}.scram.ScramLoginModule required;",
+        }
+        super().__init__({"SASL_SSL": sasl, "SSL": tls}, properties, folder)
+
+
 @functools.cache
 def _docker_answers():
     return (
@@ -241,8 +269,8 @@ def unique(name):
 
 
 @pytest.fixture(scope="session")
-def kafka():
-    yield from running(Kafka())
+def kafka(tmp_path_factory):
+    yield from running(GuardedKafka(tmp_path_factory.mktemp("kafka")))
 
 
 @pytest.fixture(scope="session")
