@@ -36,7 +36,7 @@ def command(
     if not settings.kafka_brokers:
         raise UserError("a worker needs SEVWATCH_KAFKA_BROKERS and SEVWATCH_REDIS_URL; or run sevwatch serve")
     with needing_kafka_extra():
-        from sevwatch.streams.kafka.worker import Worker
+        from sevwatch.worker import Worker
 
     stopping = threading.Event()
     with ExitStack() as stack:

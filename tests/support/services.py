@@ -218,7 +218,9 @@ class GuardedKafka(Kafka):
             "listener.name.sasl_ssl.plain.sasl.jaas.config": (
                 f'{modules}.plain.PlainLoginModule required user_{USER}="{PASSWORD}";'
             ),
-            "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config": f"{modules}.scram.ScramLoginModule required;",
+            "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config": (
+                f"{modules}.scram.ScramLoginModule required;"
+            ),
         }
         super().__init__({"SASL_SSL": sasl, "SSL": tls}, properties, folder)
 

@@ -1,5 +1,6 @@
 """Questions to the brokers, and topic creation, through kafka-python. Nothing here is on the hot path."""
 
+import logging
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -16,6 +17,10 @@ INPUT_PARTITIONS = 12
 _OUTPUT_PARTITIONS = 3
 _REPLICAS = 3
 _TIMEOUT_MS = 10_000
+
+# It logs each try of each connection. What comes of them is reported once, as a `Failure`.
+_library_log = logging.getLogger("kafka")
+_library_log.propagate = False
 
 
 class Partition(NamedTuple):
@@ -60,11 +65,22 @@ def as_failure(error: Exception, brokers: str | None) -> Failure:
     """Classify an error of either client library. They share the protocol's names, but no classes."""
     name = type(error).__name__
     kind: FailureClass = "timeout"
-    if "Auth" in name or "Sasl" in name:
+    if "Auth" in name or "Sasl" in name or "CERTIFICATE_VERIFY_FAILED" in str(error):
         kind = "authorization"
     elif "TooLarge" in name:
         kind = "validation"
     return Failure(kind, f"Kafka at {brokers}: {error if name in str(error) else f'{name} {error}'.strip()}")
+
+
+class _LastError(logging.Handler):
+    """kafka-python raises a time-out whatever kept it from connecting. Only its log has the cause."""
+
+    error: Exception | None = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        for argument in record.args or ():
+            if isinstance(argument, errors.KafkaError) and not isinstance(argument, errors.KafkaTimeoutError):
+                self.error = argument
 
 
 class Admin:
@@ -144,14 +160,18 @@ class Admin:
                 raise as_failure(error, self._settings.kafka_brokers) from None
 
     def _connect(self) -> None:
-        client = KafkaAdminClient.__new__(KafkaAdminClient)
+        client, last = KafkaAdminClient.__new__(KafkaAdminClient), _LastError()
+        _library_log.addHandler(last)
         try:
             client.__init__(**self._options, request_timeout_ms=_TIMEOUT_MS, bootstrap_timeout_ms=_TIMEOUT_MS)
-        except (errors.KafkaError, OSError):
+        except (errors.KafkaError, OSError) as error:
+            cause = last.error or error
             # The constructor starts a thread before it connects, and leaves it running when that fails.
             client._closed = False
             client.close()
-            raise
+            raise cause from None
+        finally:
+            _library_log.removeHandler(last)
         self._client = client
 
 

@@ -30,12 +30,11 @@ from sevwatch.streams.loop import Clock, Loop
 log = structlog.get_logger()
 
 _FEWEST_RECORDS = 50
-_STATE = "the input stays unacknowledged"
 # What a value that sevwatch did not foresee makes Python raise. Uncaught, the one record would stop its
 # partition, and then each worker that took the partition over.
 _UNFORESEEN = (ArithmeticError, LookupError, RecursionError, TypeError, ValueError)
 _NOT_IN_EVENTS = (
-    "what the retained events imply comes back; acknowledgements, silences, accounts, erasures, rubric"
+    "what the retained events imply comes back; acknowledgements, silences, accounts, rubric"
     " promotions and audit entries that the store has lost do not"
 )
 
@@ -92,16 +91,17 @@ class Applier:
     def _commit(self, spans: Spans, read: Callable[[], Sequence[Incoming]]) -> None:
         tries = 0
 
-        def fence(tx: Transaction) -> int:
+        def fence(tx: Transaction) -> None:
             nonlocal tries
             tries += 1
             claim(tx, spans)
-            return 0
 
+        def commit() -> None:
+            self._loop.apply(read(), self._clock, source=source, fence=fence)
+
+        source = str(min(spans))
         try:
-            attempt(
-                lambda: self._loop.apply(read(), self._clock, source="kafka", fence=fence), "kafka", _STATE
-            )
+            attempt(commit, source, "the input stays unacknowledged")
         finally:
             self._resize(count(spans), contended=tries > 1)
         self._progress.reached({p: Position(span.topic_id, span.end) for p, span in spans.items()})

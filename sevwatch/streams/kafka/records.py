@@ -41,6 +41,4 @@ def payload(record: Record) -> bytes:
 
 def event_message(topic: str, event: Event) -> Message:
     """Keyed by ticket, which keeps workers off each other's tickets. No result depends on the key."""
-    return Message(
-        topic, event.agent_id if event.type == "agent.action" else event.ticket_id, encode_event(event)
-    )
+    return Message(topic, event.key, encode_event(event))

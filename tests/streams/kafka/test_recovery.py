@@ -12,6 +12,12 @@ from sevwatch.streams.kafka.clock import ClusterClock
 from tests.support.cluster import Cluster, classified
 from tests.support.services import Redis, eventually, running
 
+DUMP_ALL = """
+local all = {}
+for _, key in ipairs(redis.call('KEYS', '*')) do all[#all + 1] = {key, redis.call('DUMP', key)} end
+return all
+"""
+
 
 @pytest.fixture(scope="module")
 def own_redis():
@@ -71,8 +77,7 @@ def test_a_redis_restored_from_an_older_backup_is_brought_up_to_date(cluster, ke
     call, resolution = closed("later")
     cluster.send(call)
     cluster.catch_up()
-    dump = "local all = {} for _, k in ipairs(redis.call('KEYS', '*')) do all[#all + 1] = {k, redis.call('DUMP', k)} end return all"
-    backup = keys.eval(dump, 0)
+    backup = keys.eval(DUMP_ALL, 0)
     cluster.send(resolution, classified("newer"))
     cluster.catch_up()
     before = ticket_findings(cluster), cluster.events()

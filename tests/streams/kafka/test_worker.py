@@ -1,4 +1,4 @@
-"""Two workers and `serve`, as processes, on a real broker. The tests share them, each with its own tickets."""
+"""Two workers and `serve`, as processes, on a real broker. Each test has its own tickets."""
 
 import asyncio
 import json
