@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from sevwatch.deployment import Deployment
 from sevwatch.jobs import Job, Jobs
 from sevwatch.store.lease import Lease
+from sevwatch.streams.refinement_jobs import refinement_jobs
 from sevwatch.streams.retention import expire
 from sevwatch.streams.rubric_file import RubricFile
 from sevwatch.streams.trends import watch_trends
+from sevwatch.upkeep import upkeep_jobs
 
 _START_GRACE = 3.0
 """After a restart, senders get this long to deliver what they held before timers fire without it."""
@@ -45,6 +47,8 @@ SHARED_JOBS: tuple[Callable[[Deployment], Sequence[Job]], ...] = (
     _timers,
     _trends,
     _retention,
+    refinement_jobs,
+    lambda deployment: [_leased(deployment, job) for job in upkeep_jobs(deployment)],
 )
 
 

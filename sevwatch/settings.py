@@ -15,9 +15,11 @@ from pydantic_settings import (
     SettingsError,
 )
 
+from sevwatch.access.settings import AccessSettings
 from sevwatch.errors import UserError
 from sevwatch.logs import LogLevel
 from sevwatch.model.time import Duration
+from sevwatch.refinement.settings import RefinementSettings
 from sevwatch.reviews.audits import draw_key
 from sevwatch.streams.kafka.settings import KafkaSettings
 
@@ -29,6 +31,8 @@ _NOT_SETTINGS = {_FILE_VARIABLE, f"{PREFIX}DATA"}
 
 class Settings(
     KafkaSettings,
+    RefinementSettings,
+    AccessSettings,
     BaseSettings,
 ):
     model_config = SettingsConfigDict(
@@ -53,7 +57,6 @@ class Settings(
     keep_tickets: Duration = Field(90 * 86400, description="How long a ticket stays after its last event.")
     keep_dead_letters: Duration = Field(14 * 86400, description="How long dead letters and failures stay.")
     log_level: LogLevel = Field("info", description="debug, info, warning or error.")
-    token: SecretStr | None = Field(None, min_length=16, description="A bearer token that may do anything.")
 
     @classmethod
     def settings_customise_sources(

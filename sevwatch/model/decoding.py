@@ -4,7 +4,8 @@ import base64
 import json
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, get_args
+from contextlib import suppress
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field, TypeAdapter, ValidationError
 
@@ -22,6 +23,10 @@ _validate_json = EVENT.validator.validate_json
 _EARLIEST = 365 * DAY
 _KEYWORDS = ("type", "author", "status", "outcome", "purpose", "role", "action")
 _STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
+# The value of a key in JSON, or in the single-quoted form that a careless producer prints.
+_ID_AFTER_KEY = (
+    rb"""\b%s["']?\s{0,9}:\s{0,9}(?:"((?:[^"\\]|\\.){1,1536})"|'([^'"\\]{1,1024})'|(-?\d{1,256}))"""
+)
 
 
 class InvalidEvent(ValueError):
@@ -85,6 +90,26 @@ def check_nesting(raw: bytes, limit: int = MAX_NESTING) -> None:
 def envelope(attributes: Mapping[str, str], data: bytes) -> bytes:
     """Put a binary-mode CloudEvent (attributes in headers, without their prefix) in its structured form."""
     return json.dumps(dict(attributes)).encode()[:-1] + b',"data":' + (data or b"null") + b"}"
+
+
+def ids_named(raw: bytes, key: Literal["ticket_id", "customer_id"]) -> list[str]:
+    """The tickets or customers that an unusable event seems to be about, so that an erasure can find it."""
+    found: list[object] = []
+    if b"\0" in raw[:4]:
+        raw = raw.replace(b"\0", b"")  # UTF-16, whose ASCII is enough for most ids
+    for match in re.finditer(_ID_AFTER_KEY % key.encode(), raw):
+        with suppress(InvalidEvent):
+            found.append(load_json(b'"%s"' % (match[1] or match[2] or match[3])))
+    if b"specversion" in raw and len(raw) <= MAX_EVENT_BYTES:
+        with suppress(InvalidEvent):
+            check_nesting(raw)
+            if isinstance(outer := load_json(raw), Mapping):
+                found.append(_unwrap(outer).get(key))
+        if key == "ticket_id" and not any(found) and (subject := re.search(_ID_AFTER_KEY % b"subject", raw)):
+            found.append((subject[1] or b"").decode(errors="replace"))
+    return list(
+        dict.fromkeys(filter(None, (str(one).strip() for one in found if isinstance(one, str | int))))
+    )
 
 
 def _unwrap(cloud_event: Mapping[str, Any]) -> dict[str, Any]:

@@ -27,6 +27,11 @@ class _Event(BaseModel):
 class _TicketEvent(_Event):
     ticket_id: Name
 
+    @property
+    def key(self) -> str:
+        """What the event is about. Events with one key belong in one partition."""
+        return self.ticket_id
+
 
 class _WithContent(_TicketEvent):
     subject: str | None = None
@@ -118,6 +123,29 @@ class AgentAction(_Event):
     model: Name | None = None
     prompt_version: Name | None = None
 
+    @property
+    def key(self) -> str:
+        return self.agent_id
+
+
+class TicketErased(_TicketEvent):
+    """Delete a ticket's text, and keep none that arrives for it later. Its findings and counts stay."""
+
+    type: Literal["ticket.erased"] = "ticket.erased"
+    by: Name | None = None
+
+
+class CustomerErased(_Event):
+    """Erase every ticket that names this customer in an event dated up to `at`, whenever it arrives."""
+
+    type: Literal["customer.erased"] = "customer.erased"
+    customer_id: Name
+    by: Name | None = None
+
+    @property
+    def key(self) -> str:
+        return self.customer_id
+
 
 TicketEvent = (
     TicketOpened
@@ -128,4 +156,5 @@ TicketEvent = (
     | TicketMerged
     | TicketReviewed
 )
-Event = TicketEvent | AgentAction
+Erasure = TicketErased | CustomerErased
+Event = TicketEvent | AgentAction | Erasure

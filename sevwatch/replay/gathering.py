@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sevwatch.model.decoding import InvalidEvent
+from sevwatch.model.events import Erasure
 from sevwatch.model.facts import Acted, Fact, Merged, Text, in_order
 from sevwatch.model.findings import TextKey
 from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, TICKET_IS_FULL, Ticket
@@ -49,6 +50,8 @@ class FileHistory:
         self._spill = spill or Spill()
         self._actions: dict[tuple[str, str], Acted] = {}
         self._links: dict[str, set[str]] = {}
+        self._erased_tickets: set[str] = set()
+        self._erased_customers: dict[str, Instant] = {}
         self._accounted = False
 
     @property
@@ -71,6 +74,9 @@ class FileHistory:
                 for event in events:
                     if event.type == "agent.action":
                         self._add_action(read_action(event), place)
+                        continue
+                    if event.type == "ticket.erased" or event.type == "customer.erased":
+                        self._add_erasure(event, place)
                         continue
                     try:
                         fact, text = read(event)
@@ -131,8 +137,8 @@ class FileHistory:
         elif text is not None:
             subject = text.subject and text.subject[:_SUBJECT_KEPT]
             text = (
-                Text(subject, quotes=text.quotes, url=text.url)
-                if subject or text.quotes or text.url
+                Text(subject, quotes=text.quotes, url=text.url, customer_id=text.customer_id)
+                if subject or text.quotes or text.url or text.customer_id
                 else None
             )
         self._spill.add(ticket_id, (fact, text, place), weight)
@@ -147,6 +153,24 @@ class FileHistory:
         ):
             self.accounts.repeat(place)
 
+    def _add_erasure(self, erasure: Erasure, place: int) -> None:
+        """It holds whatever `until` is, and does not move the clock."""
+        if erasure.type == "ticket.erased":
+            repeated = erasure.ticket_id in self._erased_tickets
+            self._erased_tickets.add(erasure.ticket_id)
+        else:
+            before = self._erased_customers.get(erasure.customer_id, 0.0)
+            repeated = before >= erasure.at.timestamp()
+            self._erased_customers[erasure.customer_id] = max(before, erasure.at.timestamp())
+        if repeated:
+            self.accounts.repeat(place)
+
+    def _is_erased(self, ticket_id: str, entries: list[Entry]) -> bool:
+        until = self._erased_customers
+        return ticket_id in self._erased_tickets or (
+            bool(until) and any(t and fact.at <= until.get(t.customer_id or "", 0) for fact, t, _ in entries)
+        )
+
     def _timed(self, entries: list[Entry]) -> bool:
         return any(
             place != NO_ROW and self.accounts.file_of(place).times_escalations for _, _, place in entries
@@ -156,6 +180,8 @@ class FileHistory:
         if len(entries) > MAX_EVENTS_PER_TICKET or len({entry[0].id for entry in entries}) < len(entries):
             entries = self._without_repeats(entries)
         facts = sorted([entry[0] for entry in entries], key=in_order)
+        if self._is_erased(ticket_id, entries):
+            return Ticket(ticket_id, facts, erased=True), {}
         return Ticket(ticket_id, facts), {fact.id: text for fact, text, _ in entries if text is not None}
 
     def _without_repeats(self, entries: list[Entry]) -> list[Entry]:

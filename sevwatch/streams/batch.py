@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from msgspec import structs
+
 from sevwatch.model.counts import MICRO, Clocked, Mark, Stratum
 from sevwatch.model.facts import Acted, Classified, Fact, Merged, Text
 from sevwatch.model.findings import Finding
@@ -14,9 +16,11 @@ from sevwatch.monitor.sampling import plan_for, week_before
 from sevwatch.monitor.step import Difference, add_fact, step
 from sevwatch.reviews.audits import AuditPlan, draw
 from sevwatch.rules import Rubric
+from sevwatch.store.audit_log import record
 from sevwatch.store.findings import put_finding
 from sevwatch.store.outbox import News, Outbox
 from sevwatch.store.tables import ACTIONS, AUDIT_PLANS, DEAD_LETTERS, TEXTS, TICKETS, DeadLetter, text_key
+from sevwatch.store.tombstones import SWEEPS, Sweep, bury_customer, erased_letters, erased_until, text_keys
 from sevwatch.store.transaction import Transaction, read_counts
 
 
@@ -35,6 +39,8 @@ class Batch:
         self._tickets: dict[str, Ticket] = {}
         self._changed: dict[str, Ticket] = {}
         self._plans: dict[int, AuditPlan] = {}
+        self._erased_customers: dict[str, Instant] = {}
+        self._sweep: Sweep | None = None
 
     def load(self, ticket_ids: Iterable[str]) -> None:
         """Read tickets, and all that merges link them to, in as few calls as possible."""
@@ -45,6 +51,10 @@ class Batch:
                 self._tickets[ticket_id] = found.get(ticket_id) or Ticket(ticket_id)
             links = {link for ticket in found.values() for link in ticket.links}
             wanted = [link for link in links if link not in self._tickets]
+
+    def load_customers(self, customer_ids: Iterable[str]) -> None:
+        """Look up which of the customers that facts will name are erased."""
+        self._erased_customers |= erased_until(self.tx, customer_ids)
 
     def ticket(self, ticket_id: str) -> Ticket:
         if ticket_id not in self._tickets:
@@ -61,8 +71,8 @@ class Batch:
             return False
         self._changed[ticket.id] = ticket
         self.added.append((ticket.id, fact))
-        if text is not None and not ticket.erased:
-            self.tx.put(TEXTS, text_key((ticket.id, fact.id)), text)
+        if text is not None:
+            self._keep(ticket, fact, text)
         if type(fact) is Merged and fact.into != ticket.id:
             into = self.ticket(fact.into)
             ticket.links = sorted({*ticket.links, into.id})
@@ -77,8 +87,31 @@ class Batch:
         self.tx.rank(ACTIONS.name, key, action.at)
         return True
 
+    def erase(self, ticket: Ticket, by: str) -> bool:
+        """Delete a ticket's text for good. False if that was done before."""
+        self._sweep = self._sweep or Sweep()
+        if ticket.erased:
+            return False
+        ticket.erased = True
+        self.tx.put(TICKETS, ticket.id, ticket)
+        for key in text_keys(ticket):
+            self.tx.put(TEXTS, key, None)
+        record(self.tx, self.wall, by, "ticket.erased", ticket.id)
+        return True
+
+    def erase_customer(self, customer_id: str, until: Instant, by: str) -> bool:
+        """Their stored tickets are found by a sweep, since that is too long a search for one commit."""
+        self._sweep = Sweep(customers=True)
+        if not bury_customer(self.tx, customer_id, until):
+            return False
+        self._erased_customers[customer_id] = until
+        record(self.tx, self.wall, by, "customer.erased")
+        return True
+
     def add_dead_letter(self, letter: DeadLetter) -> None:
         if self.tx.get(DEAD_LETTERS, letter.id) is None:
+            if erased_letters(self.tx, [letter]):
+                letter = structs.replace(letter, raw=b"", truncated=True)
             self.tx.put(DEAD_LETTERS, letter.id, letter)
             self.tx.rank(DEAD_LETTERS.name, letter.id, letter.at)
             self.tx.tally("dead_letters")
@@ -107,9 +140,19 @@ class Batch:
             for difference in step(family, self._rubrics, self.now, self._draw):
                 self._write(difference, fresh)
         self._tally_calls()
+        if self._sweep:
+            SWEEPS.put(self.tx, self._sweep, self.wall)
         if self.news.findings or self.news.dead_letters:
             for outbox in outboxes:
                 outbox.put(self.tx, self.news, self.wall)
+
+    def _keep(self, ticket: Ticket, fact: Fact, text: Text) -> None:
+        if ticket.erased:
+            return
+        if text.customer_id and fact.at <= self._erased_customers.get(text.customer_id, 0):
+            self.erase(ticket, "sevwatch")
+        else:
+            self.tx.put(TEXTS, text_key((ticket.id, fact.id)), text)
 
     def _write(self, difference: Difference, fresh: bool) -> None:
         tx, (ticket, findings, old_marks, old_listed) = self.tx, difference

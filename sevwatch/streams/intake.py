@@ -1,11 +1,10 @@
 """What comes in: events, and what could not be read as one."""
 
-import re
 from collections.abc import Sequence
 from hashlib import blake2b
 from typing import Literal, Protocol
 
-from sevwatch.model.decoding import MAX_AHEAD, MAX_EVENT_BYTES, InvalidEvent, decode_event, load_json
+from sevwatch.model.decoding import MAX_AHEAD, MAX_EVENT_BYTES, InvalidEvent, decode_event, ids_named
 from sevwatch.model.events import Event
 from sevwatch.model.time import Instant
 from sevwatch.monitor.arrival import Reader
@@ -15,7 +14,7 @@ Incoming = Event | DeadLetter
 Result = Literal["accepted", "duplicate", "rejected"]
 
 _KEPT_OF_OVERSIZE = 1024
-_TICKET_ID = re.compile(rb'"ticket_id"\s{0,9}:\s{0,9}("(?:[^"\\]|\\.){1,256}"|\d{1,40})')
+_RELAY = "token:"
 
 
 class Overloaded(Exception):
@@ -30,11 +29,18 @@ class Intake(Protocol):
         ...
 
 
+def relayed_by(token_name: str) -> str:
+    """The origin of what an ingest token sends. A dead letter keeps it, so a replay gains no rights."""
+    return _RELAY + token_name
+
+
 def admit(raw: bytes, origin: str, reader: Reader, wall: Instant) -> Incoming:
     """Decode a live event, or make its dead letter."""
     try:
         event = decode_event(raw, wall + MAX_AHEAD)
         reader.check(event)
+        if origin.startswith(_RELAY):
+            event = _relayed(event, origin.removeprefix(_RELAY))
     except InvalidEvent as error:
         return dead_letter(raw, origin, str(error), wall)
     return event
@@ -45,13 +51,14 @@ def dead_letter(raw: bytes, origin: str, reason: str, wall: Instant) -> DeadLett
     key = blake2b(origin.encode() + b"\n" + raw, digest_size=10).hexdigest()
     oversize = len(raw) > MAX_EVENT_BYTES
     kept = raw[:_KEPT_OF_OVERSIZE] if oversize else raw
-    return DeadLetter(key, wall, origin, reason, kept, oversize, _ticket_named(raw))
+    return DeadLetter(
+        key, wall, origin, reason, kept, oversize, next(iter(ids_named(raw, "ticket_id")), None)
+    )
 
 
-def _ticket_named(raw: bytes) -> str | None:
-    """The ticket an unreadable event seems to be about, so that erasing the ticket can find it."""
-    found = _TICKET_ID.search(raw)
-    try:
-        return str(load_json(found[1])).strip() if found else None
-    except InvalidEvent:
-        return None
+def _relayed(event: Event, token_name: str) -> Event:
+    if event.type == "ticket.reviewed":
+        return event.model_copy(update={"relayed_by": token_name, "role": "reviewer"})
+    if event.type in ("ticket.erased", "customer.erased"):
+        raise InvalidEvent("type: an erasure needs the owner role")
+    return event

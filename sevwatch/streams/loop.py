@@ -5,8 +5,8 @@ A batch takes these steps, in this order:
 1. Read each event's text into a fact. Nothing is stored yet.
 2. Check that the batch starts at the input's stored position, if it has one.
 3. Load the tickets, add the facts, and step each ticket once.
-4. Commit tickets, texts, timers, counts, findings, outbox and position together. If anything read in 2
-   or 3 has changed, nothing is written and the batch starts again from 2.
+4. Commit tickets, texts, timers, counts, findings, audit entries, outbox and position together. If
+   anything read in 2 or 3 has changed, nothing is written and the batch starts again from 2.
 5. Return. Only now may the caller acknowledge its input.
 """
 
@@ -17,7 +17,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 from sevwatch.model.decoding import InvalidEvent, encode_event
-from sevwatch.model.events import TicketEvent
+from sevwatch.model.events import Erasure, TicketEvent
 from sevwatch.model.facts import Acted, Fact, Reviewed, Text
 from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, TICKET_IS_FULL
 from sevwatch.model.time import Instant
@@ -52,6 +52,9 @@ class _Arrival(NamedTuple):
     event: TicketEvent
     fact: Fact
     text: Text | None
+
+
+_Prepared = _Arrival | Acted | Erasure | DeadLetter
 
 
 class Loop:
@@ -90,11 +93,13 @@ class Loop:
         """Apply a batch once. `source` names its partition. May raise `GaveUp`."""
         reader = self.reader()
         prepared = [self._prepare(item, reader, source) for item in incoming]
+        arrivals = [item for item in prepared if type(item) is _Arrival]
 
         def work(batch: Batch) -> list[Result]:
             if fence:
                 fence(batch.tx)
-            batch.load(item.event.ticket_id for item in prepared if type(item) is _Arrival)
+            batch.load(item.event.ticket_id for item in arrivals)
+            batch.load_customers(a.text.customer_id for a in arrivals if a.text and a.text.customer_id)
             results = [self._add(batch, item, source) for item in prepared]
             for result, n in Counter(results).items():
                 batch.tx.tally("events", result, n=n)
@@ -131,17 +136,19 @@ class Loop:
 
         return transact(self.store, source, in_transaction)
 
-    def _prepare(self, item: Incoming, reader: Reader, source: str) -> _Arrival | Acted | DeadLetter:
+    def _prepare(self, item: Incoming, reader: Reader, source: str) -> _Prepared:
         if isinstance(item, DeadLetter):
             return item
         if item.type == "agent.action":
             return read_action(item)
+        if item.type == "ticket.erased" or item.type == "customer.erased":
+            return item
         try:
             return _Arrival(item, *reader.read(item))
         except InvalidEvent as error:
             return dead_letter(encode_event(item), source, str(error), self.wall())
 
-    def _add(self, batch: Batch, item: _Arrival | Acted | DeadLetter, source: str) -> Result:
+    def _add(self, batch: Batch, item: _Prepared, source: str) -> Result:
         if isinstance(item, Acted):
             return "accepted" if batch.add_action(item) else "duplicate"
         if isinstance(item, _Arrival):
@@ -149,5 +156,13 @@ class Loop:
             if len(ticket.facts) < MAX_EVENTS_PER_TICKET or any(f.id == item.fact.id for f in ticket.facts):
                 return "accepted" if batch.add(ticket, item.fact, item.text) else "duplicate"
             item = dead_letter(encode_event(item.event), source, TICKET_IS_FULL, batch.wall)
+        if not isinstance(item, DeadLetter):
+            return "accepted" if _erase(batch, item, item.by or source) else "duplicate"
         batch.add_dead_letter(item)
         return "rejected"
+
+
+def _erase(batch: Batch, erasure: Erasure, by: str) -> bool:
+    if erasure.type == "ticket.erased":
+        return batch.erase(batch.ticket(erasure.ticket_id), by)
+    return batch.erase_customer(erasure.customer_id, erasure.at.timestamp(), by)

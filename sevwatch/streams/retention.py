@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+from sevwatch.access.sessions import SESSIONS
+from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import DAY, Instant
 from sevwatch.store.base import Store
 from sevwatch.store.findings import delete_finding
@@ -13,8 +15,8 @@ from sevwatch.store.tables import (
     FAILURES,
     TEXTS,
     TICKETS,
-    text_key,
 )
+from sevwatch.store.tombstones import text_keys
 from sevwatch.store.transaction import Table, Transaction, stored_buckets, transact
 
 KEEP_COUNTS = 400 * DAY
@@ -31,6 +33,7 @@ def expire(store: Store, wall: Instant, keep_tickets: float, keep_dead_letters: 
             _expire_tickets(tx, wall - keep_tickets - DAY),
             expire_listed(tx, DEAD_LETTERS, wall - keep_dead_letters),
             expire_listed(tx, FAILURES, wall - keep_dead_letters),
+            expire_listed(tx, SESSIONS, wall),
             expire_listed(tx, ACTIONS, wall - KEEP_COUNTS),
         )
         return most == _AT_ONCE
@@ -51,11 +54,11 @@ def _expire_tickets(tx: Transaction, before: Instant) -> int:
     keys = [key for key, _ in tx.store.scan(TICKETS.name, -math.inf, before, _AT_ONCE)]
     for ticket in tx.get_many(TICKETS, keys).values():
         if ticket.arrived_on <= before:
-            tx.put(TICKETS, ticket.id, None)
+            tx.put(TICKETS, ticket.id, Ticket(ticket.id, erased=True) if ticket.erased else None)
             for index in (TICKETS.name, *ticket.listed):
                 tx.rank(index, ticket.id, None)
-            for fact in ticket.facts:
-                tx.put(TEXTS, text_key((ticket.id, fact.id)), None)
+            for key in text_keys(ticket):
+                tx.put(TEXTS, key, None)
             for finding in ticket.findings:
                 delete_finding(tx, finding)
     return len(keys)

@@ -1,53 +1,120 @@
 """Who is calling, and whether they may."""
 
-import hmac
-from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from ipaddress import ip_address
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated
+from urllib.parse import quote, unquote
 
 from fastapi import Depends, HTTPException, Request
 
+from sevwatch.access.roles import PEOPLE, Caller, Role, tidy_name
+from sevwatch.access.sessions import signed_in
+from sevwatch.access.tokens import bearer, has_credentials
 from sevwatch.deployment import Deployment
 from sevwatch.errors import UserError
+from sevwatch.settings import Settings
 from sevwatch.web.context import Deployed
+from sevwatch.web.guard import bearer_token, came_from_afar, is_loopback
 
-Role = Literal["ingest", "viewer", "reviewer", "expert", "owner"]
+__all__ = ["Caller", "Expert", "Ingest", "Owner", "Reviewer", "Role", "Sender", "Viewer", "check_exposure"]
 
+SESSION_COOKIE = "sevwatch_session"
+NAME_COOKIE = "sevwatch_as"
+"""Where no credentials are needed: the role and name that a person has chosen."""
 
-class Caller(NamedTuple):
-    name: str
-    role: Role
+_CHALLENGE = {"WWW-Authenticate": "Bearer"}
 
 
 def check_exposure(deployment: Deployment) -> None:
     """Refuse to listen beyond this machine without credentials."""
     settings = deployment.settings
-    if not (settings.token or _is_loopback(settings.host)):
-        raise UserError(f"{settings.host} can be reached from other machines; set SEVWATCH_TOKEN first")
+    if not (is_loopback(settings.host) or has_credentials(settings, deployment.store)):
+        raise UserError(
+            f"{settings.host} can be reached from other machines; set SEVWATCH_TOKEN first,"
+            " or make a token with sevwatch token create"
+        )
 
 
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+def is_open(deployment: Deployment) -> bool:
+    """It is asked for each request: the first token that is made closes a running service."""
+    settings = deployment.settings
+    return is_loopback(settings.host) and not has_credentials(settings, deployment.store)
 
 
-def _needs(role: Role) -> Callable[[Request, Deployment], Awaitable[Caller]]:
-    async def caller(request: Request, deployment: Deployed) -> Caller:
-        if token := deployment.settings.token:
-            given = request.headers.get("authorization", "")
-            if not hmac.compare_digest(given.encode(), f"Bearer {token.get_secret_value()}".encode()):
-                raise HTTPException(
-                    401, "send a token: Authorization: Bearer …", {"WWW-Authenticate": "Bearer"}
-                )
-        return Caller("owner", "owner")
-
+def identify(request: Request, deployment: Deployment) -> Caller | None:
+    settings, store, now = deployment.settings, deployment.store, deployment.loop.wall()
+    if is_open(deployment):
+        if came_from_afar(request, settings):
+            raise HTTPException(
+                403, "this came through a proxy, and the service has no credentials; set some"
+            )
+        return _self_named(request.cookies.get(NAME_COOKIE, ""))
+    token = bearer_token(request)
+    # A proxy may pass on a bearer token of its own, so one that is not ours does not hide its header.
+    caller = (bearer(settings, store, token, now) if token else None) or _vouched_for(request, settings)
+    if caller is None and token is None and (cookie := request.cookies.get(SESSION_COOKIE)):
+        return signed_in(settings, store, cookie, now)
     return caller
 
 
-Ingest = Annotated[Caller, Depends(_needs("ingest"))]
-Viewer = Annotated[Caller, Depends(_needs("viewer"))]
-Reviewer = Annotated[Caller, Depends(_needs("reviewer"))]
-Expert = Annotated[Caller, Depends(_needs("expert"))]
-Owner = Annotated[Caller, Depends(_needs("owner"))]
+def _self_named(cookie: str) -> Caller:
+    given, _, quoted = cookie.partition(".")
+    name = tidy_name(unquote(quoted))
+    role = next((role for role in PEOPLE if role == given), None)
+    return Caller(name, role, "loopback") if name and role else Caller("owner", "owner", "loopback")
+
+
+def _vouched_for(request: Request, settings: Settings) -> Caller | None:
+    names = request.headers.getlist(settings.proxy_header) if settings.proxy_header else []
+    if not (names and request.client and _is_proxy(request.client.host, settings)):
+        return None
+    name = tidy_name(names[0].encode("latin-1").decode(errors="replace"))
+    # A proxy that appends to the header, and does not replace it, lets a client choose the first name.
+    if name is None or len(names) > 1 or "," in name:
+        raise HTTPException(403, f"the proxy must send one name in {settings.proxy_header}")
+    role = settings.proxy_roles.get(name, settings.proxy_default_role)
+    if role == "none":
+        raise HTTPException(403, "your name has no role here; ask an owner to add it to proxy_roles")
+    return Caller(name, role, "proxy")
+
+
+def _is_proxy(peer: str, settings: Settings) -> bool:
+    try:
+        address = ip_address(peer)
+    except ValueError:
+        return False
+    address = getattr(address, "ipv4_mapped", None) or address
+    return any(address in network for network in settings.proxy_networks)
+
+
+@dataclass(frozen=True)
+class Needs:
+    """A route's access: a caller who has one of these roles."""
+
+    roles: tuple[Role, ...]
+
+    def __call__(self, request: Request, deployment: Deployed) -> Caller:
+        caller = identify(request, deployment)
+        if caller is None:
+            raise _unknown(request)
+        if not any(map(caller.may, self.roles)):
+            raise HTTPException(403, f"this needs the {' or '.join(self.roles)} role; yours is {caller.role}")
+        return caller
+
+
+def _unknown(request: Request) -> HTTPException:
+    if bearer_token(request) is not None:
+        return HTTPException(401, "the token is unknown, expired or revoked", _CHALLENGE)
+    if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+        asked = request.url.path + (f"?{request.url.query}" if request.url.query else "")
+        return HTTPException(303, "sign in first", {"Location": f"/sign-in?next={quote(asked)}"})
+    return HTTPException(401, "sign in, or send a token: Authorization: Bearer …", _CHALLENGE)
+
+
+Ingest = Annotated[Caller, Depends(Needs(("ingest",)))]
+Viewer = Annotated[Caller, Depends(Needs(("viewer",)))]
+Reviewer = Annotated[Caller, Depends(Needs(("reviewer",)))]
+Expert = Annotated[Caller, Depends(Needs(("expert",)))]
+Owner = Annotated[Caller, Depends(Needs(("owner",)))]
+Sender = Annotated[Caller, Depends(Needs(("ingest", "reviewer")))]
+"""A program with events, or a person with their own reviews."""

@@ -12,6 +12,7 @@ from sevwatch.deployment import Deployment
 from sevwatch.errors import UserError
 from sevwatch.failures import Failure, GaveUp
 from sevwatch.streams.intake import Overloaded
+from sevwatch.web.guard import Guard
 
 PROBES = ("health", "metrics")
 """All that a worker serves."""
@@ -22,6 +23,15 @@ ROUTES = (
     "findings",
     "failures",
     "console.layout",
+    "console.overview",
+    "console.findings",
+    "console.tickets",
+    "console.queue",
+    "console.audits",
+    "console.calibration",
+    "console.post_incident",
+    "console.explain",
+    "console.failures",
 )
 """Modules of this package that offer a `router`."""
 
@@ -33,6 +43,7 @@ def create_app(
     # The interactive docs pages load their scripts from another site.
     app = FastAPI(title="sevwatch", docs_url=None, redoc_url=None, openapi_url=None)
     app.state.deployment, app.state.problems = deployment, problems
+    app.add_middleware(Guard, settings=deployment.settings)
     for name in routes:
         app.include_router(importlib.import_module(f"sevwatch.web.{name}").router)
     for error in (UserError, RequestValidationError, ClientDisconnect):

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 
 from sevwatch.model.ticket import TICKET_IS_FULL
 from sevwatch.store.tables import DeadLetter
-from sevwatch.streams.intake import Incoming, Result, admit
-from sevwatch.web.access import Ingest
+from sevwatch.streams.intake import Incoming, Result, admit, relayed_by
+from sevwatch.web.access import Caller, Sender
 from sevwatch.web.bodies import read_body, split_events
 from sevwatch.web.context import Deployed
 
@@ -17,16 +17,38 @@ router = APIRouter()
 
 
 @router.post("/v1/events", status_code=202)
-async def post_events(request: Request, deployment: Deployed, caller: Ingest) -> JSONResponse:
+async def post_events(request: Request, deployment: Deployed, caller: Sender) -> JSONResponse:
     """One event, an array or JSON Lines. The answer comes once all of it is stored."""
     body = await read_body(request)
+    origin = relayed_by(caller.name) if caller.role == "ingest" else "http"
 
     def store() -> JSONResponse:
         reader, wall = deployment.loop.reader(), deployment.loop.wall()
-        incoming = [admit(raw, "http", reader, wall) for raw in split_events(body, request.headers)]
+        incoming = [admit(raw, origin, reader, wall) for raw in split_events(body, request.headers)]
+        if caller.role != "ingest":
+            incoming = [_as_sent_by(caller, item) for item in incoming]
         return receipt(incoming, deployment.intake.submit(incoming))
 
     return await run_in_threadpool(store)
+
+
+def _as_sent_by(caller: Caller, item: Incoming) -> Incoming:
+    """A person reviews in their own name and role. Below owner, that is all they may send."""
+    if isinstance(item, DeadLetter):
+        if caller.may("ingest"):
+            return item
+        # Kept as a dead letter, it could be replayed later under whatever name it gives.
+        raise HTTPException(422, f"{item.reason}; nothing was stored")
+    if item.type == "ticket.reviewed":
+        if caller.via in ("token", "proxy"):
+            own = {"reviewer": caller.name, "role": caller.review_role, "relayed_by": None}
+            return item.model_copy(update=own)
+        return item.model_copy(update={"relayed_by": caller.name if caller.via == "setting" else None})
+    if not caller.may("ingest"):
+        raise HTTPException(403, f"the {caller.role} role may send only ticket.reviewed; nothing was stored")
+    if item.type in ("ticket.erased", "customer.erased") and caller.via != "loopback":
+        return item.model_copy(update={"by": caller.name})
+    return item
 
 
 def receipt(incoming: Sequence[Incoming], results: Sequence[Result]) -> JSONResponse:
