@@ -34,4 +34,7 @@ NAVIGATION = (
     Link("Review", "Post-incident", "/post-incident", "p"),
     Link("Improve", "Explain a text", "/explain", "e"),
     Link("Operate", "Failures", "/failures", "x"),
+    Link("Operate", "Dead letters", "/dead-letters", "l", "owner", size_of("dead_letters")),
+    Link("Operate", "Audit log", "/audit-log", "u", "owner"),
+    Link("Operate", "Erasure", "/erasure", "z", "owner"),
 )

@@ -1,0 +1,79 @@
+"""The audit log over HTTP. It shows the agent's calls and pending reviews, so it is for owners only."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Body, HTTPException, Query
+from fastapi.responses import StreamingResponse
+from msgspec import ValidationError, convert, to_builtins
+
+from sevwatch.deployment import Deployment
+from sevwatch.model.audit import OPERATORS, Head
+from sevwatch.store.audit_export import as_csv, as_jsonl, entries_of
+from sevwatch.store.audit_log import Chain, chains, read_links
+from sevwatch.store.audit_verification import heads, verify_store
+from sevwatch.web.access import Owner
+from sevwatch.web.context import Deployed
+
+router = APIRouter()
+
+Before = Annotated[int | None, Query(ge=1, le=2**62)]
+_ENTRIES_A_PAGE = 100
+
+
+@router.get("/v1/audit-log")
+def entries(
+    deployment: Deployed, caller: Owner, chain: str = OPERATORS, before: Before = None
+) -> dict[str, Any]:
+    """One chain's entries, newest first and in whole links. While `next` is not null, pass it as `before`."""
+    known = chains(deployment.store)
+    if chain not in known and chain != OPERATORS:
+        raise HTTPException(404, "no such chain")
+    extent = known.get(chain, Chain())
+    newest = min(extent.head.number, (before or extent.head.number + 1) - 1)
+    found: list[dict[str, Any]] = []
+    damaged, number = [], extent.first
+    for number, link in read_links(
+        deployment.store, chain, range(newest, extent.first - 1, -1)[:_ENTRIES_A_PAGE]
+    ):
+        if link is None:
+            damaged.append(number)
+        else:
+            found += reversed([entry._asdict() for entry in entries_of(link)])
+        if len(found) >= _ENTRIES_A_PAGE:
+            break
+    following = number if number > extent.first else None
+    return {"chains": list(known), "entries": found, "unreadable_links": damaged, "next": following}
+
+
+@router.get("/v1/audit-log/heads")
+def get_heads(deployment: Deployed, caller: Owner) -> Any:
+    return to_builtins(heads(deployment.store))
+
+
+@router.get("/v1/audit-log/export")
+def export(
+    deployment: Deployed,
+    caller: Owner,
+    output: Annotated[Literal["jsonl", "csv"], Query(alias="format")] = "jsonl",
+) -> StreamingResponse:
+    parts, media = (as_csv, "text/csv") if output == "csv" else (as_jsonl, "application/jsonl")
+    headers = {"Content-Disposition": f'attachment; filename="audit-log.{output}"'}
+    return StreamingResponse(parts(deployment.store), media_type=media, headers=headers)
+
+
+@router.post("/v1/audit-log/verify")
+def post_verify(
+    deployment: Deployed, caller: Owner, exported: Annotated[dict[str, Any] | None, Body()] = None
+) -> dict[str, Any]:
+    """The body, if there is one, holds heads that were exported earlier."""
+    try:
+        return verified(deployment, convert(exported or {}, dict[str, Head]))
+    except ValidationError:
+        raise HTTPException(422, "send what /v1/audit-log/heads answered, or no body") from None
+
+
+def verified(deployment: Deployment, exported: dict[str, Head]) -> dict[str, Any]:
+    expired_before = deployment.loop.wall() - deployment.settings.keep_audit_log
+    result = verify_store(deployment.store, exported, expired_before)
+    figures = ("links", "entries", "heads_matched", "heads_expired", "problems")
+    return {"intact": not result.problems} | {name: getattr(result, name) for name in figures}

@@ -1,0 +1,69 @@
+"""Signing in with a token, or where no credentials are needed, giving a name."""
+
+import re
+from typing import Annotated, Any
+from urllib.parse import quote
+
+from fastapi import Form, Query, Request, Response
+
+from sevwatch.access.roles import MAX_NAME, PEOPLE, PersonRole, tidy_name
+from sevwatch.access.sessions import sign_in, sign_out
+from sevwatch.web.access import NAME_COOKIE, SESSION_COOKIE, identify, is_open
+from sevwatch.web.console.layout import page, page_router, see
+from sevwatch.web.context import Deployed
+from sevwatch.web.guard import is_over_tls
+
+router = page_router()
+
+# A browser reads `//host` and `/\host` as another site, and drops tabs and line breaks before it looks.
+_OWN_PATH = re.compile(r"/(?![/\\])[!-~]{0,2000}")
+
+
+@router.get("/sign-in")
+def form(request: Request, deployment: Deployed, then: Annotated[str, Query(alias="next")] = "/") -> Response:
+    return _form(request, deployment, then)
+
+
+@router.post("/sign-in")
+def submit(
+    request: Request,
+    deployment: Deployed,
+    token: Annotated[str, Form()] = "",
+    name: Annotated[str, Form()] = "",
+    role: Annotated[PersonRole, Form()] = "reviewer",
+    then: Annotated[str, Form(alias="next")] = "/",
+) -> Response:
+    settings = deployment.settings
+    response = see(then if _OWN_PATH.fullmatch(then) else "/")
+    # Lax, so that a link in an alert opens signed in. The guard refuses every other cross-site request.
+    kept: dict[str, Any] = {"httponly": True, "samesite": "lax", "secure": is_over_tls(request, settings)}
+    if is_open(deployment):
+        if (tidy := tidy_name(name)) is None:
+            return _form(request, deployment, then, 422, f"Give a name of 1 to {MAX_NAME} characters.")
+        response.set_cookie(NAME_COOKIE, f"{role}.{quote(tidy, safe='')}", **kept)
+    elif cookie := sign_in(settings, deployment.store, token.strip(), deployment.loop.wall()):
+        response.set_cookie(SESSION_COOKIE, cookie, int(settings.session_length), **kept)
+    else:
+        return _form(
+            request, deployment, then, 401, "That token is unknown, expired, revoked or only for ingest."
+        )
+    return response
+
+
+@router.post("/sign-out")
+def leave(request: Request, deployment: Deployed) -> Response:
+    if cookie := request.cookies.get(SESSION_COOKIE):
+        sign_out(deployment.store, cookie)
+    response = see("/sign-in", "Signed out.")
+    response.delete_cookie(SESSION_COOKIE)
+    response.delete_cookie(NAME_COOKIE)
+    return response
+
+
+def _form(
+    request: Request, deployment: Deployed, then: str, status: int = 200, problem: str = ""
+) -> Response:
+    current = identify(request, deployment)
+    return page(
+        request, None, "sign_in.html", status, current=current, roles=PEOPLE, then=then, problem=problem
+    )
