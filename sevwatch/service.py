@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from sevwatch.alerts.jobs import alert_jobs
 from sevwatch.deployment import Deployment
 from sevwatch.jobs import Job, Jobs
 from sevwatch.store.lease import Lease
 from sevwatch.streams.refinement_jobs import refinement_jobs
 from sevwatch.streams.retention import expire
+from sevwatch.streams.reviewing.upkeep import expire_reviewing
 from sevwatch.streams.rubric_file import RubricFile
 from sevwatch.streams.trends import watch_trends
 from sevwatch.upkeep import upkeep_jobs
@@ -43,12 +45,22 @@ def _retention(deployment: Deployment) -> list[Job]:
     return [_leased(deployment, Job("retention", 60.0, run))]
 
 
+def _reviewing(deployment: Deployment) -> list[Job]:
+    def run() -> bool:
+        wall, keep = deployment.loop.wall(), deployment.settings.keep_tickets
+        return deployment.settled() and expire_reviewing(deployment.store, wall, keep)
+
+    return [_leased(deployment, Job("review-retention", 600.0, run))]
+
+
 SHARED_JOBS: tuple[Callable[[Deployment], Sequence[Job]], ...] = (
     _timers,
     _trends,
     _retention,
+    _reviewing,
     refinement_jobs,
     lambda deployment: [_leased(deployment, job) for job in upkeep_jobs(deployment)],
+    lambda deployment: [_leased(deployment, job) for job in alert_jobs(deployment)],
 )
 
 

@@ -11,15 +11,9 @@ from sevwatch.replay.outcome import Miss, Outcome
 from sevwatch.replay.summary import days_covered, notes, pages_by_rule
 from sevwatch.reviews.figures import overrides
 from sevwatch.reviews.metrics import Metric, five_metrics
+from sevwatch.reviews.wording import METRIC_NAMES
 
 _REJECTS_SHOWN = 5
-_METRIC_NAMES = {
-    "severity_misclassification_rate_percent": ("Misclassified, by audit", "needs random audits"),
-    "p1_misclassification_rate_percent": ("True P1s missed, by audit", "needs random audits"),
-    "reviewer_agreement_rate_percent": ("Reviewers agree", "needs two blind reviews of a ticket"),
-    "escalation_speed_by_severity_sla_met_percent": ("Escalated in time", "no clock could be judged"),
-    "severity_classification_confidence_avg": ("Mean confidence", "no call has a confidence"),
-}
 
 
 def text_lines(outcome: Outcome, most: int) -> Iterator[str]:
@@ -91,7 +85,7 @@ def _findings(outcome: Outcome) -> tuple[str, list[str]]:
 def _metrics(outcome: Outcome) -> tuple[str, list[str]]:
     lines = []
     for name, metric in five_metrics(outcome.counts, outcome.rubric.policy).items():
-        title, lacking = _METRIC_NAMES[name]
+        title, lacking = METRIC_NAMES[name]
         lines.append(f"{title:<27}{_metric(metric, lacking, name.endswith('percent'))}")
     return "The five metrics", lines
 

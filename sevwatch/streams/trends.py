@@ -3,15 +3,19 @@
 from collections.abc import Callable, Iterable
 
 from sevwatch.detectors.feed import feed_condition
-from sevwatch.detectors.trends import Condition, follow
+from sevwatch.detectors.trends import Condition, follow, heeded
 from sevwatch.model.policy import Policy
 from sevwatch.model.time import Instant
 from sevwatch.monitor.periodic import buckets_read, conditions
+from sevwatch.refinement.versions import list_open_tickets
 from sevwatch.store.base import Store
 from sevwatch.store.tables import ONLY, TRENDS, Trends, last_event_at
 from sevwatch.store.transaction import read_counts
+from sevwatch.store.verdicts import CLOSED
 from sevwatch.streams.batch import Batch
+from sevwatch.streams.history import StoredHistory
 from sevwatch.streams.loop import Clock, Loop
+from sevwatch.streams.reviewing.upkeep import calibration_conditions
 
 EVERY = 5.0
 
@@ -30,6 +34,7 @@ def _feed(store: Store, policy: Policy, since: Instant, now: Instant) -> Iterabl
 WATCHES: tuple[Watch, ...] = (
     _counts,
     _feed,
+    calibration_conditions,
 )
 
 
@@ -46,7 +51,12 @@ def watch_trends(loop: Loop, clock: Clock) -> None:
             each for watch in WATCHES for each in watch(loop.store, rubric.policy, trends.first_ran_at, now)
         ]
         before = {finding.id: finding for finding in trends.standing.values()}
-        for finding in follow(trends.standing, seen, rubric, now):
+        closed = batch.tx.get(CLOSED, ONLY)
+        changes = follow(trends.standing, heeded(seen, closed or {}, now), rubric, now)
+        if closed is not None:
+            batch.tx.put(CLOSED, ONLY, closed or None)
+        list_open_tickets(changes, StoredHistory(loop.store, loop.rubrics, rubric, now, "open"))
+        for finding in changes:
             batch.tell(before.get(finding.id), finding)
         trends.ran_at = now
         batch.tx.put(TRENDS, ONLY, trends)

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Query
 
 from sevwatch.model.findings import FindingStatus, Kind
-from sevwatch.store.findings import Cursor, list_findings, with_text
+from sevwatch.store.findings import Cursor, list_findings
 from sevwatch.web.access import Viewer
+from sevwatch.web.console.inputs import desk_of
 from sevwatch.web.context import Deployed
 
 router = APIRouter()
@@ -28,7 +29,7 @@ def findings(
         deployment.store, ticket_id=ticket_id, kind=kind, status=status, limit=limit, cursor=_place(cursor)
     )
     following = f"{page.next.at!r}_{page.next.skip}" if page.next else None
-    return {"findings": with_text(deployment.store, page.findings), "next": following}
+    return {"findings": desk_of(deployment, caller).feed(page.findings), "next": following}
 
 
 def _place(cursor: str | None) -> Cursor | None:

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import cache
 from hashlib import blake2b
-from typing import Any, get_args
+from typing import Any
 from urllib.parse import quote, unquote
 
 from fastapi import APIRouter, Request, Response
@@ -16,7 +16,7 @@ from sevwatch.errors import UserError
 from sevwatch.failures import Failure, GaveUp
 from sevwatch.inert import one_line
 from sevwatch.streams.intake import Overloaded
-from sevwatch.web.access import Caller, Role
+from sevwatch.web.access import Caller
 from sevwatch.web.console.navigation import GROUPS, NAVIGATION, Link
 from sevwatch.web.console.rendering import STATIC, TEMPLATES
 
@@ -29,26 +29,23 @@ HEADERS = {
 }
 _NOTICE = "sevwatch_notice"
 _MEDIA = {"console.css": "text/css", "console.js": "text/javascript", "icon.svg": "image/svg+xml"}
-_RANKS: tuple[Role, ...] = get_args(Role)
 
 router = APIRouter()
-
-
-def may(caller: Caller | None, role: Role) -> bool:
-    return caller is not None and _RANKS.index(caller.role) >= _RANKS.index(role)
 
 
 def page(
     request: Request, caller: Caller | None, template: str, status: int = 200, /, **data: Any
 ) -> Response:
     """A template inside the frame. Without a caller there is no sidebar. It reads the store, so it blocks."""
-    links = [link for link in NAVIGATION if may(caller, link.role)]
+    links = [link for link in NAVIGATION if caller and caller.may(link.role)]
     store = request.app.state.deployment.store
     html = TEMPLATES.get_template(template).render(
         caller=caller,
-        may=lambda role: may(caller, role),
+        may=lambda role: caller is not None and caller.may(role),
         menu={
-            group: [(link, link.count(store) if link.count else 0) for link in links if link.group == group]
+            group: [
+                (link, link.waiting(store) if link.waiting else 0) for link in links if link.group == group
+            ]
             for group in GROUPS
         },
         here=_current(links, request.url.path),

@@ -15,7 +15,7 @@ class Link(NamedTuple):
     key: str
     """Typed after `g`, it goes to the page."""
     role: Role = "viewer"
-    count: Callable[[Store], int] | None = None
+    waiting: Callable[[Store], int] | None = None
     """How much waits there. It is asked for on every page, so it must be cheap."""
 
 

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from sevwatch.inert import one_line
 from sevwatch.model.time import Instant, spell_duration
+from sevwatch.web.console.charts import meter
 
 FOLDER = Path(__file__).parent
 STATIC = FOLDER / "static"
@@ -57,8 +58,8 @@ def plural(n: int, noun: str) -> str:
 
 
 def url(path: str, **query: object) -> str:
-    given = {name: value for name, value in query.items() if value not in (None, "")}
-    return f"{path}?{urlencode(given, errors='replace')}" if given else path
+    given = {name: value for name, value in query.items() if value not in (None, "", ())}
+    return f"{path}?{urlencode(given, doseq=True, errors='replace')}" if given else path
 
 
 def web_link(address: str | None) -> str | None:
@@ -90,4 +91,4 @@ TEMPLATES.filters.update(
     one_line=one_line,
     web_link=web_link,
 )
-TEMPLATES.globals.update(url=url)
+TEMPLATES.globals.update(url=url, meter=meter)

@@ -1,0 +1,142 @@
+"""Calibration sessions."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from msgspec import to_builtins
+from pydantic import Field
+
+from sevwatch.store.calibration import CALIBRATIONS, newest_calibrations
+from sevwatch.streams.reviewing import calibration as sessions
+from sevwatch.streams.reviewing.session_view import detail, outline
+from sevwatch.web.access import Expert, Reviewer, Viewer
+from sevwatch.web.console.inputs import MAX_REASON, Level, Posted, Verdict, desk_of, posted
+from sevwatch.web.console.layout import page, page_router, see
+from sevwatch.web.console.ticket_view import guide
+from sevwatch.web.context import Deployed
+
+router = APIRouter()
+pages = page_router()
+
+
+class Draw(Posted):
+    seed: str | None = Field(None, max_length=64)
+    size: int | None = Field(None, ge=1, le=sessions.MOST_TICKETS)
+
+
+class Label(Posted):
+    number: int
+    severity: Level | None = None
+    blank: bool = False
+    reason: str = Field("", max_length=MAX_REASON)
+
+
+class Adjudication(Verdict):
+    number: int
+
+
+Drawing = Annotated[Draw, posted(Draw)]
+Labelling = Annotated[Label, posted(Label)]
+Adjudicating = Annotated[Adjudication, posted(Adjudication)]
+
+
+@router.get("/v1/calibrations")
+def calibrations(deployment: Deployed, caller: Viewer) -> dict[str, Any]:
+    """Newest first."""
+    return {"sessions": [outline(deployment.loop, each) for each in newest_calibrations(deployment.store)]}
+
+
+@router.post("/v1/calibrations", status_code=201)
+def open_session(deployment: Deployed, caller: Expert, given: Drawing) -> dict[str, Any]:
+    return outline(
+        deployment.loop, sessions.open_session(desk_of(deployment, caller), given.seed, given.size)
+    )
+
+
+@router.get("/v1/calibrations/{session_id}")
+def session(session_id: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]:
+    """`report` is null until the session is closed."""
+    found = CALIBRATIONS.get(deployment.store, session_id)
+    if found is None:
+        raise HTTPException(404, "no such calibration session")
+    return detail(desk_of(deployment, caller), found)
+
+
+@router.get("/v1/calibrations/{session_id}/next")
+def next_ticket(session_id: str, deployment: Deployed, caller: Reviewer) -> dict[str, Any]:
+    """`ticket` is null when the caller has none left to label."""
+    found = sessions.find(deployment.store, session_id)
+    left = list(sessions.to_label(desk_of(deployment, caller), session_id))
+    return {
+        "ticket": {"number": left[0][0]} | to_builtins(left[0][1]) if left else None,
+        "left": len(left),
+        "size": len(found.session.tickets),
+        "rubric": guide(deployment.loop.rubrics[found.rubric]),
+    }
+
+
+@router.post("/v1/calibrations/{session_id}/labels", status_code=202)
+def label(session_id: str, deployment: Deployed, caller: Reviewer, given: Labelling) -> dict[str, Any]:
+    """A severity, or `blank: true`. A label stays as given."""
+    if not (given.severity or given.blank):
+        raise HTTPException(422, "severity: give P1 to P4, or send blank: true")
+    severity = None if given.blank else given.severity
+    sessions.give_label(desk_of(deployment, caller), session_id, given.number, severity, given.reason)
+    return {"number": given.number, "reviewer": caller.name, "severity": severity}
+
+
+@router.post("/v1/calibrations/{session_id}/close")
+def close(session_id: str, deployment: Deployed, caller: Expert) -> dict[str, Any]:
+    closed = sessions.close_session(desk_of(deployment, caller), session_id)
+    return detail(desk_of(deployment, caller), closed)
+
+
+@router.post("/v1/calibrations/{session_id}/adjudications", status_code=202)
+def adjudicate(session_id: str, deployment: Deployed, caller: Expert, given: Adjudicating) -> dict[str, Any]:
+    sessions.adjudicate(desk_of(deployment, caller), session_id, given.number, given.severity, given.reason)
+    return {"number": given.number, "by": caller.name, "severity": given.severity}
+
+
+@pages.get("/calibration")
+def calibrations_page(request: Request, deployment: Deployed, caller: Viewer) -> Response:
+    reviews = deployment.loop.rubric().policy.reviews
+    return page(request, caller, "calibrations.html", policy=reviews, **calibrations(deployment, caller))
+
+
+@pages.post("/calibration")
+def open_form(deployment: Deployed, caller: Expert, given: Drawing) -> Response:
+    return see(f"/calibration/{open_session(deployment, caller, given)['id']}", "The tickets are drawn.")
+
+
+@pages.get("/calibration/{session_id}")
+def session_page(session_id: str, request: Request, deployment: Deployed, caller: Viewer) -> Response:
+    return page(request, caller, "calibration.html", session=session(session_id, deployment, caller))
+
+
+@pages.get("/calibration/{session_id}/label")
+def label_page(session_id: str, request: Request, deployment: Deployed, caller: Reviewer) -> Response:
+    found = next_ticket(session_id, deployment, caller)
+    if found["ticket"] is None:
+        return see(f"/calibration/{session_id}", "You have no ticket left to label.")
+    return page(request, caller, "calibration_label.html", session_id=session_id, **found)
+
+
+@pages.post("/calibration/{session_id}/label")
+def label_form(session_id: str, deployment: Deployed, caller: Reviewer, given: Labelling) -> Response:
+    label(session_id, deployment, caller, given)
+    return see(f"/calibration/{session_id}/label")
+
+
+@pages.post("/calibration/{session_id}/close")
+def close_form(session_id: str, deployment: Deployed, caller: Expert) -> Response:
+    sessions.close_session(desk_of(deployment, caller), session_id)
+    return see(f"/calibration/{session_id}")
+
+
+@pages.post("/calibration/{session_id}/adjudicate")
+def adjudicate_form(session_id: str, deployment: Deployed, caller: Expert, given: Adjudicating) -> Response:
+    adjudicate(session_id, deployment, caller, given)
+    return see(f"/calibration/{session_id}#ticket-{given.number}")
+
+
+router.include_router(pages)

@@ -1,0 +1,177 @@
+"""Charts as inline SVG. The style sheet colours them. A day without a value is a gap, never a zero.
+
+Across, everything is placed in percent, so a chart takes any width while its text keeps its size.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from datetime import UTC, datetime
+from itertools import pairwise
+from typing import NamedTuple
+
+from markupsafe import Markup, escape
+
+from sevwatch.model.time import DAY
+from sevwatch.reviews.figures import ReliabilityPoint
+
+_TOP, _BOTTOM = 8, 22
+_MOST_MARKS = 70
+_PERIODS = {1: "a day", 7: "a week", 28: "every four weeks", 364: "every 52 weeks"}
+
+Spelling = Callable[[float], str]
+
+
+class Point(NamedTuple):
+    day: int
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    note: str = ""
+
+
+class Chart(NamedTuple):
+    title: str
+    hint: str
+    svg: Markup | None
+    """None where there is nothing to draw."""
+
+
+class _Plot(NamedTuple):
+    """A drawing area. Across, a place is a share of its width; up, a value from `low` to `high`."""
+
+    low: float
+    high: float
+    height: int = 128
+
+    def y(self, value: float) -> float:
+        share = min(max((value - self.low) / (self.high - self.low), 0), 1)
+        return round(self.height - _BOTTOM - share * (self.height - _TOP - _BOTTOM), 1)
+
+    def line(self, kind: str, start: tuple[float, float], end: tuple[float, float]) -> Markup:
+        return _tag("line", kind, x1=_x(start[0]), y1=self.y(start[1]), x2=_x(end[0]), y2=self.y(end[1]))
+
+    def box(self, kind: str, middle: float, width: float, value: float, told: str) -> Markup:
+        size = {"width": _x(width), "height": round(self.y(self.low) - self.y(value), 1)}
+        return _tag("rect", kind, _tag("title", "", told), x=_x(middle - width / 2), y=self.y(value), **size)
+
+    def label(self, share: float, text: str, anchor: str = "middle") -> Markup:
+        return _tag("text", "", text, x=_x(share), y=self.height - 4, text_anchor=anchor)
+
+    def dates(self, first: int, last: int) -> list[Markup]:
+        if first == last:
+            return [self.label(0.5, _date(first))]
+        return [self.label(0, _date(first), "start"), self.label(1, _date(last), "end")]
+
+    def estimate(self, share: float, value: float, low: float | None, high: float | None) -> Markup:
+        dot = _tag("circle", "dot", cx=_x(share), cy=self.y(value), r=2.5)
+        return dot if low is None or high is None else self.line("range", (share, low), (share, high)) + dot
+
+    def drawn(self, title: str, spell: Spelling, marks: list[Markup]) -> Markup:
+        grid = [
+            self.line("rule", (0, value), (1, value))
+            + _tag("text", "", spell(value), x=-7, y=self.y(value) + 4, text_anchor="end")
+            for value in (self.low, (self.low + self.high) / 2, self.high)
+        ]
+        inside = Markup().join(grid + marks)
+        return _tag("svg", "chart", inside, height=self.height, role="img", aria_label=title)
+
+
+def daily(
+    title: str,
+    hint: str,
+    points: Sequence[Point],
+    spell: Spelling,
+    *,
+    target: float | None = None,
+    top: float | None = None,
+) -> Chart:
+    """A line through values by day, oldest first. `top` is the end of a scale on which high is normal."""
+    known = [(point, point.value) for point in points if point.value is not None]
+    if not known:
+        return Chart(title, hint, None)
+    values = [value for _, value in known] + ([] if target is None else [target])
+    if top is None:
+        plot = _Plot(0, _round_up(max(*values, *(point.high or 0 for point, _ in known), 1)))
+    else:
+        plot = _Plot(max(top - _round_up(max(top - min(values), top / 50)), 0), top)
+    first, last = points[0].day, points[-1].day
+    slots = (last - first) / DAY + 1
+    places = {point.day: (((point.day - first) / DAY + 0.5) / slots, value) for point, value in known}
+
+    marks = plot.dates(first, last)
+    if target is not None:
+        marks.append(plot.line("target", (0, target), (1, target)))
+    marks += [
+        plot.line("line", place, places[day + DAY]) for day, place in places.items() if day + DAY in places
+    ]
+    for point, value in known:
+        if slots <= _MOST_MARKS or places.keys().isdisjoint((point.day - DAY, point.day + DAY)):
+            marks.append(plot.estimate(*places[point.day], point.low, point.high))
+        told = f"{_date(point.day)}: {spell(value)} {point.note}"
+        marks.append(plot.box("hover", places[point.day][0], 1 / slots, plot.high, told))
+    return Chart(title, hint, plot.drawn(f"{title}; the latest is {spell(known[-1][1])}", spell, marks))
+
+
+def totals(title: str, by_day: Mapping[int, int]) -> Chart:
+    """Bars of a count. Over a long time, days are added up into longer periods."""
+    if not any(by_day.values()):
+        return Chart(title, "", None)
+    first, last = min(by_day), max(by_day)
+    period = next((days for days in _PERIODS if (last - first) / DAY / days < _MOST_MARKS), max(_PERIODS))
+    sums: Counter[int] = Counter()
+    for day, n in by_day.items():
+        sums[(day - first) // DAY // period] += n
+    plot, slots = _Plot(0, _round_up(max(sums.values()))), max(sums) + 1
+    bars = [
+        plot.box("bar", (slot + 0.5) / slots, min(0.75 / slots, 0.08), n, f"{_date(start)}: {n:,}")
+        for slot, n in sums.items()
+        for start in [first + slot * period * DAY]
+    ]
+    return Chart(title, _PERIODS[period], plot.drawn(title, _count, plot.dates(first, last) + bars))
+
+
+def reliability(curve: Sequence[ReliabilityPoint]) -> Markup | None:
+    """Stated confidence across, the share of calls upheld up. An honest agent lies on the diagonal."""
+    if not curve:
+        return None
+    plot = _Plot(0, 1, height=190)
+    marks = [plot.line("target", (0, 0), (1, 1))]
+    marks += [plot.label(quarter / 4, f"{quarter / 4:g}") for quarter in range(5)]
+    marks += [plot.line("line", *pair) for pair in pairwise((p.confidence, p.accuracy) for p in curve)]
+    for point in curve:
+        told = f"Confidence {point.confidence:.2f}: {point.accuracy:.0%} upheld, of {point.n:,}"
+        marks.append(plot.estimate(point.confidence, point.accuracy, point.low, point.high))
+        marks.append(plot.box("hover", (point.band + 0.5) / 10, 0.1, 1, told))
+    return plot.drawn("Calls upheld, by stated confidence", "{:.0%}".format, marks)
+
+
+def meter(value: float, most: float) -> Markup:
+    filled = _x(min(max(value / most, 0), 1) if most else 0)
+    track = _tag("rect", "track", width="100%", height=6, rx=3)
+    return _tag("svg", "meter", track + _tag("rect", "bar", width=filled, height=6, rx=3), aria_hidden="true")
+
+
+def _x(share: float) -> str:
+    return f"{100 * share:.2f}%"
+
+
+def _round_up(value: float) -> float:
+    """The next round number whose half is round too."""
+    unit = 10.0 ** math.floor(math.log10(value))
+    return next(step * unit for step in (2, 4, 6, 8, 10) if step * unit >= value * (1 - 1e-9))
+
+
+def _count(value: float) -> str:
+    return f"{value / 1000:,g}k" if value >= 10_000 else f"{value:,g}"
+
+
+def _date(day: int) -> str:
+    date = datetime.fromtimestamp(day, UTC)
+    return f"{date.day} {date:%b %Y}"
+
+
+def _tag(name: str, kind: str, inside: str = "", **attributes: object) -> Markup:
+    given = {"class": kind} | attributes if kind else attributes
+    written = "".join(f' {key.replace("_", "-")}="{escape(value)}"' for key, value in given.items())
+    return Markup(f"<{name}{written}>{escape(inside)}</{name}>")

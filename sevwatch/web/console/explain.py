@@ -1,0 +1,68 @@
+"""Why a text does or does not fire."""
+
+from functools import cache
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Request, Response
+from msgspec import to_builtins
+from pydantic import BaseModel
+
+from sevwatch.errors import UserError
+from sevwatch.rules.explanation import explain
+from sevwatch.rules.opinion import SecondOpinion
+from sevwatch.web.access import Viewer
+from sevwatch.web.console.inputs import posted
+from sevwatch.web.console.layout import page, page_router
+from sevwatch.web.context import Deployed
+
+router = APIRouter()
+pages = page_router()
+
+_opinion = cache(SecondOpinion.load)
+
+
+class Question(BaseModel):
+    subject: str = ""
+    body: str = ""
+    fields: dict[str, Any] | str = ""
+    """An object, or as a form gives them: one `name=value` a line."""
+
+
+Asking = Annotated[Question, posted(Question)]
+
+
+@router.post("/v1/explain")
+def explanation(deployment: Deployed, caller: Viewer, asked: Asking) -> dict[str, Any]:
+    """Every step from `{subject, body, fields}` to a severity. Nothing is stored."""
+    fields = _fields(asked.fields) if isinstance(asked.fields, str) else asked.fields
+    if not (asked.subject.strip() or asked.body.strip() or fields):
+        raise UserError("there is nothing to explain; give a subject, a message or fields")
+    model = _opinion(deployment.settings.model) if deployment.settings.model else None
+    data: dict[str, Any] = to_builtins(
+        explain(deployment.loop.rubric(), asked.subject, asked.body, fields, model)
+    )
+    return data
+
+
+def _fields(lines: str) -> dict[str, str]:
+    fields = {}
+    for number, line in enumerate(lines.splitlines(), 1):
+        name, equals, value = line.partition("=")
+        if equals and name.strip():
+            fields[name.strip()] = value.strip()
+        elif line.strip():
+            raise UserError(f"fields, line {number}: write a name and a value, as in order_value=1500")
+    return fields
+
+
+@pages.get("/explain")
+def explain_page(request: Request, caller: Viewer) -> Response:
+    return page(request, caller, "explain.html", asked=Question(), found=None)
+
+
+@pages.post("/explain")
+def explained_page(request: Request, deployment: Deployed, caller: Viewer, asked: Asking) -> Response:
+    return page(request, caller, "explain.html", asked=asked, found=explanation(deployment, caller, asked))
+
+
+router.include_router(pages)

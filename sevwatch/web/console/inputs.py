@@ -1,0 +1,57 @@
+"""What console routes take: the caller's desk, and a body that may be JSON or a form."""
+
+from typing import Annotated, Any
+from urllib.parse import parse_qsl
+
+from fastapi import Depends, Query, Request
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from sevwatch.deployment import Deployment
+from sevwatch.errors import UserError
+from sevwatch.model.decoding import MAX_EVENT_BYTES, InvalidEvent, check_nesting, load_json
+from sevwatch.model.severity import Severity
+from sevwatch.streams.reviewing.desk import Desk, Person
+from sevwatch.web.access import Caller
+from sevwatch.web.bodies import read_body
+
+MAX_REASON = 4000
+
+Start = Annotated[int, Query(ge=0, le=10**9)]
+Limit = Annotated[int, Query(ge=1, le=200)]
+Skipped = Annotated[tuple[str, ...], Query(max_length=100)]
+Level = Annotated[Severity, BeforeValidator(lambda given: given.upper() if isinstance(given, str) else given)]
+
+
+class Posted(BaseModel):
+    model_config = ConfigDict(str_strip_whitespace=True, coerce_numbers_to_str=True, frozen=True)
+
+
+class Verdict(Posted):
+    severity: Level
+    reason: str = Field(min_length=1, max_length=MAX_REASON)
+
+
+def desk_of(deployment: Deployment, caller: Caller) -> Desk:
+    person = Person(caller.name, caller.may("reviewer"), caller.may("expert"), caller.may("owner"))
+    return Desk(deployment.loop, deployment.intake, deployment.now(), person)
+
+
+def posted(model: type[BaseModel]) -> Any:
+    """A dependency that reads the body as `model`. Put it after the caller, who is then checked first."""
+
+    async def read(request: Request) -> BaseModel:
+        body = (await read_body(request, MAX_EVENT_BYTES)).strip()
+        try:
+            # curl sends JSON as a form unless it is told otherwise, so the content decides.
+            if body.startswith((b"{", b"[")) or "json" in request.headers.get("content-type", ""):
+                check_nesting(body)
+                return model.model_validate(load_json(body or b"{}"))
+            return model.model_validate(dict(parse_qsl(body.decode(errors="replace"))))
+        except InvalidEvent as error:
+            raise UserError(str(error)) from None
+        except ValidationError as error:
+            problems = error.errors(include_input=False)[:5]
+            named = (f"{'.'.join(map(str, p['loc'])) or 'body'}: {p['msg']}" for p in problems)
+            raise UserError("; ".join(named)) from None
+
+    return Depends(read)

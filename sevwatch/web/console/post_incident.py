@@ -1,0 +1,81 @@
+"""Post-incident review items: one for each critical miss that a ruling confirmed."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Request, Response
+from pydantic import Field
+
+from sevwatch.store.post_incident import WORK, ItemStatus, Work, items, note_key, record_work
+from sevwatch.store.tables import TEXTS
+from sevwatch.store.transaction import transact
+from sevwatch.web.access import Reviewer, Viewer
+from sevwatch.web.console.inputs import MAX_REASON, Limit, Posted, Start, desk_of, posted
+from sevwatch.web.console.layout import page, page_router, see
+from sevwatch.web.console.ticket_view import listed_row, stamp
+from sevwatch.web.context import Deployed
+
+router = APIRouter()
+pages = page_router()
+
+
+class Update(Posted):
+    ticket_id: str = Field(max_length=256)
+    status: ItemStatus = "open"
+    owner: str | None = Field(None, max_length=256)
+    note: str = Field("", max_length=MAX_REASON)
+
+
+Updating = Annotated[Update, posted(Update)]
+
+
+@router.get("/v1/post-incident")
+def post_incident(
+    deployment: Deployed, caller: Viewer, status: ItemStatus = "open", start: Start = 0, limit: Limit = 20
+) -> dict[str, Any]:
+    """The latest ruling first. Pass `next` as `start` for more."""
+    desk, store = desk_of(deployment, caller), deployment.store
+    ids = items(store, status)
+    found = []
+    for ticket, attention in desk.tickets(ids[start : start + limit]):
+        if shown := desk.show(ticket):
+            work, note = WORK.get(store, ticket.id), TEXTS.get(store, note_key(ticket.id))
+            first = shown.story.first_call
+            found.append(
+                listed_row(shown, desk.withholds(ticket, attention))
+                | {
+                    "first_call": first.severity if first else None,
+                    "confirmed_at": stamp(ticket.listed.get("confirmed_misses")),
+                    "rules": sorted({rule.id for rule, _ in shown.story.case.held}),
+                    "item_status": status,
+                    "owner": work.owner if work else None,
+                    "note": note.reason if note and not ticket.erased else None,
+                    "updated_by": work.by if work else None,
+                    "updated_at": stamp(work.at) if work else None,
+                }
+            )
+    return {"items": found, "total": len(ids), "next": start + limit if start + limit < len(ids) else None}
+
+
+@router.post("/v1/post-incident")
+def update(deployment: Deployed, caller: Reviewer, given: Updating) -> dict[str, Any]:
+    """Replaces the item's status, owner and note. Closing it takes a note."""
+    work = Work(given.status, given.owner or None, caller.name, deployment.loop.wall())
+    transact(deployment.store, "post-incident", lambda tx: record_work(tx, given.ticket_id, work, given.note))
+    return {"ticket_id": given.ticket_id, "status": given.status}
+
+
+@pages.get("/post-incident")
+def post_incident_page(
+    request: Request, deployment: Deployed, caller: Viewer, status: ItemStatus = "open", start: Start = 0
+) -> Response:
+    found = post_incident(deployment, caller, status, start)
+    return page(request, caller, "post_incident.html", status=status, **found)
+
+
+@pages.post("/post-incident")
+def update_form(deployment: Deployed, caller: Reviewer, given: Updating) -> Response:
+    update(deployment, caller, given)
+    return see("/post-incident", f"The item for {given.ticket_id} is saved, and {given.status}.")
+
+
+router.include_router(pages)

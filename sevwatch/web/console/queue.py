@@ -1,0 +1,85 @@
+"""The review queue, and giving a review."""
+
+import math
+from itertools import islice
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Request, Response
+from pydantic import Field
+
+from sevwatch.model.annotation import Annotation
+from sevwatch.streams.reviewing.queues import MOST_SCANNED, give_review, review_queue
+from sevwatch.web.access import Reviewer
+from sevwatch.web.console import tickets
+from sevwatch.web.console.inputs import Limit, Skipped, Start, Verdict, desk_of, posted
+from sevwatch.web.console.layout import page, page_router, see
+from sevwatch.web.console.rendering import url
+from sevwatch.web.console.ticket_view import listed_row
+from sevwatch.web.context import Deployed
+
+router = APIRouter()
+pages = page_router()
+
+
+class Review(Verdict):
+    ticket_id: str = Field(max_length=256)
+    annotation: Annotation | None = None
+    pattern: str | None = Field(None, max_length=200, description="Short for `annotation.pattern`.")
+
+
+Reviewing = Annotated[Review, posted(Review)]
+
+
+@router.get("/v1/queue")
+def queue(deployment: Deployed, caller: Reviewer, start: Start = 0, limit: Limit = 50) -> dict[str, Any]:
+    """What the caller can review, by risk and then time left. Pass `next` as `start` for more."""
+    desk = desk_of(deployment, caller)
+    total = desk.store.size("queue", -math.inf, math.inf)
+    found = list(islice(review_queue(desk, start), limit))
+    following = found[-1][0] + 1 if len(found) == limit else start + MOST_SCANNED
+    rows = [listed_row(shown, desk.withholds(shown.ticket, attention)) for _, shown, attention in found]
+    return {"tickets": rows, "total": total, "next": following if following < total else None}
+
+
+@router.post("/v1/reviews", status_code=202)
+def review(deployment: Deployed, caller: Reviewer, given: Reviewing) -> dict[str, Any]:
+    """A review in the caller's name and role."""
+    annotation = given.annotation
+    if given.pattern:
+        annotation = (annotation or Annotation()).model_copy(update={"pattern": given.pattern})
+    give_review(desk_of(deployment, caller), given.ticket_id, given.severity, given.reason, annotation)
+    return {"ticket_id": given.ticket_id, "reviewer": caller.name, "severity": given.severity}
+
+
+@pages.get("/queue")
+def queue_page(request: Request, deployment: Deployed, caller: Reviewer, start: Start = 0) -> Response:
+    return page(request, caller, "queue.html", **queue(deployment, caller, start))
+
+
+@pages.get("/queue/review")
+def review_page(
+    request: Request, deployment: Deployed, caller: Reviewer, id: tickets.Words = "", skip: Skipped = ()
+) -> Response:
+    """The ticket named, or else the first in the queue that was not skipped."""
+    waiting = (shown.ticket.id for _, shown, _ in review_queue(desk_of(deployment, caller)))
+    chosen = id or next((ticket_id for ticket_id in waiting if ticket_id not in skip), None)
+    if chosen is None:
+        return queue_page(request, deployment, caller)
+    return tickets.shown_page(request, caller, tickets.ticket(chosen, deployment, caller), skip)
+
+
+@pages.post("/queue/review")
+def review_and_go_on(
+    deployment: Deployed, caller: Reviewer, given: Reviewing, skip: Skipped = ()
+) -> Response:
+    review(deployment, caller, given)
+    return see(url("/queue/review", skip=skip), f"Recorded {given.severity} for {given.ticket_id}.")
+
+
+@pages.post("/tickets/view")
+def review_and_stay(deployment: Deployed, caller: Reviewer, given: Reviewing) -> Response:
+    review(deployment, caller, given)
+    return see(url("/tickets/view", id=given.ticket_id), f"Recorded {given.severity}.")
+
+
+router.include_router(pages)

@@ -1,0 +1,190 @@
+"""A ticket as JSON data: a row of a list, or the whole of its history."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import to_builtins
+
+from sevwatch.detectors.sla import Clock
+from sevwatch.model import facts
+from sevwatch.model.facts import Fact, Text
+from sevwatch.model.findings import Evidence, as_json, quote
+from sevwatch.model.time import NEVER, Instant, rfc3339
+from sevwatch.monitor.judging import Rubrics
+from sevwatch.monitor.story import Story
+from sevwatch.rules import Rubric
+from sevwatch.rules.text.markup import plain_text
+from sevwatch.streams.reviewing.desk import Shown
+from sevwatch.streams.reviewing.queues import reasons_for
+
+
+def stamp(at: Instant | None) -> str | None:
+    return None if at is None or at == NEVER else rfc3339(at)
+
+
+def title_of(texts: Iterable[Text]) -> str | None:
+    """The subject, or else how the first message starts."""
+    texts = list(texts)
+    subject = next((text.subject for text in texts if text.subject), None)
+    return subject or next((plain_text(text.body[:2000])[:200] for text in texts if text.body), None)
+
+
+def row(shown: Shown) -> dict[str, Any]:
+    story, case = shown.story, shown.story.case
+    quotes = (quote(seen, shown.texts) for seen in _evidence(story))
+    return {
+        "ticket_id": shown.ticket.id,
+        "subject": title_of(shown.texts.values()),
+        "sentence": next(filter(None, quotes), None),
+        "received_at": stamp(story.received),
+        "status": "merged" if story.merged_into else "resolved" if story.done else "open",
+        "assigned": story.call.severity if story.call else None,
+        "confidence": story.call.confidence if story.call else None,
+        "expected": min((rule.severity for rule, _ in case.held), default=None),
+        "ruling": story.ruling,
+        "review_reasons": reasons_for(shown),
+        "clock": _clock(story.clock, story),
+    }
+
+
+def listed_row(shown: Shown, blind: bool) -> dict[str, Any]:
+    """For a list whose very place gives the call away. There it is the words that stay back."""
+    return row(shown) | ({"subject": None, "sentence": None} if blind else {}) | {"blind": blind}
+
+
+def whole(shown: Shown, rubrics: Rubrics) -> dict[str, Any]:
+    ticket, story, texts = shown.ticket, shown.story, shown.texts
+    own = {key[1]: text for key, text in texts.items() if key[0] == ticket.id}
+    held = {rule.id: (rule, enforced) for rule, enforced in sorted(story.case.held, key=lambda each: each[1])}
+    return row(shown) | {
+        "url": next((text.url for text in own.values() if text.url), None),
+        "erased": ticket.erased,
+        "merged_into": story.merged_into,
+        "linked": ticket.links,
+        "first_call": story.first_call.severity if story.first_call else None,
+        "pending_reviews": shown.pending,
+        "reviews_hidden": shown.hidden,
+        "rules": [
+            {
+                "id": rule.id,
+                "rule": rule.text,
+                "severity": rule.severity,
+                "enforced": enforced,
+                "evidence": [
+                    {"signal": seen.signal, "text": quote(seen, texts)}
+                    for seen in story.case.evidence(rule.signals)
+                ],
+            }
+            for rule, enforced in sorted(held.values(), key=lambda each: each[0].severity)
+        ],
+        "risk": to_builtins(story.case.assessment.risk) if story.case.assessment else None,
+        "unchecked": story.case.unchecked,
+        "unreadable_fields": sorted(story.case.unreadable),
+        "clocks": [clock for each in story.clocks if (clock := _clock(each, story))],
+        "events": [_event(fact, own.get(fact.id) or Text(), story, rubrics) for fact in ticket.facts],
+        "findings": [as_json(finding, texts) for finding in shown.findings],
+    }
+
+
+def guide(rubric: Rubric) -> dict[str, Any]:
+    """The rubric as a reviewer's reference. It says nothing of any one ticket."""
+    enforced = sorted((r for r in rubric.rules.values() if r.mode == "enforce"), key=lambda r: r.severity)
+    return {
+        "version": rubric.version,
+        "rules": [{"id": rule.id, "rule": rule.text, "severity": rule.severity} for rule in enforced],
+    }
+
+
+def _evidence(story: Story) -> tuple[Evidence, ...]:
+    rules = sorted(story.case.held, key=lambda each: (each[0].severity, not each[1]))
+    return story.case.evidence(signal for rule, _ in rules for signal in rule.signals)
+
+
+def _clock(clock: Clock, story: Story) -> dict[str, Any] | None:
+    if clock.severity is None or not story.tracked:
+        return None
+    running = clock.met_at == NEVER and clock.due != NEVER
+    state = (
+        "missed" if clock.missed else "running" if running else "paused" if clock.met_at == NEVER else "met"
+    )
+    return {
+        "severity": clock.severity,
+        "state": state,
+        "started_at": stamp(clock.start),
+        "due_at": stamp(clock.due),
+        "met_at": stamp(clock.met_at),
+        "seconds_left": round(clock.due - story.now) if running else None,
+        "arithmetic": clock.explain(),
+    }
+
+
+def _event(fact: Fact, text: Text, story: Story, rubrics: Rubrics) -> dict[str, Any]:
+    event = {"id": fact.id, "at": stamp(fact.at), "rubric_version": rubrics[fact.rubric].version}
+    match fact:
+        case facts.Opened():
+            return event | {"type": "ticket.opened"} | _words(text)
+        case facts.Classified():
+            version = fact.version
+            call = {"severity": fact.severity, "confidence": fact.confidence, "reasoning": text.reasoning}
+            caller = {"agent_id": version.agent, "model": version.model, "prompt_version": version.prompt}
+            return event | {"type": "ticket.classified"} | call | caller | _words(text)
+        case facts.Message():
+            return event | {"type": "ticket.message", "author": fact.author} | _words(text)
+        case facts.Escalated():
+            return event | {
+                "type": "ticket.escalated",
+                "severity": fact.severity,
+                "to": fact.to,
+                "by": fact.by,
+            }
+        case facts.StatusChanged():
+            status = {"status": fact.status, "author": fact.author, "outcome": fact.outcome}
+            return event | {"type": "ticket.status"} | status
+        case facts.Merged():
+            return event | {"type": "ticket.merged", "into": fact.into}
+        case facts.Reviewed():
+            rulings = story.panel.rulings if story.panel else []
+            return event | {
+                "type": "ticket.reviewed",
+                "severity": fact.severity,
+                "reviewer": fact.reviewer,
+                "role": fact.role,
+                "purpose": fact.purpose,
+                "relayed_by": fact.relayed_by,
+                "reason": text.reason,
+                "annotation": text.annotation,
+                "in_ruling": any(fact in ruling.reviews for ruling in rulings),
+            }
+
+
+def _words(text: Text) -> dict[str, Any]:
+    quotes = list((text.quotes or {}).values())
+    return {
+        "subject": passages(text.subject or "", quotes),
+        "body": passages(plain_text(text.body or ""), quotes),
+        # As text, since a field may hold NaN, which no JSON answer may.
+        "fields": {
+            name: value if isinstance(value, str) else _spelt(value)
+            for name, value in (text.fields or {}).items()
+        },
+    }
+
+
+def _spelt(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def passages(text: str, quotes: Iterable[str]) -> list[dict[str, Any]]:
+    """The text in pieces, those that a quote covers marked as evidence. Spacing and case may differ."""
+    spans = []
+    for words in (sentence.strip("…").split() for sentence in quotes):
+        if words and (found := re.search(r"\s+".join(map(re.escape, words)), text, re.IGNORECASE)):
+            spans.append(found.span())
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        pieces += [(text[done:start], False), (text[max(start, done) : end], True)]
+        done = max(done, end)
+    pieces.append((text[done:], False))
+    return [{"text": piece, "evidence": evidence} for piece, evidence in pieces if piece]
