@@ -16,11 +16,13 @@ from pydantic_settings import (
 )
 
 from sevwatch.access.settings import AccessSettings
+from sevwatch.alerts.settings import AlertSettings
 from sevwatch.errors import UserError
 from sevwatch.logs import LogLevel
 from sevwatch.model.time import Duration
 from sevwatch.refinement.settings import RefinementSettings
 from sevwatch.reviews.audits import draw_key
+from sevwatch.streams.helpdesks.settings import HelpdeskSettings
 from sevwatch.streams.kafka.settings import KafkaSettings
 
 PREFIX = "SEVWATCH_"
@@ -33,6 +35,8 @@ class Settings(
     KafkaSettings,
     RefinementSettings,
     AccessSettings,
+    AlertSettings,
+    HelpdeskSettings,
     BaseSettings,
 ):
     model_config = SettingsConfigDict(

@@ -1,0 +1,1 @@
+"""From findings to people: `tracker` keeps incidents, and a `sender` brings each destination up to date."""

@@ -1,0 +1,77 @@
+"""What people and other parts do to alerts. Each works inside the caller's transaction."""
+
+import os
+
+from msgspec import structs
+
+from sevwatch.alerts import incidents, tables
+from sevwatch.alerts.incidents import Incident, incident_key, note
+from sevwatch.alerts.routing import Routing
+from sevwatch.alerts.settings import AlertSettings
+from sevwatch.alerts.silences import Silence, SilenceRequest
+from sevwatch.errors import UserError
+from sevwatch.model.time import Instant
+from sevwatch.store.audit_log import record
+from sevwatch.store.transaction import Transaction
+
+_MOST_SILENCES = 200
+_LONGEST_MESSAGE = 20_000
+
+
+def acknowledge(tx: Transaction, key: str, by: str, now: Instant) -> Incident | None:
+    """Stop further notifications until it is resolved. None if there is no such incident."""
+    incident = tx.get(tables.INCIDENTS, key)
+    if incident and incidents.acknowledge(incident, by, now):
+        tables.put_incident(tx, incident, now)
+        record(tx, now, by, "incident.acknowledged", key)
+    return incident
+
+
+def remark(tx: Transaction, key: str, text: str, now: Instant) -> None:
+    """Tell the chats that show an incident what someone did about it."""
+    incident = tx.get(tables.INCIDENTS, key)
+    if incident and incident.status != "resolved":
+        incidents.remark(incident, text, now)
+        tables.put_incident(tx, incident, now)
+
+
+def create_silence(tx: Transaction, request: SilenceRequest, owner: str, now: Instant) -> Silence:
+    if len(tables.active_silences(tx.store, now)) >= _MOST_SILENCES:
+        raise UserError(f"{_MOST_SILENCES} silences are in force, which is the limit; end some first")
+    matchers = request.model_dump(exclude={"duration", "reason"}, exclude_defaults=True)
+    silence = Silence(os.urandom(6).hex(), owner, request.reason, now, now + request.duration, **matchers)
+    _put_silence(tx, silence, now)
+    record(tx, now, owner, "silence.created", silence.id, until=silence.ends_at, **matchers)
+    return silence
+
+
+def end_silence(tx: Transaction, silence_id: str, by: str, now: Instant) -> Silence | None:
+    """What it held back and is still open is sent. None if there is no such silence."""
+    silence = tx.get(tables.SILENCES, silence_id)
+    if silence and silence.ends_at > now:
+        silence = structs.replace(silence, ends_at=now, ended_by=by)
+        _put_silence(tx, silence, now)
+        record(tx, now, by, "silence.ended", silence.id)
+    return silence
+
+
+def queue_message(
+    tx: Transaction, settings: AlertSettings, name: str, title: str, text: str, now: Instant
+) -> bool:
+    """Send plain text to wherever the digest goes, once for each `name`. It must hold no customer text.
+
+    False if a message of that name was queued before, or no destination takes digests.
+    """
+    key, readers = incident_key("message", name), Routing(settings).readers()
+    if not readers or tx.get(tables.INCIDENTS, key):
+        return False
+    message = Incident(key, "message", now, summary=f"{' '.join(title.split())}\n{text}"[:_LONGEST_MESSAGE])
+    note(message, readers)
+    tables.put_incident(tx, message, now)
+    return True
+
+
+def _put_silence(tx: Transaction, silence: Silence, now: Instant) -> None:
+    tx.put(tables.SILENCES, silence.id, silence)
+    tx.rank(tables.SILENCES.name, silence.id, silence.ends_at)
+    tables.LOOK_AGAIN.put(tx, tables.EVERY_INCIDENT, now)

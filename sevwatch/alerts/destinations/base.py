@@ -1,0 +1,120 @@
+"""What a destination is, and the one way in which they all use HTTP."""
+
+import time
+from collections.abc import Mapping
+from email.utils import parsedate_to_datetime
+from ipaddress import ip_address
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+import httpx
+import msgspec
+
+from sevwatch.alerts.alert import Alert
+from sevwatch.alerts.delivery import Action, Traits, Unanswered
+from sevwatch.failures import Failure
+
+_LONGEST_ANSWER = 2_000_000
+_DEFAULT_RETRY_AFTER = 5.0
+
+
+class Message(NamedTuple):
+    action: Action
+    alert: Alert
+    handle: dict[str, str]
+    """Kept from one message about an incident to the next, whatever the outcome."""
+    now: float
+    plain: bool = False
+    """The last payload was refused, so send the least that will do."""
+
+
+class Answer(NamedTuple):
+    status: int
+    body: bytes
+    retry_after: float | None
+
+    def json(self) -> dict[str, Any]:
+        try:
+            return msgspec.json.decode(self.body, type=dict[str, Any])
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            raise Failure("malformed_output", "the answer is not a JSON object") from None
+
+
+class Destination:
+    """`send` returns once the service has taken the message, and otherwise raises `Failure`."""
+
+    traits: Traits
+    requests = 1
+    """The most that one message takes."""
+
+    def __init__(self, url: str, timeout: float) -> None:
+        self.url, self._timeout = url, timeout
+        self._client = httpx.Client(
+            timeout=timeout, trust_env=not _is_local(url), headers={"User-Agent": "sevwatch"}
+        )
+
+    def send(self, message: Message) -> None:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        self._client.close()
+
+    def ask(self, method: str, url: str, body: object = None, headers: Mapping[str, str] = {}) -> Answer:
+        """No error names the URL, which may be a credential. Redirects are not followed."""
+        content = body if isinstance(body, bytes | None) else msgspec.json.encode(body)
+        sent = {"Content-Type": "application/json; charset=utf-8", **headers} if content else headers
+        deadline, received = time.monotonic() + self._timeout, bytearray()
+        try:
+            with self._client.stream(method, url, content=content, headers=sent) as response:
+                for chunk in response.iter_bytes():
+                    received += chunk
+                    if len(received) > _LONGEST_ANSWER or time.monotonic() > deadline:
+                        raise Unanswered("the answer did not end")
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            cause = "its certificate is not trusted" if "CERTIFICATE" in str(error) else type(error).__name__
+            raise Failure("timeout", f"could not connect: {cause}") from None
+        except httpx.HTTPError as error:
+            raise Unanswered(f"no answer: {type(error).__name__}") from None
+        except (httpx.InvalidURL, UnicodeError):
+            raise Failure("authorization", "the URL or a credential is not usable") from None
+        return Answer(response.status_code, bytes(received), _seconds(response.headers.get("retry-after")))
+
+
+def accepted(answer: Answer, detail: str = "") -> Answer:
+    """Raise the failure that a status stands for. The body is never quoted: it may repeat what was sent."""
+    status = answer.status
+    said = f"HTTP {status} {detail}".strip()
+    if 200 <= status < 300:
+        return answer
+    if status == 429:
+        raise Failure("timeout", said, retry_after=answer.retry_after or _DEFAULT_RETRY_AFTER)
+    if status >= 500 or status == 408:
+        raise Unanswered(said, retry_after=answer.retry_after)
+    if status == 409:
+        raise Failure("stale_state", said)
+    if status in (401, 403, 404, 410) or status < 400:
+        raise Failure("authorization", f"{said}; check the URL and the credentials")
+    raise Failure("malformed_output", f"{said}; the payload was refused")
+
+
+def _seconds(retry_after: str | None) -> float | None:
+    """`Retry-After` is a number of seconds or a date."""
+    if retry_after is None:
+        return None
+    try:
+        seconds = float(retry_after)
+    except ValueError:
+        try:
+            seconds = parsedate_to_datetime(retry_after).timestamp() - time.time()
+        except (ValueError, OverflowError):
+            return None
+    return seconds if seconds > 0 else None
+
+
+def _is_local(url: str) -> bool:
+    """A proxy from the environment is no way to this machine."""
+    host = urlsplit(url).hostname or ""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

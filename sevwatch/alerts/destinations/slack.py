@@ -1,0 +1,98 @@
+"""Slack: an incoming webhook, or a bot that keeps one message for each incident."""
+
+import re
+from typing import Any
+
+from sevwatch.alerts.delivery import Traits, Unanswered
+from sevwatch.alerts.destinations.base import Answer, Destination, Message, accepted
+from sevwatch.alerts.destinations.slack_blocks import blocks, brief, headline
+from sevwatch.failures import Failure
+
+_NO_PREVIEWS = {"unfurl_links": False, "unfurl_media": False}
+_ERROR = re.compile(r"[a-z_]{1,50}")
+_LIMITED = ("ratelimited", "rate_limited")
+_TRANSIENT = ("service_unavailable", "request_timeout", "fatal_error", "internal_error", "rollup_error")
+_BAD_PAYLOAD = re.compile(r"invalid_(blocks|payload|arg|json|attach).*|.*too_(long|many).*|no_text")
+_GONE = ("message_not_found", "cant_update_message", "edit_window_closed")
+
+
+class SlackWebhook(Destination):
+    traits = Traits(3, 3.0, chat=True)
+
+    def __init__(self, url: str, timeout: float, *, buttons: bool) -> None:
+        super().__init__(url, timeout)
+        self._buttons = buttons
+
+    def send(self, message: Message) -> None:
+        if message.action in ("trigger", "update", "note"):
+            body = _whole(message, self._buttons)
+        else:
+            body = {"text": brief(message.alert, message.action)}
+        answer = self.ask("POST", self.url, body | _NO_PREVIEWS)
+        said = answer.body.decode(errors="replace").strip()
+        accepted(answer, said if _ERROR.fullmatch(said) else "")
+        if said.startswith("{"):
+            _checked(answer)
+        elif said not in ("ok", ""):
+            raise _failure(said, answer)
+
+
+class SlackBot(Destination):
+    traits = Traits(3, 3.6, edits=True, chat=True)
+    requests = 2
+
+    def __init__(self, url: str, token: str, channel: str, timeout: float, *, buttons: bool) -> None:
+        super().__init__(url.rstrip("/"), timeout)
+        self._headers = {"Authorization": f"Bearer {token}"}
+        self._channel, self._buttons = channel, buttons
+
+    def send(self, message: Message) -> None:
+        handle, whole = message.handle, _whole(message, self._buttons)
+        if "ts" in handle and self._edited(handle, whole):
+            if message.action not in ("edit", "repeat", "note"):
+                # An edit notifies nobody. A new page is also shown in the channel, where people look.
+                loud = message.action in ("trigger", "update") and message.alert.lane == "page"
+                reply = {"thread_ts": handle["ts"], "text": brief(message.alert, message.action)}
+                self._post(reply | {"channel": handle["channel"], "reply_broadcast": loud})
+            return
+        posted = self._post(whole | {"channel": self._channel})
+        if isinstance(posted.get("ts"), str):
+            handle.update(ts=posted["ts"], channel=str(posted.get("channel") or self._channel))
+
+    def _edited(self, handle: dict[str, str], whole: dict[str, Any]) -> bool:
+        body = {"blocks": [], **whole, "channel": handle["channel"], "ts": handle["ts"]}
+        answer = accepted(self.ask("POST", f"{self.url}/chat.update", body, self._headers))
+        if answer.json().get("error") in _GONE:
+            handle.clear()
+            return False
+        _checked(answer)
+        return True
+
+    def _post(self, body: dict[str, Any]) -> dict[str, Any]:
+        url = f"{self.url}/chat.postMessage"
+        return _checked(accepted(self.ask("POST", url, body | _NO_PREVIEWS, self._headers)))
+
+
+def _whole(message: Message, buttons: bool) -> dict[str, Any]:
+    if message.plain:
+        return {"text": brief(message.alert, "update")}
+    return {"text": headline(message.alert), "blocks": blocks(message.alert, buttons=buttons)}
+
+
+def _checked(answer: Answer) -> dict[str, Any]:
+    """Slack reports most failures with HTTP 200."""
+    body = answer.json()
+    if body.get("ok") is not True:
+        raise _failure(str(body.get("error")), answer)
+    return body
+
+
+def _failure(error: str, answer: Answer) -> Failure:
+    said = f"Slack answered {error if _ERROR.fullmatch(error) else 'something other than ok'}"
+    if error in _LIMITED:
+        return Failure("timeout", said, retry_after=answer.retry_after or 1.0)
+    if error in _TRANSIENT:
+        return Unanswered(said)
+    if _BAD_PAYLOAD.fullmatch(error):
+        return Failure("malformed_output", said)
+    return Failure("authorization", f"{said}; check the credentials and the channel")

@@ -1,0 +1,192 @@
+"""Incidents, and what each destination should show of them.
+
+- A ticket has one incident in each cycle. It holds the ticket's page and notify findings as they stand
+  now, and is open while any of them is.
+- An acknowledgement lasts until the incident is resolved, or rises from notify to page.
+- A destination that was called stays open while the incident is as urgent as it was then, whatever
+  becomes of routes and silences. Only the end of the trouble resolves an alert.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from hashlib import blake2b
+from typing import Literal, NamedTuple
+
+from msgspec import Struct, structs
+
+from sevwatch.model.findings import Finding, Lane
+from sevwatch.model.time import Instant
+
+IncidentKind = Literal["ticket", "trend", "storm", "backlog", "message", "write_back"]
+IncidentStatus = Literal["open", "acknowledged", "resolved"]
+Status = Literal[IncidentStatus, "noted"]
+"""What is "noted" is said once and never resolved."""
+
+_PLAIN = re.compile(r"[A-Za-z0-9._-]{1,100}")
+_MOST_REMARKS = 10
+
+
+class Call(NamedTuple):
+    """A reason to have a destination show an incident."""
+
+    lane: Lane
+    news: tuple[str, ...]
+    """A mark for each thing worth a notification."""
+
+
+class Wanted(Struct, frozen=True):
+    """What one destination should show."""
+
+    status: Status
+    lane: Lane
+    since: Instant
+    news: tuple[str, ...] = ()
+
+    @property
+    def live(self) -> bool:
+        return self.status in ("open", "acknowledged")
+
+
+class Incident(Struct, omit_defaults=True):
+    """It holds no customer text."""
+
+    key: str
+    kind: IncidentKind
+    opened_at: Instant
+    status: IncidentStatus = "resolved"
+    lane: Lane = "notify"
+    summary: str = ""
+    revision: int = 0
+    resolved_at: Instant | None = None
+    acknowledged_by: str | None = None
+    ticket_id: str | None = None
+    cycle: int | None = None
+    findings: list[Finding] = []
+    remarks: tuple[tuple[Instant, str], ...] = ()
+    """What people did from a chat message."""
+    audience: dict[str, Wanted] = {}
+    undelivered: tuple[str, ...] = ()
+    """Destinations whose fallback is called."""
+    silenced_until: Instant | None = None
+    placed: Lane | None = None
+    """The lane for which it was decided whether it is told alone or in a group."""
+    setup: str = ""
+    """The routing under which that was decided."""
+    held: bool = False
+    """Waiting for the rest of a backlog."""
+    backlog: str | None = None
+    """The summary that has counted it."""
+    group: str | None = None
+    """The storm or summary that speaks for it."""
+    asks: tuple[tuple[Lane, str], ...] = ()
+    """Where it needs that group to be shown."""
+    members: "Members | None" = None
+
+    @property
+    def open_findings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.status == "open"]
+
+
+class Members(Struct, omit_defaults=True):
+    """The tickets that a storm or a summary speaks for."""
+
+    cause: str = ""
+    tickets: int = 0
+    findings: dict[str, int] = {}
+    """By kind."""
+    surfaced: int = 0
+    """Tickets of a backlog that were told on their own."""
+    asks: dict[Lane, dict[str, int]] = {}
+    """How many open members need each destination. Under "" is how many are open."""
+
+    @property
+    def open(self) -> int:
+        return sum(counts.get("", 0) for counts in self.asks.values())
+
+
+def incident_key(kind: IncidentKind, *parts: object) -> str:
+    """Short and plain enough for any destination and any URL, whatever the parts are."""
+    plain = (
+        text if _PLAIN.fullmatch(text) else "~" + blake2b(text.encode(), digest_size=12).hexdigest()
+        for text in map(str, parts)
+    )
+    return ":".join(("sevwatch", kind, *plain))
+
+
+def ticket_key(ticket_id: str, cycle: int | None) -> str:
+    """Nothing else goes into it, so a store rebuilt from its input pages under the same key."""
+    return incident_key("ticket", ticket_id, cycle or 1)
+
+
+def most_urgent(lanes: Iterable[Lane]) -> Lane:
+    return "page" if "page" in lanes else "notify"
+
+
+def covers(lane: Lane | None, other: Lane) -> bool:
+    """Whether `lane` is at least as urgent."""
+    return lane in ("page", other)
+
+
+def leading(findings: Iterable[Finding]) -> Finding:
+    """The finding that says best what is wrong: the cause, before the clock that it set off."""
+    return min(
+        findings,
+        key=lambda f: (f.status != "open", f.lane != "page", f.kind.startswith("sla_"), not f.rules, -f.at),
+    )
+
+
+def take_findings(incident: Incident, findings: Iterable[Finding], now: Instant) -> list[Finding]:
+    """Replace the findings with their current state, and return those that are new."""
+    known = {finding.id for finding in incident.findings}
+    incident.findings = [finding for finding in findings if finding.lane != "digest"]
+    if incident.findings:
+        incident.summary = leading(incident.findings).summary
+    lanes = [finding.lane for finding in incident.open_findings]
+    move(incident, most_urgent(lanes) if lanes else None, now)
+    return [finding for finding in incident.findings if finding.id not in known]
+
+
+def move(incident: Incident, lane: Lane | None, now: Instant) -> None:
+    """Open it in `lane`, or with None resolve it."""
+    if lane is None:
+        incident.resolved_at = incident.resolved_at or now
+        incident.status, incident.placed, incident.undelivered = "resolved", None, ()
+        return
+    if incident.status == "resolved":
+        incident.opened_at, incident.resolved_at, incident.remarks = now, None, ()
+    if incident.status == "resolved" or not covers(incident.lane, lane):
+        incident.status, incident.acknowledged_by = "open", None
+    incident.lane = lane
+
+
+def acknowledge(incident: Incident, by: str, now: Instant) -> bool:
+    """False if it is not open."""
+    if incident.status != "open":
+        return False
+    incident.status, incident.acknowledged_by = "acknowledged", by
+    address(incident, {}, now)
+    return True
+
+
+def remark(incident: Incident, text: str, now: Instant) -> None:
+    if all(text != said for _, said in incident.remarks):
+        incident.remarks = (*incident.remarks, (now, text))[-_MOST_REMARKS:]
+
+
+def address(incident: Incident, calls: Mapping[str, Call], now: Instant) -> None:
+    """Work out what each destination should show, given those that are called for now."""
+    for name in dict.fromkeys((*incident.audience, *calls)):
+        before = incident.audience.get(name)
+        if call := calls.get(name):
+            since = before.since if before and before.live and before.lane == call.lane else now
+            incident.audience[name] = Wanted(incident.status, call.lane, since, call.news)
+        elif before and before.live:
+            status = incident.status if covers(incident.lane, before.lane) else "resolved"
+            incident.audience[name] = structs.replace(before, status=status)
+
+
+def note(incident: Incident, destinations: Iterable[str], news: tuple[str, ...] = ()) -> None:
+    """Have it said once, in those of the destinations that do not follow it already."""
+    for name in destinations:
+        if name not in incident.audience or incident.audience[name].status == "noted":
+            incident.audience[name] = Wanted("noted", "notify", incident.opened_at, news)

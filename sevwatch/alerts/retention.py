@@ -1,0 +1,34 @@
+"""Forgetting incidents that are over, with their deliveries."""
+
+import math
+
+from sevwatch.alerts import tables
+from sevwatch.model.time import DAY, Instant
+from sevwatch.store.base import Store
+from sevwatch.store.transaction import Transaction, transact
+from sevwatch.streams.retention import expire_listed
+
+_AT_ONCE = 200
+
+
+def expire_alerts(store: Store, wall: Instant, keep: float) -> bool:
+    """True if more is waiting to expire."""
+
+    def work(tx: Transaction) -> bool:
+        keys = [key for key, _ in store.scan(tables.INCIDENTS.name, -math.inf, wall - keep, _AT_ONCE)]
+        for incident in tx.get_many(tables.INCIDENTS, keys).values():
+            if incident.status == "resolved":
+                tx.put(tables.INCIDENTS, incident.key, None)
+                for name in incident.audience:
+                    key = tables.delivery_key(incident.key, name)
+                    tx.put(tables.DELIVERIES, key, None)
+                    tx.rank(tables.DELIVERIES.name, key, None)
+                    tx.rank(tables.FAILING, key, None)
+                    tables.enqueue(tx, name, incident.key, None)
+        for key in keys:
+            tx.rank(tables.INCIDENTS.name, key, None)
+        expire_listed(tx, tables.SILENCES, wall - keep)
+        expire_listed(tx, tables.RATES, wall - DAY)
+        return len(keys) == _AT_ONCE
+
+    return transact(store, "retention", work)

@@ -1,0 +1,201 @@
+"""Where alerts go, and how quiet they are."""
+
+import base64
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretStr, model_validator
+
+from sevwatch.model.findings import Kind, Lane
+from sevwatch.model.policy import Section
+from sevwatch.model.time import HOUR, MINUTE, Duration
+
+_SLACK_API = "https://slack.com/api"
+_PAGERDUTY = "https://events.pagerduty.com/v2/enqueue"
+HELPDESKS = ("zendesk", "jira")
+
+
+def _url(text: str) -> str:
+    text = text.strip()
+    try:
+        parts = urlsplit(text)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable or not text.isprintable() or " " in text:
+        raise ValueError("write a whole URL, starting with https:// or http://")
+    return text
+
+
+def _token(secret: SecretStr) -> SecretStr:
+    text = secret.get_secret_value().strip()
+    if not (text and text.isascii() and text.isprintable()):
+        raise ValueError("it is empty, or holds a character that no key has; copy it again")
+    return SecretStr(text)
+
+
+def signing_key(secret: SecretStr) -> bytes:
+    """The key inside a Standard Webhooks secret."""
+    try:
+        key = base64.b64decode(secret.get_secret_value().removeprefix("whsec_"), validate=True)
+    except ValueError:
+        key = b""
+    if not 24 <= len(key) <= 64:
+        raise ValueError("a webhook's secret is whsec_ and the output of `openssl rand -base64 32`")
+    return key
+
+
+def _zone(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"{name!r} is not a time zone; use a name such as Europe/Berlin") from None
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+Url = Annotated[str, AfterValidator(_url)]
+SecretUrl = Annotated[SecretStr, AfterValidator(lambda url: SecretStr(_url(url.get_secret_value())))]
+Token = Annotated[SecretStr, AfterValidator(_token)]
+DestinationName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]{0,39}$")]
+OneOrMore = BeforeValidator(_listed)
+
+
+class _Target(Section):
+    fallback: DestinationName | None = None
+    per_minute: int | None = Field(None, ge=1, le=60_000)
+
+
+class SlackTarget(_Target):
+    type: Literal["slack"] = "slack"
+    url: SecretUrl | None = None
+    channel: str | None = None
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if bool(self.url) == bool(self.channel):
+            raise ValueError("give a Slack destination either a webhook `url` or a `channel`")
+        return self
+
+
+class PagerDutyTarget(_Target):
+    type: Literal["pagerduty"] = "pagerduty"
+    routing_key: Token
+
+
+class AlertmanagerTarget(_Target):
+    type: Literal["alertmanager"] = "alertmanager"
+    url: SecretUrl
+
+
+class WebhookTarget(_Target):
+    type: Literal["webhook"] = "webhook"
+    url: SecretUrl
+    secret: Token
+
+
+Target = SlackTarget | PagerDutyTarget | AlertmanagerTarget | WebhookTarget
+
+
+class Route(Section):
+    """An empty list matches anything."""
+
+    to: Annotated[tuple[DestinationName, ...], OneOrMore]
+    lanes: Annotated[tuple[Lane, ...], OneOrMore] = ()
+    kinds: Annotated[tuple[Kind, ...], OneOrMore] = ()
+    categories: Annotated[tuple[str, ...], OneOrMore] = ()
+    agents: Annotated[tuple[str, ...], OneOrMore] = ()
+    also: bool = False
+    """Go on to the routes below, and in the end to the defaults."""
+
+
+class AlertSettings(BaseModel):
+    slack_webhook_url: SecretUrl | None = Field(None, description="An incoming webhook. Switches Slack on.")
+    slack_bot_token: Token | None = Field(
+        None, description="A bot token with `chat:write`: one message a ticket, edited and threaded."
+    )
+    slack_channel: str | None = Field(None, description="The id of the channel that the bot posts in.")
+    slack_api_url: Url = Field(_SLACK_API, description="The base of Slack's Web API.")
+    slack_signing_secret: Token | None = Field(None, description="Switches the buttons on Slack alerts on.")
+    pagerduty_routing_key: Token | None = Field(
+        None, description="An Events API v2 integration key. Switches PagerDuty on."
+    )
+    pagerduty_url: Url = Field(_PAGERDUTY, description="The whole enqueue URL.")
+    alertmanager_url: SecretStr | None = Field(
+        None, description="Comma-separated base URLs, one for each Alertmanager. Switches them on."
+    )
+    webhook_url: SecretUrl | None = Field(None, description="Gets every alert as signed JSON.")
+    webhook_secret: Token | None = Field(None, description="Signs it: `whsec_` and base64 of 24 to 64 bytes.")
+    alert_destinations: dict[DestinationName, Annotated[Target, Field(discriminator="type")]] = Field(
+        default={}, description="More destinations by name, for routes and fallbacks."
+    )
+    alert_routes: tuple[Route, ...] = Field(
+        (), description="Destinations by lane, kind, rule category and agent. The first match decides."
+    )
+    alert_text: bool = Field(True, description="Show the subject and the sentence that fired, masked.")
+    alert_dry_run: bool = Field(False, description="Record what would be sent, and send nothing.")
+    alert_timeout: Duration = Field(10.0, description="How long a destination has to answer.")
+    alert_fallback_after: Duration = Field(
+        MINUTE, description="How long a page may stay undelivered before its fallback is told."
+    )
+    storm_after: int = Field(
+        5, ge=0, le=1000, description="Alerts of one rule in a window before the rest are folded. 0: never."
+    )
+    storm_window: Duration = Field(5 * MINUTE, description="That window.")
+    backlog_age: Duration = Field(HOUR, description="Findings this old when first seen are summarised.")
+    digest_at: str = Field(
+        "09:00",
+        pattern=r"^(([01]\d|2[0-3]):[0-5]\d|never)$",
+        description="The daily digest's time, or never.",
+    )
+    digest_timezone: Annotated[str, AfterValidator(_zone)] = Field("UTC", description="Its time zone.")
+    heartbeat_url: SecretUrl | None = Field(None, description="Called while a page could be delivered.")
+    heartbeat_every: Duration = Field(MINUTE, description="How often.")
+    ticket_url: Url | None = Field(
+        None, description="A link with `{id}` in it, for tickets whose events carry no `url`."
+    )
+
+    @model_validator(mode="after")
+    def _destinations_are_whole(self) -> Self:
+        if bool(self.webhook_url) != bool(self.webhook_secret):
+            raise ValueError("set SEVWATCH_WEBHOOK_URL and SEVWATCH_WEBHOOK_SECRET together")
+        if self.ticket_url and "{id}" not in self.ticket_url:
+            raise ValueError("SEVWATCH_TICKET_URL needs {id} where the ticket's id goes")
+        targets = self.targets()
+        channels = [name for name, target in targets.items() if target.type == "slack" and target.channel]
+        if bool(channels) != bool(self.slack_bot_token):
+            raise ValueError("set SEVWATCH_SLACK_BOT_TOKEN and SEVWATCH_SLACK_CHANNEL together")
+        for target in targets.values():
+            if target.type == "webhook":
+                signing_key(target.secret)
+        if taken := targets.keys() & set(HELPDESKS):
+            raise ValueError(f"alert_destinations: the name {taken.pop()} is kept for write-backs")
+        named = [name for route in self.alert_routes for name in route.to]
+        for name in (*named, *filter(None, (target.fallback for target in targets.values()))):
+            if name not in targets:
+                known = ", ".join(targets) or "none is set"
+                raise ValueError(f"a route or fallback names {name}, which is no destination ({known})")
+        return self
+
+    def targets(self) -> dict[str, Target]:
+        """Every destination by name. One in `alert_destinations` replaces a variable's of the same name."""
+        found: dict[str, Target] = {}
+        if self.slack_channel:
+            found["slack"] = SlackTarget(channel=self.slack_channel)
+        elif self.slack_webhook_url:
+            found["slack"] = SlackTarget(url=self.slack_webhook_url)
+        if self.pagerduty_routing_key:
+            found["pagerduty"] = PagerDutyTarget(routing_key=self.pagerduty_routing_key)
+        urls = self.alertmanager_url.get_secret_value().split(",") if self.alertmanager_url else []
+        for number, url in enumerate(filter(str.strip, urls), 1):
+            try:
+                target = AlertmanagerTarget(url=SecretStr(_url(url)))
+            except ValueError as error:
+                raise ValueError(f"SEVWATCH_ALERTMANAGER_URL: {error}") from None
+            found["alertmanager" if number == 1 else f"alertmanager-{number}"] = target
+        if self.webhook_url and self.webhook_secret:
+            found["webhook"] = WebhookTarget(url=self.webhook_url, secret=self.webhook_secret)
+        return found | self.alert_destinations

@@ -1,0 +1,189 @@
+"""Reading the monitor's news, and the incidents' own timers. Any number of processes may do it at once."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from sevwatch.alerts import tables
+from sevwatch.alerts.desk import Desk
+from sevwatch.alerts.incidents import Incident, incident_key, ticket_key
+from sevwatch.alerts.routing import Routing
+from sevwatch.alerts.write_back import RAISING, queue_write_backs
+from sevwatch.deployment import Deployment
+from sevwatch.store.outbox import FOR_ALERTS
+from sevwatch.store.tables import ONLY
+from sevwatch.store.transaction import Table, Transaction, pages, transact
+
+_ENTRIES_READ = 500
+_AT_ONCE = 250
+_KEEP_TIME_EVERY = 0.2
+
+
+class _Mention(Struct, frozen=True, gc=False):
+    """As much of a finding as it takes to know where to look. Most need nothing, so no more is decoded."""
+
+    id: str
+    kind: str
+    lane: str
+    ticket_id: str | None = None
+    cycle: int | None = None
+
+
+class _Mentions(Struct):
+    findings: list[_Mention] = []
+
+
+class _Subject(NamedTuple):
+    ticket_id: str | None
+    cycle: int | None
+    trend: str | None = None
+
+
+class _Entry(NamedTuple):
+    subjects: dict[_Subject, None]
+    pages: dict[_Subject, None]
+    raised: set[str]
+    """Tickets that may need a write-back."""
+
+
+_NEWS = Table(FOR_ALERTS.name, _Mentions)
+
+
+class Tracker:
+    """An entry only says where to look, so reading it twice or out of order changes nothing."""
+
+    def __init__(self, deployment: Deployment) -> None:
+        self._deployment, self._store, self._settings = deployment, deployment.store, deployment.settings
+        self._routing = Routing(deployment.settings)
+        self._read: dict[str, _Entry] = {}
+        self._setup_checked = False
+        self._time_kept_at = -math.inf
+
+    def run(self) -> bool:
+        """True if more is waiting."""
+        busy, now = self._take_news(), self._deployment.loop.wall()
+        if abs(now - self._time_kept_at) >= _KEEP_TIME_EVERY:
+            if self._keep_time():
+                return True
+            self._time_kept_at = now
+        return busy
+
+    def _take_news(self) -> bool:
+        keys = [key for key, _ in self._store.scan(FOR_ALERTS.name, -math.inf, math.inf, _ENTRIES_READ)]
+        if not keys or not self._deployment.settled():
+            return False
+        fresh = _NEWS.get_many(self._store, [key for key in keys if key not in self._read])
+        read = self._read | {key: self._entry(news) for key, news in fresh.items()}
+        self._read = read = {key: read[key] for key in keys if key in read}
+        if fresh and len(keys) < _ENTRIES_READ and not any(e.subjects or e.raised for e in read.values()):
+            # While only digest findings come, their entries are left to gather and removed in one commit.
+            return False
+        # Pages overtake the queue. What is left of their entries stays in it.
+        subjects = {subject: None for entry in read.values() for subject in entry.pages}
+        room = _AT_ONCE // 10 if subjects else _AT_ONCE
+        done: dict[str, _Entry] = {}
+        for key, entry in read.items():
+            rest = [subject for subject in entry.subjects if subject not in subjects]
+            subjects |= dict.fromkeys(rest[:room])
+            room -= len(rest)
+            if room < 0:
+                break
+            done[key] = entry
+
+        def work(desk: Desk) -> None:
+            desk.follow(_blank(subject, desk.now) for subject in subjects)
+            raised = {ticket_id for entry in done.values() for ticket_id in entry.raised}
+            queue_write_backs(desk.tx, self._deployment, self._routing, raised, desk.now)
+            for key in done:
+                FOR_ALERTS.remove(desk.tx, key)
+
+        self._at_desk(work)
+        self._read = {
+            key: _Entry({s: None for s in entry.subjects if s not in subjects}, {}, entry.raised)
+            for key, entry in read.items()
+            if key not in done
+        }
+        return bool(self._read) or len(keys) == _ENTRIES_READ
+
+    def _keep_time(self) -> bool:
+        """End silences, call fallbacks and release backlogs. True if more is waiting."""
+        store, now = self._store, self._deployment.loop.wall()
+        if not self._deployment.settled():
+            return False
+        if not self._setup_checked:
+            transact(store, "incidents", self._notice_new_setup)
+            self._setup_checked = True
+        backlog = tables.BACKLOG.get(store, ONLY)
+        if backlog and backlog.holding_since and backlog.ripe(now, self._deployment.now()):
+            self._at_desk(self._release)
+            return True
+        if tables.LOOK_AGAIN.oldest(store) is None and not store.scan(tables.TIMERS, -math.inf, now, 1):
+            return False
+        self._at_desk(self._look_again)
+        return True
+
+    def _entry(self, news: _Mentions) -> _Entry:
+        entry = _Entry({}, {}, set())
+        for each in news.findings:
+            if each.lane != "digest":
+                subject = _Subject(each.ticket_id, each.cycle, None if each.ticket_id else each.id)
+                entry.subjects[subject] = None
+                if each.lane == "page":
+                    entry.pages[subject] = None
+            if self._settings.write_back and each.ticket_id and each.kind in RAISING:
+                entry.raised.add(each.ticket_id)
+        return entry
+
+    def _at_desk(self, work: Callable[[Desk], None]) -> None:
+        def in_transaction(tx: Transaction) -> None:
+            desk = Desk(tx, self._settings, self._routing, self._deployment.loop.wall())
+            work(desk)
+            desk.finish()
+
+        transact(self._store, "incidents", in_transaction)
+
+    def _notice_new_setup(self, tx: Transaction) -> None:
+        if tx.get(tables.SETUP, ONLY) != self._routing.setup:
+            tx.put(tables.SETUP, ONLY, self._routing.setup)
+            tables.LOOK_AGAIN.put(tx, tables.EVERY_INCIDENT, self._deployment.loop.wall())
+
+    def _look_again(self, desk: Desk) -> None:
+        tx = desk.tx
+        asked = tables.LOOK_AGAIN.due(tx, math.inf, _AT_ONCE)
+        for key in asked:
+            tables.LOOK_AGAIN.remove(tx, key)
+        if tables.EVERY_INCIDENT in asked.values():
+            for page in pages(self._store, tables.TIMERS):
+                for key in page:
+                    tx.rank(tables.TIMERS, key, desk.now)
+        due = [key for key, _ in self._store.scan(tables.TIMERS, -math.inf, desk.now, _AT_ONCE)]
+        desk.follow(_stored(tx, [*asked.values(), *due], tables.TIMERS))
+
+    def _release(self, desk: Desk) -> None:
+        tx = desk.tx
+        if (backlog := tx.get(tables.BACKLOG, ONLY)) is None:
+            return
+        held = [key for key, _ in self._store.scan(tables.HELD, -math.inf, math.inf, _AT_ONCE)]
+        desk.follow(_stored(tx, held, tables.HELD), release=backlog)
+        if len(held) < _AT_ONCE:
+            backlog.holding_since = None
+            desk.load(Incident(backlog.key, "backlog", desk.now)).held = False
+        tx.put(tables.BACKLOG, ONLY, backlog)
+
+
+def _blank(subject: _Subject, now: float) -> Incident:
+    ticket_id, cycle, trend = subject
+    if ticket_id is None:
+        return Incident(incident_key("trend", trend), "trend", now)
+    return Incident(ticket_key(ticket_id, cycle), "ticket", now, ticket_id=ticket_id, cycle=cycle)
+
+
+def _stored(tx: Transaction, keys: list[str], index: str) -> Iterable[Incident]:
+    """A key without an incident leaves the index, so that it cannot be due for ever."""
+    found = tx.get_many(tables.INCIDENTS, keys)
+    for key in keys:
+        if key not in found:
+            tx.rank(index, key, None)
+    return found.values()
