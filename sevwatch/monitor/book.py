@@ -1,11 +1,12 @@
 """The findings of one ticket, as its story is told."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from sevwatch.detectors.mismatch import MISMATCH, UNDER
+from sevwatch.detectors.sla import Clock
 from sevwatch.model.findings import Finding, Kind, ReviewStatus
 from sevwatch.model.severity import Severity
-from sevwatch.model.time import Instant
+from sevwatch.model.time import MINUTE, NEVER, Instant, spell_duration
 
 
 class Book(dict[str, Finding]):
@@ -62,6 +63,26 @@ class Book(dict[str, Finding]):
             if not (mismatch and confirmed):
                 resolve(finding, at)
 
+    def settle(self, clock: Clock, at: Instant) -> None:
+        """Resolve warnings and misses that no longer ask for anything. A miss stays on record."""
+        for finding in self.open(("sla_warning", "sla_missed")):
+            if clock.severity and finding.expected and clock.severity > finding.expected:
+                resolve(finding, at)
+            elif clock.met_at != NEVER:
+                resolve(finding, clock.met_at)
+                if finding.kind == "sla_missed" and finding.due_at and clock.met_at > finding.due_at:
+                    _note_lateness(finding, clock, finding.due_at)
+
+    def hold_pages(self, waits: Mapping[str, float], reached: Callable[[Instant], bool]) -> None:
+        """Where a category asks for consensus first, its page waits for a ruling or the time-out."""
+        for finding in self.values() if waits else ():
+            asked = [waits[tag] for tag in finding.categories if tag in waits]
+            if asked and finding.kind in MISMATCH and finding.lane == "page":
+                timeout = finding.at + min(asked)
+                in_time = (finding.resolved_at or NEVER) <= timeout or not reached(timeout)
+                if in_time and finding.expert_review_status != "confirmed":
+                    finding.lane = "notify"
+
     def _under_review(self, cycle: int) -> list[Finding]:
         return [
             finding
@@ -74,6 +95,15 @@ class Book(dict[str, Finding]):
 def resolve(finding: Finding, at: Instant) -> None:
     if finding.status == "open":
         finding.status, finding.resolved_at = "resolved", max(at, finding.at)
+
+
+def _note_lateness(finding: Finding, clock: Clock, due: Instant) -> None:
+    finding.details["late_minutes"] = round((clock.met_at - due) / MINUTE, 1)
+    finding.summary += f" Met {spell_duration(clock.met_at - due)} late"
+    if clock.corrected_at is not None and clock.corrected_at <= clock.met_at:
+        finding.details["minutes_since_correction"] = round((clock.met_at - clock.corrected_at) / MINUTE, 1)
+        finding.summary += f", {spell_duration(clock.met_at - clock.corrected_at)} after the correction"
+    finding.summary += "."
 
 
 def _bears_out(severity: Severity, mismatch: Finding) -> bool:

@@ -16,12 +16,11 @@ from sevwatch.model.counts import Stratum
 from sevwatch.model.events import Author, Outcome
 from sevwatch.model.findings import Finding, TicketKind, default_lane, finding_id
 from sevwatch.model.severity import Severity, most_severe
-from sevwatch.model.time import MINUTE, NEVER, Instant, rfc3339, spell_duration
+from sevwatch.model.time import NEVER, Instant, rfc3339, spell_duration
 from sevwatch.monitor.book import Book, resolve
 from sevwatch.reviews.consensus import Panel, Ruling
 from sevwatch.rules import Rubric
 
-_SLA: tuple[TicketKind, ...] = ("sla_warning", "sla_missed")
 _ABOUT_THE_CALL: tuple[TicketKind, ...] = ("low_confidence", "invalid_classification", "unclassified")
 
 
@@ -102,7 +101,7 @@ class Story:
         elif isinstance(fact, facts.Reviewed):
             self._reviewed(fact, ticket_id)
         if self.book:
-            self._settle_clock(fact.at)
+            self.book.settle(self.clock, fact.at)
 
     def advance(self, until: Instant) -> None:
         if self.call_due < until and self._reached(math.nextafter(self.call_due, NEVER)):
@@ -131,12 +130,12 @@ class Story:
         if other.call is None:
             self.case.absorb(other.case)
             self._compare(at)
-        self._settle_clock(at)
+        self.book.settle(self.clock, at)
 
     def end(self) -> None:
         self.advance(NEVER)
         if self.book:
-            self._hold_pages()
+            self.book.hold_pages(self.rubric.policy.reviews.consensus_before_paging, self._reached)
 
     def _reached(self, instant: Instant) -> bool:
         """Whether the clock has got there. If not, that is when to look again."""
@@ -258,17 +257,6 @@ class Story:
         if self.book.enter_mismatch(finding) and settled:
             resolve(finding, at)
 
-    def _hold_pages(self) -> None:
-        """Where a category asks for consensus first, its page waits for a ruling or the time-out."""
-        waits = self.rubric.policy.reviews.consensus_before_paging
-        for finding in self.book.values() if waits else ():
-            asked = [waits[tag] for tag in finding.categories if tag in waits]
-            if asked and finding.kind in MISMATCH and finding.lane == "page":
-                timeout = finding.at + min(asked)
-                in_time = (finding.resolved_at or NEVER) <= timeout or not self._reached(timeout)
-                if in_time and finding.expert_review_status != "confirmed":
-                    finding.lane = "notify"
-
     # Reviews
 
     def _reviewed(self, fact: facts.Reviewed, ticket_id: str) -> None:
@@ -386,18 +374,7 @@ class Story:
             rubric=clock.rubric,
         )
         self.book.enter(finding)
-        self._settle_clock(at)
-
-    def _settle_clock(self, at: Instant) -> None:
-        """Resolve warnings and misses that no longer ask for anything. A miss stays on record."""
-        clock = self.clock
-        for finding in self.book.open(_SLA):
-            if clock.severity and finding.expected and clock.severity > finding.expected:
-                resolve(finding, at)
-            elif clock.met_at != NEVER:
-                resolve(finding, clock.met_at)
-                if finding.due_at is not None and clock.met_at > finding.due_at:
-                    _note_lateness(finding, clock, finding.due_at)
+        self.book.settle(self.clock, at)
 
     def _finding(
         self,
@@ -427,14 +404,3 @@ class Story:
             synthetic=self.synthetic,
             **more,
         )
-
-
-def _note_lateness(finding: Finding, clock: Clock, due: Instant) -> None:
-    if finding.kind != "sla_missed":
-        return
-    finding.details["late_minutes"] = round((clock.met_at - due) / MINUTE, 1)
-    finding.summary += f" Met {spell_duration(clock.met_at - due)} late"
-    if clock.corrected_at is not None and clock.corrected_at <= clock.met_at:
-        finding.details["minutes_since_correction"] = round((clock.met_at - clock.corrected_at) / MINUTE, 1)
-        finding.summary += f", {spell_duration(clock.met_at - clock.corrected_at)} after the correction"
-    finding.summary += "."
