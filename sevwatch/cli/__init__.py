@@ -1,6 +1,7 @@
 """The command line. Each command lives in the module of its name and is imported only when asked for."""
 
 import importlib
+import io
 import sys
 
 import typer
@@ -43,6 +44,9 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     try:
         build(asked or COMMANDS)(prog_name="sevwatch")
