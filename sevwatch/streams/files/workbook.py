@@ -18,7 +18,7 @@ from sevwatch.streams.files.grid import HEADER_WITHIN, find_header, table_below
 from sevwatch.streams.files.rows import Record, Table
 from sevwatch.streams.files.source import DAMAGE, Source
 
-MAX_TEXT_BYTES = 400_000_000
+MAX_TEXT_BYTES = 275_000_000
 """A workbook keeps its texts in one table, which must be held whole while the sheet is copied out."""
 _MAX_ROWS = 1_048_576
 
