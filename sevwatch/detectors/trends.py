@@ -6,8 +6,19 @@ from typing import Any, Literal
 from msgspec import Struct, structs
 
 from sevwatch.model.findings import Finding, TrendKind, default_lane, finding_id
-from sevwatch.model.time import Instant
+from sevwatch.model.time import DAY, Instant
 from sevwatch.rules import Rubric
+
+ABOUT_THE_AGENT: tuple[TrendKind, ...] = (
+    "low_mean_confidence",
+    "p4_escalation_rate",
+    "p1_no_action_rate",
+    "misclassification_rate",
+    "p1_misclassification_rate",
+    "behaviour_shift",
+)
+"""In the service, these close only by a recovery verdict or by a person."""
+_LONGEST_HUSH = 30 * DAY
 
 
 class Condition(Struct, frozen=True):
@@ -24,6 +35,37 @@ class Condition(Struct, frozen=True):
     @property
     def key(self) -> str:
         return finding_id(self.kind, self.agent, self.scope)
+
+
+class Closed(Struct):
+    """An alert that was closed while the window that raised it may still hold the old failures."""
+
+    alert: Finding
+    at: Instant
+    held_at: Instant
+    """When its condition last held."""
+    verdict: str | None
+
+
+def heeded(conditions: Iterable[Condition], closed: dict[str, Closed], now: Instant) -> list[Condition]:
+    """The conditions that the service follows: calm closes no alert about the agent, and old failures raise none.
+
+    An entry leaves `closed` once its condition has cleared or been gone a day, so a new episode is heard.
+    """
+    kept = []
+    for condition in conditions:
+        if condition.kind not in ABOUT_THE_AGENT:
+            kept.append(condition)
+        elif condition.state == "clear":
+            closed.pop(condition.key, None)
+        elif condition.state == "raised" and condition.key in closed:
+            closed[condition.key].held_at = now
+        else:
+            kept.append(condition)
+    for key, each in list(closed.items()):
+        if now - each.held_at > DAY or now - each.at > _LONGEST_HUSH:
+            del closed[key]
+    return kept
 
 
 def follow(

@@ -121,6 +121,12 @@ class Shadowed(_Cell, frozen=True, tag="shadowed"):
     """Whether the ruling is at least as severe as the rule; None without a ruling."""
 
 
+class Served(_Cell, frozen=True, tag="served"):
+    """A first classification that names a model or prompt. `total` sums the seconds into its day."""
+
+    version: Version
+
+
 class Total(_Cell, frozen=True, tag="total"):
     """Something the service did, in `ALL_TIME`. It only ever grows, as a Prometheus counter must."""
 
@@ -128,7 +134,7 @@ class Total(_Cell, frozen=True, tag="total"):
     labels: tuple[str, ...] = ()
 
 
-Cell = Called | Confident | Clocked | Ended | Ruled | Audited | Paired | Found | Shadowed | Total
+Cell = Called | Confident | Clocked | Ended | Ruled | Audited | Paired | Found | Shadowed | Served | Total
 CellT = TypeVar("CellT", bound=_Cell)
 
 

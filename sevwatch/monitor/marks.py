@@ -17,6 +17,7 @@ from sevwatch.model.counts import (
     Mark,
     Paired,
     Ruled,
+    Served,
     Shadowed,
 )
 from sevwatch.model.facts import Classified
@@ -69,6 +70,8 @@ def _call_marks(story: Story, call: Classified) -> list[Mark]:
     floor = case.floor if case.held else None
     called = Called(version, story.stratum, band, floor, bool(call.invalid), bool(case.unreadable))
     marks = [Mark(day, called, confidence)]
+    if version.model or version.prompt:
+        marks.append(Mark(day, Served(version), int(call.at - day)))
     if band is not None:
         marks.append(Mark(int(call.at // SLOT) * SLOT, Confident(version.agent), confidence))
     ruling = story.panel.rulings[-1].severity if story.panel and story.panel.rulings else None

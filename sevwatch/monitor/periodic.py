@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sevwatch.detectors.confidence import confidence_conditions, last_hour
 from sevwatch.detectors.outcomes import outcome_conditions
 from sevwatch.detectors.rates import rate_conditions
+from sevwatch.detectors.shift import shift_conditions, shift_window
 from sevwatch.detectors.trends import Condition
 from sevwatch.model.counts import Bucket, Counts, days
 from sevwatch.model.policy import Policy
@@ -19,13 +20,14 @@ def metrics_window(policy: Policy, now: Instant) -> list[Bucket]:
 def buckets_read(policy: Policy, now: Instant) -> list[Bucket]:
     """All that `conditions` looks at."""
     reach = max(policy.targets.window_days, policy.thresholds.outcome_days)
-    return days(now - reach * DAY, now) + last_hour(now)
+    return max(days(now - reach * DAY, now), shift_window(now), key=len) + last_hour(now)
 
 
 def daily_conditions(counts: Counts, policy: Policy, now: Instant) -> Iterator[Condition]:
     """Those that rest on day buckets."""
     yield from outcome_conditions(counts, policy.thresholds, now)
     yield from rate_conditions(counts.within(metrics_window(policy, now)), policy)
+    yield from shift_conditions(counts, now)
 
 
 def conditions(counts: Counts, policy: Policy, now: Instant) -> Iterator[Condition]:

@@ -12,6 +12,7 @@ from sevwatch.model.findings import Finding, Kind, Lane, TextKey, quote
 from sevwatch.model.time import NEVER, Instant, day_of
 from sevwatch.monitor.marks import audit_marks, marks_of
 from sevwatch.monitor.sampling import plan_for
+from sevwatch.refinement.versions import list_open_tickets
 from sevwatch.replay.accounts import Accounts
 from sevwatch.replay.gathering import FileHistory, Progress
 from sevwatch.replay.sweep import trend_findings
@@ -84,6 +85,7 @@ def conclude(
         _draw_audits(history, outcome.counts, audit_key, unanswered_too=not stated)
     if outcome.tickets:
         outcome.trends = trend_findings(outcome.counts, history.rubric, history.last_at, history.now)
+    list_open_tickets(outcome.trends, history)
     for finding in outcome.trends:
         _count(outcome, finding, {}, sink)
     _keep_first(outcome.misses)

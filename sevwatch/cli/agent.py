@@ -1,0 +1,112 @@
+"""`sevwatch agent`."""
+
+import math
+from typing import Annotated, get_args
+
+import typer
+
+from sevwatch.cli.deployment_options import Config, Data, existing_deployment
+from sevwatch.cli.refinement_options import By, Note, instant
+from sevwatch.inert import one_line
+from sevwatch.model.events import Action
+from sevwatch.model.time import rfc3339
+from sevwatch.store.tables import ACTIONS, ONLY
+from sevwatch.store.verdicts import VERDICTS
+from sevwatch.streams.actions import mark_action
+from sevwatch.streams.recovery import close_alert, decide, open_alerts, verdict_now
+from sevwatch.streams.rubric_changes import signature
+
+command = typer.Typer(
+    no_args_is_help=True,
+    help="Record what was done to an agent, and close alerts about it. It controls no agent.",
+)
+
+Agent = Annotated[str, typer.Argument(metavar="AGENT", help="Its agent_id.")]
+Kind = Annotated[
+    str, typer.Option("--kind", metavar="KIND", help="The kind of finding the verdict is about.")
+]
+
+
+def _marker(action: Action) -> None:
+    def mark(
+        agent: Agent,
+        by: Annotated[str | None, typer.Option(metavar="NAME", help="Who did it.")] = None,
+        reason: Annotated[str | None, typer.Option(metavar="TEXT")] = None,
+        model: Annotated[
+            str | None, typer.Option(metavar="NAME", help="The model serving from now on.")
+        ] = None,
+        prompt_version: Annotated[str | None, typer.Option(metavar="NAME")] = None,
+        at: Annotated[str | None, typer.Option(metavar="TIME", help="When, or how long ago (10m).")] = None,
+        data: Data = None,
+        config: Config = None,
+    ) -> None:
+        with existing_deployment(data, config) as deployment:
+            when = instant(at, "--at") if at else deployment.loop.wall()
+            mark_action(deployment, agent, action, when, by, reason, model, prompt_version)
+        print(f"Recorded: {one_line(agent)} {action} at {rfc3339(int(when))}.")
+
+    command.command(action.replace("_", "-"), help=f"Record a {action.replace('_', ' ')}.")(mark)
+
+
+for _action in get_args(Action):
+    _marker(_action)
+
+
+@command.command("status")
+def status(data: Data = None, config: Config = None) -> None:
+    """List the latest actions, and the open alerts about agents with their verdicts."""
+    with existing_deployment(data, config) as deployment:
+        store = deployment.store
+        for action in list(ACTIONS.listed(store, ACTIONS.name, -math.inf))[-20:]:
+            said = (
+                rfc3339(int(action.at)),
+                action.agent,
+                action.action,
+                action.by and f"by {action.by}",
+                action.reason,
+            )
+            print(one_line("  ".join(filter(None, said))))
+        verdicts, alerts = VERDICTS.get(store, ONLY) or {}, open_alerts(store)
+    for alert in alerts:
+        print(f"\n{alert.id}  {alert.kind}: {one_line(alert.summary, 400)}")
+        for verdict in verdicts.get(alert.id, ()):
+            print(f"  {verdict.verdict}: {verdict.summary} {verdict.next_check}")
+    if not alerts:
+        print("No alert about an agent is open.")
+
+
+def _decider(name: str, confirmed: bool, text: str) -> None:
+    def run(
+        agent: Agent,
+        by: By,
+        note: Note,
+        kind: Kind = "critical_underclassified",
+        data: Data = None,
+        config: Config = None,
+    ) -> None:
+        signed = signature(by, note)
+        with existing_deployment(data, config) as deployment:
+            verdict = verdict_now(deployment.loop, deployment.now(), agent, kind)
+            deployment.change(lambda batch: decide(batch, verdict, *signed, confirmed=confirmed), "verdict")
+        print(f"{name.capitalize()}ed: {verdict.verdict}. {verdict.summary}")
+
+    command.command(name, help=text)(run)
+
+
+_decider("confirm", True, "Confirm the current verdict. Confirming a recovery closes its alerts.")
+_decider("reject", False, "Reject the current verdict, so that it closes no alert.")
+
+
+@command.command("close")
+def close(
+    alert: Annotated[str, typer.Argument(metavar="ALERT", help="Its id, from `sevwatch agent status`.")],
+    by: By,
+    note: Note,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Close an alert about an agent without a verdict."""
+    signed = signature(by, note)
+    with existing_deployment(data, config) as deployment:
+        deployment.change(lambda batch: close_alert(batch, alert, *signed), "verdict")
+    print("Closed.")

@@ -1,0 +1,157 @@
+"""`sevwatch report`."""
+
+import math
+import sys
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sevwatch.cli.deployment_options import Config, Data, RubricSource, existing_deployment
+from sevwatch.cli.file_options import reads_files
+from sevwatch.cli.history_options import open_history
+from sevwatch.cli.refinement_options import Files, Since, as_json, instant, write_file
+from sevwatch.inert import one_line
+from sevwatch.refinement.exports import fix_queue_csv, regression_set
+from sevwatch.refinement.fix_queue import Pattern
+from sevwatch.refinement.report import Gathered, OverrideReport, gather, override_report
+from sevwatch.streams.files import ReadOptions
+from sevwatch.streams.overrides import gather_overrides
+
+command = typer.Typer(no_args_is_help=True, help="Report on what reviewers keep overriding.")
+
+Out = Annotated[
+    Path | None, typer.Option("--out", metavar="FILE", help="Write here, not to standard output.")
+]
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    CSV = "csv"
+    HTML = "html"
+
+
+class Order(StrEnum):
+    COMBINED = "combined"
+    COUNT = "count"
+    SEVERITY = "severity"
+    BURDEN = "burden"
+
+
+@command.command("overrides")
+@reads_files
+def overrides(
+    options: ReadOptions,
+    files: Files = None,
+    output: Annotated[Format, typer.Option("--format")] = Format.TEXT,
+    order: Annotated[
+        Order, typer.Option(help="Severity and burden are multiplied by the count.")
+    ] = Order.COMBINED,
+    top: Annotated[int, typer.Option(min=1, help="How many patterns to print as text.")] = 10,
+    since: Since = None,
+    out: Out = None,
+    rubric: RubricSource = None,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Group overrides into patterns, and rank what to fix first."""
+    report = override_report(_gathered(files, options, since, rubric, data, config), order.value)
+    if output is Format.HTML:
+        from sevwatch.web.refinement.standalone import render_overrides
+
+        text = render_overrides(report)
+    elif output is Format.CSV:
+        text = fix_queue_csv(report)
+    else:
+        text = (as_json(report) if output is Format.JSON else "\n".join(_lines(report, top))) + "\n"
+    _emit(text, out, files)
+
+
+@command.command("regressions")
+@reads_files
+def regressions(
+    options: ReadOptions,
+    files: Files = None,
+    since: Since = None,
+    out: Out = None,
+    rubric: RubricSource = None,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Export confirmed misses as JSON Lines, for the agent's own tests. They hold customer text."""
+    _emit(
+        b"".join(regression_set(_gathered(files, options, since, rubric, data, config))).decode(), out, files
+    )
+
+
+def _gathered(
+    files: list[str] | None,
+    options: ReadOptions,
+    since: str | None,
+    rubric: str | None,
+    data: Path | None,
+    config: Path | None,
+) -> Gathered:
+    start = instant(since, "--since") if since else -math.inf
+    if files:
+        with open_history(files, options, rubric, data, config) as history:
+            return gather(history, start)
+    with existing_deployment(data, config) as deployment:
+        return gather_overrides(deployment, start)
+
+
+def _emit(text: str, out: Path | None, files: list[str] | None) -> None:
+    if out:
+        write_file(out, text, files)
+    else:
+        sys.stdout.buffer.write(text.encode(errors="replace"))
+
+
+def _lines(report: OverrideReport, top: int) -> Iterator[str]:
+    totals = report.overrides
+    if not totals.tickets:
+        yield "No ruling differs from the agent's call. Overrides come from ticket.reviewed events."
+    else:
+        yield (
+            f"{totals.tickets:,} tickets overridden: {totals.raised:,} raised ({totals.missed_p1:,} missed P1s),"
+            f" {totals.lowered:,} lowered, {totals.reverted:,} put back."
+        )
+        yield f"\nFix queue, by {report.order}. ~ marks scores that are proposed, not a reviewer's."
+        yield f"{'':>4} {'Count':>6} {'Severity':>9} {'Burden':>7} {'Combined':>9}  Pattern"
+    for rank, pattern in enumerate(report.fix_queue[:top], 1):
+        yield from _pattern(rank, pattern)
+    if hidden := len(report.fix_queue[top:]):
+        yield f"     and {hidden:,} more; raise --top, or use --format csv"
+    if report.rules:
+        yield f"\n{'Findings':>11} {'Confirmed':>9} {'Dismissed':>9}  Rule"
+        for rule in report.rules[:top]:
+            yield f"{rule.findings:>11,} {rule.confirmed:>9,} {rule.dismissed:>9,}  {one_line(rule.rule)}"
+    if (agreed := report.agreement).tickets:
+        yield (
+            f"\nOf {agreed.tickets:,} tickets scored twice, reviewers agree on the whole row for {agreed.whole_rows:,},"
+            f" on severity for {agreed.severity:,} and on burden for {agreed.burden:,}."
+        )
+    for dispute in report.to_adjudicate[:top]:
+        yield f"To adjudicate: {one_line(dispute.ticket_id, 60)} ({', '.join(dispute.scores)})"
+
+
+def _pattern(rank: int, pattern: Pattern) -> Iterator[str]:
+    mark = "~" if pattern.proposed else ""
+    severity, burden = f"{mark}{pattern.severity_score:g}", f"{mark}{pattern.recovery_burden:g}"
+    veto = f"  VETO: {', '.join(pattern.veto_reasons).replace('_', ' ')}" if pattern.veto else ""
+    yield (
+        f"{rank:>3}. {pattern.occurrences:>6,} {severity:>9} {burden:>7} {pattern.combined:>9,.0f}"
+        f"  {one_line(pattern.pattern, 70)}{veto}"
+    )
+    about = [", ".join(list(names)[:3]) for names in (pattern.changes, pattern.agents, pattern.models)]
+    if tags := pattern.tags.families:
+        about.append(
+            f"{'~' * pattern.tags.proposed}{' '.join(tags)}, test with {' '.join(pattern.tags.methods)}"
+        )
+    yield f"{'':>7}{one_line('; '.join(filter(None, about)))}"
+    for example in pattern.examples[:2]:
+        if example.text:
+            yield f"{'':>7}{one_line(f'{example.ticket_id}: {example.text}', 100)}"

@@ -1,0 +1,88 @@
+"""`sevwatch rubric backtest`."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from msgspec import to_builtins
+
+from sevwatch.cli.deployment_options import Config, Data
+from sevwatch.cli.file_options import reads_files
+from sevwatch.cli.history_options import open_history
+from sevwatch.cli.refinement_options import Files, Output, Since, TextOrJson, as_json, instant, read_patch
+from sevwatch.errors import UserError
+from sevwatch.inert import one_line
+from sevwatch.refinement.backtest import Backtest, backtest
+from sevwatch.refinement.patches import as_if_enforced, shadow_rules
+from sevwatch.rules import load_rubric
+from sevwatch.streams.files import ReadOptions
+from sevwatch.streams.rubric_changes import signature
+
+
+@reads_files
+def command(
+    new: Annotated[str, typer.Argument(metavar="NEW", help="The new rubric: a file or a shipped name.")],
+    options: ReadOptions,
+    files: Files = None,
+    rubric: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The old rubric. By default, the one in force.")
+    ] = None,
+    patch: Annotated[
+        bool, typer.Option("--patch", help="NEW goes on top of the old rubric, its shadow rules enforced.")
+    ] = False,
+    accept_loss: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The person who signs for losing confirmed P1s.")
+    ] = None,
+    since: Since = None,
+    top: Annotated[int, typer.Option(min=0, help="How many changed tickets to print.")] = 20,
+    output: Output = TextOrJson.TEXT,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Compare a new rubric with the old one on past tickets. Exits 1 if it loses a confirmed P1."""
+    signed = None if accept_loss is None else signature(accept_loss)[0]
+    start = instant(since, "--since") if since else -math.inf
+    given = read_patch(Path(new)) if patch else load_rubric(new)
+    with open_history(files, options, rubric, data, config) as history:
+        old = load_rubric(rubric) if rubric and not files else history.rubric
+        candidate = as_if_enforced(old, given) if isinstance(given, str) else given
+        result = backtest(history, old, candidate, start)
+    if not result.tickets:
+        raise UserError("no ticket has any text or fields to judge, so a backtest would show nothing")
+    if output is TextOrJson.JSON:
+        print(
+            as_json(to_builtins(result) | {"loss_accepted_by": signed if result.confirmed_p1s_lost else None})
+        )
+    else:
+        print("\n".join(_lines(result, top)))
+        if waiting := shadow_rules(candidate):
+            print(f"\nIn shadow, so not counted: {one_line(', '.join(waiting))}")
+    if lost := result.confirmed_p1s_lost:
+        ending = f"{one_line(signed)} signs for it" if signed else "to go on, sign with --accept-loss NAME"
+        typer.echo(f"sevwatch: the new rubric loses {lost:,} confirmed P1(s); {ending}", err=True)
+        raise typer.Exit(0 if signed else 1)
+
+
+def _lines(result: Backtest, top: int) -> Iterator[str]:
+    old, new = result.old, result.new
+    left_out = f"; {result.without_text:,} without text are left out" if result.without_text else ""
+    yield one_line(
+        f"{old.version} against {new.version} on {result.tickets:,} tickets of {result.days:g} day(s){left_out}."
+    )
+    yield (
+        f"\n  P1s gained          {result.p1s_gained:,}"
+        f" ({result.confirmed_p1s_gained:,} confirmed, {result.false_p1s_gained:,} ruled otherwise)"
+    )
+    yield f"  Confirmed P1s lost  {result.confirmed_p1s_lost:,}"
+    yield f"  Other P1s dropped   {result.other_p1s_dropped:,}"
+    yield f"  Pages a day         {old.pages_per_day:g} -> {new.pages_per_day:g}"
+    yield f"  Reviews a day       {old.reviews_per_day:g} -> {new.reviews_per_day:g}"
+    yield f"\n{result.changed:,} tickets changed."
+    for change in result.changes[:top]:
+        ruled = f"ruled {change.ruling}" if change.ruling else "not reviewed"
+        was, now = (", ".join(seen.findings) or seen.p1 for seen in (change.old, change.new))
+        yield f"  {one_line(change.ticket_id, 40)}: {change.effect.replace('_', ' ')}, {ruled}; {was} -> {now}"
+        if change.text:
+            yield f"      {one_line(change.text, 100)}"

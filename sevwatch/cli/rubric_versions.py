@@ -1,0 +1,123 @@
+"""`sevwatch rubric shadow`, `promote`, `rollback`, `recheck`, `versions` and `show`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sevwatch.cli.deployment_options import Config, Data, existing_deployment
+from sevwatch.cli.refinement_options import By, Note, Output, TextOrJson, as_json, read_patch
+from sevwatch.errors import UserError
+from sevwatch.inert import one_line
+from sevwatch.model.time import rfc3339
+from sevwatch.refinement import patches
+from sevwatch.store.rubrics import Adoption
+from sevwatch.streams import rubric_changes
+
+Name = Annotated[str | None, typer.Option("--name", metavar="VERSION", help="What to call the new version.")]
+
+
+def shadow(
+    patch: Annotated[Path, typer.Argument(metavar="PATCH", help="New rules, such as `suggest` writes.")],
+    by: By,
+    note: Note = "",
+    name: Name = None,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Run new rules in shadow: they are counted, and raise and send nothing."""
+    text = patches.without_examples(read_patch(patch))
+    with existing_deployment(data, config) as deployment:
+        old = deployment.loop.rubric()
+        new = patches.shadowed(old, text)
+        _say(
+            rubric_changes.put_in_force(deployment, old, patches.named(new, name) if name else new, by, note)
+        )
+    print(f"In shadow: {one_line(', '.join(patches.shadow_rules(new)), 2000)}")
+
+
+def promote(
+    by: By,
+    rules: Annotated[
+        list[str] | None, typer.Argument(metavar="[RULE]...", help="Rules now in shadow.")
+    ] = None,
+    review: Annotated[bool, typer.Option("--review", help="Have them ask for a review, not page.")] = False,
+    patch: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Put this patch in force as it is.")
+    ] = None,
+    accept_loss: Annotated[
+        bool, typer.Option("--accept-loss", help="Sign for losing confirmed P1s.")
+    ] = False,
+    note: Note = "",
+    name: Name = None,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Enforce shadow rules, or put a patch in force. It applies to events that arrive from now on."""
+    if not (rules or patch):
+        raise UserError("name the rules to promote, or give --patch FILE")
+    text = patches.without_examples(read_patch(patch)) if patch else None
+    with existing_deployment(data, config) as deployment:
+        old = deployment.loop.rubric()
+        new = old.patched(text) if text else old
+        new = patches.promoted(new, rules, "review" if review else "enforce") if rules else new
+        new = patches.named(new, name) if name else new
+        _say(rubric_changes.put_in_force(deployment, old, new, by, note, accept_loss=accept_loss))
+    print("Open tickets stay as they were judged; `sevwatch rubric recheck` reads them again.")
+
+
+def rollback(
+    by: By,
+    version: Annotated[
+        str | None, typer.Argument(metavar="[VERSION]", help="By default, one step back.")
+    ] = None,
+    note: Note = "",
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Put an earlier version back in force."""
+    with existing_deployment(data, config) as deployment:
+        _say(rubric_changes.roll_back(deployment, version, by, note))
+
+
+def recheck(
+    by: By,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List the tickets and change nothing.")] = False,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Read open, unruled tickets again under the rubric in force. This can page."""
+    with existing_deployment(data, config) as deployment:
+        total, matched = rubric_changes.recheck(deployment, by, dry_run=dry_run)
+    print(f"A new rule {'would hold' if dry_run else 'holds'} on {len(matched):,} of {total:,} open tickets.")
+    for ticket_id in matched:
+        print(f"  {one_line(ticket_id)}")
+
+
+def versions(output: Output = TextOrJson.TEXT, data: Data = None, config: Config = None) -> None:
+    """List the versions, who approved each, and what the shadow rules would have done."""
+    with existing_deployment(data, config) as deployment:
+        adoptions, shadows = rubric_changes.adoptions(deployment), rubric_changes.shadow_records(deployment)
+    if output is TextOrJson.JSON:
+        print(as_json({"versions": list(map(rubric_changes.published, adoptions)), "shadow": shadows}))
+        return
+    for each in adoptions:
+        mark = "*" if each is adoptions[-1] else " "
+        print(
+            mark, one_line(f"{rfc3339(int(each.at))} {each.version} {each.how} by {each.by} {each.note}", 300)
+        )
+    for rule in shadows:
+        print(
+            f"\nIn shadow: {one_line(rule.rule)}\n  {rule.matched:,} matched, {rule.confirmed:,} confirmed,"
+            f" {rule.dismissed:,} dismissed; it would raise {rule.findings_per_day:g} findings a day"
+        )
+
+
+def show(data: Data = None, config: Config = None) -> None:
+    """Print the rubric in force as one YAML file, promotions included."""
+    with existing_deployment(data, config) as deployment:
+        print(patches.written_out(deployment.loop.rubric()), end="")
+
+
+def _say(adoption: Adoption) -> None:
+    print(one_line(f"Rubric {adoption.version} is in force, approved by {adoption.by}.", 500))

@@ -1,0 +1,87 @@
+"""`sevwatch verify`."""
+
+import math
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from sevwatch.cli.deployment_options import Config, Data, RubricSource, existing_deployment
+from sevwatch.cli.file_options import reads_files
+from sevwatch.cli.history_options import open_history
+from sevwatch.cli.refinement_options import Files, Output, Since, TextOrJson, as_json, instant
+from sevwatch.detectors.recovery import Count
+from sevwatch.inert import one_line
+from sevwatch.refinement.verification import Verification, verify
+from sevwatch.streams.files import ReadOptions
+from sevwatch.streams.recovery import verdict_now, verify_deployment
+
+
+@reads_files
+def command(
+    options: ReadOptions,
+    agent: Annotated[str, typer.Option("--agent", metavar="ID", help="The agent that failed.")],
+    files: Files = None,
+    kind: Annotated[
+        str, typer.Option("--kind", metavar="KIND", help="The kind of finding it failed with.")
+    ] = "critical_underclassified",
+    since: Since = None,
+    output: Output = TextOrJson.TEXT,
+    rubric: RubricSource = None,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Say whether an agent has recovered since it was paused or fixed."""
+    start = instant(since, "--since") if since else -math.inf
+    if files:
+        with open_history(files, options, rubric, data, config) as history:
+            record = verify(history, agent, kind, since=start)
+    else:
+        with existing_deployment(data, config) as deployment:
+            asked = deployment.loop, deployment.now(), agent, kind
+            record = verify_deployment(*asked, start) if since else verdict_now(*asked)
+    if output is TextOrJson.JSON:
+        print(as_json(record))
+    else:
+        typer.secho(one_line(f"{record.verdict}: {record.agent_id}, {record.kind}"), bold=True)
+        typer.echo(f"{record.summary}\nNext: {record.next_check}\n")
+        for label, text in _rows(record):
+            typer.echo(f"  {label:<15}{one_line(text, 400)}")
+
+
+def _counted(count: Count) -> str:
+    return f"{count.failed:,} of {count.total:,} failed"
+
+
+def _rows(record: Verification) -> Iterator[tuple[str, str]]:
+    window = record.window
+    yield "Before", _counted(record.before) + (f", from {at}" if (at := window["first_failure"]) else "")
+    yield "Just before", _counted(record.just_before)
+    yield "After", _counted(record.after) + (f", from {at}" if (at := window["counted_from"]) else "")
+    yield "Needed", f"{record.needed:,}" if record.needed else "unknown"
+    if record.pause:
+        yield "Pause", record.pause.replace("_", " ")
+    if record.in_flight or record.synthetic:
+        yield "Counted apart", f"{record.in_flight:,} in flight at the pause, {record.synthetic:,} synthetic"
+    for action in record.actions:
+        said = (
+            action.at,
+            action.action,
+            action.by and f"by {action.by}",
+            action.reason and f"({action.reason})",
+        )
+        yield "Action", " ".join(filter(None, said))
+    for title, figures in (("Serving", record.versions), ("Mix", record.mix)):
+        for when, counts in figures.items():
+            if counts:
+                yield f"{title} {when}", "; ".join(f"{name}: {n:,}" for name, n in counts.items())
+    for other in record.other_slices:
+        yield "Other slice", f"{other.slice}: {other.verdict}, {_counted(other.after)}"
+    yield from (("Other change", change) for change in record.other_changes)
+    if record.recurrences:
+        yield "Recurred on", ", ".join(record.recurrences)
+    if record.after.total:
+        ends = record.outcomes
+        said_again = f"{ends.contacted_again:,} contacted again within 7 days"
+        yield "Outcomes", f"{ends.reopened:,} reopened, {said_again}, {ends.too_recent:,} too recent to tell"
+    yield from (("Not checked", gap) for gap in record.not_checked)

@@ -1,0 +1,28 @@
+"""A deployment's overrides, read through an index so that the report does not open every ticket."""
+
+import math
+
+from sevwatch.deployment import Deployment
+from sevwatch.model.time import Instant, day_of
+from sevwatch.refinement.report import USUAL_SAMPLE, Gathered, gather
+from sevwatch.refinement.wording import messages_of
+from sevwatch.store.tables import TICKETS
+from sevwatch.store.transaction import read_counts, stored_buckets
+from sevwatch.streams.excerpts import Excerpt
+
+REFINEMENTS = "refinements"
+"""In a cluster: the tickets that the rubric-refinement topic has named, by the time of the last record."""
+
+
+def gather_overrides(deployment: Deployment, since: Instant = -math.inf) -> Gathered:
+    store, whole = deployment.store, deployment.history()
+    index = REFINEMENTS if deployment.settings.kafka_brokers else "ruled"
+    gathered = gather(Excerpt(deployment.loop, whole.now, index, since), since)
+    first = day_of(since) if math.isfinite(since) else since
+    buckets = (bucket for bucket in stored_buckets(store) if bucket.span == "day" and bucket.start >= first)
+    gathered.count_findings(read_counts(store, buckets))
+    if any(not (override.pattern or override.rules) for override in gathered.overrides):
+        latest = [key for key, _ in store.scan(TICKETS.name, -math.inf, math.inf, USUAL_SAMPLE, reverse=True)]
+        usual = (past for past in whole.named(latest) if not (past.story.overridden or past.story.synthetic))
+        gathered.usual = list(filter(None, map(messages_of, usual)))
+    return gathered

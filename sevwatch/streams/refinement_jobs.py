@@ -1,0 +1,38 @@
+"""The background work of refinement: verdicts on open alerts, the weekly report, and forgetting."""
+
+import time
+
+from sevwatch.deployment import Deployment
+from sevwatch.jobs import Job
+from sevwatch.store.lease import Lease
+from sevwatch.store.transaction import Transaction, transact
+from sevwatch.store.verdicts import DECISIONS
+from sevwatch.streams.recovery import watch_recovery
+from sevwatch.streams.retention import KEEP_COUNTS, expire_listed
+
+_VERDICTS_EVERY = 15.0
+_REST_PER_SECOND_OF_WORK = 20
+"""A verdict reads every recent ticket, so on a large deployment it is given less often."""
+
+
+def refinement_jobs(deployment: Deployment) -> list[Job]:
+    loop, store = deployment.loop, deployment.store
+    lease, rest_until = Lease(store, "refinement", 120.0), 0.0
+
+    def mine() -> bool:
+        return deployment.settled() and (not deployment.settings.kafka_brokers or lease.held(loop.wall()))
+
+    def verdicts() -> None:
+        nonlocal rest_until
+        if (began := time.monotonic()) >= rest_until and mine():
+            watch_recovery(loop, deployment.clock, deployment.now(), deployment.settings.closing_verdicts)
+            rest_until = began + _REST_PER_SECOND_OF_WORK * (time.monotonic() - began)
+
+    def forget(tx: Transaction) -> None:
+        expire_listed(tx, DECISIONS, loop.wall() - KEEP_COUNTS)
+
+    def chores() -> None:
+        if mine():
+            transact(store, "refinement", forget)
+
+    return [Job("verdicts", _VERDICTS_EVERY, verdicts), Job("refinement", 60.0, chores)]
