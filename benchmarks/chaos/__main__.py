@@ -9,18 +9,19 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-from benchmarks.chaos.faults import PATIENCE, WORKERS, Faults
+from benchmarks.chaos.faults import PATIENCE, WORKERS, Faults, regardless
+from benchmarks.chaos.paging import FAILING_SHARE, SETTINGS, Pager, await_pages
 from benchmarks.chaos.sabotage import BREAKS
 from benchmarks.chaos.traffic import make_traffic
 from benchmarks.chaos.verdict import duplicated, losses
-from sevwatch.failures import Failure
 from sevwatch.store.outbox import FOR_TOPICS
 from sevwatch.streams.kafka.clock import ClusterClock
 from sevwatch.streams.kafka.producer import Message
 from tests.support.cluster import Cluster
 from tests.support.services import Kafka, Redis, Unavailable, eventually
+from tests.support.standins.slack import Slack
 
-SHORT = ["kill", "freeze", "restart_redis", "join", "restart_broker", "kill_all"]
+SHORT = ["kill_all_during_delivery", "restart_redis", "kill", "freeze", "restart_broker", "join"]
 FULL = [*SHORT, "kill", "freeze", "leave", "kill"]
 _SECONDS_PER_FAULT = 6
 _STARTED = time.monotonic()
@@ -28,18 +29,6 @@ _STARTED = time.monotonic()
 
 def say(text):
     print(f"{time.monotonic() - _STARTED:6.1f} s  {text}", file=sys.stderr, flush=True)
-
-
-def regardless(work):
-    """The harness outlasts the outages it causes."""
-
-    def once():
-        try:
-            return [work()]
-        except Failure:
-            return None
-
-    return eventually(once, "Kafka and Redis to answer", PATIENCE)[0]
 
 
 def feed(cluster, records):
@@ -65,14 +54,17 @@ def strike(cluster, faults, name, records):
         feeding.result()
 
 
-def run(options, kafka, redis):
+def run(options, kafka, redis, pager, slack):
     names = SHORT if options.short else FULL
     program = ("benchmarks.chaos.sabotage", options.broken) if options.broken else ("sevwatch",)
-    with Cluster(kafka, redis, partitions=12) as cluster:
-        faults = Faults(cluster, kafka, redis, random.Random(options.seed), program)
+    for service in (pager, slack):
+        service.fail_at_random(FAILING_SHARE, options.seed)
+    with Cluster(kafka, redis, partitions=12, **SETTINGS, **pager.settings(), **slack.settings()) as cluster:
+        faults = Faults(cluster, kafka, redis, pager, random.Random(options.seed), program)
         faults.await_members(WORKERS)
         start, seconds = time.time(), _SECONDS_PER_FAULT * len(names)
         traffic = make_traffic(options.events, options.seed, start, seconds)
+        traffic.events.extend(pager.late_events)
         share = -(-len(traffic.records) // len(names))
         for place, name in enumerate(names):
             strike(cluster, faults, name, traffic.records[place * share : (place + 1) * share])
@@ -81,16 +73,23 @@ def run(options, kafka, redis):
         time.sleep(max(0, start + seconds + 1 - time.time()))
         regardless(lambda: cluster.catch_up(PATIENCE))
         eventually(lambda: not FOR_TOPICS.depth(cluster.store), "the topics' outbox to drain", PATIENCE)
+        say("all is applied")
+        problems, open_pages = await_pages(cluster, pager, 10 if options.broken else PATIENCE)
+        for problem in problems[:20]:
+            say(problem)
         for worker in faults.workers:
             worker.kill()
-        say("all is applied; comparing with sevwatch check")
+        say("comparing with sevwatch check")
         lost, findings = losses(cluster, traffic, ClusterClock(cluster.store).now())
+        lost["pages"] = len(problems)
         return {
             "events": len(traffic.events),
             "faults": len(names) + 1,
             "lost": sum(lost.values()),
             "duplicated": duplicated(cluster, traffic),
             "findings": findings,
+            "open_page_findings": open_pages,
+            "pagerduty": {"requests": len(pager.requests), "incidents": len(pager.pages)},
             "lost_by_kind": lost,
             "faults_by_kind": Counter([*names, "poison"]),
             "poison_records": len(traffic.poison),
@@ -114,8 +113,8 @@ def main():
     options.events = options.events or (20_000 if options.short else 100_000)
     logging.disable()
     try:
-        with Kafka() as kafka, Redis() as redis:
-            result = run(options, kafka, redis)
+        with Kafka() as kafka, Redis() as redis, Pager() as pager, Slack(time.time) as slack:
+            result = run(options, kafka, redis, pager, slack)
     except Unavailable as reason:
         sys.exit(str(reason))
     print(json.dumps(result))

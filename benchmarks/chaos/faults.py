@@ -3,16 +3,29 @@
 import signal
 import time
 
+from sevwatch.failures import Failure
 from tests.support.services import eventually
 
 WORKERS = 3
 PATIENCE = 300
 
 
+def regardless(work):
+    """The harness outlasts the outages it causes."""
+
+    def once():
+        try:
+            return [work()]
+        except Failure:
+            return None
+
+    return eventually(once, "Kafka and Redis to answer", PATIENCE)[0]
+
+
 class Faults:
-    def __init__(self, cluster, kafka, redis, rng, program):
+    def __init__(self, cluster, kafka, redis, pager, rng, program):
         self._cluster, self._kafka, self._redis = cluster, kafka, redis
-        self._rng, self._program = rng, program
+        self._pager, self._rng, self._program = pager, rng, program
         self.workers = []
         for _ in range(WORKERS):
             self.join()
@@ -36,10 +49,14 @@ class Faults:
         if len(self.workers) < WORKERS:
             self.join()
 
-    def kill_all(self):
-        """Whichever of them holds the timers, the outboxes or a half-sent alert."""
+    def kill_all_during_delivery(self):
+        """The ticket is escalated while nobody knows whether its page went out."""
+        call, escalation = self._pager.late_events
+        regardless(lambda: self._cluster.send(call))
+        eventually(self._pager.holding.is_set, "a page to be under way", PATIENCE)
         while self.workers:
             self.workers.pop().kill()
+        regardless(lambda: self._cluster.send(escalation))
         for _ in range(WORKERS):
             self.join()
 

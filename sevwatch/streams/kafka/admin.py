@@ -80,7 +80,9 @@ class _LastError(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         for argument in record.args or ():
             if isinstance(argument, errors.KafkaError) and not isinstance(argument, errors.KafkaTimeoutError):
-                self.error = argument
+                # A broker that refuses a login sometimes just hangs up.
+                refused = self.error and as_failure(self.error, None).kind == "authorization"
+                self.error = self.error if refused else argument
 
 
 class Admin:

@@ -60,7 +60,8 @@ def test_a_wrong_password_ends_the_worker_with_the_cause(cluster, sasl):
     assert "not-the-secret" not in done.stderr
 
 
-def test_a_broker_that_is_not_trusted_gets_nothing(new_cluster, sasl):
+def test_a_broker_that_is_not_trusted_gets_nothing(new_cluster, sasl, monkeypatch):
+    monkeypatch.setattr("sevwatch.streams.kafka.admin._TIMEOUT_MS", 3000)
     del sasl["kafka_ca_file"]
     cluster = new_cluster(partitions=0, kafka_tls=True, **sasl)
 
