@@ -63,7 +63,7 @@ def queue_message(
     False if a message of that name was queued before, or no destination takes digests.
     """
     key, readers = incident_key("message", name), Routing(settings).readers()
-    if not readers or tx.get(tables.INCIDENTS, key):
+    if not readers or tx.get(tables.INCIDENTS, key) is not None:
         return False
     message = Incident(key, "message", now, summary=f"{' '.join(title.split())}\n{text}"[:_LONGEST_MESSAGE])
     note(message, readers)

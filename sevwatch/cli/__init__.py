@@ -16,6 +16,7 @@ COMMANDS = (
     "kafka",
     "demo",
     "calibration",
+    "alerts",
     "dead-letters",
     "token",
     "audit",

@@ -17,7 +17,8 @@ _NO_CALL_STANDS_AT = "P3"
 
 def escaped(text: str, most: int = 600) -> str:
     """At most `most` UTF-16 units once escaped, and never cut inside an entity."""
-    parts, left = [], most - 1
+    parts: list[str] = []
+    left = most - 1
     for char in text:
         part = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}.get(char, char)
         left -= len(part) + (char > "\uffff")

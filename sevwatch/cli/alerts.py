@@ -1,0 +1,181 @@
+"""`sevwatch alerts`."""
+
+import json
+import time
+from contextlib import ExitStack, closing
+from typing import Annotated
+
+import typer
+from pydantic import ValidationError
+
+from sevwatch.alerts import actions, reading
+from sevwatch.alerts.destinations import open_destination
+from sevwatch.alerts.silences import SilenceRequest
+from sevwatch.alerts.tables import INCIDENTS, active_silences
+from sevwatch.alerts.trial import Trial
+from sevwatch.cli.deployment_options import Config, Data, existing_deployment
+from sevwatch.cli.operator import operator
+from sevwatch.errors import UserError
+from sevwatch.failures import GaveUp
+from sevwatch.inert import one_line
+from sevwatch.model.time import rfc3339
+from sevwatch.settings import load_settings
+from sevwatch.store.transaction import transact
+
+command = typer.Typer(no_args_is_help=True, help="Try destinations; list, acknowledge and silence incidents.")
+
+Limit = Annotated[int, typer.Option(min=1, help="The most to print.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
+Names = list[str] | None
+
+_LONGEST_WAIT = 5.0
+
+
+@command.command("test")
+def try_destinations(
+    names: Annotated[Names, typer.Argument(help="The destinations to try. Default: all.")] = None,
+    hold: Annotated[int, typer.Option(min=0, max=600, help="Seconds before the test page is resolved.")] = 0,
+    config: Config = None,
+) -> None:
+    """Send a real test page to each destination, and resolve it. Exit 1 if one did not take it."""
+    settings = load_settings(config)
+    targets = settings.targets()
+    if not targets:
+        raise UserError(
+            "no destination is set; set SEVWATCH_SLACK_WEBHOOK_URL or SEVWATCH_PAGERDUTY_ROUTING_KEY"
+        )
+    if unknown := [name for name in names or () if name not in targets]:
+        raise UserError(f"{unknown[0]} is no destination; there are {', '.join(targets)}")
+    if settings.alert_dry_run:
+        raise UserError(
+            "SEVWATCH_ALERT_DRY_RUN is on, and a test page is real; switch it off for this command"
+        )
+    with ExitStack() as stack:
+        trials = [
+            Trial(name, stack.enter_context(closing(open_destination(targets[name], settings))))
+            for name in dict.fromkeys(names or targets)
+        ]
+        triggered = [trial for trial in trials if _tried(trial, resolve=False)]
+        time.sleep(hold if triggered else 0)
+        resolved = [trial for trial in triggered if _tried(trial, resolve=True)]
+    raise typer.Exit(0 if resolved == trials else 1)
+
+
+def _tried(trial: Trial, *, resolve: bool) -> bool:
+    try:
+        (trial.resolve if resolve else trial.trigger)(lambda wait: time.sleep(min(wait, _LONGEST_WAIT)))
+    except GaveUp as gave_up:
+        print(f"{trial.name}: FAILED: {gave_up.escalation.trace[-1].message}", flush=True)
+        return False
+    print(f"{trial.name}: {'resolved' if resolve else 'took the test page'}", flush=True)
+    return True
+
+
+@command.command("list")
+def list_incidents(
+    resolved: Annotated[bool, typer.Option("--resolved", help="Those that have ended.")] = False,
+    limit: Limit = 50,
+    as_json: AsJson = False,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Print the open incidents, newest first."""
+    with existing_deployment(data, config) as deployment:
+        found = (reading.resolved_incidents if resolved else reading.open_incidents)(deployment.store, limit)
+    for each in found:
+        state = "silenced" if each.silenced_until and each.status == "open" else each.status
+        line = (
+            f"{rfc3339(int(each.opened_at))}  {each.lane:6}  {state:12}  {each.key}  {one_line(each.summary)}"
+        )
+        print(json.dumps(reading.incident_json(each)) if as_json else line)
+    if not (found or as_json):
+        print(f"No {'resolved' if resolved else 'open'} incident.")
+
+
+@command.command("deliveries")
+def list_deliveries(
+    failing: Annotated[bool, typer.Option("--failing", help="Only those whose last try failed.")] = False,
+    limit: Limit = 50,
+    as_json: AsJson = False,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Print what was sent, or in a dry run what would have been, for the latest incidents."""
+    with existing_deployment(data, config) as deployment:
+        found = reading.deliveries(deployment.store, limit, failing=failing)
+        incidents = INCIDENTS.get_many(deployment.store, [each.incident for each in found])
+    if as_json:
+        for each in found:
+            print(json.dumps(reading.delivery_json(each)))
+        return
+    attempts = [(attempt, each) for each in found for attempt in each.attempts[-1 if failing else 0 :]]
+    for attempt, each in sorted(attempts, key=lambda pair: -pair[0].at):
+        about = attempt.error or (incidents[each.incident].summary if each.incident in incidents else "")
+        head = f"{rfc3339(int(attempt.at))}  {each.destination:18}  {attempt.action:11}  {attempt.result:8}"
+        print(f"{head}  {each.incident}  {one_line(about, 120)}")
+    if not found:
+        print("No delivery is failing." if failing else "Nothing has been sent.")
+
+
+@command.command("acknowledge")
+def acknowledge(key: str, data: Data = None, config: Config = None) -> None:
+    """Stop an incident's notifications until it is resolved."""
+    with existing_deployment(data, config) as deployment:
+        now = deployment.loop.wall()
+        found = transact(deployment.store, "cli", lambda tx: actions.acknowledge(tx, key, operator(), now))
+    if found is None:
+        raise UserError(f"{one_line(key)} is no incident; sevwatch alerts list shows their keys")
+    by = f" by {one_line(found.acknowledged_by or '')}" if found.status == "acknowledged" else " already"
+    print(f"{key}: {found.status}{by}")
+
+
+@command.command("silence")
+def silence(
+    duration: Annotated[str, typer.Option("--for", help="How long, such as 2h. At most 30d.")],
+    reason: Annotated[str, typer.Option(help="Why.")],
+    ticket: Annotated[Names, typer.Option(help="A ticket's id.")] = None,
+    kind: Annotated[Names, typer.Option(help="A kind of finding.")] = None,
+    rule: Annotated[Names, typer.Option(help="A rule's id.")] = None,
+    category: Annotated[Names, typer.Option(help="A rule category.")] = None,
+    agent: Annotated[Names, typer.Option(help="An agent's id.")] = None,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Hold back alerts that match every option given. What is still open at the end is sent then."""
+    matchers = {"tickets": ticket, "kinds": kind, "rules": rule, "categories": category, "agents": agent}
+    try:
+        given = {name: values for name, values in matchers.items() if values}
+        asked = SilenceRequest.model_validate({"duration": duration, "reason": reason, **given})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        where = f"{problem['loc'][0]}: " if problem["loc"] else ""
+        raise UserError(where + problem["msg"].removeprefix("Value error, ")) from None
+    with existing_deployment(data, config) as deployment:
+        if unknown := [name for name in asked.rules if name not in deployment.loop.rubric().rules]:
+            raise UserError(f"the rubric in force has no rule {one_line(unknown[0])}")
+        now = deployment.loop.wall()
+        made = transact(
+            deployment.store, "cli", lambda tx: actions.create_silence(tx, asked, operator(), now)
+        )
+    print(f"{made.id}: silenced until {rfc3339(int(made.ends_at))}")
+
+
+@command.command("silences")
+def list_silences(data: Data = None, config: Config = None) -> None:
+    """Print the silences in force, as JSON Lines."""
+    with existing_deployment(data, config) as deployment:
+        for each in active_silences(deployment.store, deployment.loop.wall()):
+            print(json.dumps(reading.silence_json(each)))
+
+
+@command.command("unsilence")
+def unsilence(silence_id: str, data: Data = None, config: Config = None) -> None:
+    """End a silence now."""
+    with existing_deployment(data, config) as deployment:
+        now = deployment.loop.wall()
+        ended = transact(
+            deployment.store, "cli", lambda tx: actions.end_silence(tx, silence_id, operator(), now)
+        )
+    if ended is None:
+        raise UserError(f"{one_line(silence_id)} is no silence; sevwatch alerts silences shows their ids")
+    print(f"{silence_id}: ended")

@@ -1,0 +1,106 @@
+"""Incidents, their deliveries, and silences."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, HTTPException, Query
+
+from sevwatch.alerts import actions, reading
+from sevwatch.alerts.destinations.webhook import alert_json
+from sevwatch.alerts.reading import delivery_json, incident_json, silence_json
+from sevwatch.alerts.silences import SilenceRequest
+from sevwatch.alerts.tables import INCIDENTS, active_silences
+from sevwatch.store.transaction import transact
+from sevwatch.web.access import Expert, Reviewer, Viewer
+from sevwatch.web.context import Deployed
+
+router = APIRouter()
+
+Limit = Annotated[int, Query(ge=1, le=1000)]
+Skip = Annotated[int, Query(ge=0, le=10**9)]
+
+
+@router.get("/v1/incidents")
+def incidents(
+    deployment: Deployed,
+    caller: Viewer,
+    status: Literal["open", "resolved"] = "open",
+    ticket_id: str | None = None,
+    group: str | None = None,
+    limit: Limit = 100,
+    skip: Skip = 0,
+) -> dict[str, Any]:
+    """Newest first; or all of one ticket's; or the open tickets of a storm or a summary."""
+    store = deployment.store
+    if ticket_id is not None:
+        found = reading.incidents_of_ticket(store, ticket_id)
+    elif group is not None:
+        found = reading.members_of(store, group, limit, skip)
+    else:
+        found = (reading.open_incidents if status == "open" else reading.resolved_incidents)(
+            store, limit, skip
+        )
+    return {"incidents": list(map(incident_json, found))}
+
+
+@router.get("/v1/incidents/{key}")
+def incident(key: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]:
+    """With its deliveries, and the alert as it would be sent now."""
+    if (found := INCIDENTS.get(deployment.store, key)) is None:
+        raise HTTPException(404, "no such incident")
+    return incident_json(found) | {
+        "alert": alert_json(reading.alert_for(deployment, found)),
+        "deliveries": list(map(delivery_json, reading.deliveries_of(deployment.store, [found]))),
+    }
+
+
+@router.post("/v1/incidents/{key}/acknowledge")
+def acknowledge(key: str, deployment: Deployed, caller: Reviewer) -> dict[str, Any]:
+    now = deployment.loop.wall()
+    found = transact(deployment.store, "incidents", lambda tx: actions.acknowledge(tx, key, caller.name, now))
+    if found is None:
+        raise HTTPException(404, "no such incident")
+    if found.status == "resolved":
+        raise HTTPException(409, "the incident is resolved already")
+    return incident_json(found)
+
+
+@router.get("/v1/deliveries")
+def deliveries(
+    deployment: Deployed,
+    caller: Viewer,
+    ticket_id: str | None = None,
+    failing: bool = False,
+    limit: Limit = 100,
+    skip: Skip = 0,
+) -> dict[str, Any]:
+    """The latest first."""
+    store = deployment.store
+    if ticket_id is None:
+        found = reading.deliveries(store, limit, skip, failing=failing)
+    else:
+        own = reading.deliveries_of(store, reading.incidents_of_ticket(store, ticket_id))
+        found = [each for each in own if each.failing_since or not failing]
+    return {"deliveries": list(map(delivery_json, found))}
+
+
+@router.get("/v1/silences")
+def silences(deployment: Deployed, caller: Viewer) -> dict[str, Any]:
+    """Those in force."""
+    return {"silences": list(map(silence_json, active_silences(deployment.store, deployment.loop.wall())))}
+
+
+@router.post("/v1/silences", status_code=201)
+def create_silence(deployment: Deployed, caller: Expert, asked: SilenceRequest) -> dict[str, Any]:
+    now, store = deployment.loop.wall(), deployment.store
+    return silence_json(
+        transact(store, "silences", lambda tx: actions.create_silence(tx, asked, caller.name, now))
+    )
+
+
+@router.delete("/v1/silences/{silence_id}")
+def end_silence(silence_id: str, deployment: Deployed, caller: Expert) -> dict[str, Any]:
+    now, store = deployment.loop.wall(), deployment.store
+    ended = transact(store, "silences", lambda tx: actions.end_silence(tx, silence_id, caller.name, now))
+    if ended is None:
+        raise HTTPException(404, "no such silence")
+    return silence_json(ended)
