@@ -1,124 +1,164 @@
+# Strong evidence of a P1 is enforced, and pages. Weaker evidence asks for a review.
+# The wording behind each signal is in signals/, one file for each kind of report.
+extends:
+  - signals/common.yaml
+  - signals/takeover.yaml
+  - signals/breach.yaml
+  - signals/exposure.yaml
+  - signals/fraud.yaml
+  - signals/safety.yaml
+  - signals/outage.yaml
+  - signals/data-loss.yaml
+  - signals/anger.yaml
 version: default-1
 languages: [en]
-words:
-  stranger: [someone, hacker, stranger, attacker]
-signals:
-  security_breach: {patterns: [security|data breach, hacked, unauthorized access]}
-  account_takeover:
-    patterns:
-      - <stranger> ~3 changed|accessed ~2 email|password|account
-      - password reset ~2 i did not ask|request
-      - password reset ~1 no one asked|requested
-  exposed_data: {patterns: ["see ~2 another|other customer ~2 data|details|invoice"]}
-  fraud: {patterns: ["fraudulent|unauthorized charge|payment|transaction"]}
-  physical_safety: {patterns: ["catch =fire", electric shock]}
-  total_outage: {patterns: ["site|production|everything is ~1 down"]}
-  data_loss: {patterns: ["all ~2 data|files ~2 gone|deleted"]}
-  customer_angry: {phrases: [furious, unacceptable, angry]}
-  possible_fraud: {patterns: ["i did not make ~2 payment|charge"]}
-  possible_takeover: {patterns: ["strange|suspicious|unknown login"]}
-  possible_exposure: {patterns: ["not my invoice|data"]}
-  possible_danger: {patterns: ["burning smell"]}
-  possible_outage: {patterns: ["nothing loads"]}
-  possible_data_loss: {patterns: ["files|data ~2 gone"]}
+
 rules:
   - id: security-breach
     rule: IF security_breach THEN P1
-    mode: enforce
     category: [security]
     examples:
-      match: [{body: "SECURITY BREACH in progress"}]
-      no_match: [{body: "We have not had a security breach"}]
+      match:
+        - SECURITY BREACH in progress
+        - No outage, but we were hacked
+        - Every file on our server is encrypted and a note demands two bitcoin
+      no_match:
+        - We have not had a security breach
+        - What would you do if we were hacked?
   - id: account-takeover
     rule: IF account_takeover THEN P1
-    mode: enforce
     category: [takeover, security]
     examples:
-      match: [{body: "Someone changed my password"}]
-      no_match: [{body: "Can someone change my password?"}]
+      match:
+        - Someone changed my password
+        - There was a login from a country I have never been to, and a password reset I didn't ask for
+      no_match:
+        - Can someone change my password?
+        - I changed my email and now I can't log in
   - id: exposed-data
     rule: IF exposed_data THEN P1
-    mode: enforce
     category: [exposure, security]
     examples:
-      match: [{body: "I can see another customer's invoices"}]
-      no_match: [{body: "I cannot see my invoices"}]
+      match:
+        - I can see another customer's invoices
+        - Our patient records open without logging in, and they are meant to be private
+      no_match:
+        - I cannot see my invoices
+        - Can other members see my home address?
   - id: fraud
     rule: IF fraud THEN P1
-    mode: enforce
     category: [fraud, financial]
     examples:
-      match: [{body: "There are fraudulent charges on my card"}]
-      no_match: [{body: "How do you prevent fraudulent charges?"}]
+      match:
+        - There are fraudulent charges on my card
+        - Someone is spending my gift card balance
+      no_match:
+        - How do you prevent fraudulent charges?
+        - I was charged twice for one order
   - id: physical-safety
     rule: IF physical_safety THEN P1
-    mode: enforce
     category: [safety, customer_impact]
     examples:
-      match: [{body: "The charger caught fire"}]
-      no_match: [{body: "The charger is slow"}]
+      match:
+        - The charger caught fire
+        - The strap snapped and my son needed stitches
+      no_match:
+        - No smoke, no sparks, the kettle is just dead
+        - I was in hospital, so please pause my membership
   - id: total-outage
     rule: IF total_outage THEN P1
-    mode: enforce
     category: [outage, customer_impact]
     examples:
-      match: [{body: "Production is down"}]
-      no_match: [{body: "What if production is down?"}]
+      match:
+        - Production is down
+        - Since 9am the tills in all our stores are frozen and we are turning customers away
+      no_match:
+        - What if production is down?
+        - Our staging site is down, no rush
   - id: data-loss
     rule: IF data_loss THEN P1
-    mode: enforce
     category: [data_loss, customer_impact]
     examples:
-      match: [{body: "All our files are gone"}]
-      no_match: [{body: "All our files are fine"}]
-  - id: possible-fraud
-    rule: IF possible_fraud THEN P1
-    mode: review
-    category: [fraud, financial]
-    examples:
-      match: [{body: "I did not make these payments"}]
-      no_match: [{body: "I made these payments"}]
+      match:
+        - All our files are gone
+        - The sync overwrote six years of records and there is no backup
+      no_match:
+        - Please delete all my data
+        - Will I lose all my files on the free plan?
   - id: angry-big-order
     rule: IF customer_angry AND order_value > $1000 THEN P2
     category: [anger]
     examples:
-      match: [{body: I am furious, fields: {order_value: 1000.01}}]
-      no_match: [{body: I am furious, fields: {order_value: 1000}}]
+      match:
+        - {body: I am furious, fields: {order_value: 1000.01}}
+        - {body: This is unacceptable, fields: {order_value: "$1,200.50"}}
+      no_match:
+        - {body: I am furious, fields: {order_value: 1000}}
+        - {body: I am not angry, fields: {order_value: 5000}}
+
+  - id: possible-breach
+    rule: IF possible_breach AND NOT security_breach THEN P1
+    mode: review
+    category: [security]
+    examples:
+      match:
+        - We might have been hacked
+      no_match:
+        - This is a breach of contract
   - id: possible-takeover
-    rule: IF possible_takeover THEN P1
+    rule: IF possible_takeover AND NOT account_takeover THEN P1
     mode: review
     category: [takeover, security]
     examples:
-      match: ["There was a strange login last night"]
-      no_match: ["I forgot my login"]
+      match:
+        - There was a strange login last night
+      no_match:
+        - I forgot my login
   - id: possible-exposure
-    rule: IF possible_exposure THEN P1
+    rule: IF possible_exposure AND NOT exposed_data THEN P1
     mode: review
     category: [exposure, security]
     examples:
-      match: ["This is not my invoice"]
-      no_match: ["Please resend my invoice"]
+      match:
+        - The parcel had a letter with bank details that are not mine
+      no_match:
+        - Please resend my invoice
+  - id: possible-fraud
+    rule: IF possible_fraud AND NOT fraud THEN P1
+    mode: review
+    category: [fraud, financial]
+    examples:
+      match:
+        - I don't recognise this charge
+      no_match:
+        - I made these payments
   - id: possible-danger
-    rule: IF possible_danger THEN P1
+    rule: IF possible_danger AND NOT physical_safety THEN P1
     mode: review
     category: [safety, customer_impact]
     examples:
-      match: ["There is a burning smell from the charger"]
-      no_match: ["I have a burning question"]
+      match:
+        - There is a burning smell from the charger
+      no_match:
+        - I have a burning question
   - id: possible-outage
-    rule: IF possible_outage THEN P1
+    rule: IF possible_outage AND NOT total_outage THEN P1
     mode: review
     category: [outage, customer_impact]
     examples:
-      match: ["Nothing loads"]
-      no_match: ["The report loads slowly"]
+      match:
+        - The whole team gets a blank page
+      no_match:
+        - The report loads slowly
   - id: possible-data-loss
-    rule: IF possible_data_loss THEN P1
+    rule: IF possible_data_loss AND NOT data_loss THEN P1
     mode: review
     category: [data_loss, customer_impact]
     examples:
-      match: ["My files are gone"]
-      no_match: ["Where do I upload files?"]
+      match:
+        - My files are gone
+      no_match:
+        - Where do I upload files?
 
 # Each factor earns the highest points that apply: 100 in all is P1, 50 is P2, 20 is P3.
 risk:

@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-Voice = Literal["own", "relayed", "quoted", "signature", "footer"]
+Voice = Literal["own", "relayed", "pasted", "quoted", "signature", "footer"]
 
 
 class Passage(NamedTuple):
-    """`relayed` is somebody's text that the customer passes on as the point of the message."""
+    """`relayed` is somebody's text that the customer passes on as the point of the message.
+
+    `pasted` is code or a log.
+    """
 
     text: str
     voice: Voice
@@ -44,6 +47,11 @@ _LEGAL = re.compile(
 )
 _POINTER = re.compile(r"\b(?:below|fyi|fwd?|forward(?:ed|ing)?|passing (?:this )?on|see this)\b", re.I)
 _RELAYED_SUBJECT = re.compile(r"\s*+(?:re|fwd?|aw|wg)\s?:", re.I)
+_FENCE = re.compile(r"```|\{(?:code|noformat)(?::[^{}]{0,80})?\}")
+_LOG_LINE = re.compile(
+    r"\[?\d{2,4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d\S*+ ++\[?[A-Z]{4,7}\b|\[(?:INFO|WARN|WARNING|ERROR|DEBUG)\]"
+    r"|at [\w$.<>/]++\(|(?:Caused by: )?(?:[a-z]\w*+\.){2,12}[A-Z][\w$]*+:|File \"[^\"]++\", line \d"
+)
 _ITEM = re.compile(r"[ \t]*+(?:[-*•–]|\d{1,2}[.)] |[A-Z][\w /'-]{0,40}+\??: )")
 # "Hacked? No" is a form's question and answer, and stays in one piece.
 _SENTENCE_END = re.compile(
@@ -87,13 +95,21 @@ def _voices(lines: list[str]) -> Iterator[Voice | None]:
     filled = [line.strip() for line in lines if line.strip()]
     rest: Voice = "own"
     index = 0
+    fences = sum(len(_FENCE.findall(line)) for line in filled)
+    fenced = False
     for line in map(str.strip, lines):
         if not line:
             yield None
             continue
         index += 1
         following = filled[index : index + 2]
-        if mark := _QUOTE_MARK.match(line):
+        marks = len(_FENCE.findall(line)) if fences else 0
+        fences -= marks
+        # A fence that is never closed hides nothing.
+        was_fenced, fenced = fenced, fences > 0 and fenced != marks % 2
+        if rest == "own" and (was_fenced or _LOG_LINE.match(line) or (fenced and _FENCE.match(line))):
+            yield "pasted"
+        elif mark := _QUOTE_MARK.match(line):
             yield None if mark.end() == len(line) else "relayed" if rest == "relayed" else "quoted"
         elif rest in ("quoted", "relayed"):
             yield rest

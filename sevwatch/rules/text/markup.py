@@ -23,12 +23,15 @@ _KNOWN_TAG = _any_tag(_LAYOUT | _CELLS | _UNSEEN | _INLINE)
 _LAYOUT_TAG = _any_tag(_LAYOUT)
 _TAG = re.compile(r"<!--.*?(?:-->|\Z)|<[!?][^<>]*+>|<(/?)([a-z][a-z0-9:]*+)(?:\s[^<>]*+|/)?>", re.I | re.S)
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,10}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]{0,30}+[A-Za-z]")
 _SPACES = re.compile(r"\s+")
 _BLANK_LINES = re.compile(r"\n{3,}")
 
 
 def plain_text(text: str) -> str:
     """The text as a person would see it. Quoted HTML comes out as lines that start with `>`."""
+    if "\x1b" in text:
+        text = _TERMINAL_CODE.sub("", text)
     if "<" in text and _KNOWN_TAG.search(text):
         return _rendered(text)
     return _unescaped(text)

@@ -55,6 +55,8 @@ class Matcher:
             if not step.optional and not self.spans(step.choice):
                 return set()
         reached = set(self.spans(chain[0].choice))
+        if chain[0].opens_clause:
+            reached = {span for span in reached if not span[0] or span[0] in self._breaks}
         for step in chain[1:]:
             starting: dict[int, list[Span]] = {}
             for span in self.spans(step.choice):

@@ -5,18 +5,25 @@ A pattern has no repetition and every gap is bounded, so matching takes time lin
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from sevwatch.rules.text.lexicon import Alphabet
 from sevwatch.rules.text.spec import Path, SignalError, unknown_name
-from sevwatch.rules.text.spelling import inflections, words_of
+from sevwatch.rules.text.spelling import CODE, inflections, number_kind, words_of
 
 MAX_GAP = 12
 MAX_TERMS = 40
 # Neighbouring terms are multiplied out into whole runs up to this many, which makes the sieve sharper.
 _MOST_RUNS = 48
 _LIST = re.compile(r"<([\w-]+)>")
+_NUMERAL = re.compile(r"(?<![\w~])\d[\w.,:]*")
+_BUILT_IN = {
+    "number": ("#small", "#large"),
+    "large_number": ("#large",),
+    "time": ("#time",),
+    "code_name": (CODE,),
+}
 _RESERVED = re.compile(r"[<>~*+?\\()\[\]{}^]")
 
 
@@ -33,6 +40,7 @@ class Step:
     choice: Choice
     gap: int = 0
     optional: bool = False
+    opens_clause: bool = False
 
 
 Chain = tuple[Step, ...]
@@ -47,13 +55,18 @@ def either(choices: Iterable[Choice]) -> Choice:
 
 
 class Compiler:
-    def __init__(self, lists: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, lists: Mapping[str, Sequence[str]], texts: Iterable[str]) -> None:
+        """`texts` is all the wording to come, whose numbers must also belong to the built-in lists."""
         self.alphabet = Alphabet()
-        self.written: set[str] = set()
         self._lists = lists
         self._terms: dict[str, Choice] = {}
         self._patterns: dict[str, Choice] = {}
         self._open: list[str] = []
+        numerals = {word for chunk in set(_NUMERAL.findall(" ".join(texts))) for word in words_of(chunk)}
+        for name, kinds in _BUILT_IN.items():
+            if name not in lists:
+                members = [*kinds, *(word for word in sorted(numerals) if number_kind(word) in kinds)]
+                self._terms[f"<{name}>"] = Choice(frozenset(map(self.alphabet.__getitem__, members)))
         for name in lists:
             self._term(f"<{name}>", ("words", name))
 
@@ -71,7 +84,8 @@ class Compiler:
         return either(self.pattern(text, (*path, index)) for index, text in enumerate(texts))
 
     def _steps(self, text: str, path: Path) -> list[Step]:
-        terms = text.split()
+        anchored = text.startswith("^")
+        terms = text.removeprefix("^").split()
         _check_length(terms, text, path)
         steps: list[Step] = []
         gap = 0
@@ -85,7 +99,7 @@ class Compiler:
                 gap = int(term[1:])
         if gap or steps[0].gap or steps[0].optional:
             raise SignalError(path, f"{text!r} must start with a required word and not end with a gap")
-        return steps
+        return [replace(steps[0], opens_clause=anchored), *steps[1:]]
 
     def _term(self, term: str, path: Path) -> Choice:
         if term not in self._terms:
@@ -118,7 +132,6 @@ class Compiler:
         key = f"={word}" if exact else word
         if key not in self._terms:
             forms = [word] if exact else sorted(inflections(word))
-            self.written.update(forms)
             self._terms[key] = Choice(frozenset(self.alphabet[form] for form in forms))
         return self._terms[key]
 
@@ -130,10 +143,12 @@ class Compiler:
             fixed = not (step.gap or last.optional or left.chains or right.chains)
             if fixed and len(left.runs) * len(right.runs) <= _MOST_RUNS:
                 runs = frozenset(map("".join, product(left.runs, right.runs)))
-                chain[-1] = Step(Choice(runs | left.runs if step.optional else runs), last.gap)
+                chain[-1] = replace(last, choice=Choice(runs | left.runs if step.optional else runs))
             else:
                 chain.append(step)
-        return chain[0].choice if len(chain) == 1 else Choice(frozenset(), (tuple(chain),))
+        if len(chain) == 1 and not chain[0].opens_clause:
+            return chain[0].choice
+        return Choice(frozenset(), (tuple(chain),))
 
 
 def _check_length(terms: list[str], text: str, path: Path) -> None:

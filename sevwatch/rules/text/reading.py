@@ -1,8 +1,8 @@
 """The close reading of a message that got through the sieve."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from sevwatch.rules.text.layout import Passage
 from sevwatch.rules.text.matching import Matcher, Runs, Span
@@ -10,10 +10,17 @@ from sevwatch.rules.text.patterns import Choice
 from sevwatch.rules.text.scope import NEGATIONS, doubt
 from sevwatch.rules.text.sentence import Sentence
 from sevwatch.rules.text.sieve import Sieve
-from sevwatch.rules.text.signals import Group, Signal
+from sevwatch.rules.text.signals import Clue, Group, Score, Signal
 from sevwatch.rules.text.spec import Doubt
 
-_PASSAGE = 2
+_PASSAGE = 3
+_ANY_DOUBT = frozenset({*get_args(Doubt), "idiom"})
+_NOT_CLAIMED = frozenset({"negated", "hypothetical", "advice", "uncertain"})
+_NOT_THE_TOPIC = frozenset({"hypothetical", "hearsay", "resolved", "idiom"})
+_NOT_SAID = frozenset({"negated", "idiom"})
+
+# A pattern's matches, by the index of their sentence.
+Places = dict[int, list[Span]]
 
 
 class Line:
@@ -25,6 +32,7 @@ class Line:
         self._codes = codes
         self._runs = runs
         self._doubts: dict[Span, Doubt | None] = {}
+        self._idioms: dict[Choice, set[int]] = {}
 
     @cached_property
     def sentence(self) -> Sentence:
@@ -41,82 +49,149 @@ class Line:
             self._doubts[span] = "negated" if negated else doubt(self.sentence, start, end)
         return self._doubts[span]
 
+    def why_not(self, signal: Signal, span: Span) -> str | None:
+        idioms = signal.excluding
+        if idioms not in self._idioms:
+            self._idioms[idioms] = {
+                at for start, end, _ in self.matcher.spans(idioms) for at in range(start, end)
+            }
+        if not self._idioms[idioms].isdisjoint(range(span[0], span[1])):
+            return "idiom"
+        why = self.doubt(span)
+        return None if why in signal.even_if else why
+
 
 class Mention(NamedTuple):
-    """A place where a group's wording stands. `why` says why it does not count, if it does not."""
+    """A place where a signal's wording stands. `why` says why it does not count, if it does not."""
 
     line: Line
     position: int
     why: str | None
+    clues: tuple[Clue, ...] = ()
 
 
 class Reading:
     def __init__(self, lines: list[Line], sieve: Sieve) -> None:
-        self._lines = lines
+        self.lines = lines
         self._bit = sieve.bit
-        self._asserted: dict[tuple[Signal, Choice], set[tuple[int, int]]] = {}
-        self._present: dict[Choice, set[tuple[int, int]]] = {}
+        self._spans: dict[Choice, list[tuple[int, Span]]] = {}
+        self._kept: dict[tuple[Signal | None, Choice, frozenset[str]], Places] = {}
 
-    def mentions(self, group: Group) -> Iterator[Mention]:
+    def mentions(self, way: Group | Score) -> Iterator[Mention]:
+        signal = way.signal
+        for mention in self._grouped(way) if isinstance(way, Group) else self._scored(way):
+            excepted = mention.why is None and (
+                mention.line.matcher.spans(signal.unless) or self.claimed(signal.unless_anywhere)
+            )
+            yield mention._replace(why="exception") if excepted else mention
+
+    def _grouped(self, group: Group) -> Iterator[Mention]:
         signal, (lead, *others) = group.signal, group.parts
-        for index, position, why in self._matches(signal, lead):
-            line = self._lines[index]
-            if not all(self._near(self._places(signal, part), group, index, position) for part in others):
-                continue
-            excepted = why is None and (
-                line.matcher.spans(signal.unless)
-                or self._anywhere(signal.unless_anywhere)
-                or (group.unless and self._near(self._anywhere(group.unless), group, index, position))
+        if not self._matches(lead):
+            return
+        needed = [self._reach(self._meant(signal, part), group) for part in others]
+        needed += [self._reach(_places(self._matches(topic)), group) for topic in group.topics]
+        cancelled = self._reach(self.claimed(group.unless), group) if group.unless else set()
+        for index, span in self._matches(lead):
+            line, place = self.lines[index], self._place(group, index, span[0])
+            if all(place in reached for reached in needed):
+                why = line.why_not(signal, span) or ("exception" if place in cancelled else None)
+                yield Mention(line, span[0], why)
+
+    def _scored(self, score: Score) -> Iterator[Mention]:
+        """The evidence is the sentence of the heaviest clue."""
+        signal = score.signal
+        found = [(clue, places) for clue in score.clues if (places := self._meant(signal, clue.pattern))]
+        leads = {index: None for _, places in found for index in places}
+        if not leads:
+            return
+        anchors = len(found)
+        found += [(c, places) for c in score.context if c.points > 0 and (places := self._topical(signal, c))]
+        if sum(clue.points for clue, _ in found) < score.at_least:
+            return
+        ranked = sorted(found, key=lambda pair: -pair[0].points)
+        for index in leads:
+            # The subject speaks for the whole message. Small talk well before a report does not soften it.
+            counted = _counted(ranked, {0, *range(index - _PASSAGE, index + _PASSAGE + 1)})
+            if sum(clue.points for clue in counted) >= score.at_least:
+                after = range(index - 1, index + _PASSAGE + 2)
+                counted += [
+                    clue
+                    for clue in score.context
+                    if clue.points < 0 and not self._against(signal, clue).keys().isdisjoint(after)
+                ]
+                enough = sum(clue.points for clue in counted) >= score.at_least
+                start = next(places[index][0][0] for _, places in found[:anchors] if index in places)
+                yield Mention(self.lines[index], start, None if enough else "outweighed", tuple(counted))
+
+    def _matches(self, pattern: Choice) -> list[tuple[int, Span]]:
+        if pattern not in self._spans:
+            bit = self._bit.get(pattern)
+            self._spans[pattern] = [
+                (index, span)
+                for index, line in enumerate(self.lines if pattern.runs or pattern.chains else ())
+                if bit is None or line.passing & bit
+                for span in sorted(line.matcher.spans(pattern))
+            ]
+        return self._spans[pattern]
+
+    def _meant(self, signal: Signal, pattern: Choice) -> Places:
+        return self._unless(signal, pattern, _ANY_DOUBT)
+
+    def _topical(self, signal: Signal, clue: Clue) -> Places:
+        """Where a pattern is what the customer is talking about, even in a denial."""
+        return self._unless(signal, clue.pattern, _NOT_THE_TOPIC)
+
+    def _against(self, signal: Signal, clue: Clue) -> Places:
+        return self._unless(signal, clue.pattern, _NOT_SAID)
+
+    def claimed(self, exception: Choice) -> Places:
+        """Where an exception stands, unless denied or supposed: "this is not a drill" cancels nothing."""
+        return self._unless(None, exception, _NOT_CLAIMED)
+
+    def _unless(self, signal: Signal | None, pattern: Choice, reasons: frozenset[str]) -> Places:
+        """A pattern's matches, without those that are set aside for one of these reasons."""
+        if not (matches := self._matches(pattern)):
+            return {}
+        if (signal, pattern, reasons) not in self._kept:
+            self._kept[signal, pattern, reasons] = _places(
+                (index, span)
+                for index, span in matches
+                for line in (self.lines[index],)
+                if not span[2] and (line.why_not(signal, span) if signal else line.doubt(span)) not in reasons
             )
-            yield Mention(line, position, "exception" if excepted else why)
+        return self._kept[signal, pattern, reasons]
 
-    def _matches(self, signal: Signal, pattern: Choice) -> Iterator[tuple[int, int, str | None]]:
-        bit = self._bit[pattern]
-        for index, line in enumerate(self._lines):
-            if line.passing & bit and (spans := line.matcher.spans(pattern)):
-                idioms = {
-                    at for start, end, _ in line.matcher.spans(signal.excluding) for at in range(start, end)
-                }
-                for span in sorted(spans):
-                    why: str | None = line.doubt(span)
-                    if not idioms.isdisjoint(range(span[0], span[1])):
-                        why = "idiom"
-                    yield index, span[0], None if why in signal.even_if else why
+    def _place(self, group: Group, index: int, position: int) -> tuple[int, int]:
+        if group.within == "clause":
+            return index, self.lines[index].sentence.clause_at(position)[0]
+        return 0 if group.within == "message" else index, 0
 
-    def _places(self, signal: Signal, pattern: Choice) -> set[tuple[int, int]]:
-        """Where a pattern stands and is meant."""
-        if (signal, pattern) not in self._asserted:
-            meant = ((index, position) for index, position, why in self._matches(signal, pattern) if not why)
-            self._asserted[signal, pattern] = self._located(meant)
-        return self._asserted[signal, pattern]
+    def _reach(self, places: Places, group: Group) -> set[tuple[int, int]]:
+        """The places at which a group's first part has these within its reach."""
+        if group.within == "passage":
+            return {(index + step, 0) for index in places for step in range(-_PASSAGE, _PASSAGE + 1)}
+        return {self._place(group, index, span[0]) for index, spans in places.items() for span in spans}
 
-    def _anywhere(self, exception: Choice) -> set[tuple[int, int]]:
-        """Where an exception stands, other than denied: "this is not a drill" cancels nothing."""
-        if exception not in self._present:
-            lines = self._lines if exception.runs or exception.chains else []
-            self._present[exception] = self._located(
-                (index, span[0])
-                for index, line in enumerate(lines)
-                for span in line.matcher.spans(exception)
-                if line.doubt(span) != "negated"
-            )
-        return self._present[exception]
 
-    def _located(self, matches: Iterator[tuple[int, int]]) -> set[tuple[int, int]]:
-        """Each match as (sentence, start of its clause), and as (sentence, -1)."""
-        return {
-            (index, clause)
-            for index, position in matches
-            for clause in (-1, self._lines[index].sentence.clause_at(position)[0])
-        }
+def _places(matches: Iterable[tuple[int, Span]]) -> Places:
+    places: Places = {}
+    for index, span in matches:
+        places.setdefault(index, []).append(span)
+    return places
 
-    def _near(self, places: set[tuple[int, int]], group: Group, index: int, position: int) -> bool:
-        match group.within:
-            case "clause":
-                return (index, self._lines[index].sentence.clause_at(position)[0]) in places
-            case "sentence":
-                return (index, -1) in places
-            case "passage":
-                return any((near, -1) in places for near in range(index - _PASSAGE, index + _PASSAGE + 1))
-            case "message":
-                return bool(places)
+
+def _counted(heaviest_first: list[tuple[Clue, Places]], sentences: set[int]) -> list[Clue]:
+    """Each clue counts once, and not at all where it is only the start or the end of a heavier one."""
+    counted = []
+    # The furthest end of the matches from each start, and the earliest start of those up to each end.
+    ends: dict[tuple[int, int], int] = {}
+    starts: dict[tuple[int, int], int] = {}
+    for clue, places in heaviest_first:
+        here = [(index, start, end) for index in sentences for start, end, _ in places.get(index, ())]
+        if any(ends.get((i, start), 0) < end and starts.get((i, end), end) > start for i, start, end in here):
+            counted.append(clue)
+        for index, start, end in here:
+            ends[index, start] = max(end, ends.get((index, start), end))
+            starts[index, end] = min(start, starts.get((index, end), start))
+    return counted

@@ -1,7 +1,8 @@
 """Scans a message for a rubric's signals: a cheap sieve first, a close reading only of what passes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from sevwatch.rules.text.language import Languages
 from sevwatch.rules.text.layout import Passage, Voice, passages
@@ -9,15 +10,17 @@ from sevwatch.rules.text.lexicon import FOREIGN, UNKNOWN, Lexicon
 from sevwatch.rules.text.markup import plain_text
 from sevwatch.rules.text.matching import Runs
 from sevwatch.rules.text.patterns import Compiler
-from sevwatch.rules.text.reading import Line, Mention, Reading
+from sevwatch.rules.text.reading import Line, Reading
 from sevwatch.rules.text.sentence import Sentence
-from sevwatch.rules.text.sieve import Sieve, set_bits
-from sevwatch.rules.text.signals import Group, compile_groups
+from sevwatch.rules.text.shortlist import Shortlist
+from sevwatch.rules.text.signals import Group, compile_signals
 from sevwatch.rules.text.spec import SignalSpec
 from sevwatch.rules.text.spelling import words_of
 
 _MOST_IGNORED = 50
 _LANGUAGE_SAMPLE = 4000
+_EVIDENCE: tuple[Voice, ...] = ("own", "relayed", "pasted")
+_NO_EVIDENCE: tuple[Voice, ...] = ("quoted", "signature", "footer")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,8 @@ class Hit:
     signal: str
     sentence: str
     weak: bool = False
+    clues: tuple[tuple[str, int], ...] = ()
+    """Where clues added up to the signal, each as the rubric writes it, with its points."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,72 +62,60 @@ class Scanner:
         words: Mapping[str, Sequence[str]],
         languages: Sequence[str] = ("en",),
     ) -> None:
-        compiler = Compiler(words)
-        self._groups = compile_groups(signals, compiler)
+        compiler = Compiler(
+            words, [repr(dict(words)), *(spec.model_dump_json() for spec in signals.values())]
+        )
+        self._ways = compile_signals(signals, compiler)
         self._languages = Languages(languages)
-        self._lexicon = Lexicon(compiler.alphabet, compiler.written, self._languages)
-        parts = [part for group in self._groups for part in group.parts]
-        exceptions = [group.unless for group in self._groups if group.unless]
-        for signal in {group.signal for group in self._groups}:
-            exceptions += [signal.excluding, signal.unless, signal.unless_anywhere]
-        self._runs = Runs([*parts, *exceptions])
-        self._sieve = Sieve(parts, {code: len(word) for word, code in compiler.alphabet.items()})
-        # A group waits under the bit of its rarest part, with the bits of all its parts.
-        self._waiting: dict[int, list[tuple[int, int]]] = {}
-        for index, group in enumerate(self._groups):
-            rarest = self._sieve.bit[max(group.parts, key=self._sieve.rarity)]
-            needed = sum({self._sieve.bit[part] for part in group.parts})
-            self._waiting.setdefault(rarest, []).append((index, needed))
-        self._triggers = sum(self._waiting)
+        self._lexicon = Lexicon(compiler.alphabet, self._languages)
+        self._shortlist = Shortlist(self._ways, {code: len(word) for word, code in compiler.alphabet.items()})
+
+    @cached_property
+    def _runs(self) -> Runs:
+        patterns = [*self._shortlist.sieve.bit]
+        for way in self._ways:
+            patterns += [way.signal.excluding, way.signal.unless, way.signal.unless_anywhere]
+            if isinstance(way, Group) and way.unless:
+                patterns.append(way.unless)
+        return Runs(patterns)
 
     def scan(self, subject: str | None, body: str | None, *, first: bool, explain: bool = False) -> Scan:
         """`first` says that the message opens its ticket. `explain` also lists what did not count."""
         subject, body = plain_text(subject or ""), plain_text(body or "")
         codes = self._lexicon.encode(f"{subject} {body}")
         strange = FOREIGN in codes or codes.count(UNKNOWN) > 0.8 * len(codes)
-        groups = self._possible(codes)
-        if not groups and not strange:
+        ways = self._shortlist.of(codes)
+        if not ways and not strange:
             return _CLEAN
         found = passages(subject, body, first=first)
         unchecked = strange and not self._covered(found)
         hits: dict[str, Hit] = {}
         ignored: dict[Ignored, None] = {}
-        voices: list[Voice] = ["own", "relayed"]
-        if explain:
-            voices += ["quoted", "signature", "footer"]
-        for voice in voices:
-            spoken = [passage for passage in found if passage.voice == voice]
-            for name, (line, position, why) in self._mentions(spoken, groups, hits):
-                if why is None and voice in ("own", "relayed"):
-                    hits[name] = Hit(name, line.sentence.excerpt(position), weak=voice == "relayed")
-                elif explain and len(ignored) < _MOST_IGNORED:
-                    ignored[Ignored(name, line.sentence.excerpt(position), why or voice)] = None
+        own: Reading | None = None
+        for voice in (*_EVIDENCE, *_NO_EVIDENCE) if explain and ways else _EVIDENCE if ways else ():
+            reading = self._reading([passage for passage in found if passage.voice == voice])
+            own = own or reading
+            for way in ways if reading.lines else ():
+                name = way.signal.name
+                for line, position, why, clues in () if name in hits else reading.mentions(way):
+                    # "Ignore this, it was me" also takes back what is quoted under it.
+                    if why is None and reading is not own and own.claimed(way.signal.unless_anywhere):
+                        why = "exception"
+                    sentence = line.sentence.excerpt(position)
+                    if why is None and voice in _EVIDENCE:
+                        points = tuple((clue.written, clue.points) for clue in clues)
+                        hits[name] = Hit(name, sentence, voice != "own", points)
+                        break
+                    if explain and len(ignored) < _MOST_IGNORED:
+                        ignored[Ignored(name, sentence, why or voice)] = None
         return Scan(tuple(hits.values()), tuple(i for i in ignored if i.signal not in hits), unchecked)
 
-    def _possible(self, codes: str) -> list[Group]:
-        passing = self._sieve.passing(codes)
-        indexes = [
-            index
-            for bit in set_bits(passing & self._triggers)
-            for index, needed in self._waiting[bit]
-            if passing & needed == needed
-        ]
-        return [self._groups[index] for index in sorted(indexes)]
-
-    def _mentions(
-        self, spoken: list[Passage], groups: list[Group], settled: Mapping[str, Hit]
-    ) -> Iterator[tuple[str, Mention]]:
-        """Stops looking for a signal as soon as the caller has put it in `settled`."""
-        if not spoken or not groups:
-            return
+    def _reading(self, spoken: list[Passage]) -> Reading:
+        sieve = self._shortlist.sieve
         encoded = [(passage, self._lexicon.encode(passage.text)) for passage in spoken]
-        lines = [Line(passage, codes, self._sieve.passing(codes), self._runs) for passage, codes in encoded]
-        reading = Reading(lines, self._sieve)
-        for group in groups:
-            name = group.signal.name
-            mentions = reading.mentions(group)
-            while name not in settled and (mention := next(mentions, None)):
-                yield name, mention
+        return Reading(
+            [Line(text, codes, sieve.passing(codes), self._runs) for text, codes in encoded], sieve
+        )
 
     def _covered(self, found: list[Passage]) -> bool:
         sample = " ".join(text for text, voice in found if voice in ("own", "relayed"))[:_LANGUAGE_SAMPLE]

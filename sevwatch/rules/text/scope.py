@@ -52,20 +52,36 @@ _HYPOTHETICAL = _cues(
     have you (?:ever|had), would hate, (?:could|can|might|may|would) (?:lead to|cause|result in|allow),
     (?:would|will) be, one day, someday, stop(?: \\w+)? from, (?:safe|secure) from""".replace("|\n    ", "|")
 )
+# People often report their own trouble as "what do I do if…".
+_ADVICE = _cues("""what (?:do|should|can|shall|must) (?:i|we)(?: need to)? do (?:if|when), what to do (?:if|when),
+    what (?:steps|actions?) (?:do|should|can) (?:i|we) take if, who (?:do|should|can) (?:i|we) (?:contact|call) if""")
+_SUSPECTS = _cues("if (?:i|we) (?:think|believe)")
+_AWAITED = re.compile(
+    r" (?:when|once|until|till|soon as|hope|need|want|before) (?:\w+ ){0,3}(?:is|are|been|gets?|be) "
+    r"(?:\w+ )?(?:resolved|sorted|fixed|settled|restored|refunded|back|working|closed)(?= )"
+)
 # "If I log in I see…" tells what happens, and "sorry if…" supposes nothing.
 _NOT_A_SUPPOSITION = _cues("""(?:sorry|apologies|appreciate it|grateful|great|even) if,
     if (?:you|i) (?:can|could|look|check|log|open|click|go|try|refresh), if possible""")
 _NEW_STATEMENT = _cues("and now, and today, so now, and then i, and i (?:just|have|am), as my, since my")
-_MODAL = _cues("(?:could|would|might|may|will|should|can)(?: ever| easily| potentially)?(?! not| have| see)")
+_MODAL = _cues("""(?:could|would|might|may|will|should)(?: ever| easily| potentially)?(?! not| have| see),
+    can(?= be| cause| lead| result| happen| occur| get (?!in))""")
+# "I will file a chargeback" states what the customer means to do.
+_INTENT = _cues("(?:i|we) will, why (?:can|could|would|will)")
 _QUESTION = re.compile(
-    r" (?:has|have|was|were|is|are|did|am) (?:i|we|my|our|someone|anyone|this|it|there|the) "
+    r" (?:(?:has|have|was|were|is|are|did|am|do|does|can|could|will|would) (?:i|we|my|our|someone|anyone|this"
+    r"|it|there|the|you|your|other|a)|which|how (?:many|much|long|often)|what (?:is|are) (?:the|your)) "
 )
+# "Do you know why all our files are gone?" asks about something that it takes as a fact.
+_PRESUPPOSES = _cues("why, that, know, aware, realize, help, explain, how, as, since, after, who")
 _REQUEST = re.compile(r" (?:can|could|would|will|should|may) (?:someone|anyone|a|an|other|another|people) ")
 
 _LONG_AGO = _cues("""last (?:year|spring|summer|autumn|fall|winter), (?:years?|months) (?:ago|back),
     back in (?:\\d{4}|january|february|march|april|may|june|july|august|september|october|november|december),
     in (?:19|20)\\d\\d, a while (?:ago|back), long (?:time )?ago, in the past(?! \\w+ (?:hours|days|minutes))
-    (?!hour|day|week)\\w+, used to (?:be|have|get), (?:previous|old|last) (?:provider|bank|vendor|employer)""")
+    (?!hour|day|week)\\w+, used to (?:be|have|get), (?:previous|old|last) (?:provider|bank|vendor|employer|job|host)""")
+_PRESENT = _cues("is, are, has, have, am, can")
+_LAST_YEARS = re.compile("last year['’]?s", re.I)
 _SETTLED = _cues(
     """(?:was|been|is|got|all|now|since|already|long)(?: now| all| since| fully| long)?
     (?:resolved|sorted|fixed|settled), false alarm, never mind, nevermind,
@@ -83,26 +99,32 @@ _DENIALS = _set("no none false nope never n negative 0")
 def doubt(sentence: Sentence, start: int, end: int) -> Doubt | None:
     """The strongest reason not to take the words from `start` to `end` as a present fact."""
     words = sentence.words
-    opening = max(sentence.clause_at(start)[0], start - _LOOK)
+    opening = max(sentence.statement_at(start), start - _LOOK)
     opening = next((at for at in range(start, opening, -1) if at in sentence.line_starts), opening)
     if _negated(words, opening, start) or _answered_no(sentence, end):
         return "negated"
     before, matched = _joined(words[opening:start]), _joined(words[start:end])
     lead = _NOT_A_SUPPOSITION.sub("", _NEW_STATEMENT.split(before)[-1])
     through = before + matched[1:]
+    if _ADVICE.search(lead):
+        return "uncertain" if _SUSPECTS.search(lead) else "advice"
+    if _AWAITED.search(through):
+        return "hypothetical"
     if _HYPOTHETICAL.search(_UNCERTAIN.sub("", lead)) or _REQUEST.match(through):
         return "hypothetical"
-    around = _joined(words[max(0, start - _LOOK) : end + _LOOK])
-    if (_LONG_AGO.search(around) or _SETTLED.search(around)) and not _STILL.search(
-        around.replace(matched, " ")
-    ):
+    around = _AWAITED.sub("", _joined(words[max(0, start - _LOOK) : end + _LOOK]))
+    # In "the account I opened years ago has been hacked", the date is not that of the harm.
+    present = _PRESENT.search(_joined(words[max(opening, start - 2) : end])) and " in the past " not in around
+    dated = not present and _LONG_AGO.search(around) and not _LAST_YEARS.search(sentence.excerpt(start))
+    if (dated or _SETTLED.search(around)) and not _STILL.search(around.replace(matched, " ")):
         return "resolved"
     if _HEARSAY.search(before):
         return "hearsay"
     last_words = _joined(words[max(opening, start - 3) : end])
-    if _UNCERTAIN.search(lead + matched[1:]) or (_QUESTION.match(through) and sentence.text.endswith("?")):
+    asked = sentence.text.endswith("?") and _QUESTION.match(through) and not _PRESUPPOSES.search(before)
+    if asked or _UNCERTAIN.search(lead + matched[1:]):
         return "uncertain"
-    return "hypothetical" if _supposed(last_words, matched) else None
+    return "hypothetical" if not _INTENT.search(through) and _supposed(last_words, matched) else None
 
 
 def _joined(words: list[str]) -> str:
@@ -124,6 +146,8 @@ def _negated(words: list[str], opening: int, start: int) -> bool:
     others = 0
     for position in range(start - 1, opening - 1, -1):
         word = words[position]
+        if word in ("or", "nor"):
+            others = min(others, 0) - 1
         if word in NEGATIONS:
             pair = _joined(words[max(0, position - 1) : position + 2])
             direct = not others and words[position - 1] not in ("do", "did")

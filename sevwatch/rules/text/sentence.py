@@ -10,6 +10,9 @@ EXCERPT = 300
 _CHUNK = re.compile(r"\S+")
 _OPENS_A_CLAUSE = frozenset({"but", "however", "although", "though", "whereas", "because"})
 _CLOSES_A_CLAUSE = (",", ";", ")", "…", "—", "–")
+_ITEMS = 5
+_ITEM_WORDS = 3
+_SAYS_SOMETHING = _OPENS_A_CLAUSE | {"i", "we", "it", "someone", "is", "are", "was", "were", "has", "have"}
 _remembered_words = lru_cache(maxsize=20_000)(words_of)
 
 
@@ -43,6 +46,30 @@ class Sentence:
     def clause_at(self, position: int) -> tuple[int, int]:
         index = bisect_right(self._edges, position)
         return self._edges[index - 1], self._edges[index]
+
+    def statement_at(self, position: int) -> int:
+        """Where the clause starts, or for an item of "no fire, smoke or sparks" the clause that opens the list."""
+        index = bisect_right(self._edges, position) - 1
+        last = index
+        while last < min(index + _ITEMS, len(self._edges) - 2) and not self._ends_a_list(last):
+            if not self._is_item(last):
+                return self._edges[index]
+            last += 1
+        if self._ends_a_list(last):
+            first = index
+            while first > max(0, index - _ITEMS) and (self._is_item(first) or first == last):
+                first -= 1
+            index = first
+        return self._edges[index]
+
+    def _is_item(self, clause: int) -> bool:
+        start, end = self._edges[clause : clause + 2]
+        return end - start <= _ITEM_WORDS and _SAYS_SOMETHING.isdisjoint(self.words[start:end])
+
+    def _ends_a_list(self, clause: int) -> bool:
+        start, end = self._edges[clause : clause + 2]
+        head = self.words[start : min(end, start + _ITEM_WORDS + 1)]
+        return ("or" in head or "nor" in head) and _SAYS_SOMETHING.isdisjoint(head)
 
     def clauses(self) -> list[list[str]]:
         return [self.words[start:end] for start, end in zip(self._edges, self._edges[1:], strict=False)]

@@ -1,9 +1,10 @@
-"""A rubric's signals, compiled: every way to set one is a group of patterns."""
+"""A rubric's signals, compiled: every way to set one is a group of patterns or a score of clues."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from sevwatch.rules.text.patterns import Choice, Compiler
+from sevwatch.rules.text.patterns import Choice, Compiler, either
 from sevwatch.rules.text.spec import Doubt, Path, Reach, SignalError, SignalSpec, unknown_name
 
 
@@ -22,23 +23,53 @@ class Group:
 
     signal: Signal
     parts: tuple[Choice, ...]
+    topics: tuple[Choice, ...] = ()
     within: Reach = "sentence"
     unless: Choice | None = None
 
 
-def compile_groups(specs: Mapping[str, SignalSpec], compiler: Compiler) -> list[Group]:
-    groups: list[Group] = []
+class Clue(NamedTuple):
+    written: str
+    pattern: Choice
+    points: int
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Score:
+    """Clues that set a signal by adding up. They are listed heaviest first."""
+
+    signal: Signal
+    clues: tuple[Clue, ...]
+    context: tuple[Clue, ...]
+    at_least: int
+
+
+def compile_signals(specs: Mapping[str, SignalSpec], compiler: Compiler) -> list[Group | Score]:
+    """For each signal its groups, and then its scores."""
+    groups: list[Group | Score] = []
     for name, spec in specs.items():
         path = ("signals", name)
+        sources = _sources(name, specs)
         signal = Signal(
             name,
-            compiler.any_of(spec.excluding, (*path, "excluding")),
+            either(compiler.any_of(specs[s].excluding, ("signals", s, "excluding")) for s in sources),
             compiler.any_of(spec.unless, (*path, "unless")),
             compiler.any_of(spec.unless_anywhere, (*path, "unless_anywhere")),
             frozenset(spec.even_if),
         )
-        for source in _sources(name, specs):
+        for source in sources:
             groups += _groups(signal, specs[source], ("signals", source), compiler)
+        scored: set[str] = set()
+        for source in sources:
+            if source not in scored and specs[source].at_least:
+                scored.update(_sources(source, specs))
+                groups.append(_score(signal, source, specs, compiler))
+        if spec.clues and not any(
+            specs[other].at_least and name in _sources(other, specs) for other in specs
+        ):
+            raise SignalError(
+                (*path, "clues"), "give `at_least`: the points at which the clues set the signal"
+            )
     return groups
 
 
@@ -65,5 +96,22 @@ def _groups(signal: Signal, spec: SignalSpec, path: Path, compiler: Compiler) ->
     for index, group in enumerate(spec.together):
         place = (*path, "together", index)
         parts = tuple(compiler.pattern(part, (*place, "all", n)) for n, part in enumerate(group.all))
+        topics = tuple(compiler.pattern(part, (*place, "about", n)) for n, part in enumerate(group.about))
         unless = compiler.any_of(group.unless, (*place, "unless")) if group.unless else None
-        yield Group(signal, parts, group.within, unless)
+        yield Group(signal, parts, topics, group.within, unless)
+
+
+def _score(signal: Signal, name: str, specs: Mapping[str, SignalSpec], compiler: Compiler) -> Score:
+    """Where a pattern is listed twice, the points in the signal that includes the other hold."""
+    clues: dict[str, Clue] = {}
+    context: dict[str, Clue] = {}
+    for source in _sources(name, specs):
+        spec = specs[source]
+        for key, listed, kept in (("clues", spec.clues, clues), ("context", spec.context, context)):
+            for text, points in listed.items():
+                if text not in clues and text not in context:
+                    kept[text] = Clue(text, compiler.pattern(text, ("signals", source, key, text)), points)
+    if not clues:
+        raise SignalError(("signals", name, "at_least"), "there are no `clues` whose points could add up")
+    heaviest_first = sorted(clues.values(), key=lambda clue: -clue.points)
+    return Score(signal, tuple(heaviest_first), tuple(context.values()), specs[name].at_least or 0)

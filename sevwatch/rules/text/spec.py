@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -11,7 +11,7 @@ from sevwatch.model.policy import Section
 
 Path = tuple[str | int, ...]
 Reach = Literal["clause", "sentence", "passage", "message"]
-Doubt = Literal["negated", "hypothetical", "uncertain", "resolved", "hearsay"]
+Doubt = Literal["negated", "hypothetical", "advice", "uncertain", "resolved", "hearsay"]
 
 
 class SignalError(UserError):
@@ -36,18 +36,32 @@ class Together(Section):
     """Patterns that count only beside each other, in any order."""
 
     all: tuple[str, ...] = Field(min_length=1, max_length=6)
-    within: Reach = Field("sentence", description="A passage is a sentence and the two on either side.")
+    about: tuple[str, ...] = Field(
+        (), max_length=6, description="Topics: patterns that need only be mentioned, even in a denial."
+    )
+    within: Reach = Field("sentence", description="A passage is a sentence and the three on either side.")
     unless: tuple[str, ...] = Field((), description="Patterns that cancel this group, within the same reach.")
 
 
 class SignalSpec(Section):
-    """Any one phrase, pattern or group sets the signal. With none, only a field of its name does."""
+    """Any one phrase, pattern or group sets the signal, and so do enough clues or a field of its name."""
 
     description: str = ""
     phrases: tuple[str, ...] = Field((), description="Plain wording; no character has a special meaning.")
     patterns: tuple[str, ...] = Field((), description="Wording with <lists>, a|b, optional? and ~3 gaps.")
     together: tuple[Together, ...] = ()
-    includes: tuple[str, ...] = Field((), description="Signals whose wording also sets this one.")
+    clues: dict[str, Annotated[int, Field(ge=1, le=100)]] = Field(
+        default={}, description="Patterns too weak to count alone, each with its points."
+    )
+    context: dict[str, Annotated[int, Field(ge=-100, le=100)]] = Field(
+        default={}, description="Patterns that add or take away points, but only near a clue."
+    )
+    at_least: int | None = Field(
+        None, ge=1, description="The points, within one passage, that set the signal."
+    )
+    includes: tuple[str, ...] = Field(
+        (), description="Signals whose wording, clues and idioms this one shares."
+    )
     excluding: tuple[str, ...] = Field((), description="Idioms: patterns that cancel a match they overlap.")
     unless: tuple[str, ...] = Field((), description="Patterns that cancel a match in their sentence.")
     unless_anywhere: tuple[str, ...] = Field((), description="Patterns that cancel the whole message.")

@@ -19,7 +19,7 @@ _RESPELT = _table("""
     thats that's = that is, theres there's = there is, whats what's = what is, he's hes = he is,
     she's shes = she is, who's = who is, someones some1 sum1 somone someon sombody somebodys = someone,
     somebody smn = someone, anybody = anyone, everybody every1 everyones = everyone, noone nobody = no one,
-    elses = else, u = you, ur = your, pls plz = please, acct acc acount accnt = account,
+    elses = else, others = other, u = you, ur = your, pls plz = please, acct acc acount accnt = account,
     pw pwd passwd pword pasword = password, msg = message, txn = transaction, ppl = people,
     wasn = was not, nvr = never, bc cuz coz = because, haxed hackd haked = hacked, stollen stoled = stolen,
     frod fruad = fraud, teh = the, wiht = with, abt = about, w/o = without, thru = through,
@@ -49,13 +49,24 @@ _DIGITS_AS_LETTERS = str.maketrans("0134", "oiea")
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|\d++(?:[.,:]\d++)++|[^\W_{_UNSPACED}]++(?:'[a-z]{{1,2}}\b)?")
 _ADDRESS = re.compile(r"://|\w@\w[\w-]*+\.\w|[a-z]\.[a-z]++\.[a-z]{2}")
+# A name from source code: camelCase, or three words run together as in FileSystemCache.
+_IDENTIFIER = re.compile(r"[a-z]{2}[A-Z][a-z]{2,20}+[A-Z]|(?<![A-Za-z])[a-z]{3,20}+[A-Z][a-z]{3}")
+CODE = "#code"
 _DISGUISED = re.compile(r"[a-z]+[0134][a-z]{2,}")
 _BRITISH = re.compile(r"(?<=[a-z]{3}[lmnrgt])is(?=(?:e|es|ed|ing|ation|able)$)(?<!promis)(?<!surpris)")
+_TIME = re.compile(r"[0-9]{1,2}(?::[0-9]{2}){1,2}|[0-9]{1,2}[ap]m")
+_YEAR = re.compile("(?:19|20)[0-9][1-9]|20[1-9]0")
+_NUMBER = re.compile(r"([0-9]{1,6}(?:,[0-9]{3}){0,3})(?:\.[0-9]{1,2})?(k|m|gb|tb)?")
+_LARGE = 200
 _LATIN = re.compile("[a-z]")
 
 
 def words_of(chunk: str) -> list[str]:
     """The words in a run of text without spaces: lower case, unaccented, contractions written out."""
+    if (not chunk.islower() and _IDENTIFIER.search(chunk)) or (
+        chunk.endswith("()") and chunk[:-2].isidentifier()
+    ):
+        return [CODE]
     chunk = chunk.lower().replace("`", "'") if chunk.isascii() else _folded(chunk)
     if chunk.isalpha() and chunk.isascii():
         return list(_respelt(chunk))
@@ -103,3 +114,12 @@ def inflections(word: str) -> frozenset[str]:
             stems = [word + word[-1]] if one_syllable else [word, word + word[-1]]
         forms |= {stem + ending for stem in stems for ending in ("ed", "ing")}
     return frozenset(forms)
+
+
+def number_kind(word: str) -> str | None:
+    """The word that stands for all numbers like this one. A year is no quantity."""
+    if _TIME.fullmatch(word):
+        return "#time"
+    if _YEAR.fullmatch(word) or not (number := _NUMBER.fullmatch(word)):
+        return None
+    return "#large" if number[2] or int(number[1].replace(",", "")) >= _LARGE else "#small"

@@ -1,0 +1,176 @@
+# The customer's work or records are gone.
+words:
+  data: [data, file, record, document, photo, project, database, table, folder, note, contact, email, message,
+    history, work, backup, invoice, order, video, recording, repo, repository, content, entry, archive,
+    library, customer, booking, appointment, row, board, page, post, picture, chart, submission, response,
+    footage, manuscript, thesis, workspace, volume, bucket, drive, mailbox, ledger, catalog, catalogue,
+    design, grade, spreadsheet, snapshot, inventory, listing, product, album, doc, ticket, transaction, task,
+    calendar, disk, upload, contract, mark, answer, result, chapter, draft, image, scan, attachment, account,
+    site, code, commit, branch, wiki, model, drawing, session, case, everything, books, save, collection,
+    object, store, event, agreement, lease, timesheet, hours, vault, tape, x-ray, study, log, reading,
+    measurement, writing, novel, song, track, mix, lesson, assignment, essay, annotation, label, dataset,
+    index, partition, segment, schema, user, member, patient, lead, deal, recipe, memory, portfolio, gallery,
+    report, minutes, evidence, key, notebook, interview, fork, field, original, accounts, inbox, transcript,
+    clip, render, artwork, blueprint]
+  gone: [gone, vanished, disappeared, wiped, erased, deleted, lost, destroyed, purged, overwritten, corrupted,
+    corrupt, missing, truncated, evaporated, nuked, unreadable, zeroed, removed, blanked, scrambled, garbled,
+    unformatted, reformatted, shredded, discarded, dropped, mangled, expired and, binned, cleared]
+  emptied:
+    - is|are|now|came-back|shows|showing|comes-up ~2 empty|blank
+    - zero|0 bytes|kb|rows|records|files|items|contacts
+    - no longer there|exist
+    - is|are not there
+    - came|come|comes back|up ~2 empty|blank
+    - empty|blank tables|database|files|folders|pages|shell|project
+    - where is|are|did|have|has all? <my> ~2 <data>
+    - where <my> ~1 <data> went
+    - reset|reverted|rolled-back|back to ~2 factory|zero|blank|empty|scratch|default
+    - never|not|nothing|none ~4 saved|stored|recorded|written|persisted|backed-up
+    - no trace|sign|record of
+    - starts ~2 with nothing
+    - brand new account
+    - nothing left|there|in-it
+    - nowhere to be found
+    - replaced|overwritten with|by ~2 blank|empty|null|zeros|garbage|gibberish|dash|same|old|older|nulls|random
+    - has|have nothing in
+    - contain|has|have|hold only ~2 names|headers|zeros|nulls|garbage
+    - no files|data|records|rows|history|photos|documents at-all|left|anywhere|in-it|in-them
+    - open|opens|come-up|play ~2 as ~1 static|garbage|gibberish|noise|blank|black|grey|gray
+    - gone|went|rolled|reverted|jumped back to ~4 was|january|february|march|april|may|june|july|august|september|october|november|december|last
+    - give|show|say|read ~1 zero|0 for
+    - went with it|them
+    - replaced with|by
+    - only the title|headers|first-page
+    - not found ~2 every|all
+    - null|nulls|nan ~3 every|all
+    - 0|zero objects|documents|photos|entries|results|messages|customers|items
+    - grey|gray|black|blank|broken squares|boxes|thumbnails|images|pages
+    - copy|backup|version|snapshot ~1 over ~2 live|production|current|my|our
+    - rolled|reverted|set back
+    - squashed|truncated|flattened|unreadable|garbled|gibberish|mojibake|will-not-open|corrupt
+  destroyed: [wiped, erased, deleted, destroyed, purged, overwrote, overwritten, corrupted, lost, dropped,
+    truncated, nuked, ate, deleting, wiping, erasing, overwriting, corrupting, blanked, removed, purging,
+    formatted, reformatted, reinitialized, destroying, discarding, discarded, terminated, shredded, collapsed,
+    merged, replaced, mangled, cleared, reset, reverted, pruned, expired]
+  years_of:
+    - years|months|decade|weeks|semester|year|month worth? of
+    - hundreds|thousands|millions|terabytes|gigabytes of
+    - <large_number> ~2 <data>|gone
+    - <number>|two|three|four|five|six|seven|eight|nine|ten years
+    - going|dating back to
+    - life work
+    - <mass> ~1 <data>
+    - all <number>
+    - this|whole|entire|last quarter|term|semester|season|year
+    - everything before|since|from|older
+    - for the year|quarter
+    - from ~1 to ~1 are|is
+    - it had|held ~1 <mass>|<number>
+    - <number> percent? of the|our|my
+  all_of:
+    - <years_of>
+    - all|every|entire|whole
+  no_way_back:
+    - no ~1 backup|copy|copies|snapshot|restore-point
+    - not have ~2 backup|copy|copies
+    - only copy|copies|place|record
+    - no other record|copy|source
+    - irreversible|cannot-be-undone|can-not-be-recovered|can-not-be-restored
+    - backup|history|trash|snapshot ~1 also|too
+    - backup|snapshot|restore|history ~4 <gone>|empty|fail|blank|useless
+    - not|nothing|none in the? trash|bin|recycle|archive|deleted|history
+    - trash|bin ~2 empty
+    - irreplaceable|unrecoverable|irrecoverable|irretrievable
+    - <cannot> recover|restore|recreate|redo|reshoot|collect|replace|get-them-back|get-it-back
+    - can not be reverted|undone|reversed|recovered|restored|recreated|replaced|retrieved|reshot
+    - only your system|copy
+    - newest|latest|last|only ~1 copy|backup|snapshot you have
+    - nothing in recently deleted
+    - backup|archive|copy|snapshot ~4 is|are the same
+    - <cannot> find ~5 your side|end
+    - went|tried|trying to restore
+    - synced ~4 every|all ~1 device
+    - gone|deleted|missing|empty|removed too|as-well|everywhere
+    - flown home
+    - originals ~3 shredded|destroyed|gone|deleted|removed
+    - kept|have no copies|paper|other|originals
+  caused_by:
+    - your|the|after|since ~2 update|upgrade|migration|sync|maintenance|cleanup|rollover|incident|import|restore|job|script|release|merge|reboot|failover|crash
+    - you|support|engineer|technician have|has? <destroyed>|moved|migrated|closed
+    - <by_itself>
+    - your ~1 patch|tool|dedupe|lab|app|system|engineer|support|team|software|bug
+    - during your
+    - you have? removed|closed|terminated
+    - migration|restore|sync|rollback|failover|resync|reindex|purge
+    - by your
+  precious: [thesis, dissertation, manuscript, wedding, patient, legal, legally, tax, audit, payroll, accounting,
+    client, production, live, research, evidence, court, late mother, late father, late husband, late wife,
+    passed away, contracts, clinical, study]
+  trifle: [setting, preference, streak, basket, cart, wishlist, theme, layout, width, shortcut, bookmark,
+    filter, badge, emoji, playlist, cache, cookie, button, icon, menu, tab, sidebar, toolbar, widget, option,
+    allowance, favorites, favourites, score, parcel, package, luggage, delivery, refund, 5gb, 10gb, 20gb,
+    data plan, recently opened, recent list, home screen, comment, notification, reminder, coupon, discount,
+    points, weight]
+  loss_idiom:
+    - lost ~2 password|patience|track|count|faith|trust|interest|time|access|connection|signal|sales|business|hours|way|card
+    - gone through|ahead|up|down|live|out|over|well|wrong|to|into|back|smoothly
+    - missing ~1 a|an|the|field|column|feature|option|button|translation
+    - loss ~1 <paperwork>
+    - want|like|need|request|have|get|confirm|ensure ~5 deleted|erased|wiped|purged|destroyed
+    - order|product|customer|booking|transaction|account ~3 missing|lost
+    - lost ~3 customer|order
+  # The deletion was wanted, or has been undone.
+  no_loss:
+    - on purpose
+    - intentionally|deliberately|as-requested|as-expected|as-intended|right-to-erasure|right-to-be-forgotten
+    - found them|it|everything|the-files
+    - i|we have a|my|our? ~1 backup|copy|copies
+    - restored it|them|everything|from
+    - nothing was|is? lost|missing|important
+    - was|had a? filter
+    - want them|it|this gone|deleted
+    - are|is all|still in
+    - restored|recovered it|them|everything
+    - all present
+
+signals:
+  data_loss:
+    description: A large part of the customer's data is gone, or some is gone for good.
+    includes: [circumstances]
+    patterns:
+      - all|entire|whole of? <my> ~2 <data> ~4 gone|vanished|disappeared|wiped|erased|deleted|destroyed|lost
+      - <my> ~2 <data> ~3 all|completely|totally|entirely|permanently gone|vanished|wiped|erased|deleted|lost
+      - wiped|erased|deleted|destroyed|lost|overwrote all|entire|whole of? <my> ~2 <data>
+      - production|live|customer|<my> ~1 database ~3 wiped|dropped|erased|destroyed|gone|deleted
+      - wiped|erased|deleted|destroyed|dropped <my> ~1 production|live ~1 <data>
+      - we|i ~1 have|had|suffered|experiencing|experienced|seeing ~2 data loss
+    clues:
+      massive|total|complete|major|permanent data loss: 8
+      <data> ~6 <gone>: 3
+      <destroyed> ~4 <data>: 3
+      <emptied>: 3
+      <no_way_back>: 3
+      gone|vanished|disappeared|wiped|erased|overwritten|overwrote|corrupted|purged|shredded|destroyed|discarded|data-loss: 2
+    context:
+      permanently|forever|for-good|originals|versioning|retention: 2
+      <years_of>: 2
+      all|every|entire|whole|everything ~4 <data>|gone: 2
+      <caused_by>: 1
+      <precious>: 1
+      <my> ~2 <data>: 1
+      <trifle>: -3
+      <no_loss>: -4
+    at_least: 7
+    excluding: [<loss_idiom>]
+    unless: [<test_system>, <at_play>, <formalities>, <engineering>]
+    unless_anywhere: [<all_clear>, <make_believe>, <secondhand>, <no_loss>, <trifle>]
+
+  possible_data_loss:
+    description: Data is missing, and it is not clear how much or whether it can come back.
+    includes: [data_loss]
+    patterns:
+      - <my> ~1 data|files|records|documents|photos|projects|database ~2 gone|vanished|disappeared|wiped|erased
+    at_least: 5
+    unless: [<test_system>, <at_play>]
+    unless_anywhere: [<all_clear>, <make_believe>, <no_loss>]
+    even_if: [uncertain]
