@@ -9,8 +9,10 @@ from typing import Any
 from sevwatch.demo.traffic import AGENT, GOOD, POOR, Life, Sent, Traffic, event
 from sevwatch.deployment import Deployment
 from sevwatch.model.decoding import parse_event
-from sevwatch.model.severity import SEVERITIES
+from sevwatch.model.severity import Severity
 from sevwatch.model.time import DAY, HOUR, MINUTE, NEVER, Instant, rfc3339
+from sevwatch.streams.reviewing.calibration import close_session, give_label, open_session
+from sevwatch.streams.reviewing.desk import Desk, Person
 from sevwatch.streams.trends import watch_trends
 
 TICKETS_PER_DAY = 300
@@ -23,7 +25,8 @@ _STEP = 6 * HOUR
 _REVIEWERS = ("reviewer-1", "reviewer-2", "reviewer-3")
 _LEFT_TO_REVIEW = 12 * HOUR
 """Tickets this recent keep their place in the queues, so that there is something to try."""
-_SWITCHED, _ROLLED_BACK = 11 * DAY, 7 * DAY
+_SWITCHED, _ROLLED_BACK, _CALIBRATED = 11 * DAY, 7 * DAY, 3 * DAY
+_CONFUSED_WITH: dict[Severity, Severity] = {"P3": "P4", "P4": "P3"}
 
 
 class Agenda:
@@ -52,7 +55,7 @@ def live_through(
     end: Instant,
 ) -> Agenda:
     """Play `start` to `end` on a deployment whose clock `set_wall` moves, and return what is left."""
-    agenda, lives = Agenda(), dict[str, Life]()
+    agenda, lives, truths = Agenda(), dict[str, Life](), dict[str, Severity]()
     agenda.add([action for action in _actions(end) if action[0] > start])
     now = start
     while now < end:
@@ -61,6 +64,7 @@ def live_through(
         for at in sorted(traffic.random.uniform(earlier, now) for _ in range(arrivals)):
             life = traffic.ticket(at, POOR if end - _SWITCHED < at < end - _ROLLED_BACK else GOOD)
             agenda.add(life.events)
+            truths[life.ticket_id] = life.truth
             if at < end - _LEFT_TO_REVIEW:
                 lives[life.ticket_id] = life
         set_wall(now)
@@ -69,6 +73,8 @@ def live_through(
         _send(deployment, agenda.due(now))
         while deployment.loop.fire_timers(deployment.clock):
             pass
+        if earlier < end - _CALIBRATED <= now:
+            _calibrate(deployment, traffic, truths)
         if (end - now) % DAY < _STEP:
             watch_trends(deployment.loop, deployment.clock)
     return agenda
@@ -86,6 +92,22 @@ def _actions(end: Instant) -> Iterator[Sent]:
     for ago, action, model, reason in changes:
         keys = {"agent_id": AGENT, "action": action, "model": model.name, "by": "owner-1", "reason": reason}
         yield end - ago, {"type": "agent.action", "at": rfc3339(end - ago)} | keys
+
+
+def _opinion(traffic: Traffic, truth: Severity) -> Severity:
+    return _CONFUSED_WITH.get(truth, truth) if traffic.random.random() < 0.06 else truth
+
+
+def _calibrate(deployment: Deployment, traffic: Traffic, truths: dict[str, Severity]) -> None:
+    owner, *reviewers = (
+        Desk(deployment.loop, deployment.intake, deployment.now(), Person(name))
+        for name in ("owner-1", *_REVIEWERS[:2])
+    )
+    session = open_session(owner, seed="demo").session
+    for desk in reviewers:
+        for number, ticket_id in enumerate(session.tickets, 1):
+            give_label(desk, session.id, number, _opinion(traffic, truths[ticket_id]), "")
+    close_session(owner, session.id)
 
 
 def _reviews(deployment: Deployment, traffic: Traffic, lives: dict[str, Life]) -> Iterator[Sent]:
@@ -106,10 +128,9 @@ def _reviews(deployment: Deployment, traffic: Traffic, lives: dict[str, Life]) -
             at = called_at + random.uniform(2, 8) * MINUTE
             twice = purpose == "override" or life.truth == "P1" or random.random() < 0.15
             for turn, reviewer in enumerate(random.sample(_REVIEWERS, 1 + twice)):
-                slip = turn == 1 and life.truth in ("P3", "P4") and random.random() < 0.06
-                keys: dict[str, object] = {"reviewer": reviewer, "purpose": purpose, "severity": life.truth}
-                if slip:
-                    keys["severity"] = SEVERITIES[5 - SEVERITIES.index(life.truth)]
+                said = _opinion(traffic, life.truth) if turn else life.truth
+                keys: dict[str, object] = {"reviewer": reviewer, "purpose": purpose, "severity": said}
+                if said != life.truth:
                     yield event(
                         life.ticket_id,
                         at + HOUR,

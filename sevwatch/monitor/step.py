@@ -88,7 +88,7 @@ def _listed(story: Story, findings: list[Finding], draw: Draw | None) -> dict[st
     if story.merged_into is None and not story.done:
         listed["open"] = story.received
     if (story.book or panel) and (reasons := review_reasons(story.book.values(), panel, story.ruling)):
-        listed["queue"] = queue_score(reasons[0], story.clock.due)
+        listed["queue"] = queue_score(reasons[0], story.clock.due if story.clock.met_at == NEVER else NEVER)
     if draw and draw.drawn and story.merged_into is None and not (panel and panel.audits):
         listed["audits"] = story.received
     rulings = panel.rulings if panel else []
