@@ -133,18 +133,25 @@ class Desk:
         """Whether a list that shows the agent's call must leave out the ticket's words."""
         return not self.person.operator and self.awaited(ticket, attention)
 
+    def hiding(self, ticket_ids: Iterable[str]) -> dict[str, Shown]:
+        """Those of the tickets whose stored findings and alerts would give this person a hidden answer."""
+        if self.person.operator or not self.person.reviews:
+            return {}
+        tickets = TICKETS.get_many(self.store, dict.fromkeys(ticket_ids)).values()
+        reviewed = (t for t in tickets if t.links or any(type(fact) is Reviewed for fact in t.facts))
+        return {shown.ticket.id: shown for shown in map(self.show, reviewed) if shown and shown.hidden}
+
     def feed(self, findings: Sequence[Finding]) -> list[dict[str, Any]]:
         """Stored findings in their published form, without what would unblind this person."""
         if self.person.operator or not self.person.reviews:
             return with_text(self.store, findings)
+        about = {finding.ticket_id for finding in findings if finding.ticket_id}
+        wordless = {
+            ticket.id for ticket, attention in self.tickets(about) if self.withholds(ticket, attention)
+        }
         visible: dict[str, Finding | None] = {}
-        wordless = set()
-        for ticket, attention in self.tickets({f.ticket_id: None for f in findings if f.ticket_id}):
-            if self.withholds(ticket, attention):
-                wordless.add(ticket.id)
-            reviewed = ticket.links or any(type(fact) is Reviewed for fact in ticket.facts)
-            if reviewed and (shown := self.show(ticket)) and shown.hidden:
-                visible |= dict.fromkeys(f.id for f in ticket.findings) | {f.id: f for f in shown.findings}
+        for shown in self.hiding(about).values():
+            visible |= dict.fromkeys(f.id for f in shown.ticket.findings) | {f.id: f for f in shown.findings}
         kept = [seen for finding in findings if (seen := visible.get(finding.id, finding))]
         texts = read_texts(self.store, (k for f in kept for k in f.text_keys() if k[0] not in wordless))
         return [as_json(finding, texts) for finding in kept]

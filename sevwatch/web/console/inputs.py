@@ -51,7 +51,10 @@ def posted(model: type[BaseModel]) -> Any:
             raise UserError(str(error)) from None
         except ValidationError as error:
             problems = error.errors(include_input=False)[:5]
-            named = (f"{'.'.join(map(str, p['loc'])) or 'body'}: {p['msg']}" for p in problems)
+            named = (
+                f"{'.'.join(map(str, p['loc'])) or 'body'}: {p['msg'].removeprefix('Value error, ')}"
+                for p in problems
+            )
             raise UserError("; ".join(named)) from None
 
     return Depends(read)

@@ -1,4 +1,4 @@
-"""What every page shares: the frame, its headers, the static files, and errors shown as pages."""
+"""What every page shares: the frame, the static files, and errors shown as pages."""
 
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import cache
@@ -20,13 +20,6 @@ from sevwatch.web.access import Caller
 from sevwatch.web.console.navigation import GROUPS, NAVIGATION, Link
 from sevwatch.web.console.rendering import STATIC, TEMPLATES
 
-HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
-    " form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-store",
-}
 _NOTICE = "sevwatch_notice"
 _MEDIA = {"console.css": "text/css", "console.js": "text/javascript", "icon.svg": "image/svg+xml"}
 
@@ -53,7 +46,7 @@ def page(
         edition=_edition(),
         **data,
     )
-    response = HTMLResponse(html, status, HEADERS)
+    response = HTMLResponse(html, status)
     if _NOTICE in request.cookies:
         response.delete_cookie(_NOTICE)
     return response
@@ -110,7 +103,7 @@ def static_file(name: str) -> Response:
     """Open to all: the sign-in page needs them, and they hold no data."""
     if name not in _MEDIA:
         raise HTTPException(404, "no such file")
-    headers = HEADERS | {"Cache-Control": "max-age=86400"}
+    headers = {"Cache-Control": "max-age=86400"}
     return Response((STATIC / name).read_bytes(), media_type=_MEDIA[name], headers=headers)
 
 

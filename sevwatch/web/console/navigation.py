@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+from sevwatch.alerts.tables import FAILING, OPEN
 from sevwatch.store.base import Store
 from sevwatch.web.access import Role
 
@@ -26,6 +27,7 @@ def size_of(index: str) -> Callable[[Store], int]:
 GROUPS = ("Watch", "Review", "Improve", "Operate")
 NAVIGATION = (
     Link("Watch", "Overview", "/", "o"),
+    Link("Watch", "Incidents", "/incidents", "i", "viewer", size_of(OPEN)),
     Link("Watch", "Findings", "/findings", "f"),
     Link("Watch", "Tickets", "/tickets", "t"),
     Link("Review", "Queue", "/queue", "q", "reviewer", size_of("queue")),
@@ -33,6 +35,8 @@ NAVIGATION = (
     Link("Review", "Calibration", "/calibration", "c"),
     Link("Review", "Post-incident", "/post-incident", "p"),
     Link("Improve", "Explain a text", "/explain", "e"),
+    Link("Operate", "Silences", "/silences", "s"),
+    Link("Operate", "Deliveries", "/deliveries", "d", "viewer", size_of(FAILING)),
     Link("Operate", "Failures", "/failures", "x"),
     Link("Operate", "Dead letters", "/dead-letters", "l", "owner", size_of("dead_letters")),
     Link("Operate", "Audit log", "/audit-log", "u", "owner"),

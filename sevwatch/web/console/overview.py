@@ -1,21 +1,23 @@
-"""The overview. It reads counts and the sizes of indexes, never tickets."""
+"""The overview. It reads counts and the sizes of indexes, and no ticket but those of a few incidents."""
 
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 from msgspec import to_builtins
 
+from sevwatch.alerts.reading import count_open, destination_names, open_incidents
+from sevwatch.alerts.tables import FAILING
 from sevwatch.deployment import Deployment
 from sevwatch.model import counts
-from sevwatch.model.findings import as_json
 from sevwatch.model.time import DAY, rfc3339
 from sevwatch.reviews.figures import agents_seen
 from sevwatch.reviews.samples import Slice
 from sevwatch.store.post_incident import items
-from sevwatch.store.tables import DEAD_LETTERS, FAILURES, ONLY, TRENDS, Trends, last_event_at
+from sevwatch.store.tables import DEAD_LETTERS, FAILURES, last_event_at
 from sevwatch.store.transaction import read_counts
-from sevwatch.web.access import Viewer
+from sevwatch.web.access import Caller, Viewer
 from sevwatch.web.console.figures import Figures, for_template, measure
+from sevwatch.web.console.incidents import incident_rows
 from sevwatch.web.console.layout import page, page_router
 from sevwatch.web.console.navigation import size_of
 from sevwatch.web.console.ticket_view import stamp
@@ -27,20 +29,25 @@ pages = page_router()
 Days = Annotated[int | None, Query(ge=1, le=365)]
 Name = Annotated[str, Query(max_length=256)]
 
+_INCIDENTS = 4
 _COUNTED = {
     "open_tickets": "open",
     "reviews": "queue",
     "audits": "audits",
+    "failed_deliveries": FAILING,
     "dead_letters": DEAD_LETTERS.name,
     "failures": FAILURES.name,
 }
 
 
-def _overview(deployment: Deployment, days: int | None, part: Slice) -> tuple[dict[str, Any], Figures]:
+def _overview(
+    deployment: Deployment, caller: Caller, days: int | None, part: Slice
+) -> tuple[dict[str, Any], Figures]:
     store, rubric, now = deployment.store, deployment.loop.rubric(), deployment.loop.wall()
     days = days or rubric.policy.targets.window_days
     counted = read_counts(store, counts.days(now - (days - 1) * DAY, now))
-    standing = (TRENDS.get(store, ONLY) or Trends()).standing.values()
+    latest = open_incidents(store, _INCIDENTS, pages_only=True) + open_incidents(store, _INCIDENTS)
+    incidents = list({incident.key: incident for incident in latest}.values())[:_INCIDENTS]
     data = {
         "days": days,
         "agent": part.agent,
@@ -48,7 +55,9 @@ def _overview(deployment: Deployment, days: int | None, part: Slice) -> tuple[di
         "agents": agents_seen(counted),
         "rubric_version": rubric.version,
         "last_event_at": stamp(last_event_at(store)),
-        "standing": [as_json(finding, {}) for finding in standing],
+        "incidents": incident_rows(deployment, caller, incidents),
+        "open_incidents": sum(count_open(store).values()),
+        "destinations": destination_names(deployment),
         "waiting": {name: size_of(index)(store) for name, index in _COUNTED.items()}
         | {"post_incident": len(items(store, "open"))},
     }
@@ -60,7 +69,7 @@ def overview(
     deployment: Deployed, caller: Viewer, days: Days = None, agent: Name = "", model: Name = ""
 ) -> dict[str, Any]:
     """The five metrics and the figures beside them, over the rubric's window unless `days` is given."""
-    data, figures = _overview(deployment, days, Slice(agent or None, model or None))
+    data, figures = _overview(deployment, caller, days, Slice(agent or None, model or None))
     data |= to_builtins(figures)
     for day in data["trends"]:
         day["day"] = rfc3339(day["day"])[:10]
@@ -76,7 +85,7 @@ def overview_page(
     agent: Name = "",
     model: Name = "",
 ) -> Response:
-    data, figures = _overview(deployment, days, Slice(agent or None, model or None))
+    data, figures = _overview(deployment, caller, days, Slice(agent or None, model or None))
     return page(
         request, caller, "overview.html", **data, **for_template(figures, deployment.loop.rubric().policy)
     )

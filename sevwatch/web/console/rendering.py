@@ -15,7 +15,7 @@ from sevwatch.web.console.charts import meter
 FOLDER = Path(__file__).parent
 STATIC = FOLDER / "static"
 
-_STAMP = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d):\d\d(?:\.\d+)?Z")
+_STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z")
 _REORDERING = re.compile("[\x00\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -25,13 +25,24 @@ def when(at: Instant | str | None) -> Markup:
         return Markup("–")
     time = datetime.fromisoformat(at) if isinstance(at, str) else datetime.fromtimestamp(at, UTC)
     return Markup('<time datetime="{0}" title="{0}">{1}</time>').format(
-        f"{time:%Y-%m-%dT%H:%M:%SZ}", f"{time.day} {time:%b %Y %H:%M}"
+        f"{time:%Y-%m-%dT%H:%M:%SZ}", _minute(time)
     )
 
 
 def prose(sentence: str) -> str:
     """One of the monitor's sentences, with its times cut to the minute."""
-    return _STAMP.sub(r"\1 \2", sentence)
+
+    def shortened(found: re.Match[str]) -> str:
+        try:
+            return _minute(datetime.fromisoformat(found[0])).replace(" ", "\xa0")
+        except ValueError:
+            return found[0]
+
+    return _STAMP.sub(shortened, sentence)
+
+
+def _minute(time: datetime) -> str:
+    return f"{time.day} {time:%b %Y %H:%M}"
 
 
 def number(value: float | None, digits: int = 0) -> str:

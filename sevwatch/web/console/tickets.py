@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
+from sevwatch.alerts.reading import deliveries_of, delivery_json, incidents_of_ticket
 from sevwatch.model.facts import Reviewed
 from sevwatch.model.ticket import Ticket
 from sevwatch.store.attention import Attention
@@ -26,7 +27,6 @@ pages = page_router()
 
 Among = Literal["all", "open", "critical", "ruled"]
 Words = Annotated[str, Query(max_length=256)]
-_HISTORY = {"event": "events", "finding": "findings"}
 _CONCLUSIONS = ("sentence", "assigned", "confidence", "expected", "ruling", "clock")
 
 
@@ -76,7 +76,10 @@ def ticket(ticket_id: str, deployment: Deployed, caller: Viewer) -> dict[str, An
     shown = desk_of(deployment, caller).open(ticket_id)
     if shown is None:
         raise HTTPException(404, "no such ticket; it may have expired")
-    return whole(shown, deployment.loop.rubrics)
+    # Where an alert went would give a hidden answer away.
+    incidents = [] if shown.hidden else incidents_of_ticket(deployment.store, ticket_id)
+    deliveries = [delivery_json(each) for each in deliveries_of(deployment.store, incidents)]
+    return whole(shown, deployment.loop.rubrics) | {"deliveries": deliveries}
 
 
 @pages.get("/tickets")
@@ -103,7 +106,11 @@ def shown_page(
     request: Request, caller: Caller, data: dict[str, Any], skipped: tuple[str, ...] | None = None
 ) -> Response:
     """`skipped` is given where the page is a step through the queue."""
-    history = [(kind, entry) for kind, key in _HISTORY.items() for entry in data[key]]
+    sent = [
+        attempt | {"to": each["destination"]} for each in data["deliveries"] for attempt in each["attempts"]
+    ]
+    entries = {"event": data["events"], "finding": data["findings"], "delivery": sent}
+    history = [(kind, entry) for kind, some in entries.items() for entry in some]
     history.sort(key=lambda each: datetime.fromisoformat(each[1]["at"]))
     return page(request, caller, "ticket.html", ticket=data, history=history, skipped=skipped)
 

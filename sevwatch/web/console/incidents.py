@@ -1,0 +1,103 @@
+"""Incidents and their deliveries. `/v1/incidents` and `/v1/deliveries` have the same data."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import HTTPException, Query, Request, Response
+
+from sevwatch.alerts import reading
+from sevwatch.alerts.actions import acknowledge
+from sevwatch.alerts.incidents import Incident
+from sevwatch.deployment import Deployment
+from sevwatch.store.transaction import transact
+from sevwatch.web.access import Caller, Reviewer, Viewer
+from sevwatch.web.console.inputs import Posted, Start, desk_of, posted
+from sevwatch.web.console.layout import page, page_router, see
+from sevwatch.web.context import Deployed
+
+router = page_router()
+
+_SHOWN = 50
+_HIDDEN = "Its reviews wait for a ruling, so what was sent is not shown to reviewers."
+
+
+class Chosen(Posted):
+    key: str
+
+
+def incident_rows(deployment: Deployment, caller: Caller, incidents: list[Incident]) -> list[dict[str, Any]]:
+    """Without the customer's words, which beside the call would unblind an audit."""
+    hiding = desk_of(deployment, caller).hiding(each.ticket_id for each in incidents if each.ticket_id)
+    rows = []
+    for incident in incidents:
+        alert = reading.alert_for(deployment, incident)
+        told = {"title": alert.title, "next_action": alert.next_action, "deadline": alert.deadline}
+        if incident.ticket_id in hiding:
+            told = dict.fromkeys((*told, "lane")) | {
+                "title": f"Ticket {incident.ticket_id}",
+                "summary": _HIDDEN,
+            }
+        rows.append(reading.incident_json(incident) | told)
+    return rows
+
+
+@router.get("/incidents")
+def incidents_page(
+    request: Request,
+    deployment: Deployed,
+    caller: Viewer,
+    status: Literal["open", "resolved"] = "open",
+    group: Annotated[str, Query(max_length=300)] = "",
+    start: Start = 0,
+) -> Response:
+    """With `group`, the open tickets of a storm or a summary."""
+    store = deployment.store
+    listing = reading.open_incidents if status == "open" else reading.resolved_incidents
+    found = (
+        reading.members_of(store, group, _SHOWN + 1, start) if group else listing(store, _SHOWN + 1, start)
+    )
+    return page(
+        request,
+        caller,
+        "incidents.html",
+        incidents=incident_rows(deployment, caller, found[:_SHOWN]),
+        counts=reading.count_open(store),
+        destinations=reading.destination_names(deployment),
+        status=status,
+        group=group,
+        next=start + _SHOWN if found[_SHOWN:] else None,
+    )
+
+
+@router.post("/incidents/acknowledge")
+def acknowledge_form(
+    deployment: Deployed, caller: Reviewer, chosen: Annotated[Chosen, posted(Chosen)]
+) -> Response:
+    wall = deployment.loop.wall()
+    incident = transact(
+        deployment.store, "console", lambda tx: acknowledge(tx, chosen.key, caller.name, wall)
+    )
+    if incident is None:
+        raise HTTPException(404, "no such incident")
+    if incident.status == "resolved":
+        return see("/incidents", "That incident is resolved already.")
+    return see(
+        "/incidents", f"Acknowledged by {incident.acknowledged_by}. That is no escalation: clocks run on."
+    )
+
+
+@router.get("/deliveries")
+def deliveries_page(
+    request: Request, deployment: Deployed, caller: Viewer, failing: bool = False, start: Start = 0
+) -> Response:
+    found = reading.deliveries(deployment.store, _SHOWN + 1, start, failing=failing)
+    return page(
+        request,
+        caller,
+        "deliveries.html",
+        deliveries=[reading.delivery_json(each) for each in found[:_SHOWN]],
+        destinations={
+            name: each for name, each in reading.waiting(deployment).items() if name != "incidents"
+        },
+        failing=failing,
+        next=start + _SHOWN if found[_SHOWN:] else None,
+    )
