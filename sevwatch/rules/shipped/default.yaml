@@ -120,7 +120,7 @@ rules:
     category: [exposure, security]
     examples:
       match:
-        - The parcel had a letter with bank details that are not mine
+        - You emailed me a payslip that is not mine
       no_match:
         - Please resend my invoice
   - id: possible-fraud
