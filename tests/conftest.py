@@ -8,6 +8,7 @@ pytest_plugins = [
     "tests.support.services",
     "tests.support.timeline",
     "tests.support.processes",
+    "tests.support.refinement",
     "tests.support.alerting",
 ]
 

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import json
 
@@ -21,7 +21,13 @@ def fix_queue_csv(report: OverrideReport) -> str:
     )
     for rank, pattern in enumerate(report.fix_queue, 1):
         tickets = [example.ticket_id for example in pattern.examples]
-        lists = (pattern.agents, pattern.models, pattern.tags.families, pattern.tags.methods, tickets)
+        lists: tuple[Iterable[str], ...] = (
+            pattern.agents,
+            pattern.models,
+            pattern.tags.families,
+            pattern.tags.methods,
+            tickets,
+        )
         figures = (getattr(pattern, column) for column in columns)
         row = (rank, *figures, pattern.direction, *map("; ".join, lists), pattern.examples[0].text)
         writer.writerow(map(csv_cell, row))

@@ -7,11 +7,11 @@ from sevwatch.model.time import Instant, day_of
 from sevwatch.refinement.report import USUAL_SAMPLE, Gathered, gather
 from sevwatch.refinement.wording import messages_of
 from sevwatch.store.tables import TICKETS
-from sevwatch.store.transaction import read_counts, stored_buckets
+from sevwatch.store.transaction import Transaction, read_counts, stored_buckets
 from sevwatch.streams.excerpts import Excerpt
 
 REFINEMENTS = "refinements"
-"""In a cluster: the tickets that the rubric-refinement topic has named, by the time of the last record."""
+"""In a cluster: the tickets that the rubric-refinement topic has named, by when it last did."""
 
 
 def gather_overrides(deployment: Deployment, since: Instant = -math.inf) -> Gathered:
@@ -26,3 +26,10 @@ def gather_overrides(deployment: Deployment, since: Instant = -math.inf) -> Gath
         usual = (past for past in whole.named(latest) if not (past.story.overridden or past.story.synthetic))
         gathered.usual = list(filter(None, map(messages_of, usual)))
     return gathered
+
+
+def forget_refinements(tx: Transaction, before: Instant) -> None:
+    old = [ticket_id for ticket_id, _ in tx.store.scan(REFINEMENTS, -math.inf, before, 2000)]
+    for ticket_id, stored in zip(old, tx.store.read(TICKETS.name, old), strict=True):
+        if stored is None:
+            tx.rank(REFINEMENTS, ticket_id, None)

@@ -7,8 +7,10 @@ from sevwatch.jobs import Job
 from sevwatch.store.lease import Lease
 from sevwatch.store.transaction import Transaction, transact
 from sevwatch.store.verdicts import DECISIONS
+from sevwatch.streams.overrides import forget_refinements
 from sevwatch.streams.recovery import watch_recovery
 from sevwatch.streams.retention import KEEP_COUNTS, expire_listed
+from sevwatch.streams.weekly_report import send_weekly_report
 
 _VERDICTS_EVERY = 15.0
 _REST_PER_SECOND_OF_WORK = 20
@@ -30,9 +32,20 @@ def refinement_jobs(deployment: Deployment) -> list[Job]:
 
     def forget(tx: Transaction) -> None:
         expire_listed(tx, DECISIONS, loop.wall() - KEEP_COUNTS)
+        forget_refinements(tx, loop.wall() - deployment.settings.keep_tickets)
 
     def chores() -> None:
         if mine():
             transact(store, "refinement", forget)
+            send_weekly_report(deployment)
 
-    return [Job("verdicts", _VERDICTS_EVERY, verdicts), Job("refinement", 60.0, chores)]
+    jobs = [
+        Job("verdicts", _VERDICTS_EVERY, verdicts),
+        Job("refinement", 60.0, chores, lambda: lease.release(loop.wall())),
+    ]
+    if deployment.settings.kafka_brokers:
+        from sevwatch.streams.kafka.refinements import RefinementReader
+
+        reader = RefinementReader(deployment)
+        jobs.append(Job("refinements", 1.0, reader.read, reader.close))
+    return jobs
