@@ -35,7 +35,7 @@ def entries_of(link: Link) -> Iterator[Entry]:
 
 
 def all_links(store: Store) -> Iterator[Link]:
-    """Chain by chain, oldest first. An unreadable link is left out, and verifying the export shows the gap."""
+    """Chain by chain, oldest first. An unreadable link is left out; verifying the export shows the gap."""
     for name, chain in chains(store).items():
         numbers = range(chain.first, chain.head.number + 1)
         yield from (link for _, link in read_links(store, name, numbers) if link)
