@@ -173,6 +173,9 @@ class RedisStore:
         except redis.InvalidResponse:
             raise Failure("malformed_output", f"{self._where} does not answer as Redis does") from None
         except redis.RedisError as error:
+            # A long command from a client that has not logged in is refused before it is read.
+            if "unauthenticated" in str(error):
+                raise Failure("authorization", f"{self._where} refused: it wants a password") from None
             if isinstance(error, redis.ReadOnlyError):
                 # After a failover the name leads to the new primary, but open connections do not.
                 self._redis.connection_pool.disconnect(inuse_connections=False)
