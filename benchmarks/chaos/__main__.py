@@ -16,6 +16,7 @@ from benchmarks.chaos.traffic import make_traffic
 from benchmarks.chaos.verdict import duplicated, losses
 from sevwatch.store.outbox import FOR_TOPICS
 from sevwatch.streams.kafka.clock import ClusterClock
+from sevwatch.streams.kafka.positions import read_positions
 from sevwatch.streams.kafka.producer import Message
 from tests.support.cluster import Cluster
 from tests.support.services import Kafka, Redis, Unavailable, eventually
@@ -37,18 +38,19 @@ def feed(cluster, records):
         regardless(lambda messages=messages: cluster.producer.send(messages))
 
 
-def strike(cluster, faults, name, records):
+def strike(cluster, faults, name, records, sent_before):
     """Send a burst, and strike once the workers are into it."""
+    partitions = list(regardless(lambda: cluster.admin.extents([cluster.topic])))
 
     def applied():
-        return sum(regardless(cluster.events).values())
+        positions = regardless(lambda: read_positions(cluster.store, partitions))
+        return sum(position.offset for position in positions.values())
 
     # A worker that finds no server as it starts exits, and no orchestrator here would start it again.
     faults.await_members(len(faults.workers) if name.startswith("restart") else 2)
-    before = applied()
     with ThreadPoolExecutor(1) as pool:
         feeding = pool.submit(feed, cluster, records)
-        eventually(lambda: applied() > before + len(records) // 20, "the workers to get going", PATIENCE)
+        eventually(lambda: applied() > sent_before + len(records) // 20, "the workers to get going", PATIENCE)
         say(f"{name.replace('_', ' ')}, with {applied():,} records applied")
         getattr(faults, name)()
         feeding.result()
@@ -67,7 +69,7 @@ def run(options, kafka, redis, pager, slack):
         traffic.events.extend(pager.late_events)
         share = -(-len(traffic.records) // len(names))
         for place, name in enumerate(names):
-            strike(cluster, faults, name, traffic.records[place * share : (place + 1) * share])
+            strike(cluster, faults, name, traffic.records[place * share : (place + 1) * share], place * share)
         say("all is sent")
         faults.await_members(WORKERS)
         time.sleep(max(0, start + seconds + 1 - time.time()))

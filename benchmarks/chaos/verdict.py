@@ -2,6 +2,8 @@
 
 import json
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from msgspec import to_builtins
 
@@ -15,7 +17,7 @@ from sevwatch.store.transaction import read_counts, stored_buckets
 
 
 def losses(cluster, traffic, until):
-    """By kind, how many things are missing or not as they should be."""
+    """By kind, how many things are missing or not as they should be; and how many findings were due."""
     file = cluster.folder / "events.jsonl"
     file.write_text("".join(json.dumps(event) + "\n" for event in traffic.events))
     tickets = list(TICKETS.listed(cluster.store, TICKETS.name))
@@ -24,10 +26,11 @@ def losses(cluster, traffic, until):
     findings = [finding for finding in cluster.findings() if finding.ticket_id]
 
     stored = {(ticket.id, fact.id) for ticket in tickets for fact in ticket.facts}
-    lines = map(json.loads, _check(cluster, file, until, "jsonl").splitlines())
+    with ThreadPoolExecutor() as pool:
+        listing, figures = pool.map(partial(_check, cluster, file, until), ["jsonl", "json"])
+    lines, summary = map(json.loads, listing.splitlines()), json.loads(figures)
     expected = {line["id"]: line for line in lines if line.get("ticket_id")}
     differing = {(f.id, f.status) for f in findings} ^ {(key, f["status"]) for key, f in expected.items()}
-    summary = json.loads(_check(cluster, file, until, "json"))
     return {
         "events": sum((event["ticket_id"], event["id"]) not in stored for event in traffic.events),
         "dead_letters": len(set(traffic.poison) ^ {letter.raw for letter in letters}),

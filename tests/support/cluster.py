@@ -127,10 +127,10 @@ class Cluster(ExitStack):
         environment = self.environment(**settings)
         return subprocess.run(command, env=environment, capture_output=True, text=True, cwd=self.folder)
 
-    def send(self, *events):
-        """Write dictionaries or bytes to the input topic, with no key."""
+    def send(self, *events, key=None):
+        """Write dictionaries or bytes to the input topic."""
         values = (event if isinstance(event, bytes) else json.dumps(event).encode() for event in events)
-        self.producer.send([Message(self.topic, None, value) for value in values])
+        self.producer.send([Message(self.topic, key, value) for value in values])
 
     def catch_up(self, timeout=120):
         """Wait until all that has been sent is applied, and the timers due by then have fired."""

@@ -7,10 +7,13 @@ import pytest
 import redis
 from kafka import KafkaAdminClient, TopicPartition
 
+from sevwatch.alerts.incidents import ticket_key
 from sevwatch.store.tables import TICKETS
 from sevwatch.streams.kafka.clock import ClusterClock
+from sevwatch.streams.kafka.fetcher import MOST_RECORDS
 from tests.support.cluster import Cluster, classified
 from tests.support.services import Redis, eventually, running
+from tests.support.standins.pagerduty import PagerDuty
 
 DUMP_ALL = """
 local all = {}
@@ -25,8 +28,14 @@ def own_redis():
 
 
 @pytest.fixture(scope="module")
-def cluster(kafka, own_redis):
-    with Cluster(kafka, own_redis, partitions=2, kafka_stall_timeout="3s") as cluster:
+def pagerduty():
+    with PagerDuty(time.time) as pagerduty:
+        yield pagerduty
+
+
+@pytest.fixture(scope="module")
+def cluster(kafka, own_redis, pagerduty):
+    with Cluster(kafka, own_redis, partitions=2, kafka_stall_timeout="3s", **pagerduty.settings()) as cluster:
         cluster.start()
         yield cluster
 
@@ -59,15 +68,22 @@ def await_report(cluster, words):
     return eventually(reports, f"a report that says {words!r}")[-1]
 
 
-def test_an_emptied_redis_is_rebuilt_on_a_silent_stream(cluster, keys):
-    cluster.send(classified("open"), *closed("closed"))
+def test_an_emptied_redis_is_rebuilt_and_only_what_is_still_open_pages(cluster, keys, pagerduty):
+    call, resolution = closed("closed")
+    # So many lie between the two that the ticket looks open for several batches.
+    routine = [classified(f"routine{n}", body="Hello") for n in range(3 * MOST_RECORDS)]
+    cluster.send(call, *routine, resolution, classified("open"), key="one partition")
     cluster.catch_up()
-    before = ticket_findings(cluster), cluster.events()
+    eventually(lambda: [page.key for page in pagerduty.open_pages()] == [ticket_key("open", 1)])
+    before, told = (ticket_findings(cluster), cluster.events()), len(pagerduty.events)
 
     keys.flushall()
     report = await_report(cluster, "being rebuilt")
     cluster.catch_up()
+    eventually(lambda: pagerduty.events[told:])
 
+    triggered = {e["dedup_key"] for e in pagerduty.events[told:] if e["event_action"] == "trigger"}
+    assert triggered == {ticket_key("open", 1)}
     assert (ticket_findings(cluster), cluster.events()) == before
     assert "acknowledgements" in report.state
     assert ClusterClock(cluster.store).settled()

@@ -192,7 +192,7 @@ def test_the_partitions_and_timers_of_a_killed_worker_pass_to_another(cluster):
     cluster.send(*(classified(f"K{n}", 30 * 60 - 5) for n in range(10)))
     cluster.catch_up()
     first, second, _ = cluster.processes
-    holder = cluster.holder_of("timers")
+    holder = eventually(lambda: cluster.holder_of("timers"))
     holder.kill()
     cluster.send(*(classified(f"K{n}", 30 * 60) for n in range(10, 40)))
 
