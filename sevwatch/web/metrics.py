@@ -1,36 +1,20 @@
-"""The Prometheus endpoint. It reads the store, so every replica gives the same answer."""
+"""The Prometheus endpoint."""
 
-from collections.abc import Iterator
+from fastapi import APIRouter, Request, Response
+from prometheus_client import generate_latest
 
-from fastapi import APIRouter, Response
-from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
-from prometheus_client.core import CounterMetricFamily, Metric
-from prometheus_client.registry import Collector
-
-from sevwatch.model.counts import ALL_TIME, Total
-from sevwatch.store.base import Store
-from sevwatch.store.transaction import read_counts
+from sevwatch.telemetry.scrape import Scraper
 from sevwatch.web.context import Deployed
 
 router = APIRouter()
 
-
-class _Totals(Collector):
-    def __init__(self, store: Store) -> None:
-        self._store = store
-
-    def collect(self) -> Iterator[Metric]:
-        totals = read_counts(self._store, [ALL_TIME]).summed(Total)
-        for name, labels in {"events": ["result"], "findings": ["kind", "lane"]}.items():
-            family = CounterMetricFamily(f"sevwatch_{name}", name, labels=labels)
-            for cell, amount in totals.items():
-                if cell.name == name:
-                    family.add_metric(cell.labels, amount.n)
-            yield family
+# The library's own constant names format 1.0.0, and nothing here needs more than every scraper reads.
+_TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8"
 
 
 @router.get("/metrics")
-def metrics(deployment: Deployed) -> Response:
-    registry = CollectorRegistry()
-    registry.register(_Totals(deployment.store))
-    return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
+def metrics(request: Request, deployment: Deployed) -> Response:
+    state = request.app.state
+    if not hasattr(state, "scraper"):
+        state.scraper = Scraper(deployment)
+    return Response(generate_latest(state.scraper), media_type=_TEXT_FORMAT)

@@ -1,0 +1,1 @@
+"""What Prometheus is told. All of it is read from the store, so every replica says the same."""
