@@ -42,6 +42,9 @@ ROUTES = (
     "console.post_incident",
     "console.explain",
     "console.failures",
+    "refinement.overrides",
+    "refinement.rubric",
+    "refinement.recovery",
 )
 """Modules of this package that offer a `router`."""
 
