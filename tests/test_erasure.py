@@ -97,6 +97,16 @@ def test_erased_text_is_in_no_stored_file_even_after_a_second_import(timeline, f
     assert '"action":"ticket.erased","by":"o1","details":{},"subject":"T-1"' in "".join(as_jsonl(store))
 
 
+def test_an_alert_that_was_queued_goes_out_without_the_erased_text(alerting):
+    alerting.takeover("T-1", subject=UNIQUE, body=f"{UNIQUE} says: {TAKEOVER}").track()
+
+    erase(alerting.deployment, ["T-1"], [], "o1")
+    assert UNIQUE.encode() not in stored_bytes(alerting.folder)
+    sent = str(alerting.deliver().slack.texts())
+
+    assert ("T-1" in sent, UNIQUE in sent) == (True, False)
+
+
 def test_an_erasure_event_alone_is_finished_by_the_jobs(timeline):
     tell_the_story(timeline)
     [job] = [job for job in upkeep_jobs(timeline.deployment) if job.name == "erasure"]

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Body, HTTPException, Query
+from fastapi import APIRouter, HTTPException, Query
 from fastapi.responses import StreamingResponse
 from msgspec import ValidationError, convert, to_builtins
+from pydantic import RootModel
 
 from sevwatch.deployment import Deployment
 from sevwatch.model.audit import OPERATORS, Head
@@ -12,11 +13,13 @@ from sevwatch.store.audit_export import as_csv, as_jsonl, entries_of
 from sevwatch.store.audit_log import Chain, chains, read_links
 from sevwatch.store.audit_verification import heads, verify_store
 from sevwatch.web.access import Owner
+from sevwatch.web.console.inputs import posted
 from sevwatch.web.context import Deployed
 
 router = APIRouter()
 
 Before = Annotated[int | None, Query(ge=1, le=2**62)]
+Exported = RootModel[dict[str, Any]]
 _ENTRIES_A_PAGE = 100
 
 
@@ -63,11 +66,11 @@ def export(
 
 @router.post("/v1/audit-log/verify")
 def post_verify(
-    deployment: Deployed, caller: Owner, exported: Annotated[dict[str, Any] | None, Body()] = None
+    deployment: Deployed, caller: Owner, exported: Annotated[Exported, posted(Exported)]
 ) -> dict[str, Any]:
     """The body, if there is one, holds heads that were exported earlier."""
     try:
-        return verified(deployment, convert(exported or {}, dict[str, Head]))
+        return verified(deployment, convert(exported.root, dict[str, Head]))
     except ValidationError:
         raise HTTPException(422, "send what /v1/audit-log/heads answered, or no body") from None
 

@@ -1,6 +1,6 @@
 """Erasure over HTTP. Ids go in a body, where no proxy logs them."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import APIRouter
 from msgspec import to_builtins
@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from sevwatch.erasure import erase, preview
 from sevwatch.web.access import Owner
+from sevwatch.web.console.inputs import posted
 from sevwatch.web.context import Deployed
 
 router = APIRouter()
@@ -21,12 +22,12 @@ class Named(BaseModel):
 
 
 @router.post("/v1/erasures/preview")
-def post_preview(deployment: Deployed, caller: Owner, named: Named) -> Any:
+def post_preview(deployment: Deployed, caller: Owner, named: Annotated[Named, posted(Named)]) -> Any:
     """What an erasure would reach. Nothing is changed."""
     return to_builtins(preview(deployment, named.tickets, named.customers))
 
 
 @router.post("/v1/erasures")
-def post_erasure(deployment: Deployed, caller: Owner, named: Named) -> Any:
+def post_erasure(deployment: Deployed, caller: Owner, named: Annotated[Named, posted(Named)]) -> Any:
     """Erase, and answer with the receipt."""
     return to_builtins(erase(deployment, named.tickets, named.customers, caller.name))

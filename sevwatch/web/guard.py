@@ -10,13 +10,14 @@ import socket
 from functools import lru_cache
 from ipaddress import ip_address
 
-from fastapi import Request
+from fastapi import HTTPException, Request
 from fastapi.responses import JSONResponse
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sevwatch.access.tokens import is_secret
 from sevwatch.settings import Settings
+from sevwatch.web.bodies import MAX_BODY_BYTES
 
 _PROBES = ("/healthz", "/readyz", "/metrics")
 _HEADERS = {
@@ -51,7 +52,7 @@ class Guard:
             await send(message)
 
         refusal = self._refusal(Request(scope)) if scope["type"] == "http" else None
-        await (refusal or self._app)(scope, receive, with_headers)
+        await (refusal or self._app)(scope, _limited(receive), with_headers)
 
     def _refusal(self, request: Request) -> JSONResponse | None:
         path, wanted = request.scope["path"], self._settings.metrics_token
@@ -85,6 +86,21 @@ class Guard:
         if (origin := headers.get("origin")) is None:
             return False
         return _authority(origin) not in {headers.get("host", "").lower(), self._public} - {""}
+
+
+def _limited(receive: Receive) -> Receive:
+    """FastAPI reads a `Body` or `Form` parameter whole, and before it asks who is calling."""
+    size = 0
+
+    async def counted() -> Message:
+        nonlocal size
+        message = await receive()
+        size += len(message.get("body", b""))
+        if size > MAX_BODY_BYTES:
+            raise HTTPException(413, f"the body is over the limit of {MAX_BODY_BYTES:,} bytes")
+        return message
+
+    return counted
 
 
 def bearer_token(request: Request) -> str | None:

@@ -1,8 +1,14 @@
 """Tokens, the audit log and erasure, as an operator runs them beside a live service."""
 
 import json
+import os
 import time
 
+import pytest
+from typer.testing import CliRunner
+
+from sevwatch.cli import build
+from sevwatch.errors import UserError
 from sevwatch.model.time import rfc3339
 from tests.support.access import stored_bytes
 from tests.support.processes import sevwatch
@@ -19,12 +25,21 @@ def takeover(ticket_id, word, **keys):
     return event("ticket.classified", ticket_id=ticket_id, severity="P3", body=f"{word}, {TAKEOVER}", **keys)
 
 
-def test_a_token_an_erasure_and_the_audit_log_on_a_running_service(serve, tmp_path):
-    def run(*arguments, status=0):
-        done = sevwatch(*arguments, "--data", tmp_path / "data")
-        assert done.returncode == status, done.stderr
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("SEVWATCH_")]:
+        monkeypatch.delenv(name)
+
+    def command(*arguments, status=0):
+        given = [*map(str, arguments), "--data", str(tmp_path / "data")]
+        done = CliRunner().invoke(build(arguments[:1]), given, catch_exceptions=False)
+        assert done.exit_code == status, done.output
         return done.stdout
 
+    return command
+
+
+def test_a_token_an_erasure_and_the_audit_log_on_a_running_service(run, serve, tmp_path):
     token = run("token", "create", "desk", "--role", "ingest", "--expires", "1d").strip()
     served, sent = serve(), takeover("T-1", UNIQUE, customer_id="c-1")
 
@@ -47,6 +62,24 @@ def test_a_token_an_erasure_and_the_audit_log_on_a_running_service(serve, tmp_pa
     assert "2 of 2 match" in run("audit", "verify", "--heads", tmp_path / "heads.json")
     (tmp_path / "log.jsonl").write_text(run("audit", "export").replace('"P3"', '"P1"'))
     assert "local #1: edited" in run("audit", "verify", tmp_path / "log.jsonl", status=1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("token", "create", "r1", "--role", "viewer", "--expires", "30"), "not a duration"),
+        (("token", "revoke", "nobody"), "no token has"),
+        (("audit", "verify", __file__), "no audit link"),
+        (("audit", "verify", "--heads", __file__), "no heads"),
+        (("audit", "export", "--subject", "T-1"), "--format csv"),
+        (("erase", "--yes"), "name from 1"),
+    ],
+)
+def test_a_mistake_is_named(run, timeline, arguments, cause):
+    timeline.opened()
+
+    with pytest.raises(UserError, match=cause):
+        run(*arguments)
 
 
 def test_check_honours_erasures_wherever_they_stand():

@@ -10,7 +10,9 @@ OWNER_TOKEN = "an-owner-token-for-tests"
 
 def client_of(timeline, token=None, peer="127.0.0.1", url="http://127.0.0.1:8080"):
     headers = {"Authorization": f"Bearer {token}"} if token else {}
-    app = create_app(timeline.deployment)
+    app = getattr(timeline, "app", None)
+    if app is None or app.state.deployment is not timeline.deployment:
+        app = timeline.app = create_app(timeline.deployment)
     return TestClient(app, url, headers=headers, follow_redirects=False, client=(peer, 50000))
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from sevwatch.web.bodies import MAX_BODY_BYTES
 from tests.support.access import OWNER_TOKEN, client_of
 
 FINDINGS = "/v1/findings"
@@ -83,6 +84,17 @@ def test_a_made_up_token_does_not_get_an_identity_header_past_the_host_check(tim
     answer = client_of(timeline, "made-up").get(FINDINGS, headers={"Host": "example.com", "X-User": "r1"})
 
     assert answer.status_code == 403
+
+
+def test_a_route_that_sets_no_limit_of_its_own_gets_one(timeline):
+    client = client_of(timeline)
+
+    @client.app.post("/length")
+    def length(items: list[int]):
+        return len(items)
+
+    assert client.post("/length", json=[1, 2]).json() == 2
+    assert client.post("/length", content=iter([b" " * MAX_BODY_BYTES, b"[]"])).status_code == 413
 
 
 def test_metrics_can_have_a_token_of_their_own(timeline):

@@ -2,14 +2,21 @@
 
 from typing import Annotated
 
-from fastapi import Form, Request, Response
+from fastapi import Request, Response
 
 from sevwatch.erasure import erase, preview
 from sevwatch.web.access import Owner
+from sevwatch.web.console.inputs import Posted, posted
 from sevwatch.web.console.layout import page, page_router
 from sevwatch.web.context import Deployed
 
 router = page_router()
+
+
+class Asked(Posted):
+    tickets: str = ""
+    customers: str = ""
+    confirmed: bool = False
 
 
 @router.get("/erasure")
@@ -20,15 +27,11 @@ def form(request: Request, deployment: Deployed, caller: Owner, ticket: str = ""
 
 @router.post("/erasure")
 def submit(
-    request: Request,
-    deployment: Deployed,
-    caller: Owner,
-    tickets: Annotated[str, Form()] = "",
-    customers: Annotated[str, Form()] = "",
-    confirmed: Annotated[bool, Form()] = False,
+    request: Request, deployment: Deployed, caller: Owner, asked: Annotated[Asked, posted(Asked)]
 ) -> Response:
+    tickets, customers = asked.tickets, asked.customers
     named = (deployment, _one_a_line(tickets), _one_a_line(customers))
-    receipt = erase(*named, caller.name) if confirmed else None
+    receipt = erase(*named, caller.name) if asked.confirmed else None
     found = receipt.erased if receipt else preview(*named)
     shown = {"tickets": tickets, "customers": customers, "found": found, "receipt": receipt}
     return page(request, caller, "erasure.html", settings=deployment.settings, **shown)

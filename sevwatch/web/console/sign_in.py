@@ -4,11 +4,12 @@ import re
 from typing import Annotated, Any
 from urllib.parse import quote
 
-from fastapi import Form, Query, Request, Response
+from fastapi import Query, Request, Response
 
 from sevwatch.access.roles import MAX_NAME, PEOPLE, PersonRole, tidy_name
 from sevwatch.access.sessions import sign_in, sign_out
 from sevwatch.web.access import NAME_COOKIE, SESSION_COOKIE, identify, is_open
+from sevwatch.web.console.inputs import Posted, posted
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.context import Deployed
 from sevwatch.web.guard import is_over_tls
@@ -19,29 +20,29 @@ router = page_router()
 _OWN_PATH = re.compile(r"/(?![/\\])[!-~]{0,2000}")
 
 
+class Claim(Posted):
+    token: str = ""
+    name: str = ""
+    role: PersonRole = "reviewer"
+    next: str = "/"
+
+
 @router.get("/sign-in")
 def form(request: Request, deployment: Deployed, then: Annotated[str, Query(alias="next")] = "/") -> Response:
     return _form(request, deployment, then)
 
 
 @router.post("/sign-in")
-def submit(
-    request: Request,
-    deployment: Deployed,
-    token: Annotated[str, Form()] = "",
-    name: Annotated[str, Form()] = "",
-    role: Annotated[PersonRole, Form()] = "reviewer",
-    then: Annotated[str, Form(alias="next")] = "/",
-) -> Response:
-    settings = deployment.settings
+def submit(request: Request, deployment: Deployed, claim: Annotated[Claim, posted(Claim)]) -> Response:
+    settings, then = deployment.settings, claim.next
     response = see(then if _OWN_PATH.fullmatch(then) else "/")
     # Lax, so that a link in an alert opens signed in. The guard refuses every other cross-site request.
     kept: dict[str, Any] = {"httponly": True, "samesite": "lax", "secure": is_over_tls(request, settings)}
     if is_open(deployment):
-        if (tidy := tidy_name(name)) is None:
+        if (tidy := tidy_name(claim.name)) is None:
             return _form(request, deployment, then, 422, f"Give a name of 1 to {MAX_NAME} characters.")
-        response.set_cookie(NAME_COOKIE, f"{role}.{quote(tidy, safe='')}", **kept)
-    elif cookie := sign_in(settings, deployment.store, token.strip(), deployment.loop.wall()):
+        response.set_cookie(NAME_COOKIE, f"{claim.role}.{quote(tidy, safe='')}", **kept)
+    elif cookie := sign_in(settings, deployment.store, claim.token, deployment.loop.wall()):
         response.set_cookie(SESSION_COOKIE, cookie, int(settings.session_length), **kept)
     else:
         return _form(
