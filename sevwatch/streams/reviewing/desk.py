@@ -66,17 +66,16 @@ class Desk:
         return open_calibration(self.store)
 
     def tickets(self, ticket_ids: Iterable[str]) -> list[tuple[Ticket, Attention]]:
-        found = TICKETS.get_many(self.store, ticket_ids)
+        """Those that have a fact: a tombstone, or the far end of a merge, may have none."""
+        found = {key: t for key, t in TICKETS.get_many(self.store, ticket_ids).items() if t.facts}
         attention = ATTENTION.get_many(self.store, found)
         return [(ticket, attention.get(ticket.id) or Attention()) for ticket in found.values()]
 
     def show(self, ticket: Ticket) -> Shown | None:
-        """None for a ticket that nothing is known of yet."""
+        """None if all that is known of it is hidden."""
         family = family_of(ticket, lambda link: TICKETS.get(self.store, link) or Ticket(link))
         now = max(self.now, ticket.judged_at)
         stories = judge(family, self.loop.rubrics, now)
-        if ticket.id not in stories:
-            return None
         panel = stories[ticket.id].panel
         hidden = set(self._pending(family, stories.values()))
         family = [

@@ -54,10 +54,10 @@ def reasons_for(shown: Shown) -> list[Reason]:
 def give_review(
     desk: Desk, ticket_id: str, severity: Severity, reason: str, annotation: Annotation | None = None
 ) -> None:
-    found = [ticket for ticket, _ in desk.tickets([ticket_id]) if ticket.facts]
+    found = desk.tickets([ticket_id])
     if not found:
         raise UserError("no such ticket; it may have expired")
-    desk.send(found[0], severity=severity, reason=reason, annotation=annotation)
+    desk.send(found[0][0], severity=severity, reason=reason, annotation=annotation)
 
 
 def next_audit(desk: Desk, key: bytes, skipped: Collection[str] = ()) -> tuple[str, BlindTicket] | None:
@@ -73,7 +73,7 @@ def next_audit(desk: Desk, key: bytes, skipped: Collection[str] = ()) -> tuple[s
 def give_audit(desk: Desk, key: bytes, handle: str, severity: Severity, reason: str) -> bool:
     """False if the audit is no longer wanted."""
     try:
-        score = int(handle.partition("-")[0][:20])
+        score = float(int(handle.partition("-")[0]))
     except ValueError:
         raise UserError("handle: pass the one that came with the audit") from None
     members = desk.store.scan("audits", score, score + 1, 100_000)

@@ -91,7 +91,7 @@ def search_page(
     among: Among = "all",
     start: Start = 0,
 ) -> Response:
-    if any(found.facts for found, _ in desk_of(deployment, caller).tickets([q.strip()])):
+    if desk_of(deployment, caller).tickets([q.strip()]):
         return see(url("/tickets/view", id=q.strip()))
     found = search(deployment, caller, q, among, start)
     return page(request, caller, "tickets.html", q=q, among=among, **found)

@@ -1,0 +1,80 @@
+"""The console's pages with 1,000 open tickets and with 100,000, in one run, on SQLite.
+
+    python benchmarks/console.py [TICKETS]
+
+Times are the process's CPU time, so that other work on the machine disturbs them little.
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from fastapi.testclient import TestClient
+
+from sevwatch.alerts.jobs import alert_jobs
+from sevwatch.demo.traffic import Traffic
+from sevwatch.deployment import Deployment, open_deployment
+from sevwatch.model.time import DAY
+from sevwatch.settings import Settings
+from sevwatch.streams.intake import admit
+from sevwatch.web.app import create_app
+
+FEW = 1000
+PAGES = {
+    "Overview": "/",
+    "Incidents": "/incidents",
+    "Findings": "/findings",
+    "Review queue": "/queue",
+    "Next review": "/queue/review",
+    "Next audit": "/audits",
+    "Open tickets": "/tickets?among=open",
+    "Search with no match": "/tickets?q=zyzzyva",
+}
+
+
+def fill(deployment: Deployment, traffic: Traffic, tickets: int) -> None:
+    """Tickets of the last 30 days that were classified and never answered."""
+    now, reader = deployment.loop.wall(), deployment.loop.reader()
+    for start in range(0, tickets, FEW):
+        lives = (traffic.ticket(now - 60 - 30 * DAY * n / tickets) for n in range(start, start + FEW))
+        events = (
+            e for life in lives for e in life.events if e["type"] in ("ticket.opened", "ticket.classified")
+        )
+        deployment.intake.submit(
+            [admit(json.dumps(event).encode(), "bench", reader, now) for event in events]
+        )
+    tracker = next(job for job in alert_jobs(deployment) if job.name == "incidents")
+    while tracker.run():
+        pass
+
+
+def milliseconds(client: TestClient, method: str, path: str) -> float:
+    started = time.process_time()
+    client.request(method, path).raise_for_status()
+    return 1000 * (time.process_time() - started)
+
+
+def measure(tickets: int) -> dict[str, float]:
+    with TemporaryDirectory() as folder, open_deployment(Settings(data_dir=Path(folder))) as deployment:
+        fill(deployment, Traffic(), tickets)
+        client = TestClient(create_app(deployment), "http://127.0.0.1", client=("127.0.0.1", 1))
+        print(f"{tickets:,} tickets: {client.get('/v1/overview').json()['waiting']}", flush=True)
+        times = {
+            name: median(milliseconds(client, "GET", path) for _ in range(7)) for name, path in PAGES.items()
+        }
+        return times | {"Calibration draw": milliseconds(client, "POST", "/v1/calibrations")}
+
+
+def main() -> None:
+    many = int(sys.argv[1]) if sys.argv[1:] else 100_000
+    small, large = measure(FEW), measure(many)
+    print(f"| Page | {FEW:,} open | {many:,} open | Ratio |\n|---|---|---|---|")
+    for name, took in large.items():
+        print(f"| {name} | {small[name]:,.0f} ms | {took:,.0f} ms | {took / small[name]:.1f} |")
+
+
+if __name__ == "__main__":
+    main()

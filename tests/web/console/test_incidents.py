@@ -1,0 +1,52 @@
+from tests.support.timeline import ROUTINE
+
+
+def test_an_incident_is_acknowledged_from_its_page(alerting, console):
+    alerting.takeover("T-1").deliver()
+    client = console("reviewer-1", alerting.deployment)
+    assert "filed P3, needs P1" in client.get("/").text
+
+    html = client.post("/incidents/acknowledge", data={"key": "sevwatch:ticket:T-1:1"}).text
+
+    assert "With reviewer-1" in html
+    alerting.deliver()
+    ticket = client.get("/v1/tickets/T-1").json()
+    [pagerduty] = [each for each in ticket["deliveries"] if each["destination"] == "pagerduty"]
+    assert [attempt["action"] for attempt in pagerduty["attempts"]] == ["trigger", "acknowledge"]
+    assert "To pagerduty" in client.get("/tickets/view?id=T-1").text
+    assert "Acknowledge: sent" in client.get("/deliveries").text
+
+
+def test_a_silence_holds_a_page_until_it_is_ended(alerting, console):
+    client = console("expert-1", alerting.deployment)
+    form = {"tickets": "T-1, T-2", "rules": "", "duration": "2h", "reason": "a drill"}
+    html = client.post("/silences", data=form).text
+    alerting.takeover("T-2").deliver()
+    assert "Nothing has been sent yet" in client.get("/deliveries").text
+    assert "Silenced" in client.get("/incidents").text
+
+    client.post("/silences/" + html.partition('action="/silences/')[2].partition('"')[0]).raise_for_status()
+    alerting.wait(30, step=10)
+
+    assert "Trigger: sent" in client.get("/deliveries").text
+
+
+def test_a_silence_of_everything_is_refused(console):
+    answer = console("expert-1").post("/silences", data={"tickets": " , ", "duration": "2h", "reason": "x"})
+
+    assert (answer.status_code, "name a ticket" in answer.text) == (422, True)
+
+
+def test_an_incident_does_not_betray_pending_answers(alerting, console):
+    alerting.classified("P3", body=ROUTINE, confidence=0.3).reviewed("P2").at("09:01")
+    alerting.reviewed("P4", "reviewer-2").deliver()
+
+    def shown(name):
+        return "".join(
+            console(name, alerting.deployment).get(path).text for path in ("/incidents", "/v1/overview")
+        )
+
+    assert "P2 and P4" in shown("viewer-1")
+    assert '"ticket_id":"T-1"' in shown("reviewer-3")
+    assert "P2 and P4" not in shown("reviewer-3")
+    assert "reviewers differ" not in shown("reviewer-3")
