@@ -1,5 +1,6 @@
 """What people and other parts do to alerts. Each works inside the caller's transaction."""
 
+import math
 import os
 
 from msgspec import structs
@@ -15,6 +16,7 @@ from sevwatch.store.audit_log import record
 from sevwatch.store.transaction import Transaction
 
 _MOST_SILENCES = 200
+_MOST_RETRIED = 1000
 _LONGEST_MESSAGE = 20_000
 
 
@@ -33,6 +35,18 @@ def remark(tx: Transaction, key: str, text: str, now: Instant) -> None:
     if incident and incident.status != "resolved":
         incidents.remark(incident, text, now)
         tables.put_incident(tx, incident, now)
+
+
+def retry_failing(tx: Transaction, by: str, now: Instant) -> int:
+    """Try the latest failed deliveries again at once, those given up too. Gives their number."""
+    listed = tx.store.scan(tables.FAILING, -math.inf, math.inf, _MOST_RETRIED, reverse=True)
+    failing = tx.get_many(tables.DELIVERIES, [key for key, _ in listed])
+    for key, delivery in failing.items():
+        tx.put(tables.DELIVERIES, key, structs.replace(delivery, not_before=0.0, abandoned=None))
+        tables.enqueue(tx, delivery.destination, delivery.incident, now)
+    if failing:
+        record(tx, now, by, "deliveries.retried", count=len(failing))
+    return len(failing)
 
 
 def create_silence(tx: Transaction, request: SilenceRequest, owner: str, now: Instant) -> Silence:

@@ -120,7 +120,7 @@ def _change(delivery: Delivery, incident: Incident, wanted: Wanted, traits: Trai
         if wanted.status == "noted":
             is_news = told is None or told.wanted.news != wanted.news
             return Next("note", _after_gap(delivery, incident) if told else 0.0) if is_news else None
-        if delivery.unsure or delivery.claim:
+        if delivery.unsure or delivery.claim or (wanted.blind and told is None):
             return Next("acknowledge" if wanted.live else "resolve", 0.0)
         return None
     if not wanted.live:
@@ -209,6 +209,7 @@ def fail(
     delivery.failing_since = delivery.failing_since or now
     if step.terminal:
         rest = min(_FIRST_REST * 2.0 ** min(delivery.rounds, 10), _LONGEST_REST)
+        rest = min(rest, MINUTE) if claim.wanted.lane == "page" else rest
         delivery.trace, delivery.not_before = (), now + max(step.wait, rest)
         delivery.rounds += 1
         if final or now - delivery.failing_since > GIVE_UP_AFTER:

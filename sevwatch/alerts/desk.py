@@ -7,7 +7,16 @@ import msgspec
 
 from sevwatch.alerts import groups, tables
 from sevwatch.alerts.groups import Backlog, Rate
-from sevwatch.alerts.incidents import Call, Incident, address, covers, most_urgent, note, take_findings
+from sevwatch.alerts.incidents import (
+    Call,
+    Incident,
+    Wanted,
+    address,
+    covers,
+    most_urgent,
+    note,
+    take_findings,
+)
 from sevwatch.alerts.routing import Routing
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.silences import Silence, silenced_until
@@ -39,14 +48,20 @@ class Desk:
         # A ticket holds all of its findings, so one that gave way is never seen without its successor.
         store = self.tx.store
         tickets = TICKETS.get_many(store, {each.ticket_id for each in incidents if each.ticket_id})
+        found = []
         for incident in incidents:
             if incident.kind == "trend":
                 finding = FINDINGS.get(store, incident.key.rpartition(":")[2])
-                self._follow(incident, [finding] if finding else [], None)
+                found.append((incident, [finding] if finding else []))
             elif incident.kind == "ticket":
                 ticket = tickets.get(incident.ticket_id or "")
-                own = [f for f in ticket.findings if f.cycle == incident.cycle] if ticket else []
-                self._follow(incident, own, release)
+                found.append(
+                    (incident, [f for f in ticket.findings if f.cycle == incident.cycle] if ticket else [])
+                )
+        # The tickets that have waited longest are the ones told alone.
+        found.sort(key=lambda pair: (min((f.at for f in pair[1]), default=0.0), pair[0].key))
+        for incident, findings in found:
+            self._follow(incident, findings, release)
 
     def load(self, blank: Incident) -> Incident:
         if blank.key not in self._loaded:
@@ -73,6 +88,10 @@ class Desk:
     def _silences(self) -> list[Silence]:
         return tables.active_silences(self.tx.store, self.now)
 
+    @cached_property
+    def _rebuilt_at(self) -> Instant:
+        return tables.REBUILT.get(self.tx.store, ONLY) or 0.0
+
     def _follow(self, incident: Incident, findings: list[Finding], release: Backlog | None) -> None:
         new = take_findings(incident, findings, self.now)
         ends = {finding.id: silenced_until(finding, self._silences) for finding in incident.open_findings}
@@ -97,6 +116,20 @@ class Desk:
             asks = [(call.lane, name) for name, call in calls.items() if name not in own]
             self._ask(group, incident, asks)
         self._address(incident, own)
+        if incident.status == "resolved" and self._rebuilt_at:
+            self._resolve_forgotten(incident)
+
+    def _resolve_forgotten(self, incident: Incident) -> None:
+        """A page from before a rebuild may be open with no record of it. A needless resolve is ignored."""
+        since = self._rebuilt_at - self._settings.backlog_age
+        paged = [
+            finding
+            for finding in incident.findings
+            if finding.lane == "page" and finding.at < self._rebuilt_at and (finding.resolved_at or 0) > since
+        ]
+        for name in self._routing.calls(paged):
+            if self._routing.targets[name].type == "pagerduty":
+                incident.audience.setdefault(name, Wanted("resolved", "page", self.now, blind=True))
 
     def _needs_a_place(self, incident: Incident, audible: list[Finding], calls: dict[str, Call]) -> bool:
         lane = most_urgent([finding.lane for finding in audible])
@@ -133,7 +166,9 @@ class Desk:
         elif settings.storm_after:
             rates = {cause: self._rate(cause) for cause in causes}
             at = min(finding.at for finding in audible)
-            if storm := groups.storm_for(rates, at, self.now, settings.storm_after, settings.storm_window):
+            # A rebuild reads hours in seconds. By their own times its tickets fold as they did before.
+            arrival = at if at < self._rebuilt_at else self.now
+            if storm := groups.storm_for(rates, at, arrival, settings.storm_after, settings.storm_window):
                 groups.count(self.load(storm), incident.open_findings, 1)
                 incident.group = storm.key
         incident.placed = most_urgent([finding.lane for finding in audible])

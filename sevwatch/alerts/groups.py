@@ -68,7 +68,7 @@ def storm_for(
     """Count one more alert of each cause. If all are storming, give the storm as it would be when new."""
     calm = False
     for rate in rates.values():
-        recent = [arrival for arrival in rate.arrivals if arrival > now - window]
+        recent = [arrival for arrival in rate.arrivals if abs(now - arrival) < window]
         if len(recent) < most:
             rate.storm, calm = None, True
         rate.arrivals = [*recent, now][-most:]

@@ -41,6 +41,8 @@ class Wanted(Struct, frozen=True):
     lane: Lane
     since: Instant
     news: tuple[str, ...] = ()
+    blind: bool = False
+    """It may have been told before the store was rebuilt, so it is resolved whatever the record says."""
 
     @property
     def live(self) -> bool:

@@ -23,6 +23,8 @@ RATES = Table("storm_rates", Rate)
 """Listed by the last arrival."""
 BACKLOG = Table("backlog", Backlog)
 SETUP = Table("alert_setup", str)
+REBUILT = Table("alerts_rebuilt", float)
+"""When the store was last being filled from old input. What was sent before that is not on record."""
 
 OPEN = "incidents:open"
 """Unresolved incidents that no group speaks for, by when they opened. Pages are in `OPEN_PAGES` too."""

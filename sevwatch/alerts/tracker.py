@@ -58,7 +58,7 @@ class Tracker:
         self._deployment, self._store, self._settings = deployment, deployment.store, deployment.settings
         self._routing = Routing(deployment.settings)
         self._read: dict[str, _Entry] = {}
-        self._setup_checked = False
+        self._setup_checked = self._rebuilding = False
         self._time_kept_at = -math.inf
 
     def run(self) -> bool:
@@ -72,7 +72,7 @@ class Tracker:
 
     def _take_news(self) -> bool:
         keys = [key for key, _ in self._store.scan(FOR_ALERTS.name, -math.inf, math.inf, _ENTRIES_READ)]
-        if not keys or not self._deployment.settled():
+        if not keys or not self._settled():
             return False
         fresh = _NEWS.get_many(self._store, [key for key in keys if key not in self._read])
         read = self._read | {key: self._entry(news) for key, news in fresh.items()}
@@ -110,7 +110,7 @@ class Tracker:
     def _keep_time(self) -> bool:
         """End silences, call fallbacks and release backlogs. True if more is waiting."""
         store, now = self._store, self._deployment.loop.wall()
-        if not self._deployment.settled():
+        if not self._settled():
             return False
         if not self._setup_checked:
             transact(store, "incidents", self._notice_new_setup)
@@ -122,6 +122,16 @@ class Tracker:
         if tables.LOOK_AGAIN.oldest(store) is None and not store.scan(tables.TIMERS, -math.inf, now, 1):
             return False
         self._at_desk(self._look_again)
+        return True
+
+    def _settled(self) -> bool:
+        if not self._deployment.settled():
+            self._rebuilding = True
+            return False
+        if self._rebuilding:
+            now = self._deployment.loop.wall()
+            transact(self._store, "incidents", lambda tx: tx.put(tables.REBUILT, ONLY, now))
+            self._rebuilding = self._setup_checked = False
         return True
 
     def _entry(self, news: _Mentions) -> _Entry:

@@ -117,6 +117,15 @@ def list_deliveries(
         print("No delivery is failing." if failing else "Nothing has been sent.")
 
 
+@command.command("retry")
+def retry(data: Data = None, config: Config = None) -> None:
+    """Try every failed delivery again now, as after mending a credential."""
+    with existing_deployment(data, config) as deployment:
+        now = deployment.loop.wall()
+        count = transact(deployment.store, "cli", lambda tx: actions.retry_failing(tx, operator(), now))
+    print(f"{count:,} to be tried again")
+
+
 @command.command("acknowledge")
 def acknowledge(key: str, data: Data = None, config: Config = None) -> None:
     """Stop an incident's notifications until it is resolved."""

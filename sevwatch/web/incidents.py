@@ -6,11 +6,12 @@ from fastapi import APIRouter, HTTPException, Query
 
 from sevwatch.alerts import actions, reading
 from sevwatch.alerts.destinations.webhook import alert_json
-from sevwatch.alerts.reading import delivery_json, incident_json, silence_json
+from sevwatch.alerts.reading import delivery_json, silence_json
 from sevwatch.alerts.silences import SilenceRequest
 from sevwatch.alerts.tables import INCIDENTS, active_silences
 from sevwatch.store.transaction import transact
 from sevwatch.web.access import Expert, Reviewer, Viewer
+from sevwatch.web.console.incidents import incident_rows
 from sevwatch.web.context import Deployed
 
 router = APIRouter()
@@ -39,7 +40,7 @@ def incidents(
         found = (reading.open_incidents if status == "open" else reading.resolved_incidents)(
             store, limit, skip
         )
-    return {"incidents": list(map(incident_json, found))}
+    return {"incidents": incident_rows(deployment, caller, found)}
 
 
 @router.get("/v1/incidents/{key}")
@@ -47,8 +48,10 @@ def incident(key: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]:
     """With its deliveries, and the alert as it would be sent now."""
     if (found := INCIDENTS.get(deployment.store, key)) is None:
         raise HTTPException(404, "no such incident")
-    return incident_json(found) | {
-        "alert": alert_json(reading.alert_for(deployment, found)),
+    # The customer's words beside the agent's call would unblind someone who reviews.
+    blind = caller.may("reviewer") and not caller.may("owner")
+    return incident_rows(deployment, caller, [found])[0] | {
+        "alert": None if blind else alert_json(reading.alert_for(deployment, found)),
         "deliveries": list(map(delivery_json, reading.deliveries_of(deployment.store, [found]))),
     }
 
@@ -61,7 +64,7 @@ def acknowledge(key: str, deployment: Deployed, caller: Reviewer) -> dict[str, A
         raise HTTPException(404, "no such incident")
     if found.status == "resolved":
         raise HTTPException(409, "the incident is resolved already")
-    return incident_json(found)
+    return incident_rows(deployment, caller, [found])[0]
 
 
 @router.get("/v1/deliveries")
@@ -81,6 +84,17 @@ def deliveries(
         own = reading.deliveries_of(store, reading.incidents_of_ticket(store, ticket_id))
         found = [each for each in own if each.failing_since or not failing]
     return {"deliveries": list(map(delivery_json, found))}
+
+
+@router.post("/v1/deliveries/retry")
+def retry(deployment: Deployed, caller: Expert) -> dict[str, int]:
+    """Try every failed delivery again now."""
+    now = deployment.loop.wall()
+    return {
+        "retried": transact(
+            deployment.store, "deliveries", lambda tx: actions.retry_failing(tx, caller.name, now)
+        )
+    }
 
 
 @router.get("/v1/silences")

@@ -1,8 +1,10 @@
 """What a destination is, and the one way in which they all use HTTP."""
 
+import ssl
 import time
 from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
+from functools import cache
 from ipaddress import ip_address
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -50,7 +52,10 @@ class Destination:
     def __init__(self, url: str, timeout: float) -> None:
         self.url, self._timeout = url, timeout
         self._client = httpx.Client(
-            timeout=timeout, trust_env=not _is_local(url), headers={"User-Agent": "sevwatch"}
+            timeout=timeout,
+            verify=_certificates(),
+            trust_env=not _is_local(url),
+            headers={"User-Agent": "sevwatch"},
         )
 
     def send(self, message: Message) -> None:
@@ -109,6 +114,12 @@ def _seconds(retry_after: str | None) -> float | None:
         except (ValueError, OverflowError):
             return None
     return seconds if seconds > 0 else None
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    """Slow to load. `SSL_CERT_FILE` names other authorities to trust."""
+    return httpx.create_ssl_context()
 
 
 def _is_local(url: str) -> bool:

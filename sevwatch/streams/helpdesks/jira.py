@@ -74,7 +74,7 @@ class _Item(Part):
 
 class _Changelog(Part):
     id: str | None = None
-    items: list[_Item] = []
+    items: tuple[_Item, ...] = ()
 
 
 class _Comment(Part):
@@ -106,7 +106,7 @@ def read_jira(
         return []
     body = parse(raw, _Body)
     key, fields, changelog = body.issue.key, body.issue.fields, body.changelog or _Changelog()
-    priority = _severity(fields.priority and fields.priority.name, settings)
+    priority = _severity(fields.priority.name if fields.priority else None, settings)
     if body.name == "jira:issue_created":
         # Its changelog lists the first value of each field, which is no change.
         return _change(body, settings, "created", body.user).created(priority)

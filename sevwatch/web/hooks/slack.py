@@ -44,7 +44,7 @@ class _Action(Part):
 class _Payload(Part):
     type: str
     user: _User | None = None
-    actions: list[_Action] = []
+    actions: tuple[_Action, ...] = ()
 
 
 def is_signed(secret: str, body: bytes, timestamp: str, signature: str, now: Instant) -> bool:
