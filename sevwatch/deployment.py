@@ -104,7 +104,7 @@ def _cluster(settings: Settings, loop: Loop, stack: ExitStack) -> Deployment:
         from sevwatch.streams.kafka.producer import Producer
     store, clock = loop.store, ClusterClock(loop.store)
     producer = stack.enter_context(closing(Producer(settings)))
-    intake = KafkaIntake(producer, settings.input_topics[0], loop)
+    intake = KafkaIntake(settings, producer, loop)
     return Deployment(
         settings, store, loop, Escalations(store), intake, lambda _: clock.now(), settled=clock.settled
     )

@@ -17,10 +17,7 @@ INPUT_PARTITIONS = 12
 _OUTPUT_PARTITIONS = 3
 _REPLICAS = 3
 _TIMEOUT_MS = 10_000
-
-# It logs each try of each connection. What comes of them is reported once, as a `Failure`.
 _library_log = logging.getLogger("kafka")
-_library_log.propagate = False
 
 
 class Partition(NamedTuple):

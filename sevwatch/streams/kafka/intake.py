@@ -3,16 +3,17 @@
 import threading
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from sevwatch.failures import Failure, attempt
 from sevwatch.model.decoding import MAX_EVENT_BYTES
 from sevwatch.store.tables import DeadLetter
 from sevwatch.streams.intake import Incoming, Overloaded, Result, dead_letter
-from sevwatch.streams.kafka.admin import Partition
+from sevwatch.streams.kafka.admin import Admin, Partition
 from sevwatch.streams.kafka.positions import read_positions
 from sevwatch.streams.kafka.producer import Producer
 from sevwatch.streams.kafka.records import TOO_LARGE, event_message
+from sevwatch.streams.kafka.settings import KafkaSettings
 from sevwatch.streams.local import MAX_WAITING
 from sevwatch.streams.loop import Loop, stopped_at
 
@@ -23,8 +24,10 @@ _PATIENCE = 2.0
 class KafkaIntake:
     """An event is "accepted" once Kafka has it. Only a worker can tell that it is a duplicate."""
 
-    def __init__(self, producer: Producer, topic: str, loop: Loop) -> None:
-        self._producer, self._topic, self._loop = producer, topic, loop
+    def __init__(self, settings: KafkaSettings, producer: Producer, loop: Loop) -> None:
+        self._settings, self._producer, self._loop = settings, producer, loop
+        self._topic = settings.input_topics[0]
+        self._first = True
         self._waiting = 0
         self._counting = threading.Lock()
 
@@ -52,6 +55,11 @@ class KafkaIntake:
                 item = dead_letter(message.value, "http", TOO_LARGE, self._loop.wall())
             letters.append(item)
             results.append("rejected")
+        if messages and self._first:
+            self._first = False
+            # `serve` may get events before any worker has started. If this fails, the write says why.
+            with suppress(Failure), closing(Admin(self._settings)) as admin:
+                admin.create_missing()
         ends = attempt(lambda: self._producer.send(messages), "intake", "the events may not be in Kafka")
         if letters:
             self._loop.apply(letters, stopped_at(0))
