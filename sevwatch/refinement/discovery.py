@@ -11,7 +11,7 @@ from sevwatch.refinement.drafts import Draft, Messages, draft
 from sevwatch.refinement.induction import Traits, best_rule, bits, matched, terms_of
 from sevwatch.reviews.intervals import lower_bound
 
-_SPLITS = (0.6, 0.8, 0.92)
+_SPLITS = (0.5, 0.67, 0.8, 0.92)
 """The shares of the wanted tickets to learn from. The later splits find patterns that began recently."""
 _TRIALS_PER_SPLIT = 12
 _LEAST_CONFIRMED = 3

@@ -13,13 +13,13 @@ from sevwatch.refinement.terms import FILLER, Phrase, can_be_named
 from sevwatch.rules.text.spelling import inflections
 
 MOST_CONDITIONS = 3
-_MOST_ALTERNATIVES = 5
+_MOST_ALTERNATIVES = 6
 _LEAST_SUPPORT = 3
 _MOST_TERMS = 3000
 _BEAM = 12
-_FALSE_COST = 2.0
+_FALSE_COST = 1.5
 """A wrong match takes back this many right ones."""
-_WORDING_COST = 1.5
+_WORDING_COST = 1.2
 """Each phrase or test must earn this many right matches, which keeps rules short and out of the noise."""
 _CUTS = 12
 

@@ -27,7 +27,7 @@ from sevwatch.rules import Rubric
 from sevwatch.rules.labelled import Message
 from sevwatch.streams.history import History
 
-PRECISION = 0.75
+PRECISION = 0.7
 _EXCEPTION_PRECISION = 1.0
 """An exception that costs one confirmed finding is not worth the quiet."""
 _MOST_REVIEWED = 20_000
@@ -154,8 +154,8 @@ def _sample(history: History, since: Instant) -> _Sample:
         kept, most = (reviewed, _MOST_REVIEWED) if label else (others, _MOST_UNREVIEWED)
         rank = case.at if label else zlib.crc32(case.id.encode(errors="replace"))
         (heapq.heappush if len(kept) < most else heapq.heappushpop)(kept, (rank, case.id, case))
-    cases = ([case for _, _, case in kept] for kept in (reviewed, others))
-    return _Sample(*cases, max(1.0, total / max(len(others), 1)), days_between(first, last))
+    known, unknown = ([case for _, _, case in kept] for kept in (reviewed, others))
+    return _Sample(known, unknown, max(1.0, total / max(len(others), 1)), days_between(first, last))
 
 
 def _cases_for(severity: Severity, sample: _Sample, drafts: Sequence[Draft]) -> tuple[list[_Case], bool]:
