@@ -41,7 +41,7 @@ def fill(deployment: Deployment, traffic: Traffic, tickets: int) -> None:
     for start in range(0, tickets, FEW):
         lives = (traffic.ticket(now - 60 - 30 * DAY * n / tickets) for n in range(start, start + FEW))
         events = (
-            e for life in lives for e in life.events if e["type"] in ("ticket.opened", "ticket.classified")
+            e for life in lives for _, e in life.events if e["type"] in ("ticket.opened", "ticket.classified")
         )
         deployment.intake.submit(
             [admit(json.dumps(event).encode(), "bench", reader, now) for event in events]

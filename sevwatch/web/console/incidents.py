@@ -1,5 +1,7 @@
 """Incidents and their deliveries. `/v1/incidents` and `/v1/deliveries` have the same data."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import HTTPException, Query, Request, Response
@@ -8,20 +10,29 @@ from sevwatch.alerts import reading
 from sevwatch.alerts.actions import acknowledge
 from sevwatch.alerts.incidents import Incident
 from sevwatch.deployment import Deployment
+from sevwatch.store.base import Store
 from sevwatch.store.transaction import transact
 from sevwatch.web.access import Caller, Reviewer, Viewer
 from sevwatch.web.console.inputs import Posted, Start, desk_of, posted
 from sevwatch.web.console.layout import page, page_router, see
+from sevwatch.web.console.rendering import url
 from sevwatch.web.context import Deployed
 
 router = page_router()
 
 _SHOWN = 50
+_LISTINGS: dict[str, Callable[[Store, int, int], list[Incident]]] = {
+    "open": reading.open_incidents,
+    "paging": partial(reading.open_incidents, pages_only=True),
+    "resolved": reading.resolved_incidents,
+}
 _HIDDEN = "Its reviews wait for a ruling, so what was sent is not shown to reviewers."
 
 
 class Chosen(Posted):
     key: str
+    on_ticket: bool = False
+    """It was chosen on its ticket's page, which is where to go back to."""
 
 
 def incident_rows(deployment: Deployment, caller: Caller, incidents: list[Incident]) -> list[dict[str, Any]]:
@@ -45,13 +56,13 @@ def incidents_page(
     request: Request,
     deployment: Deployed,
     caller: Viewer,
-    status: Literal["open", "resolved"] = "open",
+    status: Literal["open", "paging", "resolved"] = "open",
     group: Annotated[str, Query(max_length=300)] = "",
     start: Start = 0,
 ) -> Response:
     """With `group`, the open tickets of a storm or a summary."""
     store = deployment.store
-    listing = reading.open_incidents if status == "open" else reading.resolved_incidents
+    listing = _LISTINGS[status]
     found = (
         reading.members_of(store, group, _SHOWN + 1, start) if group else listing(store, _SHOWN + 1, start)
     )
@@ -78,11 +89,14 @@ def acknowledge_form(
     )
     if incident is None:
         raise HTTPException(404, "no such incident")
-    if incident.status == "resolved":
-        return see("/incidents", "That incident is resolved already.")
-    return see(
-        "/incidents", f"Acknowledged by {incident.acknowledged_by}. That is no escalation: clocks run on."
+    back = (
+        url("/tickets/view", id=incident.ticket_id)
+        if chosen.on_ticket and incident.ticket_id
+        else "/incidents"
     )
+    if incident.status == "resolved":
+        return see(back, "That incident is resolved already.")
+    return see(back, f"Acknowledged by {incident.acknowledged_by}. That is no escalation: clocks run on.")
 
 
 @router.get("/deliveries")
@@ -90,11 +104,12 @@ def deliveries_page(
     request: Request, deployment: Deployed, caller: Viewer, failing: bool = False, start: Start = 0
 ) -> Response:
     found = reading.deliveries(deployment.store, _SHOWN + 1, start, failing=failing)
+    hiding = desk_of(deployment, caller).hiding(each.ticket_id for each in found if each.ticket_id)
     return page(
         request,
         caller,
         "deliveries.html",
-        deliveries=[reading.delivery_json(each) for each in found[:_SHOWN]],
+        deliveries=[reading.delivery_json(each) for each in found[:_SHOWN] if each.ticket_id not in hiding],
         destinations={
             name: each for name, each in reading.waiting(deployment).items() if name != "incidents"
         },

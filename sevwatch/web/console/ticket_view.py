@@ -24,19 +24,15 @@ def stamp(at: Instant | None) -> str | None:
     return None if at is None or at == NEVER else rfc3339(at)
 
 
-def title_of(texts: Iterable[Text]) -> str | None:
-    """The subject, or else how the first message starts."""
-    texts = list(texts)
-    subject = next((text.subject for text in texts if text.subject), None)
-    return subject or next((plain_text(text.body[:2000])[:200] for text in texts if text.body), None)
-
-
 def row(shown: Shown) -> dict[str, Any]:
     story, case = shown.story, shown.story.case
     quotes = (quote(seen, shown.texts) for seen in _evidence(story))
+    texts = shown.texts.values()
+    opening = next((plain_text(text.body[:20_000])[:200] for text in texts if text.body), None)
     return {
         "ticket_id": shown.ticket.id,
-        "subject": title_of(shown.texts.values()),
+        "subject": next((text.subject for text in texts if text.subject), opening),
+        "opening": opening,
         "sentence": next(filter(None, quotes), None),
         "received_at": stamp(story.received),
         "status": "merged" if story.merged_into else "resolved" if story.done else "open",
@@ -51,7 +47,9 @@ def row(shown: Shown) -> dict[str, Any]:
 
 def listed_row(shown: Shown, blind: bool) -> dict[str, Any]:
     """For a list whose very place gives the call away. There it is the words that stay back."""
-    return row(shown) | ({"subject": None, "sentence": None} if blind else {}) | {"blind": blind}
+    return (
+        row(shown) | (dict.fromkeys(("subject", "opening", "sentence")) if blind else {}) | {"blind": blind}
+    )
 
 
 def whole(shown: Shown, rubrics: Rubrics) -> dict[str, Any]:

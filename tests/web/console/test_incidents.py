@@ -17,6 +17,16 @@ def test_an_incident_is_acknowledged_from_its_page(alerting, console):
     assert "Acknowledge: sent" in client.get("/deliveries").text
 
 
+def test_an_alert_is_acknowledged_on_the_page_it_links_to(alerting, console):
+    alerting.takeover("T-1").deliver()
+    client = console("reviewer-1", alerting.deployment)
+    assert "Acknowledge the alert" in client.get("/tickets/view?id=T-1").text
+
+    answer = client.post("/incidents/acknowledge", data={"key": "sevwatch:ticket:T-1:1", "on_ticket": "true"})
+
+    assert (answer.url.path, "Acknowledge the alert" in answer.text) == ("/tickets/view", False)
+
+
 def test_a_silence_holds_a_page_until_it_is_ended(alerting, console):
     client = console("expert-1", alerting.deployment)
     form = {"tickets": "T-1, T-2", "rules": "", "duration": "2h", "reason": "a drill"}
@@ -50,3 +60,5 @@ def test_an_incident_does_not_betray_pending_answers(alerting, console):
     assert '"ticket_id":"T-1"' in shown("reviewer-3")
     assert "P2 and P4" not in shown("reviewer-3")
     assert "reviewers differ" not in shown("reviewer-3")
+    told = (console(name, alerting.deployment).get("/deliveries").text for name in ("viewer-1", "reviewer-3"))
+    assert ["T-1" in html for html in told] == [True, False]

@@ -1,4 +1,4 @@
-// Keys only: every page works without this file.
+// Keys and refreshing: every page works without this file.
 // An element with data-key="x" answers to x, and one with data-key="g x" to g and then x.
 "use strict";
 
@@ -41,6 +41,14 @@ document.addEventListener("submit", (event) => {
   if (Date.now() - (form.dataset.sent ?? 0) < 2000) event.preventDefault();
   form.dataset.sent = Date.now();
 });
+
+// A page marked data-live is read again now and then, unless someone is working in it.
+if (document.querySelector("[data-live]")) {
+  setInterval(() => {
+    const busy = document.activeElement !== document.body || document.querySelector("#keys:popover-open");
+    if (!document.hidden && !busy && getSelection().isCollapsed) location.reload();
+  }, 30000);
+}
 
 document.querySelector("[data-back]")?.addEventListener("click", () => history.back());
 document.querySelector(".sidebar [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
