@@ -50,7 +50,7 @@ class SlackBot(Destination):
         handle, whole = message.handle, _whole(message, self._buttons)
         if "ts" in handle and self._edited(handle, whole):
             if message.action not in ("edit", "repeat", "note"):
-                # An edit notifies nobody. A new page is also shown in the channel, where people look.
+                # An edit notifies nobody. News of a page is also shown in the channel, where people look.
                 loud = message.action in ("trigger", "update") and message.alert.lane == "page"
                 reply = {"thread_ts": handle["ts"], "text": brief(message.alert, message.action)}
                 self._post(reply | {"channel": handle["channel"], "reply_broadcast": loud})

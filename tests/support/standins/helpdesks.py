@@ -86,3 +86,25 @@ class Jira(Service):
             return self.refuse("an unknown priority", Reply(400, {}))
         self.priorities[key] = name
         return Reply(204, "")
+
+
+def zendesk_event(kind, actor, minute=0, description="Where is my invoice?", **event):
+    """The body of one of Zendesk's ticket events."""
+    return {
+        "type": f"zen:event-type:ticket.{kind}",
+        "id": f"7c1e0d52-{kind}-{minute}",
+        "time": f"2026-03-02T09:{minute:02}:00.123456789Z",
+        "subject": "zen:ticket:481",
+        "detail": {
+            "id": "481",
+            "subject": "Account question",
+            "description": description,
+            "priority": None,
+            "tags": None,
+            "type": "INCIDENT",
+            "actor_id": actor,
+            "requester_id": "1000",
+            "created_at": "2026-03-02T09:00:00Z",
+        },
+        "event": event,
+    }

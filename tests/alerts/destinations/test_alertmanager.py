@@ -1,0 +1,101 @@
+"""Against a real Alertmanager, which goes by the real clock."""
+
+import shutil
+import subprocess
+import time
+
+import httpx
+import pytest
+
+from tests.support.alerting import Alerting
+from tests.support.services import Unavailable, _Server, eventually, running
+from tests.support.timeline import TAKEOVER
+
+_CONFIG = """
+route: {{receiver: team, group_by: [incident, severity], group_wait: 0s, group_interval: 1s}}
+receivers: [{{name: team, webhook_configs: [{{url: "{url}"}}]}}]
+"""
+
+
+class Alertmanager(_Server):
+    def __init__(self, receiver):
+        super().__init__(None, ())
+        self.url = f"http://127.0.0.1:{self.port}"
+        (self.folder / "config.yml").write_text(_CONFIG.format(url=receiver))
+
+    def start(self):
+        # Never in a container, from which the receiver on loopback could not be reached.
+        with (self.folder / "log").open("ab") as log:
+            self._process = subprocess.Popen(self._command(), stdout=log, stderr=log, cwd=self.folder)
+        eventually(self._is_up, "Alertmanager to start")
+
+    def alerts(self):
+        return httpx.get(f"{self.url}/api/v2/alerts", trust_env=False).json()
+
+    def _command(self):
+        if not (program := shutil.which("prometheus-alertmanager") or shutil.which("alertmanager")):
+            raise Unavailable("no Alertmanager: install prometheus-alertmanager")
+        flags = f"--web.listen-address=127.0.0.1:{self.port} --cluster.listen-address= --storage.path=data"
+        return [program, "--config.file=config.yml", *flags.split()]
+
+    def _answers(self):
+        try:
+            return httpx.get(f"{self.url}/-/ready", trust_env=False).is_success
+        except httpx.TransportError:
+            return False
+
+
+@pytest.fixture
+def alertmanager(stand_ins):
+    yield from running(Alertmanager(stand_ins.watchdog.url))
+
+
+@pytest.fixture
+def live(tmp_path, alertmanager):
+    """It starts minutes ago, so that its clock can move and stay behind the real one."""
+    live = Alerting(tmp_path).restart(
+        alertmanager_url=alertmanager.url, public_url="https://sevwatch.example"
+    )
+    with live.outside:
+        yield live.at(time.time() - 200)
+        live.close()
+
+
+def test_an_alert_fires_outlives_a_restart_of_alertmanager_and_resolves(live, alertmanager, stand_ins):
+    def notified():
+        return [request.json["status"] for request in stand_ins.watchdog.requests]
+
+    live.takeover("T-1", subject="😀" * 5000).deliver()
+    [alert] = alertmanager.alerts()
+    assert alert["labels"] == {
+        "alertname": "SevwatchTicket",
+        "incident": "sevwatch:ticket:T-1:1",
+        "severity": "critical",
+        "lane": "page",
+        "kind": "critical_underclassified",
+        "ticket": "T-1",
+        "agent": "triage-bot",
+        "rule": "account-takeover",
+        "category": "takeover",
+    }
+    assert alert["annotations"]["sentence"] == TAKEOVER
+    eventually(lambda: notified() == ["firing"])
+
+    alertmanager.restart()
+    assert alertmanager.alerts() == []
+    live.wait(60, step=30)
+    assert [again["fingerprint"] for again in alertmanager.alerts()] == [alert["fingerprint"]]
+    eventually(lambda: len(notified()) == 2)
+
+    live.escalated().deliver()
+    assert alertmanager.alerts() == []
+    eventually(lambda: notified()[-1] == "resolved")
+
+
+def test_a_warning_gives_way_to_the_page_that_follows_it(live, alertmanager):
+    live.classified("P3", confidence=0.3).wait(5)
+    assert [alert["labels"]["severity"] for alert in alertmanager.alerts()] == ["warning"]
+
+    live.message(TAKEOVER).wait(5)
+
+    assert [alert["labels"]["severity"] for alert in alertmanager.alerts()] == ["critical"]

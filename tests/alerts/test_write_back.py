@@ -1,0 +1,102 @@
+import pytest
+
+from sevwatch.store.tables import FAILURES
+from tests.support.standins import Reply
+
+
+@pytest.fixture
+def zendesk(alerting):
+    zendesk = alerting.outside.zendesk
+    alerting.restart(**zendesk.settings(), write_back_on="rule")
+    zendesk.change("481", priority="normal")
+    yield zendesk
+    assert zendesk.refused == []
+
+
+@pytest.fixture
+def jira(alerting):
+    jira = alerting.outside.jira
+    alerting.restart(**jira.settings(), write_back_on="rule")
+    jira.priorities["OPS-7"] = "Medium"
+    yield jira
+    assert jira.refused == []
+
+
+def failures(alerting):
+    return [failure.kind for failure in FAILURES.listed(alerting.store, FAILURES.name)]
+
+
+def test_zendesk_is_raised_once_with_a_private_note(alerting, zendesk):
+    alerting.takeover("481").wait(2).reviewed("P1", role="expert").wait(2).restart().wait(2)
+
+    assert zendesk.tickets["481"]["priority"] == "urgent"
+    note = "sevwatch raised this ticket to P1. Filed P3, but rule account-takeover requires P1."
+    assert zendesk.comments == [{"body": note, "public": False}]
+
+
+def test_by_default_only_a_ruling_is_written_back(alerting, zendesk):
+    alerting.restart(write_back_on="ruling").takeover("481").reviewed("P1", "ana").wait(2)
+    assert zendesk.requests == []
+
+    alerting.reviewed("P1", "ben").wait(2)
+
+    assert zendesk.tickets["481"]["priority"] == "urgent"
+
+
+def test_a_ruling_that_lowers_a_test_ticket_old_history_and_a_foreign_id_change_nothing(alerting, zendesk):
+    alerting.ticket("481").classified("P2").reviewed("P4")
+    alerting.takeover("482", synthetic=True).takeover("../483").takeovers(["484"], at="2026-03-02T06:00:00Z")
+
+    alerting.wait(5)
+
+    assert zendesk.requests == []
+
+
+def test_a_ticket_that_someone_raised_higher_meanwhile_is_not_lowered(alerting, zendesk):
+    zendesk.after_read = lambda: zendesk.tickets["481"].update(priority="urgent", updated_at="later")
+    alerting.ticket("481").classified("P4").reviewed("P2").wait(120, step=20)
+
+    assert (zendesk.tickets["481"]["priority"], zendesk.comments) == ("urgent", [])
+    assert [request.method for request in zendesk.requests] == ["POST", "GET", "PUT", "GET"]
+    assert failures(alerting) == ["policy"]
+
+
+def test_an_expired_token_is_renewed(alerting, zendesk):
+    zendesk.change("482")
+    alerting.takeover("481").wait(1)
+    zendesk.tokens.clear()
+
+    alerting.takeover("482").wait(1)
+
+    assert (zendesk.tickets["482"]["priority"], failures(alerting)) == ("urgent", [])
+
+
+def test_a_closed_ticket_is_left_and_a_missing_one_is_reported(alerting, zendesk):
+    zendesk.change("481", status="closed")
+    alerting.takeover("481").takeover("999").wait(120, step=20)
+
+    assert (zendesk.comments, failures(alerting)) == ([], ["validation"])
+
+
+def test_a_dry_run_changes_no_ticket(alerting, zendesk):
+    alerting.restart(alert_dry_run=True).takeover("481").wait(2)
+
+    assert zendesk.requests == []
+
+
+@pytest.mark.parametrize("script", [[], [None, Reply(None, acts_after=0)], [None, None, Reply(429, "", 5)]])
+def test_jira_is_raised_with_one_internal_comment_whichever_step_fails(alerting, jira, script):
+    jira.script(*script)
+    alerting.takeover("OPS-7").wait(10)
+
+    [comment] = jira.comments
+    assert jira.priorities["OPS-7"] == "Highest"
+    assert comment["properties"] == [{"key": "sd.public.comment", "value": {"internal": True}}]
+
+
+@pytest.mark.parametrize(("priority", "failed"), [("Blocker", []), ("Showstopper", ["policy"])])
+def test_jira_is_left_alone_at_the_level_or_at_one_that_is_not_known(alerting, jira, priority, failed):
+    jira.priorities["OPS-7"] = priority
+    alerting.takeover("OPS-7").wait(2)
+
+    assert (jira.priorities["OPS-7"], jira.comments, failures(alerting)) == (priority, [], failed)
