@@ -14,12 +14,12 @@ def upkeep_jobs(deployment: Deployment) -> list[Job]:
         # By whole days, or every run would add a checkpoint.
         return cut(store, wall(), day_of(wall() - settings.keep_audit_log))
 
-    def finish_erasures() -> None:
-        sweep(deployment)
-        compact(store, wall() - settings.compact_within)
+    # A Redis that forbids it fails every time, so compaction is looked at far less often than the sweep.
+    rest = min(300.0, settings.compact_within / 2)
 
     return [
         Job("audit log", 1.0, lambda: seal(store)),
         Job("audit retention", 600.0, keep_audit_log),
-        Job("erasure", 2.0, finish_erasures),
+        Job("erasure", 2.0, lambda: sweep(deployment)),
+        Job("compaction", rest, lambda: compact(store, wall() + rest - settings.compact_within)),
     ]

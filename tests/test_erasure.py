@@ -109,16 +109,17 @@ def test_an_alert_that_was_queued_goes_out_without_the_erased_text(alerting):
 
 def test_an_erasure_event_alone_is_finished_by_the_jobs(timeline):
     tell_the_story(timeline)
-    [job] = [job for job in upkeep_jobs(timeline.deployment) if job.name == "erasure"]
+    jobs = {job.name: job.run for job in upkeep_jobs(timeline.deployment)}
 
     erasure = timeline.event("customer.erased", customer_id=CUSTOMER)
     assert timeline.send(erasure, erasure) == ["accepted", "duplicate"]
-    job.run()
+    jobs["erasure"]()
     assert (texts(timeline, "T-1"), newest_dead_letters(timeline.deployment.store, 9)) == ([], [])
 
-    job.run()
+    jobs["compaction"]()
+    assert COMPACTIONS.depth(timeline.deployment.store) == 1
     timeline.advance_to("10:00")
-    job.run()
+    jobs["compaction"]()
     assert UNIQUE.encode() not in stored_bytes(timeline.folder)
     assert COMPACTIONS.depth(timeline.deployment.store) == 0
 
