@@ -181,16 +181,20 @@ def test_a_restarted_replica_says_the_same(timeline):
 
 
 def test_a_scrape_reads_no_more_of_a_larger_store(timeline, monkeypatch):
+    def counting(name, counted):
+        real = getattr(timeline.deployment.store, name)
+
+        def read(*arguments, **keys):
+            counted.extend(found := real(*arguments, **keys))
+            return found
+
+        return read
+
     def records_read():
-        store, counted = timeline.deployment.store, []
+        counted = []
         with monkeypatch.context() as patch:
             for name in ("read", "scan", "counters"):
-
-                def counting(*arguments, real=getattr(store, name), **keys):
-                    counted.extend(found := real(*arguments, **keys))
-                    return found
-
-                patch.setattr(store, name, counting)
+                patch.setattr(timeline.deployment.store, name, counting(name, counted))
             scrape(timeline)
         return len(counted)
 

@@ -1,0 +1,134 @@
+# Without kafka.brokers this is one embedded replica on a volume.
+# With it, workers and an API run against your Kafka and Redis.
+
+image:
+  # No image is published: build the Dockerfile and push it to your own registry.
+  repository: sevwatch
+  # The chart's appVersion if empty.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+kafka:
+  # host:port of some brokers.
+  brokers: []
+  # A Secret with the keys `username` and `password`, for SASL.
+  saslSecret: ""
+  # A Secret with `ca.crt`, and with `tls.crt` and `tls.key` if clientCertificate is set.
+  # For a broker with a public certificate, set settings.kafka_tls instead.
+  tlsSecret: ""
+  clientCertificate: false
+  # A job that creates the missing topics before each install and upgrade.
+  topics:
+    create: true
+    partitions: 12
+    # 3 if null, or as many as there are brokers.
+    replicas: null
+
+# One primary with appendonly and noeviction. Give one of these.
+redis:
+  # Without a password.
+  url: ""
+  # A Secret whose key `url` holds the whole URL.
+  urlSecret: ""
+
+auth:
+  # A Secret with the key `token`, and optionally `ingest-token`, `metrics-token` and `audit-key`.
+  # If empty the chart makes one and keeps it. Give your own where the chart is rendered without
+  # a cluster (`helm template`, Argo CD), since each rendering would make new tokens.
+  existingSecret: ""
+  # Whether /metrics wants the metrics token. With an Ingress it always does.
+  protectMetrics: false
+
+# Any setting that is not secret, by its name in a settings file: `keep_tickets: 30d`.
+settings: {}
+# Secrets whose keys are variables, such as SEVWATCH_SLACK_WEBHOOK_URL.
+existingSecrets: []
+
+# Pods follow a changed rubric without a restart.
+rubric:
+  # Such as --set-file rubric.text=rubric.yaml
+  text: |
+    extends: [default]
+    version: chart-1
+  # A ConfigMap with the key `rubric.yaml` and any files that it extends, in place of `text`.
+  existingConfigMap: ""
+
+# The embedded replica's volume. It stays when the release is removed.
+persistence:
+  size: 10Gi
+  storageClass: ""
+  existingClaim: ""
+
+api:
+  # Embedded, there is always one.
+  replicas: 2
+  resources:
+    requests: {cpu: 250m, memory: 384Mi}
+    limits: {memory: 1Gi}
+
+worker:
+  replicas: 2
+  resources:
+    requests: {cpu: 500m, memory: 384Mi}
+    limits: {memory: 1Gi}
+  # Needs KEDA, and a Prometheus that scrapes this release through the ServiceMonitor.
+  autoscaling:
+    enabled: false
+    prometheusUrl: ""
+    minReplicas: 2
+    # More than the topic's partitions would sit idle.
+    maxReplicas: 12
+    lagPerWorker: 5000
+
+# In a cluster, one worker and one API pod at a time may be evicted.
+disruptionBudget:
+  enabled: true
+
+service:
+  type: ClusterIP
+  port: 8080
+  annotations: {}
+
+ingress:
+  enabled: false
+  className: ""
+  host: ""
+  # The host's certificate. Where TLS ends before the Ingress, set settings.public_url instead.
+  tlsSecret: ""
+  annotations: {}
+
+# These two need the Prometheus Operator. `labels` are those that your Prometheus selects by.
+serviceMonitor:
+  enabled: false
+  interval: 30s
+  labels: {}
+prometheusRule:
+  enabled: false
+  labels: {}
+# ConfigMaps for Grafana's dashboard sidecar.
+dashboards:
+  enabled: false
+  labels:
+    grafana_dashboard: "1"
+  annotations: {}
+
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 10001
+  runAsGroup: 10001
+  fsGroup: 10001
+  seccompProfile: {type: RuntimeDefault}
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: {drop: [ALL]}
+
+podAnnotations: {}
+podLabels: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+# For a second-opinion model, say; name its file in settings.model.
+extraVolumes: []
+extraVolumeMounts: []
