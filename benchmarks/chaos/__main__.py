@@ -96,6 +96,7 @@ def run(options, kafka, redis, pager, slack):
             "faults_by_kind": Counter([*names, "poison"]),
             "poison_records": len(traffic.poison),
             "escalations": Counter(f"{failure.origin}: {failure.kind}" for failure in cluster.failures()),
+            "redis_bytes_per_event": redis.memory() // len(traffic.events),
             "seed": options.seed,
             "seconds": round(time.monotonic() - _STARTED),
         }

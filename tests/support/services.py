@@ -119,6 +119,12 @@ class Redis(_Server):
         self.url = f"redis://127.0.0.1:{self.port}/0"
         self._options = ["--appendonly", "yes", "--save", "", "--port", str(self.port), *map(str, options)]
 
+    def memory(self):
+        import redis
+
+        with redis.Redis.from_url(self.url) as client:
+            return client.info("memory")["used_memory"]
+
     def _command(self):
         if not shutil.which("redis-server"):
             raise Unavailable("no Redis: install redis-server, or start a Docker engine")

@@ -8,6 +8,7 @@ private parts of Faust; the version is pinned, and the tests of this file say wh
 import asyncio
 import itertools
 import logging
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -52,6 +53,9 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
             session_timeout_ms=session_ms,
             heartbeat_interval_ms=min(session_ms // 4, 3000),
             request_timeout_ms=session_ms + 10_000,
+            # Past this without a fetch (no partitions, or Redis is down) aiokafka leaves the group until the
+            # next fetch, and Faust fetches only in a group. The health check looks for a stuck worker.
+            max_poll_interval_ms=sys.maxsize,
             metadata_max_age_ms=10_000,
             # A broker gets one fetch at a time, so a long wait on its idle partitions delays its busy ones.
             fetch_max_wait_ms=100,

@@ -28,7 +28,7 @@ class KafkaSettings(BaseModel):
     )
     kafka_group: str = Field("sevwatch", min_length=1, description="The workers' consumer group.")
     kafka_session_timeout: Duration = Field(
-        30.0, description="How long a silent worker keeps its partitions."
+        10.0, description="How long a silent worker keeps its partitions."
     )
     kafka_stall_timeout: Duration = Field(
         120.0, description="How long a worker may be behind without progress before its health fails."

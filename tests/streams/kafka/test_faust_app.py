@@ -1,16 +1,19 @@
 """What the batching consumer relies on in Faust and aiokafka. Run these before changing either pin."""
 
 import asyncio
+import gc
 import threading
 
 import pytest
 from aiokafka import AIOKafkaConsumer
+from aiokafka.consumer.subscription_state import SubscriptionState
 from aiokafka.coordinator.assignors.range import RangePartitionAssignor
 from aiokafka.errors import InconsistentGroupProtocolError
 
+from sevwatch.model.time import DAY
 from sevwatch.streams.kafka.faust_app import App
 from sevwatch.streams.kafka.fetcher import Progress
-from sevwatch.streams.kafka.positions import Position
+from sevwatch.streams.kafka.positions import Position, Span
 
 
 class Member:
@@ -106,6 +109,35 @@ def test_rebalances_skip_nothing(cluster):
         return first.values() + second.values()
 
     assert sorted(asyncio.run(scenario())) == list(range(400))
+
+
+def test_a_member_that_has_not_fetched_for_days_still_takes_partitions_over(new_cluster, monkeypatch):
+    monkeypatch.setattr(SubscriptionState, "fetcher_idle_time", 7 * DAY)
+    cluster, offsets = new_cluster(partitions=1), {}
+
+    async def scenario():
+        async with Member(cluster, offsets) as standby:
+            async with Member(cluster, offsets) as other:
+                await until(lambda: None not in (standby.progress.assigned, other.progress.assigned))
+            cluster.send(b"1")
+            await until(standby.values)
+
+    asyncio.run(scenario())
+    assert sum(offsets.values()) == 1
+
+
+def test_a_fetch_is_let_go_once_it_is_applied(cluster):
+    async def scenario():
+        async with Member(cluster, {}) as member:
+            for number in range(20):
+                cluster.send(b"%d" % number)
+                await until(lambda number=number: number in member.values())
+            gc.collect()
+            return sum(type(held) is Span for held in gc.get_objects())
+
+    gc.collect()
+    before = sum(type(held) is Span for held in gc.get_objects())
+    assert asyncio.run(scenario()) - before < 5
 
 
 def test_a_fatal_error_of_the_group_is_seen(cluster):
