@@ -1,0 +1,1 @@
+"""sevwatch beside its baselines, on real Kafka and Redis. docs/performance.md gives the method."""

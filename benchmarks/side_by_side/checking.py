@@ -1,0 +1,89 @@
+"""`sevwatch check` beside `json.loads`, and beside itself on a tenth of the tickets."""
+
+import json
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks.side_by_side.figures import Figure, expect, megabytes, say
+from benchmarks.side_by_side.stream import RUBRIC, events
+from tests.support.processes import COMMAND, environment
+
+
+class File(NamedTuple):
+    path: Path
+    tickets: int
+    events: int
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def write(folder: str, tickets: int) -> File:
+    path = Path(folder, f"{tickets}.jsonl")
+    with path.open("wb") as file:
+        lines = sum(bool(file.write(event.json() + b"\n")) for event in events(tickets))
+    return File(path, tickets, lines)
+
+
+def check(file: File) -> Run:
+    """The whole command, start-up included."""
+    command = [*COMMAND, "check", file.path, "--rubric", RUBRIC, "--format", "json"]
+    with TemporaryFile() as output:
+        start, most = time.monotonic(), 0.0
+        with subprocess.Popen(command, stdout=output, env=environment()) as process:
+            while process.poll() is None:
+                with suppress(psutil.NoSuchProcess, subprocess.TimeoutExpired):
+                    most = max(most, megabytes(process.pid))
+                    process.wait(0.05)
+        seconds = time.monotonic() - start
+        expect("the exit status of check", process.returncode, 0)
+        output.seek(0)
+        summary = json.load(output)
+    expect(
+        "the events and tickets checked",
+        (summary["input"]["accepted"], summary["tickets"]),
+        (file.events, file.tickets),
+    )
+    return Run(seconds, most)
+
+
+def parse(file: File) -> float:
+    start = time.monotonic()
+    with file.path.open(encoding="utf-8") as lines:
+        for line in lines:
+            json.loads(line)
+    return time.monotonic() - start
+
+
+def measure(tickets: int, rounds: int) -> list[Figure]:
+    with TemporaryDirectory() as folder:
+        one, tenth, whole = (write(folder, n) for n in (1, tickets // 10, tickets))
+        times = []
+        for _ in range(rounds):
+            times.append((check(one).seconds, check(tenth).seconds, check(whole).seconds, parse(whole)))
+            say(
+                "check: start-up {:.1f} s, a tenth {:.1f} s, all {:.1f} s; json.loads {:.2f} s".format(
+                    *times[-1]
+                )
+            )
+    start_up, small, large, parsing = map(median, zip(*times, strict=True))
+    net = (large - start_up) / (small - start_up)
+    return [
+        Figure(
+            "check_cost_vs_json",
+            large / parsing,
+            f"{large:.1f} s and {parsing:.2f} s for {whole.events:,} events",
+            most=8,
+        ),
+        Figure("time_at_10x", large / small, f"{net:.1f} without the start-up of {start_up:.1f} s", most=11),
+        Figure("check_events_per_s", whole.events / large),
+    ]

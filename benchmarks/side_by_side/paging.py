@@ -1,0 +1,56 @@
+"""From an event being produced to its page being received, while the worker is under load."""
+
+import time
+from itertools import islice
+
+from benchmarks.side_by_side.figures import Figure, Unsound, expect, percentile
+from benchmarks.side_by_side.stream import RUBRIC, events, paced, undated
+from sevwatch.streams.kafka.admin import INPUT_PARTITIONS
+from tests.support.cluster import Cluster, classified
+from tests.support.services import Kafka, Redis, eventually
+from tests.support.standins import StandIns
+
+_PAGES_PER_SECOND = 10
+_TICK = 0.02
+# With storms folded, all but five pages would be one message. PagerDuty takes too few a minute to give a p99.
+_ROUTING = """
+storm_after: 0
+alert_routes: [{lanes: page, to: webhook}, {to: slack}]
+"""
+
+
+def measure(kafka: Kafka, redis: Redis, rate: float, seconds: float) -> list[Figure]:
+    stream = list(islice(events(), int(rate * seconds)))
+    produced: dict[str, float] = {}
+    with StandIns() as services:
+        settings = services.webhook.settings() | services.slack.settings()
+        with Cluster(kafka, redis, INPUT_PARTITIONS, rubric=RUBRIC, **settings) as cluster:
+            (config := cluster.folder / "settings.yaml").write_text(_ROUTING)
+            cluster.start(config=config).await_logged("assigned")
+            cluster.catch_up()
+            start = time.time()
+            for due in paced(iter(stream), rate, seconds, _TICK):
+                now = time.time()
+                while len(produced) < (now - start) * _PAGES_PER_SECOND:
+                    due.append(undated(classified(f"page-{len(produced)}")))
+                    produced[due[-1].ticket_id] = now
+                cluster.producer.send([event.message(cluster.topic, now) for event in due])
+            achieved = len(stream) / (time.time() - start)
+            cluster.catch_up()
+            expect("the events under load", cluster.events(), {"accepted": len(stream) + len(produced)})
+            try:
+                eventually(lambda: produced.keys() <= _received(services).keys(), "every page")
+            except TimeoutError:
+                raise Unsound(
+                    f"{len(produced.keys() - _received(services).keys())} pages never came"
+                ) from None
+        received = _received(services)
+    waits = [1000 * (received[ticket_id] - at) for ticket_id, at in produced.items()]
+    spread = f"median {percentile(waits, 0.5):.0f}, most {max(waits):.0f}"
+    note = f"{len(waits)} pages at {achieved:,.0f} events/s; {spread}"
+    return [Figure("page_p99_ms", percentile(waits, 0.99), note, most=1000)]
+
+
+def _received(services: StandIns) -> dict[str, float]:
+    """When each ticket was first heard of."""
+    return {request.json["data"].get("ticket_id"): request.at for request in services.webhook.requests[::-1]}

@@ -1,0 +1,61 @@
+"""The events that every side gets: the demo's helpdesk, with the tickets' lives interleaved."""
+
+import heapq
+import itertools
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from sevwatch.demo.traffic import Traffic
+from sevwatch.model.time import DAY, Instant, rfc3339
+from sevwatch.streams.kafka.producer import Message
+
+RUBRIC = "payments"
+"""It extends the default rubric, so both shipped ones are in force."""
+
+_BETWEEN_TICKETS = 10.0
+_LONGEST_LIFE = 5 * DAY
+
+
+class Event(NamedTuple):
+    at: Instant
+    ticket_id: str
+    undated: bytes
+    """Its JSON without `at`."""
+
+    def json(self, at: Instant | None = None) -> bytes:
+        """Dated `at`, or else as it happened."""
+        return b'{"at":"%s",%s' % (rfc3339(at or self.at).encode(), self.undated[1:])
+
+    def message(self, topic: str, at: Instant | None = None) -> Message:
+        return Message(topic, self.ticket_id, self.json(at))
+
+
+def undated(data: dict[str, object], at: Instant = 0.0) -> Event:
+    rest = {key: value for key, value in data.items() if key != "at"}
+    return Event(at, str(data["ticket_id"]), msgspec.json.encode(rest))
+
+
+def events(tickets: int | None = None, prefix: str = "T-") -> Iterator[Event]:
+    """The whole lives of so many tickets, in order of time and all in the past. Without a number, no end."""
+    traffic, waiting = Traffic(prefix=prefix), []
+    start = time.time() // DAY * DAY - _LONGEST_LIFE - (tickets or 0) * _BETWEEN_TICKETS
+    for number in itertools.islice(itertools.count(), tickets):
+        now = start + number * _BETWEEN_TICKETS
+        for at, data in traffic.ticket(now).events:
+            heapq.heappush(waiting, undated(data, at))
+        while waiting and waiting[0].at <= now:
+            yield heapq.heappop(waiting)
+    yield from sorted(waiting)
+
+
+def paced(source: Iterator[Event], rate: float, seconds: float, tick: float) -> Iterator[list[Event]]:
+    """Every `tick` seconds, the events due by then. A slow caller gets more at once, not a lower rate."""
+    start, sent = time.monotonic(), 0
+    while sent < int(rate * seconds):
+        time.sleep(tick - (time.monotonic() - start) % tick)
+        due = int(rate * min(seconds, time.monotonic() - start))
+        yield list(itertools.islice(source, due - sent))
+        sent = due
