@@ -6,7 +6,8 @@ import structlog
 
 from sevwatch.alerts import tables
 from sevwatch.alerts.destinations.base import Destination, accepted
-from sevwatch.alerts.reading import destination_names, waiting
+from sevwatch.alerts.reading import waiting
+from sevwatch.alerts.routing import Routing
 from sevwatch.deployment import Deployment
 from sevwatch.model.time import MINUTE
 
@@ -26,7 +27,7 @@ def hindrances(deployment: Deployment) -> list[str]:
     outboxes = waiting(deployment)
     if outboxes["incidents"].age > _TOO_LATE:
         found.append("findings are not being read")
-    for name in destination_names(deployment):
+    for name in Routing(deployment.settings).targets:
         stalled = store.scan(tables.queue(name, page=True), -math.inf, now - _TOO_LATE, 1)
         if stalled or (outboxes[name].failing and outboxes[name].age > _TOO_LATE):
             found.append(f"{name} is not taking alerts")

@@ -1,5 +1,6 @@
 """Alerting's background work. Each destination has its own thread, so a slow one holds up nothing else."""
 
+from sevwatch.alerts.delivery import GIVE_UP_AFTER
 from sevwatch.alerts.destinations import open_destination, open_helpdesk
 from sevwatch.alerts.destinations.base import Destination
 from sevwatch.alerts.digest import send_digest
@@ -18,7 +19,8 @@ def alert_jobs(deployment: Deployment) -> list[Job]:
     settings, routing, tracker = deployment.settings, Routing(deployment.settings), Tracker(deployment)
 
     def expire() -> bool:
-        return expire_alerts(deployment.store, deployment.loop.wall(), settings.keep_tickets)
+        keep = max(settings.keep_tickets, GIVE_UP_AFTER)
+        return expire_alerts(deployment.store, deployment.loop.wall(), keep)
 
     jobs = [
         Job("incidents", _POLL, tracker.run),

@@ -13,6 +13,7 @@ from pydantic import Field
 from sevwatch.alerts.actions import acknowledge, remark
 from sevwatch.alerts.tables import INCIDENTS
 from sevwatch.deployment import Deployment
+from sevwatch.inert import one_line
 from sevwatch.model.severity import SEVERITIES
 from sevwatch.model.time import MINUTE, Instant, rfc3339
 from sevwatch.store.transaction import transact
@@ -33,6 +34,7 @@ _unfinished: set[asyncio.Future[None]] = set()
 
 class _User(Part):
     id: Annotated[str, Field(pattern=r"^\w{1,40}$")]
+    username: str | None = None
 
 
 class _Action(Part):
@@ -68,7 +70,7 @@ async def from_slack(request: Request, deployment: Deployed) -> Response:
     sent = parse_qs(body.decode(errors="replace")).get("payload", ['{"type": ""}'])
     payload = parse(sent[0].encode(), _Payload)
     if payload.type == "block_actions" and payload.user and payload.actions:
-        work = asyncio.ensure_future(run_in_threadpool(_act, deployment, payload.user.id, payload.actions[0]))
+        work = asyncio.ensure_future(run_in_threadpool(_act, deployment, payload.user, payload.actions[0]))
         await asyncio.wait([work], timeout=_ANSWER_WITHIN)
         if work.done():
             work.result()
@@ -84,11 +86,14 @@ def _finished_late(work: asyncio.Future[None]) -> None:
         log.error("a click in Slack was lost", cause=str(error))
 
 
-def _act(deployment: Deployment, account: str, action: _Action) -> None:
+def _act(deployment: Deployment, user: _User, action: _Action) -> None:
     settings, store, now = deployment.settings, deployment.store, deployment.loop.wall()
-    person, (key, _, severity) = settings.person("slack", account), action.value.partition(" ")
+    account, (key, _, severity) = user.id, action.value.partition(" ")
+    person = settings.person("slack", account)
+    # People choose their own user names, so one is only ever shown beside the identity.
+    shown = f"{one_line(user.username, 40)} ({person})" if user.username else person
     if action.action_id == "acknowledge":
-        transact(store, "slack", lambda tx: acknowledge(tx, key, person, now))
+        transact(store, "slack", lambda tx: acknowledge(tx, key, shown, now))
         return
     incident = INCIDENTS.get(store, key)
     if action.action_id not in ("confirm", "dismiss") or severity not in SEVERITIES:
@@ -96,7 +101,7 @@ def _act(deployment: Deployment, account: str, action: _Action) -> None:
     # An old message keeps its buttons, and a click on one must not rule on what has happened since.
     if incident is None or incident.ticket_id is None or incident.status == "resolved":
         return
-    said = f"{person} is not among SEVWATCH_SLACK_REVIEWERS, so the click was not recorded."
+    said = f"{shown} is not among SEVWATCH_SLACK_REVIEWERS, so the click was not recorded."
     if not settings.slack_reviewers or is_among(settings.slack_reviewers, account):
         review = {
             "type": "ticket.reviewed",
@@ -108,5 +113,5 @@ def _act(deployment: Deployment, account: str, action: _Action) -> None:
         }
         _, results = relay(deployment, "slack", [review])
         # The answer is not shown, since a second reviewer must not see the first one's.
-        said = f"{person} gave a review." if results != ["rejected"] else f"{person}'s review was refused."
+        said = f"{shown} gave a review." if results != ["rejected"] else f"{shown}: the review was refused."
     transact(store, "slack", lambda tx: remark(tx, key, said, now))

@@ -61,7 +61,12 @@ def click(message, action_id, now, user="U01", secret=SIGNING_SECRET):
     ]
     [button] = [button for button in buttons if button["action_id"] == action_id]
     action = button | {"block_id": "b1", "action_ts": f"{now:.6f}"}
-    payload = {"type": "block_actions", "team": None, "user": {"id": user}, "actions": [action]}
+    payload = {
+        "type": "block_actions",
+        "team": None,
+        "user": {"id": user, "username": "dana"},
+        "actions": [action],
+    }
     return signed(urlencode({"payload": json.dumps(payload)}).encode(), now, secret)
 
 

@@ -26,14 +26,14 @@ def test_acknowledging_in_slack_quiets_pagerduty_and_is_no_review(paged):
     assert press(paged, "acknowledge") == 200
 
     assert (paged.pagerduty.actions(), reviews(paged)) == (["trigger", "acknowledge"], [])
-    assert "slack:U01 is on it" in paged.slack.texts()[-1]
+    assert "dana (slack:U01) is on it" in paged.slack.texts()[-1]
 
 
 def test_dismissing_a_p1_takes_two_people_and_hides_the_first_answer(paged):
     press(paged, "dismiss")
     press(paged, "dismiss")
     assert paged.pagerduty.actions() == ["trigger"]
-    assert [text.split(". ")[-1] for text in paged.slack.texts()[1:]] == ["slack:U01 gave a review."]
+    assert [text.split(". ")[-1] for text in paged.slack.texts()[1:]] == ["dana (slack:U01) gave a review."]
 
     press(paged, "dismiss", user="U02")
 
