@@ -72,7 +72,8 @@ def main():
     for name, change in CHANGES.items():
         found = [n for seed in range(runs // 4) if (n := tickets_until_raised(seed, 2000, 0.2, change))]
         print(
-            f"{name}: raised in {len(found)} of {runs // 4}, after a median of {statistics.median(found):.0f} tickets"
+            f"{name}: raised in {len(found)} of {runs // 4},"
+            f" after a median of {statistics.median(found):.0f} tickets"
         )
 
 

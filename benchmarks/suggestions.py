@@ -75,7 +75,7 @@ def scored(flags: list[bool], rows: Rows) -> tuple[float, float]:
 
 
 def ripper(known: Rows, later: Rows, seed: int) -> tuple[list[bool], int]:
-    """With its default settings, on the presence of each word and word pair that three fraud messages share."""
+    """With its default settings, on each word and word pair that three fraud messages share."""
     import pandas
     import wittgenstein
 

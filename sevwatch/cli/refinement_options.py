@@ -33,6 +33,12 @@ By = Annotated[str, typer.Option("--by", metavar="NAME", help="The person who an
 Note = Annotated[str, typer.Option("--note", metavar="TEXT", help="Why.")]
 
 
+def from_files(files: list[str] | None, rubric: str | None) -> bool:
+    if rubric and not files:
+        raise UserError("--rubric judges files; a deployment's tickets keep the rubrics they arrived under")
+    return bool(files)
+
+
 def instant(text: str, flag: str) -> Instant:
     """A time, or a duration that means so long ago. Without a zone it is UTC."""
     try:

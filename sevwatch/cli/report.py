@@ -12,7 +12,7 @@ import typer
 from sevwatch.cli.deployment_options import Config, Data, RubricSource, existing_deployment
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.history_options import open_history
-from sevwatch.cli.refinement_options import Files, Since, as_json, instant, write_file
+from sevwatch.cli.refinement_options import Files, Since, as_json, from_files, instant, write_file
 from sevwatch.inert import one_line
 from sevwatch.refinement.exports import fix_queue_csv, regression_set
 from sevwatch.refinement.fix_queue import Pattern
@@ -96,7 +96,7 @@ def _gathered(
     config: Path | None,
 ) -> Gathered:
     start = instant(since, "--since") if since else -math.inf
-    if files:
+    if from_files(files, rubric):
         with open_history(files, options, rubric, data, config) as history:
             return gather(history, start)
     with existing_deployment(data, config) as deployment:
@@ -116,8 +116,8 @@ def _lines(report: OverrideReport, top: int) -> Iterator[str]:
         yield "No ruling differs from the agent's call. Overrides come from ticket.reviewed events."
     else:
         yield (
-            f"{totals.tickets:,} tickets overridden: {totals.raised:,} raised ({totals.missed_p1:,} missed P1s),"
-            f" {totals.lowered:,} lowered, {totals.reverted:,} put back."
+            f"{totals.tickets:,} tickets overridden: {totals.raised:,} raised"
+            f" ({totals.missed_p1:,} missed P1s), {totals.lowered:,} lowered, {totals.reverted:,} put back."
         )
         yield f"\nFix queue, by {report.order}. ~ marks scores that are proposed, not a reviewer's."
         yield f"{'':>4} {'Count':>6} {'Severity':>9} {'Burden':>7} {'Combined':>9}  Pattern"
@@ -131,8 +131,9 @@ def _lines(report: OverrideReport, top: int) -> Iterator[str]:
             yield f"{rule.findings:>11,} {rule.confirmed:>9,} {rule.dismissed:>9,}  {one_line(rule.rule)}"
     if (agreed := report.agreement).tickets:
         yield (
-            f"\nOf {agreed.tickets:,} tickets scored twice, reviewers agree on the whole row for {agreed.whole_rows:,},"
-            f" on severity for {agreed.severity:,} and on burden for {agreed.burden:,}."
+            f"\nOf {agreed.tickets:,} tickets scored twice, reviewers agree on the whole row"
+            f" for {agreed.whole_rows:,}, on severity for {agreed.severity:,}"
+            f" and on burden for {agreed.burden:,}."
         )
     for dispute in report.to_adjudicate[:top]:
         yield f"To adjudicate: {one_line(dispute.ticket_id, 60)} ({', '.join(dispute.scores)})"
@@ -148,9 +149,8 @@ def _pattern(rank: int, pattern: Pattern) -> Iterator[str]:
     )
     about = [", ".join(list(names)[:3]) for names in (pattern.changes, pattern.agents, pattern.models)]
     if tags := pattern.tags.families:
-        about.append(
-            f"{'~' * pattern.tags.proposed}{' '.join(tags)}, test with {' '.join(pattern.tags.methods)}"
-        )
+        methods = " ".join(pattern.tags.methods)
+        about.append(f"{'~' * pattern.tags.proposed}{' '.join(tags)}, test with {methods}")
     yield f"{'':>7}{one_line('; '.join(filter(None, about)))}"
     for example in pattern.examples[:2]:
         if example.text:

@@ -69,7 +69,8 @@ def _lines(result: Backtest, top: int) -> Iterator[str]:
     old, new = result.old, result.new
     left_out = f"; {result.without_text:,} without text are left out" if result.without_text else ""
     yield one_line(
-        f"{old.version} against {new.version} on {result.tickets:,} tickets of {result.days:g} day(s){left_out}."
+        f"{old.version} against {new.version}"
+        f" on {result.tickets:,} tickets of {result.days:g} day(s){left_out}."
     )
     yield (
         f"\n  P1s gained          {result.p1s_gained:,}"
@@ -82,7 +83,8 @@ def _lines(result: Backtest, top: int) -> Iterator[str]:
     yield f"\n{result.changed:,} tickets changed."
     for change in result.changes[:top]:
         ruled = f"ruled {change.ruling}" if change.ruling else "not reviewed"
-        was, now = (", ".join(seen.findings) or seen.p1 for seen in (change.old, change.new))
-        yield f"  {one_line(change.ticket_id, 40)}: {change.effect.replace('_', ' ')}, {ruled}; {was} -> {now}"
+        was, now = (", ".join(seen.findings) or "no finding" for seen in (change.old, change.new))
+        effect = change.effect.replace("_", " ").replace("p1", "P1")
+        yield f"  {one_line(change.ticket_id, 40)}: {effect}, {ruled}; {was} -> {now}"
         if change.text:
             yield f"      {one_line(change.text, 100)}"

@@ -10,7 +10,16 @@ import typer
 from sevwatch.cli.deployment_options import Config, Data, RubricSource
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.history_options import open_history
-from sevwatch.cli.refinement_options import Files, Output, Since, TextOrJson, as_json, instant, write_file
+from sevwatch.cli.refinement_options import (
+    Files,
+    Output,
+    Since,
+    TextOrJson,
+    as_json,
+    from_files,
+    instant,
+    write_file,
+)
 from sevwatch.errors import UserError
 from sevwatch.inert import one_line
 from sevwatch.refinement.suggestions import PRECISION, Suggestion, patch_of, suggest
@@ -38,6 +47,7 @@ def command(
 ) -> None:
     """Propose rules for overrides that the rubric missed, and exceptions to dismissed rules."""
     start = instant(since, "--since") if since else -math.inf
+    from_files(files, rubric)
     with open_history(files, options, rubric, data, config) as history:
         found = suggest(history, precision, start)
     if unknown := set(only or ()) - {"rules", "exceptions", *(each.id for each in found.suggestions)}:
@@ -64,9 +74,9 @@ def _lines(each: Suggestion) -> Iterator[str]:
     yield f"\n{one_line(each.id)}"
     yield f"  {each.severity + ' if' if is_rule else 'except where'} {one_line(each.reads_as, 600)}"
     yield (
-        f"  {each.support:,} {'overrides' if is_rule else 'dismissals'}; on later tickets {each.validated_right:,}"
-        f" right, {each.validated_wrong:,} wrong: precision at least {each.precision_lower_bound:.0%};"
-        f" {each.added_pages_per_day:+g} pages a day"
+        f"  {each.support:,} {'overrides' if is_rule else 'dismissals'};"
+        f" on later tickets {each.validated_right:,} right, {each.validated_wrong:,} wrong:"
+        f" precision at least {each.precision_lower_bound:.0%}; {each.added_pages_per_day:+g} pages a day"
     )
     examples = each.patch["rules"][0]["examples"]
     for example in examples["match"][:2] if is_rule else examples["no_match"][-2:]:

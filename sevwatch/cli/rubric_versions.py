@@ -39,7 +39,7 @@ def shadow(
 def promote(
     by: By,
     rules: Annotated[
-        list[str] | None, typer.Argument(metavar="[RULE]...", help="Rules now in shadow.")
+        list[str] | None, typer.Argument(metavar="[RULE]...", help="Rules now in shadow or review.")
     ] = None,
     review: Annotated[bool, typer.Option("--review", help="Have them ask for a review, not page.")] = False,
     patch: Annotated[

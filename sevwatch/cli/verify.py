@@ -9,7 +9,7 @@ import typer
 from sevwatch.cli.deployment_options import Config, Data, RubricSource, existing_deployment
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.history_options import open_history
-from sevwatch.cli.refinement_options import Files, Output, Since, TextOrJson, as_json, instant
+from sevwatch.cli.refinement_options import Files, Output, Since, TextOrJson, as_json, from_files, instant
 from sevwatch.detectors.recovery import Count
 from sevwatch.inert import one_line
 from sevwatch.refinement.verification import Verification, verify
@@ -33,7 +33,7 @@ def command(
 ) -> None:
     """Say whether an agent has recovered since it was paused or fixed."""
     start = instant(since, "--since") if since else -math.inf
-    if files:
+    if from_files(files, rubric):
         with open_history(files, options, rubric, data, config) as history:
             record = verify(history, agent, kind, since=start)
     else:

@@ -252,7 +252,7 @@ def _models_in_question(
 def _by_model(
     after: Sequence[Call], models: set[str], actions: Sequence[Acted], start: Acted
 ) -> tuple[list[Call], dict[str, list[Call]]]:
-    """The calls on the models in question, and the rest by model. A call that names none follows the actions."""
+    """The calls on those models, and the rest by model. A call that names none follows the actions."""
     switches = [action for action in actions[actions.index(start) + 1 :] if action.action == "model_switch"]
     times = [switch.at for switch in switches]
     own: list[Call] = []

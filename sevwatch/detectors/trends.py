@@ -48,7 +48,7 @@ class Closed(Struct):
 
 
 def heeded(conditions: Iterable[Condition], closed: dict[str, Closed], now: Instant) -> list[Condition]:
-    """The conditions that the service follows: calm closes no alert about the agent, and old failures raise none.
+    """In the service, calm closes no alert about the agent, and old failures raise no closed one again.
 
     An entry leaves `closed` once its condition has cleared or been gone a day, so a new episode is heard.
     """

@@ -1,1 +1,1 @@
-"""Learning from the past: the override report, suggested rules, backtests and recovery. No store, no clock."""
+"""Learning from the past: the override report, suggested rules, backtests and recovery. It is pure."""

@@ -20,7 +20,7 @@ from sevwatch.streams.history import History, Past
 MOST_LISTED = 500
 
 Handling = Literal["unseen", "review", "enforced", "page"]
-"""What becomes of a ticket's claim to be P1, weakest first. `enforced` is an enforced rule that needs no page."""
+"""How far a rubric takes a ticket for P1, weakest first. `enforced` is a rule that raised no page."""
 _STRENGTH: tuple[Handling, ...] = ("unseen", "review", "enforced", "page")
 Effect = Literal["confirmed_p1_lost", "p1_gained", "p1_dropped", "other"]
 _WORST_FIRST: tuple[Effect, ...] = ("confirmed_p1_lost", "p1_gained", "p1_dropped", "other")

@@ -11,7 +11,7 @@ from sevwatch.refinement.drafts import Draft, Messages, draft
 from sevwatch.refinement.induction import Traits, best_rule, bits, matched, terms_of
 from sevwatch.reviews.intervals import lower_bound
 
-_SPLITS = (0.5, 0.67, 0.8, 0.92)
+_SPLITS = (0.5, 0.6, 0.7, 0.8, 0.92)
 """The shares of the wanted tickets to learn from. The later splits find patterns that began recently."""
 _TRIALS_PER_SPLIT = 12
 _LEAST_CONFIRMED = 3
@@ -43,7 +43,6 @@ def discover(
     unwanted = ((1 << len(tickets)) - 1) & ~wanted
     if len(positions) < 2 * _LEAST_CONFIRMED or not unwanted:
         return
-    by_chance = len(positions) / len(tickets)
     latest = len(positions) - _LEAST_CONFIRMED
     for split in sorted({positions[min(int(share * len(positions)), latest) - 1] + 1 for share in _SPLITS}):
         early = (1 << split) - 1
@@ -61,6 +60,7 @@ def discover(
             drafted = draft(rule, *learned)
             held = bits([at for at in worded if drafted.holds(tickets[at].messages)])
             right, wrong = (held & wanted & ~early).bit_count(), (held & unwanted & ~early).bit_count()
+            by_chance = wanted.bit_count() / (wanted | unwanted).bit_count()
             if _holds_up(right, wrong, precision, by_chance):
                 yield Discovery(
                     drafted, split, _positions(held & bits(positions)), _positions(held & unwanted)

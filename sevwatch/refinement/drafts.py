@@ -1,4 +1,4 @@
-"""From a learned conjunction to a rubric's own words: signals, a condition, and the tickets it really matches."""
+"""From a learned conjunction to a rubric's own signals and condition."""
 
 import zlib
 from collections import Counter

@@ -87,8 +87,9 @@ def shadowed(rubric: Rubric, patch: str) -> Rubric:
 
 def promoted(rubric: Rubric, rule_ids: Iterable[str], mode: Literal["enforce", "review"]) -> Rubric:
     wanted, waiting = list(rule_ids), shadow_rules(rubric)
+    asking = [rule.id for rule in rubric.rules.values() if rule.mode == "review" and mode == "enforce"]
     for rule_id in wanted:
-        if rule_id not in waiting:
+        if rule_id not in (*waiting, *asking):
             raise UserError(f"{rule_id!r} is not in shadow; those that are: {', '.join(waiting) or 'none'}")
     return with_mode(named(rubric, None), wanted, mode)
 

@@ -112,7 +112,7 @@ def score_agreement(tickets: Sequence[Sequence[Note]]) -> ScoreAgreement:
 def propose_scores(
     call: Severity | None, ruling: Severity, *, flagged: bool, sure: bool, overdue: bool, closed: bool
 ) -> dict[str, int]:
-    """From the ticket's facts. Hidden wrongness stops at 2, since only a person can tell that a fault spreads."""
+    """From the ticket's facts. Hidden wrongness stops at 2: only a person can tell that a fault spreads."""
     levels = SEVERITIES.index(call or "P3") - SEVERITIES.index(ruling)
     missed_p1 = ruling == "P1" and levels >= 2
     return {

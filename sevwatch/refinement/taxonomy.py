@@ -39,10 +39,11 @@ METHODS: Mapping[str, str] = {
     "EM14": "human rubric",
     "EM15": "production drift",
 }
-RELATIONS = tuple(
-    "absent ignored misweighted contaminated misinterpreted stale invented unsupported false unfaithful "
-    "miscalibrated misrepresented corrupted unstable premature unauthorized unrecovered".split()
-)
+_RELATIONS = """
+    absent ignored misweighted contaminated misinterpreted stale invented unsupported false unfaithful
+    miscalibrated misrepresented corrupted unstable premature unauthorized unrecovered
+"""
+RELATIONS = tuple(_RELATIONS.split())
 
 
 def propose_families(*, invalid: bool, missed_escalation: bool, sure: bool, later_fact: bool) -> list[Family]:

@@ -13,18 +13,19 @@ LONGEST_PHRASE = 3
 _MOST_CHARACTERS = 4000
 _MOST_MESSAGES = 10
 _LONGEST_VALUE = 40
-FILLER = frozenset(
-    """a about after again all also am an and any are as at be because been before being but by can could dear
-    did do does for from get got had has have he hello help her here hi him his how i if in into is it its just me
-    my no not now of on one or our out please regards she should so some still than thank thanks that the their
-    them then there these they this those to too up us very was we were what when where which who why will with
-    would you your""".split()
-)
+_FILLER = """
+    a about after again all also am an and any are as at be because been before being but by can could
+    dear did do does for from get got had has have he hello help her here hi him his how i if in into is
+    it its just me my no not now of on one or our out please regards she should so some still than thank
+    thanks that the their them then there these they this those to too up us very was we were what when
+    where which who why will with would you your
+"""
+FILLER = frozenset(_FILLER.split())
 """Words that name nothing by themselves."""
 
 
 def phrases_of(messages: Sequence[Message]) -> set[Phrase]:
-    """Runs of the customer's own words within a clause. Numbers and addresses identify, so they are left out."""
+    """Runs of the customer's own words within a clause, without numbers and addresses."""
     found: set[Phrase] = set()
     for message in messages[:_MOST_MESSAGES]:
         subject, body = (part and part[:_MOST_CHARACTERS] for part in (message.subject, message.body))

@@ -47,7 +47,7 @@ def list_open_tickets(findings: Iterable[Finding], history: History) -> None:
 
 
 def mark_shifted(calls: Sequence[Call], counts: Counts) -> list[Call]:
-    """A call fails if its version is unlike the one before the first shift, and until that is known says nothing.
+    """A call fails if its version is unlike the one before the first shift. Until known, it says nothing.
 
     Comparing each version with its neighbour would call a return to the old behaviour a shift, and a
     second faulty version sound.

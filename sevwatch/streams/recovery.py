@@ -39,7 +39,7 @@ def verify_deployment(
 
 
 def verdict_now(loop: Loop, now: Instant, agent: str, kind: str) -> Verification:
-    """Over the window of the alert that is open or was just closed, if there is one; else over all history."""
+    """Over the window of an alert that is open or was just closed; without one, over all history."""
     closed = (each.alert for each in (CLOSED.get(loop.store, ONLY) or {}).values())
     alerts = (each for each in (*open_alerts(loop.store), *closed) if each.kind == kind)
     onsets = (onset_of(each, loop.rubric().policy) for each in alerts if each.agent_id in (agent, None))
@@ -106,7 +106,7 @@ def close_alert(batch: Batch, alert_id: str, by: str, note: str) -> None:
 
 
 def decide(batch: Batch, verdict: Verification, by: str, note: str, *, confirmed: bool) -> None:
-    """Confirming a recovery closes its alerts. Rejecting a verdict opens those it closed, and keeps them open."""
+    """Confirming a recovery closes its alerts. Rejecting a verdict opens those that it closed."""
     tx, agent, kind = batch.tx, verdict.agent_id, verdict.kind
     decision = Decision(
         batch.wall, by, confirmed, note, agent, kind, verdict.verdict, verdict.window["counted_from"]

@@ -1,4 +1,4 @@
-"""Changing a deployment's rubric. A named person approves each version, and history stays as it was judged."""
+"""Changing a deployment's rubric. A named person approves each version, and history stays as judged."""
 
 from collections import Counter
 from functools import partial
@@ -13,7 +13,7 @@ from sevwatch.model.counts import Shadowed, days
 from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET
 from sevwatch.model.time import DAY, Instant, rfc3339
 from sevwatch.refinement.backtest import backtest, days_between
-from sevwatch.refinement.patches import live_changes, shadow_rules
+from sevwatch.refinement.patches import added_rules, live_changes, shadow_rules
 from sevwatch.refinement.wording import messages_of, read_whole
 from sevwatch.rules import Rubric
 from sevwatch.store.audit_log import record
@@ -79,7 +79,8 @@ def put_in_force(
         raise UserError(
             f"this version loses {lost:,} confirmed P1(s), which a backtest lists; to go on, accept the loss"
         )
-    return _adopt(deployment, old, new, by, "promoted", note, lost)
+    changed = ", ".join(f"{rule}: {new.rules[rule].mode}" for rule in added_rules(old, new)[:5])
+    return _adopt(deployment, old, new, by, "promoted", note or changed, lost)
 
 
 def roll_back(deployment: Deployment, version: str | None, by: str, note: str = "") -> Adoption:

@@ -66,5 +66,5 @@ def test_a_loss_exits_1_unless_someone_signs_for_it(past, tmp_path):
     refused, signed = sevwatch(*asked), sevwatch(*asked, "--accept-loss", "lead", "--format", "json")
 
     assert (refused.returncode, signed.returncode) == (1, 0)
-    assert "T-1: confirmed p1 lost" in refused.stdout
+    assert "T-1: confirmed P1 lost" in refused.stdout
     assert json.loads(signed.stdout)["loss_accepted_by"] == "lead"

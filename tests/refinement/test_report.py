@@ -160,7 +160,7 @@ def test_users_text_stays_text_in_every_format(log):
 
 def test_confirmed_misses_export_as_a_regression_set(log):
     log.call("P3", ROUTINE[0], fields={"plan": "pro"}).add("ticket.message", body=SCAMS[0]).review(
-        "P1", reason="scam"
+        "P1", reason="scam", role="expert"
     )
     log.call("P1", ROUTINE[1]).review("P3")
     [case] = map(json.loads, sevwatch("report", "regressions", log.written()).stdout.splitlines())
