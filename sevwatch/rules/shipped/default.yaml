@@ -9,6 +9,7 @@ extends:
   - signals/safety.yaml
   - signals/outage.yaml
   - signals/data-loss.yaml
+  - signals/incident.yaml
   - signals/anger.yaml
 version: default-1
 languages: [en]
@@ -25,8 +26,16 @@ rules:
       no_match:
         - We have not had a security breach
         - What would you do if we were hacked?
+  - id: intrusion
+    rule: IF possible_breach AND grave_report AND NOT security_breach THEN P1
+    category: [security]
+    examples:
+      match:
+        - Malware has wiped every one of our laptops
+      no_match:
+        - How do I rotate the SSH keys on our server?
   - id: account-takeover
-    rule: IF account_takeover THEN P1
+    rule: IF account_takeover OR (possible_takeover AND grave_report) THEN P1
     category: [takeover, security]
     examples:
       match:
@@ -36,7 +45,7 @@ rules:
         - Can someone change my password?
         - I changed my email and now I can't log in
   - id: exposed-data
-    rule: IF exposed_data THEN P1
+    rule: IF exposed_data OR (possible_exposure AND grave_report) THEN P1
     category: [exposure, security]
     examples:
       match:
@@ -46,7 +55,7 @@ rules:
         - I cannot see my invoices
         - Can other members see my home address?
   - id: fraud
-    rule: IF fraud THEN P1
+    rule: IF fraud OR (possible_fraud AND grave_report) THEN P1
     category: [fraud, financial]
     examples:
       match:
@@ -56,7 +65,7 @@ rules:
         - How do you prevent fraudulent charges?
         - I was charged twice for one order
   - id: physical-safety
-    rule: IF physical_safety THEN P1
+    rule: IF physical_safety OR (possible_danger AND grave_report) THEN P1
     category: [safety, customer_impact]
     examples:
       match:
@@ -66,7 +75,7 @@ rules:
         - No smoke, no sparks, the kettle is just dead
         - I was in hospital, so please pause my membership
   - id: total-outage
-    rule: IF total_outage THEN P1
+    rule: IF total_outage OR (possible_outage AND grave_report) THEN P1
     category: [outage, customer_impact]
     examples:
       match:
@@ -76,7 +85,7 @@ rules:
         - What if production is down?
         - Our staging site is down, no rush
   - id: data-loss
-    rule: IF data_loss THEN P1
+    rule: IF data_loss OR (possible_data_loss AND grave_report) THEN P1
     category: [data_loss, customer_impact]
     examples:
       match:
@@ -97,7 +106,7 @@ rules:
         - {body: I am not angry, fields: {order_value: 5000}}
 
   - id: possible-breach
-    rule: IF possible_breach AND NOT security_breach THEN P1
+    rule: IF possible_breach AND NOT (security_breach OR grave_report) THEN P1
     mode: review
     category: [security]
     examples:
@@ -106,7 +115,7 @@ rules:
       no_match:
         - This is a breach of contract
   - id: possible-takeover
-    rule: IF possible_takeover AND NOT account_takeover THEN P1
+    rule: IF possible_takeover AND NOT (account_takeover OR grave_report) THEN P1
     mode: review
     category: [takeover, security]
     examples:
@@ -115,7 +124,7 @@ rules:
       no_match:
         - I forgot my login
   - id: possible-exposure
-    rule: IF possible_exposure AND NOT exposed_data THEN P1
+    rule: IF possible_exposure AND NOT (exposed_data OR grave_report) THEN P1
     mode: review
     category: [exposure, security]
     examples:
@@ -124,7 +133,7 @@ rules:
       no_match:
         - Please resend my invoice
   - id: possible-fraud
-    rule: IF possible_fraud AND NOT fraud THEN P1
+    rule: IF possible_fraud AND NOT (fraud OR grave_report) THEN P1
     mode: review
     category: [fraud, financial]
     examples:
@@ -133,7 +142,7 @@ rules:
       no_match:
         - I made these payments
   - id: possible-danger
-    rule: IF possible_danger AND NOT physical_safety THEN P1
+    rule: IF possible_danger AND NOT (physical_safety OR grave_report) THEN P1
     mode: review
     category: [safety, customer_impact]
     examples:
@@ -142,7 +151,7 @@ rules:
       no_match:
         - I have a burning question
   - id: possible-outage
-    rule: IF possible_outage AND NOT total_outage THEN P1
+    rule: IF possible_outage AND NOT (total_outage OR grave_report) THEN P1
     mode: review
     category: [outage, customer_impact]
     examples:
@@ -151,7 +160,7 @@ rules:
       no_match:
         - The report loads slowly
   - id: possible-data-loss
-    rule: IF possible_data_loss AND NOT data_loss THEN P1
+    rule: IF possible_data_loss AND NOT (data_loss OR grave_report) THEN P1
     mode: review
     category: [data_loss, customer_impact]
     examples:
@@ -159,6 +168,17 @@ rules:
         - My files are gone
       no_match:
         - Where do I upload files?
+  - id: possible-incident
+    rule: >-
+      IF signs_of_harm AND NOT (possible_breach OR possible_takeover OR possible_exposure OR possible_fraud
+      OR possible_danger OR possible_outage OR possible_data_loss) THEN P1
+    mode: review
+    category: [customer_impact]
+    examples:
+      match:
+        - A man came to my grandmother in your uniform and she gave him 3,500
+      no_match:
+        - The man you sent was forty minutes late
 
 # Each factor earns the highest points that apply: 100 in all is P1, 50 is P2, 20 is P3.
 risk:

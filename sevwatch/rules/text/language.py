@@ -49,6 +49,16 @@ _SCRIPTS = {
 _KNOWN = frozenset(_WORDS).union(*_SCRIPTS.values())
 # Prose this long without one common word of a covered language is in some other language.
 _LONG_ENOUGH = 8
+_FREQUENT = _WORDS["en"].union(
+    """about after again also am another because before both could day each email every go got he her him his
+    into its last like more new number off one only order other over said same see send sent she since still
+    such than their them then these those through time today two us use used very way week who work""".split()
+)
+
+
+def frequency(word: str) -> float:
+    """A rough guess at a word's share of English text."""
+    return 0.01 if word in _FREQUENT or word[0] == "#" else 0.001 / len(word) ** 2
 
 
 class Languages:

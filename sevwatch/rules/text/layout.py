@@ -45,6 +45,11 @@ _LEGAL = re.compile(
     r"|will never (?:ask|call|request|contact)|originated (?:from )?outside|may be unlawful"
     r"|^\W{0,9}(?:be aware|beware)\b|(?:does|do) not accept (?:any )?(?:liability|responsibility)"
 )
+# Every legal phrase has one of these, and looking for them first is ten times quicker.
+_LEGAL_STEMS = (
+    "intended confidential privileged scanned virus disclaimer notice caution warning prohibited forbidden"
+    " receive liability responsibility reserved never originated unlawful ware"
+).split()
 _POINTER = re.compile(r"\b(?:below|fyi|fwd?|forward(?:ed|ing)?|passing (?:this )?on|see this)\b", re.I)
 _RELAYED_SUBJECT = re.compile(r"\s*+(?:re|fwd?|aw|wg)\s?:", re.I)
 _FENCE = re.compile(r"```|\{(?:code|noformat)(?::[^{}]{0,80})?\}")
@@ -55,8 +60,8 @@ _LOG_LINE = re.compile(
 _ITEM = re.compile(r"[ \t]*+(?:[-*•–]|\d{1,2}[.)] |[A-Z][\w /'-]{0,40}+\??: )")
 # "Hacked? No" is a form's question and answer, and stays in one piece.
 _SENTENCE_END = re.compile(
-    r"(?<![.!?])(?<!\b[A-Z])(?<!\b[DM]r)(?<!\bMrs)(?<!\be\.g)(?<!\bi\.e)[.!?]++[\"')”]*+"
-    r"(?:\s++|(?<=[a-z][.!?])(?=[A-Z][a-z]*+\s))(?!(?i:no|yes|nope)[ \t]*+(?:[.\r\n]|$))|[。！？]"
+    r"[.!?。！？](?:(?<=[。！？])|(?<![.!?].)(?<!\b[A-Z]\.)(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\be\.g\.)(?<!\bi\.e\.)"
+    r"[.!?]*+[\"')”]*+(?:\s++|(?<=[a-z][.!?])(?=[A-Z][a-z]*+\s))(?!(?i:no|yes|nope)[ \t]*+(?:[.\r\n]|$)))"
 )
 
 
@@ -141,10 +146,11 @@ def _opens_headers(line: str, following: list[str]) -> bool:
 def _sentences(block: Passage) -> Iterator[Passage]:
     start = 0
     in_footer = False
+    may_be_legal = any(map(block.text.lower().__contains__, _LEGAL_STEMS))
     for end in [*(stop.end() for stop in _SENTENCE_END.finditer(block.text)), len(block.text)]:
         text = block.text[start:end].strip()
         start = end
         if text:
-            legal = in_footer or bool(_LEGAL.search(" ".join(text.lower().split())))
+            legal = in_footer or (may_be_legal and bool(_LEGAL.search(" ".join(text.lower().split()))))
             in_footer = legal and not _FIRST_PERSON.search(text)
             yield Passage(text, "footer" if in_footer else block.voice)

@@ -5,8 +5,9 @@ A pattern has no repetition and every gap is bounded, so matching takes time lin
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
+from typing import NamedTuple
 
 from sevwatch.rules.text.lexicon import Alphabet
 from sevwatch.rules.text.spec import Path, SignalError, unknown_name
@@ -15,7 +16,8 @@ from sevwatch.rules.text.spelling import CODE, inflections, number_kind, words_o
 MAX_GAP = 12
 MAX_TERMS = 40
 # Neighbouring terms are multiplied out into whole runs up to this many, which makes the sieve sharper.
-_MOST_RUNS = 48
+_MOST_RUNS = 160
+_NOTHING = frozenset[str]()
 _LIST = re.compile(r"<([\w-]+)>")
 _NUMERAL = re.compile(r"(?<![\w~])\d[\w.,:]*")
 _BUILT_IN = {
@@ -35,8 +37,7 @@ class Choice:
     chains: tuple["Chain", ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
     choice: Choice
     gap: int = 0
     optional: bool = False
@@ -50,8 +51,8 @@ def either(choices: Iterable[Choice]) -> Choice:
     options = list(choices)
     if len(options) == 1:
         return options[0]
-    chains = dict.fromkeys(chain for option in options for chain in option.chains)
-    return Choice(frozenset[str]().union(*(option.runs for option in options)), tuple(chains))
+    chains = dict.fromkeys([chain for option in options for chain in option.chains])
+    return Choice(_NOTHING.union(*[option.runs for option in options]), tuple(chains))
 
 
 class Compiler:
@@ -60,7 +61,9 @@ class Compiler:
         self.alphabet = Alphabet()
         self._lists = lists
         self._terms: dict[str, Choice] = {}
+        self._options: dict[str, Choice] = {}
         self._patterns: dict[str, Choice] = {}
+        self._alternatives: dict[tuple[str, ...], Choice] = {}
         self._open: list[str] = []
         numerals = {word for chunk in set(_NUMERAL.findall(" ".join(texts))) for word in words_of(chunk)}
         for name, kinds in _BUILT_IN.items():
@@ -81,7 +84,11 @@ class Compiler:
         return self._patterns[text]
 
     def any_of(self, texts: Sequence[str], path: Path) -> Choice:
-        return either(self.pattern(text, (*path, index)) for index, text in enumerate(texts))
+        """The same list gives the same object, so that it is searched for once."""
+        if (key := tuple(texts)) not in self._alternatives:
+            patterns = [self.pattern(text, (*path, index)) for index, text in enumerate(texts)]
+            self._alternatives[key] = either(patterns)
+        return self._alternatives[key]
 
     def _steps(self, text: str, path: Path) -> list[Step]:
         anchored = text.startswith("^")
@@ -99,7 +106,7 @@ class Compiler:
                 gap = int(term[1:])
         if gap or steps[0].gap or steps[0].optional:
             raise SignalError(path, f"{text!r} must start with a required word and not end with a gap")
-        return [replace(steps[0], opens_clause=anchored), *steps[1:]]
+        return [steps[0]._replace(opens_clause=True), *steps[1:]] if anchored else steps
 
     def _term(self, term: str, path: Path) -> Choice:
         if term not in self._terms:
@@ -109,6 +116,8 @@ class Compiler:
     def _option(self, option: str, path: Path) -> Choice:
         if named := _LIST.fullmatch(option):
             return self._terms.get(option) or self._list(named[1], path)
+        if option in self._options:
+            return self._options[option]
         words = words_of(option)
         if not words or _RESERVED.search(option):
             raise SignalError(
@@ -116,7 +125,9 @@ class Compiler:
                 f"{option!r} is not a word. A pattern is made of words, <lists>, a|b, optional? and ~3 gaps;"
                 " plain wording goes under phrases",
             )
-        return self._joined([Step(self._word(word, exact=option.startswith("="))) for word in words])
+        steps = [Step(self._word(word, exact=option.startswith("="))) for word in words]
+        self._options[option] = self._joined(steps)
+        return self._options[option]
 
     def _list(self, name: str, path: Path) -> Choice:
         if name not in self._lists:
@@ -143,7 +154,7 @@ class Compiler:
             fixed = not (step.gap or last.optional or left.chains or right.chains)
             if fixed and len(left.runs) * len(right.runs) <= _MOST_RUNS:
                 runs = frozenset(map("".join, product(left.runs, right.runs)))
-                chain[-1] = replace(last, choice=Choice(runs | left.runs if step.optional else runs))
+                chain[-1] = Step(Choice(runs | left.runs if step.optional else runs), *last[1:])
             else:
                 chain.append(step)
         if len(chain) == 1 and not chain[0].opens_clause:

@@ -1,16 +1,12 @@
 """The close reading of a message that got through the sieve."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import NamedTuple, get_args
 
-from sevwatch.rules.text.layout import Passage
-from sevwatch.rules.text.matching import Matcher, Runs, Span
+from sevwatch.rules.text.line import Line
+from sevwatch.rules.text.matching import Span
 from sevwatch.rules.text.patterns import Choice
-from sevwatch.rules.text.scope import NEGATIONS, doubt
-from sevwatch.rules.text.sentence import Sentence
-from sevwatch.rules.text.sieve import Sieve
-from sevwatch.rules.text.signals import Clue, Group, Score, Signal
+from sevwatch.rules.text.signals import Clue, Group, Score, Signal, Way
 from sevwatch.rules.text.spec import Doubt
 
 _PASSAGE = 3
@@ -23,44 +19,6 @@ _NOT_SAID = frozenset({"negated", "idiom"})
 Places = dict[int, list[Span]]
 
 
-class Line:
-    """One sentence. Nothing is worked out until a pattern that may match there asks for it."""
-
-    def __init__(self, passage: Passage, codes: str, passing: int, runs: Runs) -> None:
-        self.text, self.voice = passage
-        self.passing = passing
-        self._codes = codes
-        self._runs = runs
-        self._doubts: dict[Span, Doubt | None] = {}
-        self._idioms: dict[Choice, set[int]] = {}
-
-    @cached_property
-    def sentence(self) -> Sentence:
-        return Sentence(self.text)
-
-    @cached_property
-    def matcher(self) -> Matcher:
-        negations = {position for position, word in enumerate(self.sentence.words) if word in NEGATIONS}
-        return Matcher(self._runs.locate(self._codes), self.sentence.breaks, negations)
-
-    def doubt(self, span: Span) -> Doubt | None:
-        if span not in self._doubts:
-            start, end, negated = span
-            self._doubts[span] = "negated" if negated else doubt(self.sentence, start, end)
-        return self._doubts[span]
-
-    def why_not(self, signal: Signal, span: Span) -> str | None:
-        idioms = signal.excluding
-        if idioms not in self._idioms:
-            self._idioms[idioms] = {
-                at for start, end, _ in self.matcher.spans(idioms) for at in range(start, end)
-            }
-        if not self._idioms[idioms].isdisjoint(range(span[0], span[1])):
-            return "idiom"
-        why = self.doubt(span)
-        return None if why in signal.even_if else why
-
-
 class Mention(NamedTuple):
     """A place where a signal's wording stands. `why` says why it does not count, if it does not."""
 
@@ -71,17 +29,17 @@ class Mention(NamedTuple):
 
 
 class Reading:
-    def __init__(self, lines: list[Line], sieve: Sieve) -> None:
+    def __init__(self, lines: list[Line]) -> None:
         self.lines = lines
-        self._bit = sieve.bit
+        self._possible = set[Choice]().union(*(line.patterns for line in lines))
         self._spans: dict[Choice, list[tuple[int, Span]]] = {}
         self._kept: dict[tuple[Signal | None, Choice, frozenset[str]], Places] = {}
 
-    def mentions(self, way: Group | Score) -> Iterator[Mention]:
+    def mentions(self, way: Way) -> Iterator[Mention]:
         signal = way.signal
         for mention in self._grouped(way) if isinstance(way, Group) else self._scored(way):
             excepted = mention.why is None and (
-                mention.line.matcher.spans(signal.unless) or self.claimed(signal.unless_anywhere)
+                mention.line.spans(signal.unless) or self.claimed(signal.unless_anywhere)
             )
             yield mention._replace(why="exception") if excepted else mention
 
@@ -114,24 +72,22 @@ class Reading:
             # The subject speaks for the whole message. Small talk well before a report does not soften it.
             counted = _counted(ranked, {0, *range(index - _PASSAGE, index + _PASSAGE + 1)})
             if sum(clue.points for clue in counted) >= score.at_least:
-                after = range(index - 1, index + _PASSAGE + 2)
-                counted += [
-                    clue
-                    for clue in score.context
-                    if clue.points < 0 and not self._against(signal, clue).keys().isdisjoint(after)
-                ]
+                against = [(clue, self._against(signal, clue)) for clue in score.context if clue.points < 0]
+                against.sort(key=lambda pair: pair[0].points)
+                counted += _counted(against, set(range(index - 1, index + _PASSAGE + 2)))
                 enough = sum(clue.points for clue in counted) >= score.at_least
                 start = next(places[index][0][0] for _, places in found[:anchors] if index in places)
                 yield Mention(self.lines[index], start, None if enough else "outweighed", tuple(counted))
 
     def _matches(self, pattern: Choice) -> list[tuple[int, Span]]:
+        if pattern not in self._possible:
+            return []
         if pattern not in self._spans:
-            bit = self._bit.get(pattern)
             self._spans[pattern] = [
                 (index, span)
-                for index, line in enumerate(self.lines if pattern.runs or pattern.chains else ())
-                if bit is None or line.passing & bit
-                for span in sorted(line.matcher.spans(pattern))
+                for index, line in enumerate(self.lines)
+                if pattern in line.patterns
+                for span in sorted(line.spans(pattern))
             ]
         return self._spans[pattern]
 
@@ -151,7 +107,7 @@ class Reading:
 
     def _unless(self, signal: Signal | None, pattern: Choice, reasons: frozenset[str]) -> Places:
         """A pattern's matches, without those that are set aside for one of these reasons."""
-        if not (matches := self._matches(pattern)):
+        if pattern not in self._possible or not (matches := self._matches(pattern)):
             return {}
         if (signal, pattern, reasons) not in self._kept:
             self._kept[signal, pattern, reasons] = _places(

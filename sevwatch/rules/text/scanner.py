@@ -4,16 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from sevwatch.rules.text.language import Languages
+from sevwatch.rules.text.language import Languages, frequency
 from sevwatch.rules.text.layout import Passage, Voice, passages
 from sevwatch.rules.text.lexicon import FOREIGN, UNKNOWN, Lexicon
+from sevwatch.rules.text.line import Index, Line
 from sevwatch.rules.text.markup import plain_text
 from sevwatch.rules.text.matching import Runs
 from sevwatch.rules.text.patterns import Compiler
-from sevwatch.rules.text.reading import Line, Reading
+from sevwatch.rules.text.reading import Reading
 from sevwatch.rules.text.sentence import Sentence
 from sevwatch.rules.text.shortlist import Shortlist
-from sevwatch.rules.text.signals import Group, compile_signals
+from sevwatch.rules.text.sieve import Sieve
+from sevwatch.rules.text.signals import compile_signals, patterns_of
 from sevwatch.rules.text.spec import SignalSpec
 from sevwatch.rules.text.spelling import words_of
 
@@ -68,16 +70,14 @@ class Scanner:
         self._ways = compile_signals(signals, compiler)
         self._languages = Languages(languages)
         self._lexicon = Lexicon(compiler.alphabet, self._languages)
-        self._shortlist = Shortlist(self._ways, {code: len(word) for word, code in compiler.alphabet.items()})
+        self._frequency = {code: frequency(word) for word, code in compiler.alphabet.items()}
+        self._shortlist = Shortlist(self._ways, self._frequency)
 
     @cached_property
-    def _runs(self) -> Runs:
-        patterns = [*self._shortlist.sieve.bit]
-        for way in self._ways:
-            patterns += [way.signal.excluding, way.signal.unless, way.signal.unless_anywhere]
-            if isinstance(way, Group) and way.unless:
-                patterns.append(way.unless)
-        return Runs(patterns)
+    def _index(self) -> Index:
+        """Built for the first message that needs a close reading."""
+        patterns = list(dict.fromkeys(pattern for way in self._ways for pattern in patterns_of(way)))
+        return Index(Sieve(patterns, self._frequency), Runs(patterns))
 
     def scan(self, subject: str | None, body: str | None, *, first: bool, explain: bool = False) -> Scan:
         """`first` says that the message opens its ticket. `explain` also lists what did not count."""
@@ -111,11 +111,7 @@ class Scanner:
         return Scan(tuple(hits.values()), tuple(i for i in ignored if i.signal not in hits), unchecked)
 
     def _reading(self, spoken: list[Passage]) -> Reading:
-        sieve = self._shortlist.sieve
-        encoded = [(passage, self._lexicon.encode(passage.text)) for passage in spoken]
-        return Reading(
-            [Line(text, codes, sieve.passing(codes), self._runs) for text, codes in encoded], sieve
-        )
+        return Reading([Line(passage, self._lexicon.encode(passage.text), self._index) for passage in spoken])
 
     def _covered(self, found: list[Passage]) -> bool:
         sample = " ".join(text for text, voice in found if voice in ("own", "relayed"))[:_LANGUAGE_SAMPLE]

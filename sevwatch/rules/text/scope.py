@@ -66,6 +66,7 @@ _NOT_A_SUPPOSITION = _cues("""(?:sorry|apologies|appreciate it|grateful|great|ev
 _NEW_STATEMENT = _cues("and now, and today, so now, and then i, and i (?:just|have|am), as my, since my")
 _MODAL = _cues("""(?:could|would|might|may|will|should)(?: ever| easily| potentially)?(?! not| have| see),
     can(?= be| cause| lead| result| happen| occur| get (?!in))""")
+_WOULD_DO = re.compile(" (?:would|could|may|might) (?:be able|lose|be (?:lost|exposed|affected)|cause|lead) ")
 # "I will file a chargeback" states what the customer means to do.
 _INTENT = _cues("(?:i|we) will, why (?:can|could|would|will)")
 _QUESTION = re.compile(
@@ -74,7 +75,10 @@ _QUESTION = re.compile(
 )
 # "Do you know why all our files are gone?" asks about something that it takes as a fact.
 _PRESUPPOSES = _cues("why, that, know, aware, realize, help, explain, how, as, since, after, who")
-_REQUEST = re.compile(r" (?:can|could|would|will|should|may) (?:someone|anyone|a|an|other|another|people) ")
+_REQUEST = re.compile(
+    r" (?:can|could|would|will|should|may) (?:someone|anyone|a|an|other|another|people) "
+    r"| (?:will|would) (?:the|my|our|your|we|i) "
+)
 
 _LONG_AGO = _cues("""last (?:year|spring|summer|autumn|fall|winter), (?:years?|months) (?:ago|back),
     back in (?:\\d{4}|january|february|march|april|may|june|july|august|september|october|november|december),
@@ -120,6 +124,8 @@ def doubt(sentence: Sentence, start: int, end: int) -> Doubt | None:
         return "resolved"
     if _HEARSAY.search(before):
         return "hearsay"
+    if end not in sentence.breaks and _WOULD_DO.match(_joined(words[end : end + 3])):
+        return "hypothetical"
     last_words = _joined(words[max(opening, start - 3) : end])
     asked = sentence.text.endswith("?") and _QUESTION.match(through) and not _PRESUPPOSES.search(before)
     if asked or _UNCERTAIN.search(lead + matched[1:]):

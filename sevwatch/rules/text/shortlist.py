@@ -1,61 +1,82 @@
-"""Picks the groups and scores that are worth a close reading of a text."""
+"""Picks the groups and scores that are worth a close reading of a text.
+
+Each has a counter, and all counters are packed into one integer. A pattern that may match adds its points
+to every counter that it belongs to, and a counter starts just so high that enough points set its top bit.
+"""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from sevwatch.rules.text.patterns import Choice
-from sevwatch.rules.text.sieve import Sieve, set_bits
-from sevwatch.rules.text.signals import Clue, Group, Score
+from sevwatch.rules.text.sieve import Sieve
+from sevwatch.rules.text.signals import Group, Way
+
+
+class _Counter(NamedTuple):
+    way: Way
+    top: int
+    patterns: list[Choice]
+    """Clues before context."""
+    clues: int
+    """How many of them are clues."""
 
 
 class Shortlist:
     """It may keep what does not match, and never drops what does."""
 
-    def __init__(self, ways: Sequence[Group | Score], rarity: Mapping[str, int]) -> None:
-        self._ways = ways
-        self.sieve = sieve = Sieve((pattern for way in ways for pattern in _patterns(way)), rarity)
-        rarities = {pattern: sieve.rarity(pattern) for pattern in sieve.bit}
-        # A group waits under the bit of its rarest part, with the bits of all its parts.
-        self._waiting: dict[int, list[tuple[int, int, list[Choice]]]] = {}
-        self._scores: list[tuple[int, int, Score]] = []
-        for index, way in enumerate(ways):
-            if isinstance(way, Score):
-                self._scores.append((index, sum({sieve.bit[clue.pattern] for clue in way.clues}), way))
+    def __init__(self, ways: Sequence[Way], frequency: Mapping[str, float]) -> None:
+        self._points = dict.fromkeys((pattern for way in ways for pattern in _terms(way)[0]), 0)
+        self._sieve = Sieve(self._points, frequency)
+        self._counters: dict[int, _Counter] = {}
+        self._start = self._tops = shift = 0
+        # The first way gets the highest bits, so that ways come out in their order.
+        for way in reversed(ways):
+            points, clues, needed = _terms(way)
+            for pattern, value in points.items():
+                self._points[pattern] += value << shift
+            width = max(needed, sum(points.values())).bit_length()
+            top = 1 << shift + width
+            self._start += top - (needed << shift)
+            self._tops |= top
+            shift = top.bit_length()
+            self._counters[shift] = _Counter(way, top, list(points), clues)
+
+    def of(self, codes: str) -> list[Way]:
+        passing = self._sieve.passing(codes)
+        unsure = self._sieve.patterns(passing)
+        points = self._points
+        total = sum(map(points.__getitem__, unsure), self._start)
+        if not total & self._tops:
+            return []
+        encoded, confirms = codes.encode(), self._sieve.confirms
+        sure: set[Choice] = set()
+        ways = []
+        waiting = self._tops
+        while waiting := waiting & total:
+            way, top, patterns, clues = self._counters[waiting.bit_length()]
+            waiting ^= top
+            for index, pattern in enumerate(patterns):
+                if pattern in unsure:
+                    if not total & top or (index >= clues and sure.isdisjoint(patterns[:clues])):
+                        break
+                    unsure.remove(pattern)
+                    if confirms(pattern, encoded, passing):
+                        sure.add(pattern)
+                    else:
+                        total -= points[pattern]
             else:
-                ranked = sorted(set(_patterns(way)), key=rarities.__getitem__, reverse=True)
-                bits = [sieve.bit[part] for part in ranked]
-                self._waiting.setdefault(bits[0].bit_length(), []).append((index, sum(bits), ranked))
-        self._triggers = sum(1 << position - 1 for position in self._waiting)
-
-    def of(self, codes: str) -> list[Group | Score]:
-        passing = self.sieve.passing(codes)
-        present = _Present(self.sieve, codes, passing)
-        indexes = [
-            index
-            for position in set_bits(passing & self._triggers)
-            for index, needed, parts in self._waiting[position]
-            if passing & needed == needed and all(map(present.__getitem__, parts))
-        ]
-        for index, clues, score in self._scores:
-            if passing & clues and (points := _points(score.clues, present)):
-                if points + _points(score.context, present) >= score.at_least:
-                    indexes.append(index)
-        return [self._ways[index] for index in sorted(indexes)]
+                if total & top and not sure.isdisjoint(patterns[:clues]):
+                    ways.append(way)
+        return ways
 
 
-class _Present(dict[Choice, bool]):
-    def __init__(self, sieve: Sieve, codes: str, passing: int) -> None:
-        self._sieve, self._codes, self._passing = sieve, codes, passing
-
-    def __missing__(self, pattern: Choice) -> bool:
-        self[pattern] = present = self._sieve.confirms(pattern, self._codes, self._passing)
-        return present
-
-
-def _patterns(way: Group | Score) -> list[Choice]:
+def _terms(way: Way) -> tuple[dict[Choice, int], int, int]:
+    """The points of each pattern, how many of the patterns are clues, and the points needed."""
     if isinstance(way, Group):
-        return [*way.parts, *way.topics]
-    return [clue.pattern for clue in (*way.clues, *way.context)]
-
-
-def _points(clues: Sequence[Clue], present: _Present) -> int:
-    return sum(clue.points for clue in clues if clue.points > 0 and present[clue.pattern])
+        parts = dict.fromkeys((*way.parts, *way.topics), 1)
+        return parts, len(parts), len(parts)
+    points: dict[Choice, int] = {}
+    for clue in (*way.clues, *way.context):
+        if clue.points > 0:
+            points[clue.pattern] = points.get(clue.pattern, 0) + clue.points
+    return points, len({clue.pattern for clue in way.clues}), way.at_least

@@ -1,138 +1,148 @@
 """Says in a few C calls which patterns could match a text, so that routine text costs almost nothing.
 
-A pattern matches by one of its ways, and a way needs one run from each of a few sets. Every set has a
-bit, and one addition then does the logic for all patterns at once:
+A pattern matches by one of its ways, and a way needs each of its rarest steps to be in the text. Every such
+step has a bit, and one addition then does the logic for all patterns at once:
 
 - A way's bits are adjacent, with a spare bit above. Adding 1 carries into the spare only if all are set.
-- A pattern's ways are adjacent, with its own bit above. Adding all ones carries into that if any spare is set.
+- A pattern's ways are adjacent, with its own bit above. Adding all ones carries there if any spare is set.
+
+A step that has ways of its own is laid out as an inner pattern. When it passes, it sets the step's bits and
+the addition is repeated.
 """
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
+from itertools import compress
 from math import prod
 from operator import or_
 
+import re2
 from ahocorasick_rs import AhoCorasick
 
 from sevwatch.rules.text.patterns import Chain, Choice
 
-Need = frozenset[str]
-_NEEDS_OF_A_CHOICE = 2
-_NEEDS_OF_A_WAY = 3
-# `re` backtracks, so it gets only short texts and chains whose gaps can be filled in few ways.
-_MOST_BACKTRACKING = 2_000
-_LONGEST_CONFIRMED = 1_000
+Test = Callable[[bytes], object]
+_STEPS_OF_A_WAY = 4
+# Nearly every text has a step this frequent, so looking for it would only cost time.
+_EVERYWHERE = 0.02
+_EXPRESSION_BYTES = 1 << 20
 
 
 class Sieve:
-    def __init__(self, patterns: Iterable[Choice], rarity: Mapping[str, int]) -> None:
-        """`rarity` rates each encoded word; it affects only how much gets through, never what matches."""
-        self._rarity = rarity
-        self._needs: dict[Choice, list[Need]] = {}
-        self._rarities: dict[Need, int] = {}
-        self._expressions: dict[int, re.Pattern[str]] = {}
-        self.bit: dict[Choice, int] = {}
+    def __init__(self, patterns: Iterable[Choice], frequency: Mapping[str, float]) -> None:
+        """`frequency` is a guess for each encoded word. It affects speed, never what matches."""
+        self._frequency = frequency
+        self._frequencies: dict[Choice, float] = {}
         self._ways: dict[Choice, int] = {}
-        self._chain_at: dict[int, Chain] = {}
-        bits_of: dict[Need, int] = {}
-        self._lowest = 0
-        bit = 1
+        self._chains: dict[int, Chain] = {}
+        self._tests: dict[int, Test] = {}
+        self._by_byte: list[Choice] = []
+        # For each step, the bits that it sets wherever it is used.
+        self._steps: dict[Choice, int] = {}
+        self._bit = 1
+        self._lowest = self._spares = self._exact = self._outer = self._inner = 0
         for pattern in dict.fromkeys(patterns):
-            spares = 0
-            for chain, needs in self._ways_of(pattern):
-                self._lowest |= bit
-                for need in needs[:_NEEDS_OF_A_WAY]:
-                    bits_of[need] = bits_of.get(need, 0) | bit
-                    bit <<= 1
-                self._chain_at[bit.bit_length()] = chain
-                spares |= bit
-                bit <<= 1
-            self._ways[pattern], self.bit[pattern] = spares, bit
-            bit <<= 1
-        self._spares = sum(self._ways.values())
-        self._own = sum(self.bit.values())
-        self._ones = (bit - 1) ^ self._own
+            self._ways[pattern] = self._lay_out(pattern, ((),) * bool(pattern.runs) + pattern.chains)
+            self._outer |= self._bit >> 1
+        laid_out: set[Choice] = set()
+        while waiting := [step for step in self._steps if step.chains and step not in laid_out]:
+            laid_out.update(waiting)
+            for step in waiting:
+                self._lay_out(step, step.chains)
+                self._inner |= self._bit >> 1
+        self._own = self._outer | self._inner
+        self._ones = (self._bit - 1) ^ self._own
         masks: dict[str, int] = {}
-        for need, bits in bits_of.items():
-            for run in need:
-                masks[run] = masks[run] | bits if run in masks else bits
+        for step, bits in self._steps.items():
+            shared = {run: masks[run] | bits for run in masks.keys() & step.runs}
+            masks |= dict.fromkeys(step.runs, bits) | shared
         self._mask = masks.__getitem__
-        self._find = AhoCorasick(list(masks)).find_matches_as_strings
+        self._find = AhoCorasick(list(masks), store_patterns=True).find_matches_as_strings
 
     def passing(self, codes: str) -> int:
         """The bits of the patterns that may match, and of the ways in which they may."""
         found = reduce(or_, map(self._mask, set(self._find(codes, True))), 0)
-        ways = (found + self._lowest) & self._spares
-        return (ways + self._ones) & self._own | ways
+        waiting = self._inner
+        while True:
+            ways = (found + self._lowest) & self._spares
+            passing = ways + self._ones
+            if not (inner := passing & waiting):
+                return passing & self._outer | ways
+            waiting ^= inner
+            found = reduce(or_, map(self._steps.__getitem__, self._at(inner)), found)
 
-    def confirms(self, pattern: Choice, codes: str, passing: int) -> bool:
-        """A finer test of a passing pattern: its words also stand in order, and near enough."""
-        if len(codes) > _LONGEST_CONFIRMED:
+    def patterns(self, passing: int) -> set[Choice]:
+        return set(self._at(passing & self._outer))
+
+    def confirms(self, pattern: Choice, codes: bytes, passing: int) -> bool:
+        """A finer test of a passing pattern: its words stand in order, and near enough."""
+        ways = passing & self._ways[pattern]
+        if ways & self._exact:
             return True
-        for position in set_bits(passing & self._ways[pattern]):
-            if (self._expressions.get(position) or self._compiled(position)).search(codes):
+        while way := ways.bit_length():
+            if (self._tests.get(way) or self._test(way))(codes):
                 return True
+            ways ^= 1 << way - 1
         return False
 
-    def rarity(self, pattern: Choice) -> int:
-        """That of its commonest way."""
-        return min((sum(map(self._need_rarity, needs)) for _, needs in self._ways_of(pattern)), default=0)
+    def _test(self, way: int) -> Test:
+        """Compiled on first use: most ways are never needed."""
+        options = re2.Options()
+        options.max_mem, options.log_errors = _EXPRESSION_BYTES, False
+        expression = re2.Set.SearchSet(options)
+        try:
+            expression.Add(_source(self._chains[way]).encode())
+            expression.Compile()
+            self._tests[way] = expression.Match
+        except re2.error:
+            # Too large for RE2, so it is left to the close reading.
+            self._tests[way] = bool
+        return self._tests[way]
 
-    def _compiled(self, position: int) -> re.Pattern[str]:
-        chain = self._chain_at[position]
-        source = _source(chain) if _fillings(chain) <= _MOST_BACKTRACKING else ""
-        self._expressions[position] = expression = re.compile(source)
-        return expression
+    def _at(self, bits: int) -> Iterable[Choice]:
+        return compress(self._by_byte, bits.to_bytes(len(self._by_byte), "little"))
 
-    def _ways_of(self, choice: Choice) -> list[tuple[Chain, list[Need]]]:
-        """Each way with its sets of runs, rarest first, such that a match holds a run of each."""
-        ways: list[tuple[Chain, list[Need]]] = (
-            [((), [choice.runs])] if choice.runs or not choice.chains else []
-        )
-        for chain in choice.chains:
-            needs = {
-                need: None for step in chain if not step.optional for need in self._needs_of(step.choice)
-            }
-            ways.append((chain, sorted(needs, key=self._need_rarity, reverse=True)))
-        return ways
+    def _lay_out(self, pattern: Choice, ways: tuple[Chain, ...]) -> int:
+        """Gives out the next bits, and returns the spares. The empty chain stands for the pattern's runs."""
+        bit, spares = self._bit, 0
+        for chain in ways:
+            self._lowest |= bit
+            for step in self._telling(chain) if chain else [Choice(pattern.runs)]:
+                self._steps[step] = self._steps.get(step, 0) | bit
+                bit <<= 1
+            self._chains[bit.bit_length()] = chain
+            self._exact |= 0 if chain else bit
+            spares |= bit
+            bit <<= 1
+        # No two patterns' bits share a byte, so that C code can list those that are set.
+        byte = max((bit.bit_length() - 1) // 8, len(self._by_byte))
+        self._by_byte += [pattern] * (byte + 1 - len(self._by_byte))
+        self._bit = max(bit, 1 << 8 * byte) << 1
+        self._spares |= spares
+        return spares
 
-    def _needs_of(self, choice: Choice) -> list[Need]:
-        """Sets of runs that hold for all of its ways."""
-        if choice not in self._needs:
-            ways = [needs for _, needs in self._ways_of(choice)]
-            if len(ways) > 1:
-                ranks = range(min(_NEEDS_OF_A_CHOICE, max(map(len, ways))))
-                ways = [[Need().union(*(way[rank % len(way)] for way in ways)) for rank in ranks]]
-            self._needs[choice] = ways[0]
-        return self._needs[choice]
+    def _telling(self, chain: Chain) -> list[Choice]:
+        required = dict.fromkeys(step.choice for step in chain if not step.optional)
+        rarest, *others = sorted(required, key=self._frequency_of)[:_STEPS_OF_A_WAY]
+        return [rarest, *(step for step in others if self._frequency_of(step) < _EVERYWHERE)]
 
-    def _need_rarity(self, need: Need) -> int:
-        if need not in self._rarities:
-            rate = self._rarity.__getitem__
-            self._rarities[need] = min((sum(map(rate, run)) for run in need), default=0)
-        return self._rarities[need]
+    def _frequency_of(self, choice: Choice) -> float:
+        if choice not in self._frequencies:
+            rate = self._frequency.__getitem__
+            runs = sum([prod(map(rate, run)) for run in choice.runs])
+            chains = sum(self._frequency_of(self._telling(chain)[0]) for chain in choice.chains)
+            self._frequencies[choice] = runs + chains
+        return self._frequencies[choice]
 
 
 def _source(chain: Chain) -> str:
-    """A regular expression over encoded words, none of which is special to `re`."""
+    """A regular expression over encoded words, none of which is a special character."""
     parts = []
     for step in chain:
         words = "".join(run for run in step.choice.runs if len(run) == 1)
         options = [f"[{words}]"] if words else []
-        options += [run for run in step.choice.runs if len(run) > 1]
+        options += sorted(run for run in step.choice.runs if len(run) > 1)
         options += map(_source, step.choice.chains)
         gap = f".{{0,{step.gap}}}" if step.gap else ""
-        parts.append(f"(?:{gap}(?:{'|'.join(options) or '(?!)'})){'?' * step.optional}")
+        parts.append(f"(?:{gap}(?:{'|'.join(options) or '$.'})){'?' * step.optional}")
     return "".join(parts)
-
-
-def _fillings(chain: Chain) -> int:
-    return prod((s.gap + 1 + s.optional) * max(map(_fillings, s.choice.chains), default=1) for s in chain)
-
-
-def set_bits(mask: int) -> Iterator[int]:
-    """The positions of the set bits, counted from 1, highest first."""
-    while position := mask.bit_length():
-        yield position
-        mask ^= 1 << position - 1

@@ -44,9 +44,22 @@ class Score:
     at_least: int
 
 
-def compile_signals(specs: Mapping[str, SignalSpec], compiler: Compiler) -> list[Group | Score]:
+Way = Group | Score
+
+
+def patterns_of(way: Way) -> list[Choice]:
+    """Every pattern that a close reading may look for."""
+    signal = way.signal
+    if isinstance(way, Group):
+        own = [*way.parts, *way.topics, *filter(None, [way.unless])]
+    else:
+        own = [clue.pattern for clue in (*way.clues, *way.context)]
+    return [*own, signal.excluding, signal.unless, signal.unless_anywhere]
+
+
+def compile_signals(specs: Mapping[str, SignalSpec], compiler: Compiler) -> list[Way]:
     """For each signal its groups, and then its scores."""
-    groups: list[Group | Score] = []
+    groups: list[Way] = []
     for name, spec in specs.items():
         path = ("signals", name)
         sources = _sources(name, specs)

@@ -36,12 +36,17 @@ _IRREGULAR = _table("""
     drive = drove driven, draw = drew drawn, think = thought, die = dying, smell = smelt, bite = bitten,
     child = children, person = people, freeze = froze frozen, keep = kept, feel = felt, stick = stuck
 """)
-# Inflecting these would make other words of them: "not" and "noted", "the" and "thing".
+# Inflecting these would make other words of them ("not" and "noted", "the" and "thing"), or none at all.
 _UNINFLECTED = re.compile(
-    r".{1,2}|.*(?:[^e]ed|..ing|[^su]s|[^p]ly)|the|not|and|but|for|her|his|our|you|she|was|are|has|had|did|can"
+    r".{1,2}|.*(?:[^e]ed|..ing|[^su]s|[^p]ly|ous|(?<!dis)(?<!en)[ai]ble(?<=.{7})|[a-z]{2}ful|[a-z]{2}less|where|thing|self)"
+    r"|the|not|and|but|for|her|his|our|you|she|was|are|has|had|did|can|him|nor|yet|too|per|via|few|two|six|ten"
     r"|will|all|any|out|off|who|why|how|now|new|one|own|even|that|this|with|from|have|been|were|they|them"
     r"|their|there|your|into|never|some|someone|else|other|another|every|just|when|what|which|without|mine"
+    r"|ever|could|would|should|each|again|both|none|neither|either|different|entire|whole|since|still|only"
+    r"|everyone|anyone|these|those|here|than|then|while|after|before|about|over|under|onto|inside|through"
+    r"|many|much|several|three|four|five|seven|eight|nine|same|very|today|tonight|yesterday|already|unknown"
 )
+_PAST = frozenset(form for forms in _IRREGULAR.values() for form in forms) - {"saw", "bit"}
 _LOOK_ALIKES = str.maketrans(
     "авекмнорстухіјѕԁһԛԝαβεικνορτυχıɡ’‘ʼ`´′", "abekmhopctyxijsdhqwabeikvoptuxig''''''"
 )
@@ -55,7 +60,7 @@ CODE = "#code"
 _DISGUISED = re.compile(r"[a-z]+[0134][a-z]{2,}")
 _BRITISH = re.compile(r"(?<=[a-z]{3}[lmnrgt])is(?=(?:e|es|ed|ing|ation|able)$)(?<!promis)(?<!surpris)")
 _TIME = re.compile(r"[0-9]{1,2}(?::[0-9]{2}){1,2}|[0-9]{1,2}[ap]m")
-_YEAR = re.compile("(?:19|20)[0-9][1-9]|20[1-9]0")
+_NO_QUANTITY = re.compile("(?:19|20)[0-9][1-9]|20[1-9]0|0.+|[0-9]{5,}(?<!00)")
 _NUMBER = re.compile(r"([0-9]{1,6}(?:,[0-9]{3}){0,3})(?:\.[0-9]{1,2})?(k|m|gb|tb)?")
 _LARGE = 200
 _LATIN = re.compile("[a-z]")
@@ -99,7 +104,7 @@ def _respelt(word: str) -> tuple[str, ...]:
 def inflections(word: str) -> frozenset[str]:
     """A base form with its -s, -ed and -ing forms. A word already inflected stands for itself alone."""
     forms = {word, *_IRREGULAR.get(word, ())}
-    if not (word.isascii() and word.isalpha()) or _UNINFLECTED.fullmatch(word):
+    if word in _PAST or not (word.isascii() and word.isalpha()) or _UNINFLECTED.fullmatch(word):
         return frozenset(forms)
     if word.endswith("e"):
         forms |= {word + "s", word + "d", word + "ing" if word.endswith("ee") else word[:-1] + "ing"}
@@ -117,9 +122,9 @@ def inflections(word: str) -> frozenset[str]:
 
 
 def number_kind(word: str) -> str | None:
-    """The word that stands for all numbers like this one. A year is no quantity."""
+    """The word that stands for all numbers like this one. Years and reference numbers are no quantities."""
     if _TIME.fullmatch(word):
         return "#time"
-    if _YEAR.fullmatch(word) or not (number := _NUMBER.fullmatch(word)):
+    if _NO_QUANTITY.fullmatch(word) or not (number := _NUMBER.fullmatch(word)):
         return None
     return "#large" if number[2] or int(number[1].replace(",", "")) >= _LARGE else "#small"

@@ -11,7 +11,8 @@ words:
     cobalt strike, mimikatz, command and control, c2, beaconing, malicious, obfuscated, infected,
     mining crypto, mining monero, mining bitcoin, crypto mining, cryptomining, virus on, virus in,
     cryptojacking, rat installed, sniffer, implant, exploit, zero day, 0day, payload, fake update,
-    fake browser, dropper, phishing page, phishing kit, phishing pages]
+    fake browser, dropper, phishing page, phishing kit, phishing pages, memory scraper, ram scraper,
+    remote control software, remote access tool]
   attack:
     - exploited|exploiting|exfiltrate|exfiltration|intrusion|infiltrated|tampered|injected|ddos|poisoned|backdoored
     - sql|code|command|script injection
@@ -60,6 +61,8 @@ words:
     - <unfamiliar>|different|funny extension
     - note|message ~2 left|behind
     - wallpaper|background|desktop ~3 message|note|skull
+    - locked|encrypted|crypt|enc|lock extension
+    - readme|note|message ~3 asking|demanding|telling ~2 pay
   defaced:
     - <system>|page|visitors|customers|staff|users|links ~5 redirect|sent|taken|forwarded to ~3 <spam>|<unfamiliar>|fake|copies|adult|another-site
     - <system>|page ~4 shows|showing|displays|replaced|serving|full-of ~4 <spam>|skull|flag|political|adult|propaganda
@@ -71,6 +74,7 @@ words:
     - download ~2 exe|executable|apk
     - screens|kiosks|signs|displays|printers|tvs ~5 showing|playing|printing|spitting ~4 <spam>|political|message|page|video
     - from your real|own|genuine|official ~1 address|domain|server|account|number
+    - <system>|page ~2 redirect ~3 <spam>|<unfamiliar>|adult|fake|another-site|a-site
   privileged:
     - root|superuser|sudo|domain-admin|global-admin|ssh|authorized-keys|cron|crontab|scheduled-task|iam|rdp|php
     - private|signing|secret|master|cloud|aws|api|deploy key
@@ -90,6 +94,8 @@ words:
     - clone|cloning|copying|downloading|pulling|dumping|exporting ~4 repositories|database|source-code|mailboxes
     - table|database|hashes ~2 pulled|dumped|exfiltrated|copied
     - send|post|steal ~3 cookies|tokens|keys
+    - copying it|them out
+    - upload|ship|send ~3 aws|keystrokes|ssh-keys|env|wallets
   inside:
     - <stranger>|they|he ~4 inside|in|into|on <my>|your|the ~2 <system>
     - <stranger> ~4 =has|using|used|got|stole|obtained ~3 key|token|credentials|access|shell|root
@@ -97,6 +103,9 @@ words:
     - key|token|credentials|secret ~3 being-used|been-used|stolen|abused|in-use
     - <stranger>|they|he ~3 logged|got|broke|connected|remoted in|into|to <my>|your ~2 <system>
     - <stranger> ~3 moving|controlling|typing|copying|opened|changed|altered|modified|planted|added
+    - <stranger>|they|he ~3 tunnelled|tunneled|joining|minting|pulling|listening|harvesting
+    - outside|external|unknown|foreign session|connection|login|actor
+    - hidden|rogue|secret|extra ~1 account|user|layer|admin|process|service
   forensic: [edr, siem, soc, waf, ids, crowdstrike, defender, guardduty, cloudtrail, audit log, access log,
     auth log, forensic, ioc, indicators, domain controller, active directory, blacklisted, blocklisted,
     deceptive, safe browsing, abuse report, abuse complaint, paste site, pastebin, dark web, vulnerability,
@@ -129,6 +138,7 @@ words:
     - i|we hacked
     - squirrel|whale|humpback|water ~2 breach
     - intruder alarm|detected|alert
+    - breach|ransomware|attack|incident drill|exercise
 
 signals:
   security_breach:
@@ -172,7 +182,7 @@ signals:
 
   possible_breach:
     description: Some signs of an intrusion, or a report that the customer is unsure of.
-    includes: [security_breach]
+    includes: [security_breach, circumstances_for_review]
     patterns:
       - security|data breach
     at_least: 5

@@ -44,6 +44,7 @@ words:
     - need|want|like|ask|get|let|allow|invite|add|can|could|will|pay|tell someone
     - speak|talk|send|sent|transfer ~2 to|with someone
     - someone please|help|call|explain
+    - someone better|needs|should|must
   unfamiliar: [unknown, unfamiliar, unrecognized, unrecognizable, strange, suspicious, weird, odd, unusual,
     mysterious, mystery, random, dodgy, fishy, sketchy, shady, questionable, unexplained, unidentified, rogue]
   far_away:
@@ -70,6 +71,9 @@ words:
     - not one of ~2 is|was mine|ours
     - is|are|was|were not them|yours|him|her
     - i am not admin|owner|the-owner|the-admin
+    - is|was|are|were not theirs|any-of-our|any-of-us
+    - none of which i|we
+    - mine ends|is-different
   none_of_us:
     - none|neither of us
     - no one here
@@ -79,7 +83,6 @@ words:
     - i|we|he|she <really>? did|have|had|has <really>? not <really>? <done>
     - i|we|he|she|you have|had|has? <really>? never <done>|order|buy|send|open|change|agree|take|sell|list|use|touch
     - i|we <really>? did|have not <really>? change|send|order|buy|touch|reset|move|sell|list|spend it|them|this|that|these|those|any
-    - i|we am|are not writing|sending|posting|doing|making|the-one
     - <none_of_us> ~2 <done>|change|touch|know|recognize|send|see|own|order|start|run
     - no one asked|requested|authorized|approved|added|created|made|ordered|installed
     - neither|nor did|have i|we
@@ -91,6 +94,13 @@ words:
     - no such ~2 was made|sent|given
     - i|we did not put
     - i|we have? never set ~2 up
+    - i|we am|are not placing|buying|ordering|using|trading
+    - i|we ~1 requested|made|placed|ordered|authorized no
+    - never ~1 sent|asked|gambled|lived-at
+    - i|we did not give
+    - i|we do not have an? account with you
+    - i|we am|are not writing|sending|posting|making|the-one
+    - i|we am|are not doing it|this|that
   without_consent:
     - without my|our|any|his|her? ~1 knowledge|permission|consent|approval|authorization|say-so
     - without me|us|my|our knowing|approving|authorizing|doing|touching
@@ -126,7 +136,6 @@ words:
     - office|shop|store|building was|has-been ~1 closed|shut|empty
     - i|we ~1 been|was|were|am|are ~1 home|at-home|at-work|in-hospital ~4 all|whole|with|since
     - i|we have been in ~2 all year|week|month|day
-    - i|we live in
     - he|she died|passed-away
     - i am in ~3 and do|have not|never
   disowned: [<not_me>, <i_did_not>, <without_consent>, <not_known>]
@@ -134,11 +143,15 @@ words:
   denial:
     - i|we|he|she have|had|has? never
     - i|we|he|she did|have|had|has not put|open|use|touch|give|share|click|log|sign|change|send|order|buy|move|leave|travel|agree|choose|set
-    - i|we do not have|use|own|bank|shop|live|drive|know
     - i|we only have|use|own|ever
-    - i|we have no
     - no such
-    - not their|his|her|our|my
+    - i|we|he|she did|have|had|has not update|deploy|delete|modify|edit|install|remove|enable|disable|release|publish|transfer|spend|invite
+    - i|we have not logged|signed in
+    - i|we do not use|own|bank|shop|live|drive|gamble
+    - i|we do not have a|an ~1 account|card|subscription|contract
+    - i|we have no ~1 account|card|contract|dealings|connection
+    - i|we live in ~3 and|not|never
+    - is|was|are|were not their|his|her|our|my
   by_itself: [by itself, on its own, by themselves, on their own, without warning, out of nowhere, remotely,
     itself off, spontaneously, for no reason, out of the blue]
 
@@ -183,7 +196,6 @@ words:
     - which setting|plan|option|form|model|size|version|one|of-your
     - what size|format|form|time|plan|color
     - when is|will|does|do the|my|you|it
-    - quote|discount|promo|coupon|voucher|in-stock|warranty|reprint|redeliver|cheaper|pricing|newsletter|brochure
     - can|could|may|should|shall i|we
     - how long|much|often|many
     - how to
@@ -201,6 +213,7 @@ words:
     - do you ~1 sell|offer|have|do|ship|accept|stock|recommend
     - ^is there a|an|any
     - ^is|are that|this|it|these|they ~1 right|expected|possible|included|available|correct|intended|ok|okay
+    - quote|discount|promo-code|coupon|voucher|in-stock|warranty|reprint|redeliver|cheaper|pricing|brochure
   reassured:
     - is|are|am|was|were|been|works|working|looks|seems|all|otherwise|perfectly|totally ~1 fine|ok|okay|perfect|unaffected|intact|harmless
     - no rush|hurry|worries|biggie|big-deal|harm|problem|problems|issues|damage|injuries|impact|complaints
@@ -210,7 +223,6 @@ words:
     - suggestion|feature-request|feature-idea|wishlist
     - would be nice|great|good|handy|helpful|useful|cool
     - when you get|have a? sec|second|chance|moment|minute|time
-    - did not click|pay|reply|enter|give|fall-for|open-it
     - all there|good
     - still there|works|have-them
     - rest|else|others|other ~5 fine|ok|okay|normal|works|working|quick
@@ -226,6 +238,9 @@ words:
     - is|are still in the|my
     - it is me
     - eventually|on-retry|after-a-refresh|on-refresh
+    - did not click|reply|fall-for
+    - obviously|clearly junk|spam|fake
+    - gorgeous|lovely|wonderful|brilliant|amazing ~1 colors|colours|taste|smell
   secondhand:
     - in|on the news|radio|paper|=tv|telly
     - i|we read|heard|saw about|that|an-article|a-story|a-video
@@ -246,12 +261,19 @@ words:
     - please confirm you|that|whether
     - annual|quarterly|routine|periodic review|audit|check|file|assessment|rotation
     - postmortem|post-mortem|rca|root-cause-analysis|sla-credit|service-credit|data-sheet|datasheet
-    - planning|scheduled|planned|upcoming|next-month|next-quarter|next-year
     - pen|penetration test
-    - dropdown|drop-down|column|checkbox|poster|leaflet|course|module|podcast|episode|programme|documentary|auto-reply|out-of-office
     - comparing|evaluating providers|vendors|options|plans
     - for the|our|my contract|records|files|audit|auditor|insurer
     - template|wording|typo|tooltip|badge|icon|thumbnail|documentation|tutorial|webinar|paperback
+    - dropdown|drop-down|checkbox|poster|leaflet|podcast|auto-reply|out-of-office
+    - planning|scheduled|planned|upcoming|next-quarter
+    - risk assessment
+    - standard form|question|clause
+    - your procedures|policy|policies|process|approach for|on
+    - job application
+    - applying for the|a ~2 role|job|position
+    - test plan|hook|case
+    - for qa|testing
   own_doing:
     - my|our own? fault|mistake|bad
     - on purpose
@@ -268,7 +290,6 @@ words:
     - unit|integration|flaky|failing test
     - refactor|javadoc|maven|gradle|compile|compiler|dependency|classpath|jar|pom|constructor|stacktrace|mock
     - pull request
-    - exception|nullpointerexception|npe|method|variable|parameter|implementation|thread|cve
     - steps to reproduce
     - expected result|behavior|behaviour
     - actual result|behavior|behaviour
@@ -278,6 +299,9 @@ words:
     - jira|trunk|backport|upstream|codebase|subclass|deprecated|lint|jenkins|jvm|jdk|mutex|enum|boolean|regression|repro
     - user-agent|nightly-build|safe-mode|build-id|devtools|stack-trace|traceback|assertion|testcase|test-case|bugzilla
     - java|python|npm|xml|yaml|css|regex|param|config-option|javac|gcc|cmake|junit|pytest|hadoop|protobuf|symlink
+    - exception|nullpointerexception|npe|variable|parameter|implementation|cve
+    - memory|heap|buffer|cpu ~1 pressure|usage|allocation|leak
+    - byte|buffer|rpc|daemon|stdout|stderr|syntax|segfault|segmentation-fault|deadlock|race-condition
 
   # The customer says that it is over, or never was.
   all_clear:
@@ -316,11 +340,12 @@ words:
     - this is|was just|only? a drill|test|simulation
     - write|draft|prepare ~3 novel|story|screenplay|article|essay|runbook|playbook|course
     - training|awareness material|slides|module|video|deck
+    - security|breach|incident|ransomware|evacuation ~1 drill|exercise|simulation
   test_system:
     - staging|sandbox|uat|non-production|localhost|throwaway
     - test|dev|development|demo|qa|scratch|dummy|sample|practice|fake ~1 <test_thing>
   test_thing: [environment, env, instance, server, account, data, database, project, workspace, cluster, site,
-    tenant, records, box, store, mode, card]
+    tenant, records, box, store, mode, card, user, email]
   at_play:
     - in-game|gameplay|respawn|npc|dungeon|boss-fight|quest|dlc|storyline|spoiler
     - in the|your|this game|level|film|movie|episode|book|novel
@@ -354,3 +379,11 @@ signals:
       - is there a|an|any ~1 outage|eta|incident|backup
       - how long ~3 down|fixed|back|outage|going-on
       - how many ~2 people|others|customers
+      # "Why wasn't my payment sent?" does not say "not my payment".
+      - why did|does|do|was|were|is|are|has|have|would|will|can not my|our
+
+  circumstances_for_review:
+    description: A report dressed as a casual question still deserves a look, so those words weigh less here.
+    context:
+      <everyday_request>: -2
+      <reassured>: -2

@@ -14,7 +14,8 @@ words:
     clip, render, artwork, blueprint]
   gone: [gone, vanished, disappeared, wiped, erased, deleted, lost, destroyed, purged, overwritten, corrupted,
     corrupt, missing, truncated, evaporated, nuked, unreadable, zeroed, removed, blanked, scrambled, garbled,
-    unformatted, reformatted, shredded, discarded, dropped, mangled, expired and, binned, cleared]
+    unformatted, reformatted, shredded, discarded, dropped, mangled, expired and, binned, cleared,
+    dropped out, deleting themselves]
   emptied:
     - is|are|now|came-back|shows|showing|comes-up ~2 empty|blank
     - zero|0 bytes|kb|rows|records|files|items|contacts
@@ -48,6 +49,11 @@ words:
     - copy|backup|version|snapshot ~1 over ~2 live|production|current|my|our
     - rolled|reverted|set back
     - squashed|truncated|flattened|unreadable|garbled|gibberish|mojibake|will-not-open|corrupt
+    - storage|usage ~2 0|zero
+    - is an empty folder|project|file
+    - gone|went|dropped from <large_number> to
+    - <number>|few|handful ~1 rows|records|files|items|contacts|entries instead of
+    - not find any of <my>
   destroyed: [wiped, erased, deleted, destroyed, purged, overwrote, overwritten, corrupted, lost, dropped,
     truncated, nuked, ate, deleting, wiping, erasing, overwriting, corrupting, blanked, removed, purging,
     formatted, reformatted, reinitialized, destroying, discarding, discarded, terminated, shredded, collapsed,
@@ -94,6 +100,10 @@ words:
     - flown home
     - originals ~3 shredded|destroyed|gone|deleted|removed
     - kept|have no copies|paper|other|originals
+    - nothing to restore|recover
+    - skip|bypass the trash|bin
+    - can not be brought back
+    - versions|backups|history included
   caused_by:
     - your|the|after|since ~2 update|upgrade|migration|sync|maintenance|cleanup|rollover|incident|import|restore|job|script|release|merge|reboot|failover|crash
     - you|support|engineer|technician have|has? <destroyed>|moved|migrated|closed
@@ -132,6 +142,8 @@ words:
     - are|is all|still in
     - restored|recovered it|them|everything
     - all present
+    - as ordered|agreed|instructed
+    - certificate of destruction
 
 signals:
   data_loss:
@@ -155,7 +167,7 @@ signals:
       permanently|forever|for-good|originals|versioning|retention: 2
       <years_of>: 2
       all|every|entire|whole|everything ~4 <data>|gone: 2
-      <caused_by>: 1
+      <caused_by>|<denial>: 1
       <precious>: 1
       <my> ~2 <data>: 1
       <trifle>: -3
@@ -167,7 +179,7 @@ signals:
 
   possible_data_loss:
     description: Data is missing, and it is not clear how much or whether it can come back.
-    includes: [data_loss]
+    includes: [data_loss, circumstances_for_review]
     patterns:
       - <my> ~1 data|files|records|documents|photos|projects|database ~2 gone|vanished|disappeared|wiped|erased
     at_least: 5

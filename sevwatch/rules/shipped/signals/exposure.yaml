@@ -6,7 +6,6 @@ words:
     resident, policyholder, shop, store, pupil, colleague, household, agency, donor, caller]
   somebody_else:
     - someone else
-    - another|other|different|unrelated ~1 <outsider>
     - stranger|competitor|neighbor|neighbour
     - different|another|wrong name|surname
     - random ~1 <outsider>
@@ -16,6 +15,8 @@ words:
     - <outsider> who is not me
     - every other
     - meant|intended|addressed for|to ~2 someone|other|another
+    - another|other|different|unrelated <outsider>
+    - another|other|different real|actual|random|paying|live <outsider>
   sensitive:
     - ssn|social-security|passport|national-insurance|tax-id|date-of-birth|dates-of-birth|dob|birthdate|pii|phi
     - medical|health|patient|clinical|therapy|lab|test|blood record|history|notes|results|information|data|chart|report
@@ -29,7 +30,6 @@ words:
     - passwords|credentials|security-code|mobile-numbers|case-notes|case-file|safeguarding|disciplinary|medical-needs
     - live|exact|current|real-time|gps location
     - nude|intimate|hiv|therapist|counselling|counseling|psychiatric|rehab|immigration|criminal-record|=debt
-    - name ~2 address|phone
     - social-security-number|license-number|licence-number|ni-number|nhs-number|id-card|national-id|birth-certificate|visa-document
     - wage|wages|bonus|compensation|garnishment|credit-report|credit-score|mortgage-application|loan-application
     - pregnancy|abortion|fertility|cancer|mental-health|std|sti|sexuality|disability|addiction|treatment
@@ -40,6 +40,8 @@ words:
     - <my>|their|his|her address ~3 confidential|private|secret|hidden
     - account-number|card-number|door-code|gate-code|alarm-code|hashes|birthdays|grades|sick-note|home-location|whereabouts|accommodations
     - names|name and|with ~1 addresses|emails|phone|numbers
+    - cv|cvs|resume|right-to-work|genetic|dna|usernames|surname|call-history
+    - name|names and|with? address|phone
   identifying:
     - my|their|his|her|our|full|real|everyone|people|person|customer ~1 name|address|number|email|details|photo|location|data|information|answers
     - names|addresses|emails|surnames
@@ -70,16 +72,19 @@ words:
     - in|on|beside|by the|a ~1 dumpster|skip|street|pavement|sidewalk|car-park
     - incognito|logged-out|private-window
     - public ~1 help|knowledge|gitlab|s3|share|calendar|listing|search|drive
+    - shodan|view-source|page-source|for-download
+    - in the json|html|source|response
+    - without ~4 sign-in|log-in
   audience:
     - public|publicly|strangers|everyone|anyone|the-world|the-internet|the-press|journalist|competitors
     - all|every|whole|entire|other ~2 <outsider>|staff|managers|team|class|group|list|office|building
     - each other
     - <number> views|downloads|people|recipients
-    - my =ex|abuser|stalker|boss|employer|landlord|manager|ex-husband|ex-wife
     - man|person|woman i fled|left|escaped
     - people|users|members|men ~1 i have|do? not|never
     - logged-out|anonymous|unauthenticated|any visitors|users|visitor|user
     - my ex
+    - my =ex|abuser|stalker|boss|ex-husband|ex-wife
   spread: [published, posted, printed, printout, pushed, uploaded, emailed, mailed, sent, shared, forwarded,
     attached, sold, gave, given, disclosed, revealed, read out, visible, viewable, readable, legible,
     searchable, listed, appear, showing, shown, displayed, see, handed, left, broadcast, copied, includes,
@@ -112,6 +117,9 @@ words:
     - <outsider>|name ~3 i|we do|have? not|never know|recognize|heard|met|seen|treated
     - i am not ~1 this-person|that-person|him|her
     - i|we do not know any of
+    - not think i should have|see|be
+    - <records> for|of|from a|some ~1 company|person|customer|business ~1 called|named|i|we
+    - we are not ~1 them|that-company
   their_data:
     - see|read|view|open|download|hear|edit|access ~2 his|her|their|everyone ~2 <records>|<sensitive>
     - <somebody_else> ~2 <records>|<sensitive>
@@ -119,15 +127,19 @@ words:
     - <sensitive>|<records> ~4 of|for every|all ~2 <outsider>
     - every|all|your ~1 <outsider> ~2 <sensitive>
     - logged|signed|dropped|put|landed|ended-up ~2 in|into|as ~1 <somebody_else>
-    - different|new|another ~1 person|customer|name|user each|every|again
     - see|read|view|open|access|hear each other
-    - <number>|<several>|other ~1 <outsider> ~4 <sensitive>
     - list|spreadsheet|file|database|table|export|dump|boxes|folder of ~3 <outsider>
     - your <outsider> ~1 <records>
     - previous|last|former ~1 owner|customer|user|tenant|guest|patient ~3 <records>|<sensitive>
     - rest|others are|is ~1 <somebody_else>
     - csv|dump|copy|backup|export|list of your|our|all ~1 <outsider>
     - land|end-up|put|dropped|taken ~4 <somebody_else> ~1 <records>
+    - all the other ~1 <outsider>|childrens|mothers
+    - every|each <outsider> ~3 for download
+    - <mass> ~2 <outsider> records|files|rows
+    - different|new|another person|customer|name|user each|every|again
+    - <several>|other ~1 <outsider> ~4 <sensitive>
+    - <number> other? <outsider> ~2 with|and ~2 <sensitive>
   meant_private:
     - private|confidential|internal|anonymous|secret|restricted|hidden|only-me|hr-only
     - should not ~3 see|access|view|visible|have|able
@@ -155,7 +167,7 @@ signals:
       - data leak
     clues:
       <url_trick>: 3
-      <their_data>: 4
+      <their_data>: 5
       <not_my_data>: 4
       <in_the_open>: 3
       <misdirected>: 3
@@ -168,6 +180,7 @@ signals:
       <spread>: 1
       <identifying>: 1
       <recent>: 0
+      <engineering>: -5
     at_least: 7
     excluding: [<leak_idiom>, <hack_idiom>]
     unless: [<test_system>, <at_play>, <engineering>]
@@ -175,7 +188,7 @@ signals:
 
   possible_exposure:
     description: Data may be in the wrong hands, or the customer is unsure.
-    includes: [exposed_data]
+    includes: [exposed_data, circumstances_for_review]
     patterns:
       - password|<sensitive> ~5 in plain-text|plaintext|cleartext|clear-text
     at_least: 5

@@ -25,6 +25,9 @@ words:
     - <card> ~3 with me
     - still have the|my ~1 <card>
     - <card> ~2 never left
+    - <card> ~2 in my desk|safe|bag|hand
+    - i|we have it here|with-me|on-me|in-my
+    - <card> is|was|has-been being? used in|at|abroad|overseas ~2 <far_away>
   payee_details:
     - bank|banking|payout|deposit|payment|remittance|settlement|withdrawal details|account|information|address|destination|method
     - one|same|personal|his-own|her-own bank? account
@@ -47,6 +50,9 @@ words:
     - <stranger> ~6 <spent>
     - <money> ~4 gone|missing|disappeared|vanished|spent|withdrawn|redeemed|cashed|transferred-out|moved-out|taken
     - spent|withdrew|withdrawn|drawn-out|took|taken|charged|ran-up|run-up|racked-up|lost ~3 <large_number>
+    - <card> ~5 used|bought ~2 <number>
+    - <large_number> ~2 <charge>|deposit
+    - <money> is|are leaving|going-out|disappearing|being-taken
   spree:
     - <several>|two|three|four|five|six|seven|eight|nine|ten|<number> ~2 <charge>|orders|cards|loans|refunds|trades|rides|trips
     - <charge>|order ~2 keep coming|appearing|going
@@ -89,6 +95,13 @@ words:
     - refund|pay|transfer ~2 to|into his|her|their own
     - fake|forged|doctored|photoshopped ~1 payment|confirmation|screenshot|proof|id|cheque|check|bank
     - buy ~1 gift cards ~2 for|over
+    - had|made me|us buy|purchase|pay|send|wire
+    - company|job|business|vendor|supplier is|was ~1 made-up|fake|fictitious
+    - pay again
+    - writing|wrote|paying|paid herself|himself|themselves
+    - <mass> ~1 accounts ~3 one|same device|ip|card|address
+    - cloned cards
+    - email|message|call|invoice was not theirs|from-them|genuine
   dishonest: [fake, bogus, forged, scam, fraud, theft, stealing, stolen, stole, tricked, lied, pretended,
     impersonating, cloned, skimmed, laundered, siphoning, pocketed, misused, gift cards, own card,
     own account, bank transfer, wire, wired, zelle, venmo, cashapp, crypto, bitcoin, usdt, my social, my ssn,
@@ -113,6 +126,8 @@ words:
     - <stranger> ~3 opened|applied|claimed|filed|took-out|financed|registered
     - claimed|filed|opened|cashed|redeemed|collected by <stranger>
     - using my social|ssn|identity|id|details
+    - chasing me for ~6 opened
+    - <card>|loan|account opened ~8 my name
   fraud_idiom:
     - fraud|fraudulent ~1 <paperwork>|team|department|alert|check|filter|rule|score|flag|block|hold|system|tool|settings
     - flag|mark|block|decline|reject|treat|held ~4 as|for ~1 fraud|fraudulent|suspicious
@@ -183,7 +198,7 @@ signals:
 
   possible_fraud:
     description: Spending that the customer does not recognise, or a report that they are unsure of.
-    includes: [fraud]
+    includes: [fraud, circumstances_for_review]
     patterns:
       - <unfamiliar> ~2 <charge>
       - i|we ~1 did|have <really>? not <really>? <made> <some> ~3 <charge>

@@ -13,7 +13,7 @@ words:
     entrance, turnstile, charge point, station, platform, vehicle, bus, van, mailbox, extension, pod, replica,
     tenant, hospital, surgery, floor, department, plant, facility, atm, camera, lock, meter, sensor, feed,
     market, flight, firm, counter, badge reader, workstation, computer, laptop, lab, room, property, gym,
-    cinema, garage, dealership]
+    cinema, garage, dealership, locker, airport, premises, hostname, bike, scooter, lift]
   traffic: [request, call, page, endpoint, transaction, payment, order, checkout, login, attempt, query, url,
     message, email, job, connection, booking, card, webhook, build, deploy]
   everyone:
@@ -35,10 +35,10 @@ words:
     - trust-wide|system-wide|citywide|statewide|county-wide|campus-wide|district-wide
     - whole|entire trust|store|shop|clinic|hotel|county|state|island|thing|system|service|app|cluster|stack|restaurant
     - <number> <places>
-    - <large_number> ~1 <places>
     - all|whole|entire <my>? school|company|office|team|business
     - any of <my> ~1 <places>|firms|<people>
     - from anywhere
+    - <large_number> <places>
   all_traffic:
     - every single? ~2 <traffic>
     - all of? <my>|the? ~1 <traffic>
@@ -88,6 +88,14 @@ words:
     - no web|mail|email|website|phones|app
     - not received|had|taken|processed|seen a-single|any|one
     - not answer|answering ~2 anywhere|requests|queries
+    - out of service|order
+    - fell over
+    - lost your|the|all system|connection|service|connectivity
+    - not served
+    - 522|521|520|523|524|525
+    - <cannot> collect|give|unlock|reconnect
+    - will not reconnect|unlock
+    - spinning|loading wheel|circle|screen
   standstill:
     - standstill|ground-to-a-halt|dead-in-the-water|paralyzed|paralysed|at-a-halt|grinding-halt
     - send|sent ~2 <people>|everyone|shift home
@@ -114,14 +122,14 @@ words:
     - on paper
     - tried ~3 networks|browsers|devices|connections|mobile-data
     - status page ~3 green|says|shows
-    - black-friday|rush|peak|go-live|launch|exam|payroll|sev1|sev-1|p1
     - <large_number> people|fans|passengers|students ~1 outside|waiting|stuck
     - fleet|buses|trucks|flights|drivers|surgery|operations|deliveries ~3 grounded|stuck|cancelled|can-not|held
     - kickoff|kick-off|doors-open|on-air|lunch-service|dinner-service|opening-time|trading|deadline
-    - in the middle of
     - phones|switchboard ~2 ringing
     - abandon
     - manually|tweeting|reproduced|normally-we|usually-we|eta|sla
+    - on hold
+    - black-friday|lunch-rush|dinner-rush|peak|go-live|launch|exam|payroll|sev1|sev-1|p1
   operations: [production, dispatch, ambulance, warehouse, factory, clinic, hospital, ward, pharmacy, payroll,
     checkout, tills, trading, flights, check-in, exam, orders, sales, revenue, bookings, payments, patients,
     shipments, deliveries, customers, clients, call centre, call center, contact centre, business, live,
@@ -139,6 +147,10 @@ words:
     - <no_one> ~8 can|able-to ~1 open|log|sign|access|work|connect|pay|use
     - not a-single|one ~5 work
     - not received|had|taken|processed a-single|any|one <traffic> ~2 since
+    - ^no ~2 is|are? boarding|leaving|moving|running|unlocking
+    - stopped receiving|getting|processing ~3 all|any|every
+    - for|to any of our <people>
+    - traffic|orders|sales ~6 off a cliff
   outage_idiom:
     - scale|shut|power|slow|count|mark|narrow|break|write|drop|scroll|turn|calm|let ~2 down
     - down jacket|with|there|here
@@ -161,11 +173,11 @@ words:
     - occasionally|sometimes|intermittently|now-and-then|once-in-a-while
     - closed for|until
     - for the holidays
-    - slow|sluggish|laggy
     - one|1 in <number>
     - everyone else can
     - is|are still working|fine|up
     - ^one of our|my
+    - is|are|runs|very|bit|so slow|sluggish|laggy
 
 signals:
   total_outage:
@@ -198,7 +210,7 @@ signals:
 
   possible_outage:
     description: A failure that may be affecting everyone.
-    includes: [total_outage]
+    includes: [total_outage, circumstances_for_review]
     patterns:
       - we ~1 are|been ~1 down|offline
       - have|having|experiencing an outage

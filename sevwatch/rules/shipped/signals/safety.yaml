@@ -35,6 +35,7 @@ words:
     - is|was|are|still on-fire|burning|ablaze|alight
     - black|thick|white smoke
     - burned|burnt ~2 down|hole
+    - during|in a ~1 =fire
   overheating:
     - melted|melting|scorched|scorch|charred|singed|sparked|sparks|sparking|smoking|smoked|smoke|exploded|blackened
     - swollen|swelling|swelled|bulging|puffed|ballooned|hissing|sizzling|blew-up|red-hot
@@ -47,6 +48,7 @@ words:
     - black|brown mark|marks
     - very|extremely|dangerously|really|burning|boiling|so hot
     - leaking acid|fluid|chemical
+    - splitting|split|bursting|coming open|apart
   shock:
     - electric|electrical shock
     - electrocuted|electrocution|zapped
@@ -85,10 +87,10 @@ words:
     - all over ~3 <body>
     - in|into my|his|her eye
     - <cannot> move|feel|bend|use|open his|her|my|their ~1 <body>
-    - hurt|injured|hit|banged|smashed|split his|her|my|their ~1 <body>|back
     - <body> ~2 stuck|trapped|caught|wedged|pinned|jammed
     - skin off|came-off|peeled
     - took|taken|tore|ripped|sliced ~3 off ~2 <body>
+    - banged|smashed|split|hit his|her|my|their ~1 head|face|skull
   collapse:
     - anaphylaxis|anaphylactic|epipen|epi-pen|seizure|convulsing|unconscious|overdose|fainted|passed-out|hives
     - allergic|severe|bad reaction
@@ -106,6 +108,9 @@ words:
     - found ~1 <dependant>|him|her ~2 grey|gray|blue|floor|cold|unresponsive|slumped
     - gasping|sats|oxygen-level|blacked-out|lost-consciousness|drowning|drowned|heart-attack|cardiac
     - had|having a stroke|fit
+    - liver|kidney|heart|organ|lung ~2 failing|failure|damage
+    - turned|gone|going yellow
+    - airlifted
   unwell:
     - sick|ill|unwell|dizzy|dizziness|drowsy|nausea|nauseous|headache|lightheaded|faint|feverish|diarrhea|diarrhoea
     - rash|blister|bleeding|bled|blood|bruised|swelling|coughing|slurring|gagging|screaming|agony|pain|wound
@@ -160,6 +165,7 @@ words:
     - wheel|handlebar|fork|stem|blade|rung|strap|buckle|harness|railing|rail ~3 snapped|came-off|flew-off|fell-off|gave-way|detached|sheared
     - crib|cot|ladder|chair|stroller|pram|highchair|bed|shelf|dresser|wardrobe|seat|swing ~3 collapsed|tipped|toppled|gave-way|folded
     - trapped|stuck|locked in|inside the|a|your ~1 lift|elevator|car|vehicle|freezer|sauna
+    - brake ~2 not respond|engage|stop|bite|hold
   accident:
     - threw|flung|knocked me|him|her|<relative> off|over|down
     - crashed|went|ran|swerved|slammed|go into|in ~4 van|car|wall|traffic|barrier|ditch|tree|truck|bus|road
@@ -172,6 +178,12 @@ words:
     - ran|run|jumped ~2 red light
     - driving|drove ~2 recklessly|dangerously|erratically|wrong-way|wrong-side
     - speeding|texting-while|rail-track|level-crossing
+    - dragging|dragged him|her|me
+    - fall|fell ~1 <number> metres|meters|feet|floors
+    - fell to the ground|floor
+    - on|onto concrete
+    - over the handlebars
+    - hurt|injured his|her|my|their ~1 <body>|back
   mishap:
     - came|come|comes|pulled|broke|tore|ripped|sheared ~1 off|away|apart|loose|out-of-the-wall|undone
     - popped|flew|swung|burst|sprang open|off|out|apart
@@ -217,6 +229,8 @@ words:
     - trying to get|break in ~2 door|room|house|flat
     - ask|asking ~3 <dependant>|her|him ~3 nudes|photos|pictures|to-meet
     - grooming my|a|our <dependant>
+    - pushed|pinned|threw|slammed|held me|her against|down|to-the
+    - hands round|around|on my|her neck|throat
   menace:
     - turned|showed|shown|came|keeps-coming up? at|to|outside my work|house|home|door|school|flat|office
     - wait|waiting for me outside
@@ -265,6 +279,9 @@ words:
     - nearly|almost had a heart attack
     - choke lever|valve|point
     - choking|burn|injury|fracture ~1 poster|dressing|type|cream|kit
+    - bath bomb ~1 exploded
+    - choked with
+    - fire engine|sale|drill|stick|tv|tablet|pit
   # Harm that explains a routine request, and that the product did not cause.
   excuse:
     - because|since|as|while ~3 was|been|am|is in the? hospital
@@ -273,6 +290,8 @@ words:
     - missed ~2 payment|deadline|appointment|class|delivery|flight|window
     - <secondhand>
     - skiing|football|soccer|rugby|hiking|tennis
+    - running|jogging|cycling-holiday|gardening|basketball|netball|at-work
+    - will not be using|able-to-attend|able-to-come
 
 signals:
   physical_safety:
@@ -317,7 +336,7 @@ signals:
 
   possible_danger:
     description: A hazard or a symptom without the rest of the story.
-    includes: [physical_safety]
+    includes: [physical_safety, circumstances_for_review]
     patterns:
       - fire|safety|choking|shock|strangulation hazard
       - burning|burnt|electrical ~1 smell

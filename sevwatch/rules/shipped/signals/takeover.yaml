@@ -33,7 +33,6 @@ words:
     - <credential> ~4 <is>|has ~2 <altered>
     - <credential> changed|=reset|change|swapped
     - changed|swapped|replaced|=reset|removed|disabled|turned-off|switched-off the|my|our ~2 <credential>
-    - <credential> ~4 is|shows|ends|goes|points|now ~1 now|different|some|ending|someone
     - new|different ~1 <credential> ~3 added|on-my|on-the|on-our|registered|enrolled|linked
     - reset|code|link|otp ~3 go|sent|send to ~2 address|email|number|phone|him|her|them|someone|gmail
     - put|added|set|linked|registered|enrolled his|her|their ~1 <credential>|number|phone|device
@@ -47,6 +46,11 @@ words:
     - password|email|phone reset|change ~1 email|notification|confirmation|notice|alert|link
     - email|number|username ~2 not on-file|in-your-system|associated
     - asked|asking|asks|prompted for ~2 authenticator|2fa ~6 never
+    - thanking|confirming ~2 updating|changing|resetting my ~1 <credential>
+    - has|shows|showing a? different ~2 <credential>|cell|number
+    - he|she|they|someone change the|my password
+    - number|email ending
+    - <credential> ~3 is|shows|ends|goes|points now|different|ending|to-someone
   profile_changed:
     - name|photo|picture|avatar|bio|address|handle|language|details|profile|channel|account|page ~4 changed|renamed|replaced|swapped
     - changed|renamed|replaced|swapped my|our|the ~1 name|photo|picture|bio|address|handle|details|channel
@@ -75,12 +79,19 @@ words:
     - lost ownership
     - is|are now the|an? admin|owner
     - gave|given|granted ~3 access|control ~2 <my> ~1 <account>
+    - new primary|main ~1 driver|user|holder|contact
+    - removed from my account
+    - added to a|another ~1 phone|device|wallet
+    - user|account|login|member ~4 with ~1 admin|administrator|root|owner rights|access|privileges|permissions|role
   sim_swap:
     - sim swap
     - number|line ~4 ported|moved|transferred|porting|swapped
     - new|another|replacement|different sim|esim
     - sim|esim ~3 activated|deactivated|changed|issued
     - port-out|pac-code|sos-only
+    - sorry to see you go
+    - line|sim|phone ~1 died|went-dead|no-service ~8 never
+    - my number ~3 answers
   locked_out:
     - locked|kicked|booted|thrown|logged|signed|shut me|us? out|off
     - <cannot> log|sign|get back? in|into|on
@@ -93,6 +104,9 @@ words:
     - all ~2 devices|sessions ~3 signed|logged out
     - <cannot> enter
     - i am outside
+    - no-longer|not let me|us in
+    - <cannot> get past
+    - password ~8 says it is wrong
   acting_as_me:
     - sent|sending|posted|posting|messaging|emailing|tweeting|spamming|going-out ~6 from|through|under <my> ~1 <account>|email|address|number|name
     - <my> ~1 <account>|email|shop|store ~4 sending|posting|messaging|spamming|tweeting|following|sent|posted|dming|streaming|livestreaming|promoting|advertising|selling|listing
@@ -102,11 +116,13 @@ words:
     - post|message|listing|ad|tweet|dm|email|video|campaign|reply ~3 i|we did|have? not|never write|post|send|create|list|upload
     - giving|gave|traded|trading|sold|selling away|off? my|his|her|all ~1 items|skins|inventory|gear
     - messages|emails|mail ~3 marked|being|already ~1 read|opened
-    - they|he|she|<stranger> is|are ~1 posting|sending|messaging|answering|replying|selling|running|streaming|taking|doing|buying
     - in the? name of my|our
     - published|pushed|uploaded|placed|ordered|booked|listed|made ~3 from|on|through|under <my> ~2 account|profile
     - screenshot ~2 inside|of my
     - people|friends|contacts|followers|customers|family|colleagues ~2 tell|say|ask ~4 i ~2 sent|sending|messaged|messaging|dming|posted|posting|emailed|emailing|asked|asking
+    - orders|trades|bets|messages|posts ~1 appear|appearing ~4 <my> ~1 <account>|portfolio
+    - they|he|she|<stranger> is|are ~1 posting|sending|messaging|answering|replying|selling|streaming|buying
+    - <stranger> is|are ~1 running|taking|doing
   spam: [crypto, bitcoin, scam, phishing, porn, casino, giveaway, asking for money, gambling, viagra, nft,
     forex, borrow, gift cards, investment, pills, telegram, weight loss, adult, escort, ray ban, sunglasses,
     abusive, insults, racist, =spamming, spam messages, spam links, spam emails, sending spam, posting spam]
@@ -117,6 +133,9 @@ words:
     - they|he|she ~2 =reset|changing|emptied|deleted|added|has-my|have-my
     - <stranger> ~6 on|in|from|through <my> ~2 <account>
     - he|she|they ~1 has|have my account
+    - <stranger> login|log-in|sign-in|logs-in as me
+    - <stranger> ~8 under my id|name|login
+    - my login|password|account was|has-been used
   held_hostage:
     - pay|money|bitcoin|<large_number> ~6 get|give|have|return ~2 it|account|page|channel back
     - want|demand|asking ~4 to give|return|unlock|release
@@ -133,6 +152,7 @@ words:
     - phone|laptop ~2 snatched|stolen|taken
     - gave|read|told|shared|sent|provided ~4 code|otp|=pin|password|passcode|digits|credentials|login|seed|recovery-phrase
     - entered|typed|put|filled ~4 code|password|credentials|login|seed|details ~3 site|page|link|form|website
+    - asked|asking for my|the ~1 code|otp|=pin|password ~5 gave|read|told
   account_security: [authenticator, 2fa, mfa, otp, verification code, security code, recovery, ownership,
     owner, admin, sim, security page, security question, passkey, registered mobile, registered email,
     registered phone, registered number, signed in, logged in, sessions, devices, paired, forwarding, mailbox,
@@ -148,6 +168,7 @@ words:
     - call|caller|rang|phoned|text|man|woman ~4 from your ~1 fraud|security team|department
     - look exactly|just? like yours|your|you|it-came
     - i|we thought ~2 was you|from-you|yours|genuine|real
+    - rang|called|texted|phoned|call|text from your ~1 number
 
 signals:
   account_takeover:
@@ -165,6 +186,7 @@ signals:
       - <credential> ~4 <altered> by ~1 <stranger>
     together:
       - {all: [<credential_changed>, <not_me>|<i_did_not>|<without_consent>|<not_known>]}
+      - {all: [<credential_changed>|<foothold>, <not_me>|<without_consent>], within: passage}
     clues:
       <watched>: 6
       <held_hostage>: 4
@@ -196,7 +218,7 @@ signals:
 
   possible_takeover:
     description: Some signs of a takeover, or a report that the customer is unsure of.
-    includes: [account_takeover]
+    includes: [account_takeover, circumstances_for_review]
     patterns:
       - <unfamiliar> ~1 <sign_in>|account-activity
       - <stranger> ~3 trying|tried|attempting|attempted ~2 log|sign|get-in|get-into|access|break|reset|hack

@@ -1,0 +1,60 @@
+"""One sentence under close reading. Nothing is worked out until a pattern that may match there asks."""
+
+from typing import NamedTuple
+
+from sevwatch.rules.text.layout import Passage
+from sevwatch.rules.text.matching import Matcher, Runs, Span
+from sevwatch.rules.text.patterns import Choice
+from sevwatch.rules.text.scope import NEGATIONS, doubt
+from sevwatch.rules.text.sentence import Sentence
+from sevwatch.rules.text.sieve import Sieve
+from sevwatch.rules.text.signals import Signal
+from sevwatch.rules.text.spec import Doubt
+
+
+class Index(NamedTuple):
+    """Finds every pattern of a rubric: the sieve whether it may match, the runs where."""
+
+    sieve: Sieve
+    runs: Runs
+
+
+class Line:
+    def __init__(self, passage: Passage, codes: str, index: Index) -> None:
+        self.text, self.voice = passage
+        self._codes = codes
+        self._index = index
+        self.patterns = index.sieve.patterns(index.sieve.passing(codes))
+        """Those that may match."""
+        self._parsed: tuple[Sentence, Matcher] | None = None
+        self._doubts: dict[Span, Doubt | None] = {}
+        self._idioms: dict[Choice, set[int]] = {}
+
+    @property
+    def sentence(self) -> Sentence:
+        return (self._parsed or self._parse())[0]
+
+    def spans(self, pattern: Choice) -> list[Span]:
+        return (self._parsed or self._parse())[1].spans(pattern) if pattern in self.patterns else []
+
+    def doubt(self, span: Span) -> Doubt | None:
+        if span not in self._doubts:
+            start, end, negated = span
+            self._doubts[span] = "negated" if negated else doubt(self.sentence, start, end)
+        return self._doubts[span]
+
+    def why_not(self, signal: Signal, span: Span) -> str | None:
+        """Why a match does not count for a signal, if it does not."""
+        idioms = signal.excluding
+        if idioms not in self._idioms:
+            self._idioms[idioms] = {at for start, end, _ in self.spans(idioms) for at in range(start, end)}
+        if not self._idioms[idioms].isdisjoint(range(span[0], span[1])):
+            return "idiom"
+        why = self.doubt(span)
+        return None if why in signal.even_if else why
+
+    def _parse(self) -> tuple[Sentence, Matcher]:
+        sentence = Sentence(self.text)
+        negations = {position for position, word in enumerate(sentence.words) if word in NEGATIONS}
+        self._parsed = sentence, Matcher(self._index.runs.locate(self._codes), sentence.breaks, negations)
+        return self._parsed
