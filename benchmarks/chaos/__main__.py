@@ -4,6 +4,7 @@ import argparse
 import json
 import logging
 import random
+import signal
 import sys
 import time
 from collections import Counter
@@ -115,6 +116,8 @@ def main():
     options = parser.parse_args()
     options.events = options.events or (20_000 if options.short else 100_000)
     logging.disable()
+    # So that a cancelled run stops its servers and workers too.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("stopped"))
     try:
         with Kafka() as kafka, Redis() as redis, Pager() as pager, Slack(time.time) as slack:
             result = run(options, kafka, redis, pager, slack)
