@@ -6,7 +6,6 @@ import pytest
 from fastapi.routing import iter_route_contexts
 
 from sevwatch.web.access import Needs
-from sevwatch.web.app import ROUTES
 from tests.support.access import client_of, token_for
 from tests.support.timeline import Timeline
 
@@ -36,7 +35,7 @@ def guarded(tmp_path_factory):
     timeline = Timeline(tmp_path_factory.mktemp("routes"))
     timeline.at("09:00").classified("P3")
     tokens = {role: token_for(timeline, f"the-{role}", role) for role in MAY}
-    yield client_of(timeline, routes=ROUTES), tokens
+    yield client_of(timeline), tokens
     timeline.close()
 
 
