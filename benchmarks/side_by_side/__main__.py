@@ -4,7 +4,7 @@ import argparse
 from tempfile import TemporaryDirectory
 
 from benchmarks import rules_vs_zen
-from benchmarks.side_by_side import checking, paging, serving, soak, throughput
+from benchmarks.side_by_side import checking, million, paging, serving, soak, throughput
 from benchmarks.side_by_side.figures import Figure, report, say
 from tests.support.services import Kafka, Redis
 
@@ -39,6 +39,8 @@ USUAL = {
 }
 LONG = {
     "soak": lambda options: soak.measure(30 * options.scale, rate=200),
+    "million-redis": lambda options: million.measure("redis", int(1_000_000 * options.scale)),
+    "million-sqlite": lambda options: million.measure("sqlite", int(1_000_000 * options.scale)),
     "large-check": large_check,
 }
 
