@@ -1,6 +1,7 @@
 """Where alerts go, and how quiet they are."""
 
 import base64
+import re
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
@@ -51,6 +52,17 @@ def _zone(name: str) -> str:
         return ZoneInfo(name).key
     except (KeyError, ValueError, OSError):
         raise ValueError(f"{name!r} is not a time zone; use a name such as Europe/Berlin") from None
+
+
+def _time_of_day(value: object) -> object:
+    """YAML reads an unquoted 17:30 as 1050, and `off` as false."""
+    if isinstance(value, int) and value >= 60:
+        value = f"{value // 60:02}:{value % 60:02}"
+    if value is False or value in ("off", "never"):
+        return "never"
+    if not re.fullmatch(r"([01]?\d|2[0-3]):[0-5]\d", str(value)):
+        raise ValueError("write a time such as 09:00, or never")
+    return str(value).zfill(5)
 
 
 def _listed(value: object) -> object:
@@ -146,10 +158,8 @@ class AlertSettings(BaseModel):
     )
     storm_window: Duration = Field(5 * MINUTE, description="That window.")
     backlog_age: Duration = Field(HOUR, description="Findings this old when first seen are summarised.")
-    digest_at: str = Field(
-        "09:00",
-        pattern=r"^(([01]\d|2[0-3]):[0-5]\d|never)$",
-        description="The daily digest's time, or never.",
+    digest_at: Annotated[str, BeforeValidator(_time_of_day)] = Field(
+        "09:00", description="The daily digest's time, or never."
     )
     digest_timezone: Annotated[str, AfterValidator(_zone)] = Field("UTC", description="Its time zone.")
     heartbeat_url: SecretUrl | None = Field(None, description="Called while a page could be delivered.")

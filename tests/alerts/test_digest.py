@@ -1,8 +1,11 @@
 from datetime import datetime
 
+import pytest
+
 from sevwatch.alerts.actions import queue_message
 from sevwatch.alerts.digest import last_digest_time
 from sevwatch.model.time import rfc3339
+from sevwatch.settings import load_settings
 from sevwatch.store.transaction import transact
 
 
@@ -45,3 +48,10 @@ def test_a_long_message_is_sent_once_as_text(alerting):
     assert [transact(alerting.store, "test", queue) for _ in range(2)] == [True, False]
     [text] = alerting.wait(5).slack.texts()
     assert "&lt;!here&gt; &amp; 😀" in text
+
+
+@pytest.mark.parametrize(("written", "read"), [("17:30", "17:30"), ("'9:05'", "09:05"), ("off", "never")])
+def test_the_time_can_be_written_as_people_write_yaml(tmp_path, written, read):
+    (tmp_path / "settings.yaml").write_text(f"digest_at: {written}")
+
+    assert load_settings(tmp_path / "settings.yaml").digest_at == read

@@ -96,6 +96,7 @@ def test_a_takeover_reaches_the_fraud_team_and_so_does_its_end(alerting):
         ({"webhook_url": URL, "webhook_secret": "credential"}, "whsec_"),
         ({"alert_routes": [{"to": "pagerduty"}]}, "names pagerduty, which is no destination"),
         ({"alert_destinations": {"x": {"type": "slack"}}}, "either a webhook"),
+        ({"digest_at": 9}, "such as 09:00"),
         ({"digest_timezone": "Mars"}, "not a time zone"),
         ({"ticket_url": URL}, "{id}"),
         ({"jira_webhook_secret": "credential"}, "needs SEVWATCH_JIRA_AGENT_ACCOUNTS"),

@@ -1,12 +1,17 @@
 """A timeline whose alerts go to the stand-ins, on the same clock."""
 
+from functools import cache
+
 import pytest
 
 from sevwatch.alerts.jobs import alert_jobs
 from sevwatch.model.findings import as_json
+from sevwatch.rules import Rubric, load_rubric
 from sevwatch.store.transaction import transact
 from tests.support.standins import StandIns
 from tests.support.timeline import TAKEOVER, Timeline
+
+_default, _restored = cache(load_rubric), cache(Rubric.restore)
 
 
 class Alerting(Timeline):
@@ -73,7 +78,12 @@ class Alerting(Timeline):
 
 
 @pytest.fixture
-def alerting(tmp_path):
+def alerting(tmp_path, monkeypatch):
+    # These tests restart often, and compiling a rubric takes longer than all the rest of one.
+    monkeypatch.setattr(
+        "sevwatch.deployment.load_rubric", lambda source: load_rubric(source) if source else _default()
+    )
+    monkeypatch.setattr(Rubric, "restore", _restored)
     alerting = Alerting(tmp_path)
     with alerting.outside:
         yield alerting.at("09:00")
