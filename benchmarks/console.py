@@ -5,7 +5,6 @@
 Times are the process's CPU time, so that other work on the machine disturbs them little.
 """
 
-import json
 import sys
 import time
 from pathlib import Path
@@ -17,12 +16,13 @@ from fastapi.testclient import TestClient
 from sevwatch.alerts.jobs import alert_jobs
 from sevwatch.demo.traffic import Traffic
 from sevwatch.deployment import Deployment, open_deployment
+from sevwatch.model.decoding import parse_event
 from sevwatch.model.time import DAY
 from sevwatch.settings import Settings
-from sevwatch.streams.intake import admit
 from sevwatch.web.app import create_app
 
 FEW = 1000
+_BATCH = 10_000
 PAGES = {
     "Overview": "/",
     "Incidents": "/incidents",
@@ -36,16 +36,16 @@ PAGES = {
 
 
 def fill(deployment: Deployment, traffic: Traffic, tickets: int) -> None:
-    """Tickets of the last 30 days that were classified and never answered."""
-    now, reader = deployment.loop.wall(), deployment.loop.reader()
-    for start in range(0, tickets, FEW):
-        lives = (traffic.ticket(now - 60 - 30 * DAY * n / tickets) for n in range(start, start + FEW))
-        events = (
-            e for life in lives for _, e in life.events if e["type"] in ("ticket.opened", "ticket.classified")
-        )
-        deployment.intake.submit(
-            [admit(json.dumps(event).encode(), "bench", reader, now) for event in events]
-        )
+    """A month of classifications that nobody answered. Only flagged tickets have a clock."""
+    now, loop = deployment.loop.wall(), deployment.loop
+    loop.rubrics.adopt_file(loop.rubric().patched("sla: {track: flagged}"), "bench", now)
+    lives = (traffic.ticket(now - 60 - 30 * DAY * n / FEW).events for n in range(FEW))
+    calls = [parse_event(opened | classified, now) for (_, opened), (_, classified), *_ in lives]
+    repeated = calls * (tickets // FEW)
+    repeated.sort(key=lambda call: call.at)
+    for start in range(0, tickets, _BATCH):
+        some = enumerate(repeated[start : start + _BATCH], start)
+        deployment.intake.submit([call.model_copy(update={"ticket_id": f"T-{n:07}"}) for n, call in some])
     tracker = next(job for job in alert_jobs(deployment) if job.name == "incidents")
     while tracker.run():
         pass
@@ -63,7 +63,7 @@ def measure(tickets: int) -> dict[str, float]:
         client = TestClient(create_app(deployment), "http://127.0.0.1", client=("127.0.0.1", 1))
         print(f"{tickets:,} tickets: {client.get('/v1/overview').json()['waiting']}", flush=True)
         times = {
-            name: median(milliseconds(client, "GET", path) for _ in range(7)) for name, path in PAGES.items()
+            name: median(milliseconds(client, "GET", path) for _ in range(5)) for name, path in PAGES.items()
         }
         return times | {"Calibration draw": milliseconds(client, "POST", "/v1/calibrations")}
 

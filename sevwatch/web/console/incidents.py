@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 from fastapi import HTTPException, Query, Request, Response
 
 from sevwatch.alerts import reading
-from sevwatch.alerts.actions import acknowledge
+from sevwatch.alerts.actions import acknowledge, retry_failing
 from sevwatch.alerts.incidents import Incident
 from sevwatch.deployment import Deployment
 from sevwatch.store.base import Store
 from sevwatch.store.transaction import transact
-from sevwatch.web.access import Caller, Reviewer, Viewer
+from sevwatch.web.access import Caller, Expert, Reviewer, Viewer
 from sevwatch.web.console.inputs import Posted, Start, desk_of, posted
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
@@ -116,3 +116,10 @@ def deliveries_page(
         failing=failing,
         next=start + _SHOWN if found[_SHOWN:] else None,
     )
+
+
+@router.post("/deliveries/retry")
+def retry_form(deployment: Deployed, caller: Expert) -> Response:
+    wall = deployment.loop.wall()
+    retried = transact(deployment.store, "console", lambda tx: retry_failing(tx, caller.name, wall))
+    return see("/deliveries", f"Trying {retried:,} again.")

@@ -5,6 +5,7 @@ import pytest
 
 from sevwatch.store.calibration import CALIBRATIONS
 from tests.support.processes import sevwatch
+from tests.support.services import unique
 
 SESSION = "/v1/calibrations/2026-03-02"
 
@@ -147,6 +148,36 @@ def test_a_session_keeps_the_rubric_it_was_drawn_under(unaudited, tickets, conso
     rubric = console("reviewer-1").get(f"{SESSION}/next").json()["rubric"]
     assert rubric["version"] == frozen != "later"
     assert "new-rule" not in str(rubric)
+
+
+def test_erasure_takes_the_reasons_and_leaves_the_figures(unaudited, tickets, console):
+    draw(console, size=1)
+    label(console("reviewer-1"), "P1", reason="zyzzyva")
+    label(console("reviewer-2"), "P2")
+    close(console)
+    given = {"number": 1, "severity": "P2", "reason": "zyzzyva"}
+    console("expert-1").post(f"{SESSION}/adjudications", json=given).raise_for_status()
+    assert console("viewer-1").get(SESSION).text.count("zyzzyva") == 2
+
+    console("owner-1").post("/v1/erasures", json={"tickets": drawn(unaudited)}).raise_for_status()
+
+    assert not any(b"zyzzyva" in file.read_bytes() for file in (unaudited.folder / "data").iterdir())
+    assert console("viewer-1").get(SESSION).json()["report"]["agreement"]["n"] == 1
+    assert "were erased" in console("viewer-1").get("/calibration/2026-03-02").text
+    assert "were erased" in console("viewer-1").get(f"/tickets/view?id={drawn(unaudited)[0]}").text
+
+
+def test_a_session_and_an_audit_work_on_redis(audited, console, redis_server):
+    audited.restart(redis_url=redis_server.url, redis_prefix=unique("console")).classified("P3", body="words")
+    draw(console)
+    label(console("reviewer-1"), "P3")
+    label(console("reviewer-2"), "P2")
+    auditor = console("reviewer-3")
+
+    audit = auditor.get("/v1/audits/next").json()["audit"] | {"severity": "P3", "reason": "routine"}
+
+    assert auditor.post("/v1/audits", json=audit).status_code == 202
+    assert close(console)["report"]["agreement"]["percent"] == 0
 
 
 def test_one_session_is_open_at_a_time(tickets, console):

@@ -1,3 +1,4 @@
+from tests.support.standins import Reply
 from tests.support.timeline import ROUTINE
 
 
@@ -62,3 +63,16 @@ def test_an_incident_does_not_betray_pending_answers(alerting, console):
     assert "reviewers differ" not in shown("reviewer-3")
     told = (console(name, alerting.deployment).get("/deliveries").text for name in ("viewer-1", "reviewer-3"))
     assert ["T-1" in html for html in told] == [True, False]
+
+
+def test_a_failed_delivery_shows_on_the_overview_and_is_tried_again_from_its_page(alerting, console):
+    alerting.pagerduty.script(Reply(403, ""))
+    client = console("expert-1", alerting.takeover("T-1").deliver().deployment)
+    assert client.get("/v1/overview").json()["waiting"]["failed_deliveries"] == 1
+    assert "Try the failed ones now" in client.get("/deliveries?failing=true").text
+    assert "HTTP 403" in client.get("/failures").text
+
+    client.post("/deliveries/retry").raise_for_status()
+    alerting.deliver()
+
+    assert "No failed delivery" in client.get("/deliveries?failing=true").text
