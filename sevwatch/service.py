@@ -1,5 +1,6 @@
 """What a running process does besides taking input. Any number of processes may do it at once."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -82,6 +83,13 @@ def running(deployment: Deployment, jobs: Sequence[Job]) -> Iterator[Jobs]:
         yield started
     finally:
         started.stop()
+
+
+def calm_collector() -> None:
+    """For a process that has started up. Otherwise a tenth of its time goes to looking for cycles."""
+    gc.freeze()
+    # Above what one batch holds at a time, all of which is freed by reference counts.
+    gc.set_threshold(50_000)
 
 
 def _leased(deployment: Deployment, job: Job) -> Job:
