@@ -66,8 +66,8 @@ class Desk:
         return open_calibration(self.store)
 
     def tickets(self, ticket_ids: Iterable[str]) -> list[tuple[Ticket, Attention]]:
-        """Those that have a fact: a tombstone, or the far end of a merge, may have none."""
-        found = {key: t for key, t in TICKETS.get_many(self.store, ticket_ids).items() if t.facts}
+        """Those that have a story. A bare tombstone has none; the survivor of a merge may have no fact."""
+        found = {key: t for key, t in TICKETS.get_many(self.store, ticket_ids).items() if t.facts or t.links}
         attention = ATTENTION.get_many(self.store, found)
         return [(ticket, attention.get(ticket.id) or Attention()) for ticket in found.values()]
 
@@ -76,7 +76,7 @@ class Desk:
         family = family_of(ticket, lambda link: TICKETS.get(self.store, link) or Ticket(link))
         now = max(self.now, ticket.judged_at)
         stories = judge(family, self.loop.rubrics, now)
-        panel = stories[ticket.id].panel
+        panel = stories[ticket.id].panel if ticket.id in stories else None
         hidden = set(self._pending(family, stories.values()))
         family = [
             replace(member, facts=[f for f in member.facts if f not in hidden and not self._sealed(f)])
@@ -157,11 +157,12 @@ class Desk:
 
     def send(self, ticket: Ticket, **review: Any) -> None:
         """Send a review in this person's name. It is dated after every fact, since it has seen them."""
-        wall, last = self.loop.wall(), ticket.facts[-1]
+        wall = self.loop.wall()
+        at, seq, _ = in_order(ticket.facts[-1]) if ticket.facts else (wall, 0, "")
         event = TicketReviewed(
             ticket_id=ticket.id,
-            at=datetime.fromtimestamp(max(wall, last.at), UTC),
-            seq=min(last.seq + 1, 2**63 - 1),
+            at=datetime.fromtimestamp(max(wall, at), UTC),
+            seq=min(seq + 1, 2**63 - 1),
             reviewer=self.person.name,
             role="expert" if self.person.expert else "reviewer",
             **review,
