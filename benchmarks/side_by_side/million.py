@@ -11,7 +11,6 @@ from tempfile import TemporaryDirectory
 import httpx
 import msgspec
 
-from benchmarks.console import PAGES
 from benchmarks.side_by_side.figures import Figure, Unsound, expect, megabytes, percentile, say
 from benchmarks.side_by_side.stream import RUBRIC
 from sevwatch.demo.traffic import Traffic
@@ -35,7 +34,11 @@ _DIFFERENT = 5000
 _SPREAD = 12 * HOUR
 _P1_LIMIT = 30 * MINUTE
 _DEADLINES, _BETWEEN_DEADLINES = 200, 0.137
-_MORE_PAGES = ("/overrides", "/recovery", "/rubric", "/calibration", "/audit-log", "/metrics")
+_PAGES = (
+    *("/", "/incidents", "/findings", "/queue", "/queue/review", "/audits", "/calibration", "/audit-log"),
+    *("/tickets?among=open", "/tickets?q=zyzzyva", "/tickets/view?id=T-1"),
+    *("/overrides", "/recovery", "/rubric", "/metrics"),
+)
 _PATIENCE = HOUR
 
 
@@ -87,8 +90,7 @@ def page_times(http: httpx.Client) -> dict[str, float]:
         return 1000 * http.get(path).raise_for_status().elapsed.total_seconds()
 
     # The slowest of three, so that a page which keeps its result is timed when it has none.
-    paths = (*PAGES.values(), "/tickets/view?id=T-1", *_MORE_PAGES)
-    return {path: max(milliseconds(path) for _ in range(3)) for path in paths}
+    return {path: max(milliseconds(path) for _ in range(3)) for path in _PAGES}
 
 
 Running = tuple[Store, str, int]
