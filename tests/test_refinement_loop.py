@@ -1,12 +1,14 @@
 """The walk-through in docs/refinement.md, command for command, against a running service."""
 
+import os
 import re
+import runpy
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 
-from tests.support.processes import COMMAND, environment
+from sevwatch.cli import build
+from tests.support.processes import environment
 from tests.support.services import eventually
 
 ROOT = Path(__file__).parents[1]
@@ -23,21 +25,22 @@ def walk_through():
 
 
 def test_a_new_fraud_goes_from_overrides_to_a_rule_that_pages_and_a_verified_recovery(
-    serve, stand_ins, tmp_path
+    serve, stand_ins, tmp_path, monkeypatch, capsys
 ):
     served = serve(**stand_ins.settings())
-    variables = environment(data_dir=served.data, port=served.url.rpartition(":")[2])
-    steps = list(walk_through())
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(os, "environ", environment(data_dir=served.data, port=served.url.rpartition(":")[2]))
+    steps, app = list(walk_through()), build(("report", "rubric", "agent", "verify"))
 
     for command, shown in steps:
         program, *arguments = shlex.split(command)
-        start = COMMAND if program == "sevwatch" else [sys.executable, ROOT / arguments.pop(0)]
-        done = subprocess.run(
-            [*start, *arguments], cwd=tmp_path, env=variables, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stderr
-        for line in shown:
-            assert line.removesuffix("…") in done.stdout, command
+        if program == "sevwatch":
+            assert not app(arguments, standalone_mode=False), command
+        else:
+            monkeypatch.setattr(sys, "argv", arguments)
+            runpy.run_path(str(ROOT / arguments[0]), run_name="__main__")
+        printed = capsys.readouterr().out
+        assert [line for line in shown if line.removesuffix("…") not in printed] == [], printed
         if "promote" in arguments:
             assert served.findings(kind="critical_underclassified", status="open") == []
 
