@@ -5,7 +5,7 @@ groups:
   - alert: SevwatchCriticalMiss
     expr: (max by (job) (increase(sevwatch_findings_total{job="sevwatch", kind="critical_underclassified"}[15m]))
       > 0) or (max by (job) (ALERTS{job="sevwatch", alertname="SevwatchCriticalMiss", alertstate="firing"}) unless
-      on (job) max by (job) (increase(sevwatch_findings_total{job="sevwatch", kind="critical_underclassified"}[15m])))
+      on (job) sevwatch_findings_total{job="sevwatch"})
     labels:
       severity: critical
     annotations:
@@ -14,7 +14,7 @@ groups:
   - alert: SevwatchSlaMissed
     expr: (max by (job, lane) (increase(sevwatch_findings_total{job="sevwatch", kind="sla_missed"}[15m])) > 0) or
       (max by (job, lane) (ALERTS{job="sevwatch", alertname="SevwatchSlaMissed", alertstate="firing"}) unless on
-      (job) max by (job, lane) (increase(sevwatch_findings_total{job="sevwatch", kind="sla_missed"}[15m])))
+      (job) sevwatch_findings_total{job="sevwatch"})
     labels:
       severity: warning
     annotations:
@@ -200,7 +200,7 @@ groups:
       description: Check that destination's credentials and status, and the console's failures. The message is kept.
   - alert: SevwatchDeadLetters
     expr: (max by (job) (increase(sevwatch_dead_letters_total{job="sevwatch"}[15m])) > 0) or (max by (job) (ALERTS{job="sevwatch",
-      alertname="SevwatchDeadLetters", alertstate="firing"}) unless on (job) max by (job) (increase(sevwatch_dead_letters_total{job="sevwatch"}[15m])))
+      alertname="SevwatchDeadLetters", alertstate="firing"}) unless on (job) sevwatch_dead_letters_total{job="sevwatch"})
     labels:
       severity: warning
     annotations:
@@ -208,8 +208,7 @@ groups:
       description: Run `sevwatch dead-letters list`, mend the producer and replay them.
   - alert: SevwatchGaveUp
     expr: (max by (job, kind) (increase(sevwatch_failures_total{job="sevwatch"}[15m])) > 0) or (max by (job, kind)
-      (ALERTS{job="sevwatch", alertname="SevwatchGaveUp", alertstate="firing"}) unless on (job) max by (job, kind)
-      (increase(sevwatch_failures_total{job="sevwatch"}[15m])))
+      (ALERTS{job="sevwatch", alertname="SevwatchGaveUp", alertstate="firing"}) unless on (job) sevwatch_failures_total{job="sevwatch"})
     labels:
       severity: warning
     annotations:

@@ -25,7 +25,7 @@ class Alert(NamedTuple):
     lasting: str | None = None
     by: tuple[str, ...] = ()
     evidence: str | None = None
-    """What must be there for the alert to resolve; `value` unless given."""
+    """What must be there for the alert to resolve; `value` unless given. An increase outlives its series."""
     held: bool = True
     metric: str | None = None
 
@@ -57,6 +57,7 @@ _TRIAGE = [
         "A critical ticket was filed as routine in the last 15 minutes.",
         "Open the console's findings, and escalate the ticket.",
         _JOB.growth("sevwatch_findings_total", "15m", kind="critical_underclassified"),
+        evidence=_JOB.series("sevwatch_findings_total"),
     ),
     Alert(
         "SlaMissed",
@@ -64,6 +65,7 @@ _TRIAGE = [
         "An escalation deadline passed in the last 15 minutes. By default the `page` lane is P1.",
         "Escalate the ticket, and see on the escalation dashboard whether its severity is slipping.",
         _JOB.growth("sevwatch_findings_total", "15m", "lane", kind="sla_missed"),
+        evidence=_JOB.series("sevwatch_findings_total"),
         by=("lane",),
     ),
     Alert(
@@ -187,6 +189,7 @@ _HEALTH = [
         "Events were rejected in the last 15 minutes.",
         "Run `sevwatch dead-letters list`, mend the producer and replay them.",
         _JOB.growth("sevwatch_dead_letters_total", "15m"),
+        evidence=_JOB.series("sevwatch_dead_letters_total"),
     ),
     Alert(
         "GaveUp",
@@ -194,6 +197,7 @@ _HEALTH = [
         "The monitor gave up on some work in the last 15 minutes, such as a delivery or a broken rubric.",
         "The console's failures give the cause, the repairs tried and the owner.",
         _JOB.growth("sevwatch_failures_total", "15m", "kind"),
+        evidence=_JOB.series("sevwatch_failures_total"),
         by=("kind",),
     ),
 ]
