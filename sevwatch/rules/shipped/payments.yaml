@@ -54,7 +54,9 @@ signals:
       - <cannot> find|locate <my> ~2 <carried>
       - left|forgot <my> ~1 <carried> at|in|on|somewhere|behind
       - no longer have <my> ~1 <carried>
-      - <stranger>|people|anyone ~5 using|used|=has|access|got|gotten|stole|found|knows ~4 <my> ~2 <card>|<card_data>|details|information|account
+      - <stranger>|people|anyone ~5 using|used|=has ~4 <my> ~2 <card>|<card_data>|details|information|account
+      - <stranger>|people|anyone ~5 access|got|gotten|stole|found|knows ~4 <my> ~2 <card>|<card_data>|details
+      - <stranger>|people|anyone ~5 access|got|gotten|stole|found|knows ~4 <my> ~2 information|account
       - freeze|block|lock|stop|disable|suspend ~2 <card>|account ~2 immediately|now|asap|urgently|right-away
       - theft|mugging|pickpocket|skimmer
     excluding: [<known_someone>]
@@ -80,10 +82,18 @@ signals:
       - missing money|cash|funds from
       - fraud|fraudulent ~3 <my> ~1 account|<card>
     together:
-      - {all: [<not_recalled>|<not_known>], about: [<statement_line>], within: passage}
-      - {all: [<not_me>|<without_consent>|<elsewhere>], about: [<statement_line>|cash|money|<card>], within: passage}
-      - {all: [i ~1 did not ~1 do|make|authorize it|this|that|them], about: [<statement_line>|cash|money], within: passage}
-      - {all: [says|saying|shows|showing|said ~2 i ~1 withdrew|made|took|got|paid|spent], about: [i did not], within: passage}
+      - all: [<not_recalled>|<not_known>]
+        about: [<statement_line>]
+        within: passage
+      - all: [<not_me>|<without_consent>|<elsewhere>]
+        about: [<statement_line>|cash|money|<card>]
+        within: passage
+      - all: [i ~1 did not ~1 do|make|authorize it|this|that|them]
+        about: [<statement_line>|cash|money]
+        within: passage
+      - all: [says|saying|shows|showing|said ~2 i ~1 withdrew|made|took|got|paid|spent]
+        about: [i did not]
+        within: passage
     excluding: [<fraud_idiom>, <known_someone>]
     unless: [<bank_charge>]
     unless_anywhere: [<all_clear>, <make_believe>]

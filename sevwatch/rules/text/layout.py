@@ -26,6 +26,7 @@ _HISTORY = re.compile(
 )
 _ATTRIBUTION = re.compile(r"(?:on|am|le|el) .{4,200}(?:wrote|schrieb.{0,80}|écrit|escribió) ?:$", re.I)
 _HEADER = re.compile(r"\*?(from|sent|date|to|cc|subject):", re.I)
+_GREETING = re.compile(r"(?:hi|hello|hey|dear|good \w+)(?: \w+){0,2}[,!.]?$", re.I)
 _SIGN_OFF = re.compile(
     r"(?:--|(?:(?:best|kind|warm|many|with) )?(?:regards|wishes|thanks)|thank you|best|cheers|br"
     r"|(?:yours )?(?:sincerely|faithfully|truly)|sent from my .{1,30})[,.!]?$",
@@ -33,7 +34,8 @@ _SIGN_OFF = re.compile(
 )
 # A line under a sign-off is a name, a title or a slogan until it reads as the customer talking again.
 _TALKING = re.compile(
-    r"\b(?:p\.?s|i|my|me|someone|somebody|was|were|got|been|now|also|btw|just|is|are|has|have)\b", re.I
+    r"\b(?:p\.?s|i|my|me|someone|somebody|was|were|got|been|now|also|btw|just|is|are|has|have)\b|^(?:the|our|all|it) (?-i:[a-z])",
+    re.I,
 )
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me|p\.?s)\b", re.I)
 _LEGAL = re.compile(
@@ -42,13 +44,14 @@ _LEGAL = re.compile(
     r" (?:this|the information|external|e-?mail)|(?:is|are) (?:strictly )?(?:prohibited|forbidden)"
     r"|this (?:e-?mail|message|communication|transmission)[^.]{0,80}(?:confidential|privileged|scanned|virus)"
     r"|if you (?:have )?received? this|accepts? no (?:liability|responsibility)|all rights reserved"
+    r"|^\W{0,9}(?:fraud|scam|security|cyber ?crime) (?:warning|notice|reminder|tip)\W{0,3}:"
     r"|will never (?:ask|call|request|contact)|originated (?:from )?outside|may be unlawful"
     r"|^\W{0,9}(?:be aware|beware)\b|(?:does|do) not accept (?:any )?(?:liability|responsibility)"
 )
 # Every legal phrase has one of these, and looking for them first is ten times quicker.
 _LEGAL_STEMS = (
     "intended confidential privileged scanned virus disclaimer notice caution warning prohibited forbidden"
-    " receive liability responsibility reserved never originated unlawful ware"
+    " receive liability responsibility reserved never originated unlawful ware reminder tip:"
 ).split()
 _POINTER = re.compile(r"\b(?:below|fyi|fwd?|forward(?:ed|ing)?|passing (?:this )?on|see this)\b", re.I)
 _RELAYED_SUBJECT = re.compile(r"\s*+(?:re|fwd?|aw|wg)\s?:", re.I)
@@ -129,7 +132,7 @@ def _voices(lines: list[str]) -> Iterator[Voice | None]:
         elif _HISTORY.match(line) or (index > 1 and _opens_headers(line, following)):
             rest = "quoted"
             yield rest
-        elif index > 1 and _SIGN_OFF.match(line):
+        elif _SIGN_OFF.match(line) and index > 1 + bool(_GREETING.match(filled[0])):
             rest = "signature"
             yield rest
         else:

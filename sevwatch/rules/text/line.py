@@ -12,7 +12,7 @@ from sevwatch.rules.text.signals import Signal
 from sevwatch.rules.text.spec import Doubt
 
 
-class Index(NamedTuple):
+class Finder(NamedTuple):
     """Finds every pattern of a rubric: the sieve whether it may match, the runs where."""
 
     sieve: Sieve
@@ -20,11 +20,12 @@ class Index(NamedTuple):
 
 
 class Line:
-    def __init__(self, passage: Passage, codes: str, index: Index) -> None:
+    def __init__(self, index: int, passage: Passage, codes: str, finder: Finder) -> None:
+        self.index = index
         self.text, self.voice = passage
         self._codes = codes
-        self._index = index
-        self.patterns = index.sieve.patterns(index.sieve.passing(codes))
+        self._finder = finder
+        self.patterns = finder.sieve.patterns(finder.sieve.passing(codes))
         """Those that may match."""
         self._parsed: tuple[Sentence, Matcher] | None = None
         self._doubts: dict[Span, Doubt | None] = {}
@@ -56,5 +57,5 @@ class Line:
     def _parse(self) -> tuple[Sentence, Matcher]:
         sentence = Sentence(self.text)
         negations = {position for position, word in enumerate(sentence.words) if word in NEGATIONS}
-        self._parsed = sentence, Matcher(self._index.runs.locate(self._codes), sentence.breaks, negations)
+        self._parsed = sentence, Matcher(self._finder.runs.locate(self._codes), sentence.breaks, negations)
         return self._parsed

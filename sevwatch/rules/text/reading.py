@@ -6,6 +6,7 @@ from typing import NamedTuple, get_args
 from sevwatch.rules.text.line import Line
 from sevwatch.rules.text.matching import Span
 from sevwatch.rules.text.patterns import Choice
+from sevwatch.rules.text.scope import first_turn
 from sevwatch.rules.text.signals import Clue, Group, Score, Signal, Way
 from sevwatch.rules.text.spec import Doubt
 
@@ -33,15 +34,32 @@ class Reading:
         self.lines = lines
         self._possible = set[Choice]().union(*(line.patterns for line in lines))
         self._spans: dict[Choice, list[tuple[int, Span]]] = {}
+        self._ends: dict[Choice, tuple[int, int]] = {}
         self._kept: dict[tuple[Signal | None, Choice, frozenset[str]], Places] = {}
 
     def mentions(self, way: Way) -> Iterator[Mention]:
         signal = way.signal
         for mention in self._grouped(way) if isinstance(way, Group) else self._scored(way):
             excepted = mention.why is None and (
-                mention.line.spans(signal.unless) or self.claimed(signal.unless_anywhere)
+                mention.line.spans(signal.unless)
+                or (mention.line.index, mention.position) < self._cancelled_until(signal.unless_anywhere)
             )
             yield mention._replace(why="exception") if excepted else mention
+
+    def _cancelled_until(self, exception: Choice) -> tuple[int, int]:
+        """An exception reaches back to the start, and on until the customer turns to something new."""
+        if exception not in self._ends:
+            self._ends[exception] = (0, 0)
+            if places := self.claimed(exception):
+                last = max(places)
+                start = max(span[1] for span in places[last])
+                turns = (
+                    (line.index, turn)
+                    for line in self.lines[last:]
+                    if (turn := first_turn(line.sentence, start if line.index == last else 0)) is not None
+                )
+                self._ends[exception] = next(turns, (len(self.lines), 0))
+        return self._ends[exception]
 
     def _grouped(self, group: Group) -> Iterator[Mention]:
         signal, (lead, *others) = group.signal, group.parts

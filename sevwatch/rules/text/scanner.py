@@ -1,5 +1,6 @@
 """Scans a message for a rubric's signals: a cheap sieve first, a close reading only of what passes."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +8,7 @@ from functools import cached_property
 from sevwatch.rules.text.language import Languages, frequency
 from sevwatch.rules.text.layout import Passage, Voice, passages
 from sevwatch.rules.text.lexicon import FOREIGN, UNKNOWN, Lexicon
-from sevwatch.rules.text.line import Index, Line
+from sevwatch.rules.text.line import Finder, Line
 from sevwatch.rules.text.markup import plain_text
 from sevwatch.rules.text.matching import Runs
 from sevwatch.rules.text.patterns import Compiler
@@ -21,6 +22,8 @@ from sevwatch.rules.text.spelling import words_of
 
 _MOST_IGNORED = 50
 _LANGUAGE_SAMPLE = 4000
+# Los Angeles and Ana de la Cruz say nothing about the language around them.
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-zà-ÿ]++(?:(?: [a-z]{2,3}){1,2} [A-Z][a-zà-ÿ]++| [A-Z][a-zà-ÿ]++)")
 _EVIDENCE: tuple[Voice, ...] = ("own", "relayed", "pasted")
 _NO_EVIDENCE: tuple[Voice, ...] = ("quoted", "signature", "footer")
 
@@ -74,10 +77,10 @@ class Scanner:
         self._shortlist = Shortlist(self._ways, self._frequency)
 
     @cached_property
-    def _index(self) -> Index:
+    def _finder(self) -> Finder:
         """Built for the first message that needs a close reading."""
         patterns = list(dict.fromkeys(pattern for way in self._ways for pattern in patterns_of(way)))
-        return Index(Sieve(patterns, self._frequency), Runs(patterns))
+        return Finder(Sieve(patterns, self._frequency), Runs(patterns))
 
     def scan(self, subject: str | None, body: str | None, *, first: bool, explain: bool = False) -> Scan:
         """`first` says that the message opens its ticket. `explain` also lists what did not count."""
@@ -111,11 +114,14 @@ class Scanner:
         return Scan(tuple(hits.values()), tuple(i for i in ignored if i.signal not in hits), unchecked)
 
     def _reading(self, spoken: list[Passage]) -> Reading:
-        return Reading([Line(passage, self._lexicon.encode(passage.text), self._index) for passage in spoken])
+        encode = self._lexicon.encode
+        return Reading([Line(n, each, encode(each.text), self._finder) for n, each in enumerate(spoken)])
 
     def _covered(self, found: list[Passage]) -> bool:
         sample = " ".join(text for text, voice in found if voice in ("own", "relayed"))[:_LANGUAGE_SAMPLE]
-        return self._languages.cover([word for chunk in sample.split() for word in words_of(chunk)])
+        return self._languages.cover(
+            [word for chunk in _NAME.sub("", sample).split() for word in words_of(chunk)]
+        )
 
 
 def clauses(subject: str | None, body: str | None, *, first: bool) -> list[list[str]]:

@@ -39,13 +39,14 @@ _NOT_A_DENIAL = _cues("can not, could not, will not, or not, why not, if not, no
 
 _UNCERTAIN = _cues("""(?:sure|know|tell|wonder|wondering|check|see|confirm|idea|unsure|verify|out)
     (?:me |us )?(?:if|whether), as if, whether, is it possible (?:that|someone), maybe, perhaps, possibly,
-    possible, potential, (?:might|may|could) (?:have|be), (?:worried|afraid|concerned|scared|fear)""")
+    possible, potential, (?:might|may|could) (?:have|be), (?:worried|afraid|concerned|scared|fear),
+    (?:i|we) (?:thought|assumed|feared), (?:was|were) (?:sure|convinced|certain), i hear, (?:i|we) said""")
 _HYPOTHETICAL = _cues(
     """if, unless, in case, incase, in the event, suppose, supposing, imagine,
-    hypothetical(?:ly)?, theoretically, in theory, let us say, lets say, what happens, what would, were to,
+    hypothetical(?:ly)?, theoretically, in theory, let us say, like i am, lets say, what happens, what would, were to,
     should (?:someone|anyone|there|we ever|i ever|my|our|a|an), prevent(?:s|ing|ion)?, avoid(?:ing)?,
     protect(?:s|ed|ing|ion)?(?: \\w+){0,3} (?:against|from), (?:guard|insured?|insurance|defend) against,
-    (?:risk|risks|chance|chances|possibility|fear|likelihood) of, (?:not|never) want, make sure, ensure,
+    (?:risk|risks|chance|chances|possibility|fear|likelihood) of, (?:not|never) want, not afford, what to do when, make sure, ensure,
     so that, before (?:someone|anyone|it|we|they|there), (?:policy|policies|procedure|process|plan|sla|
     coverage|liability|protocol) (?:on|for|about|regarding|around|when|after|during), do you (?:cover|offer|
     notify|handle|have a), how (?:do|does|would|will|quickly|soon|fast) (?:do |would |will )?you,
@@ -63,15 +64,18 @@ _AWAITED = re.compile(
 # "If I log in I see…" tells what happens, and "sorry if…" supposes nothing.
 _NOT_A_SUPPOSITION = _cues("""(?:sorry|apologies|appreciate it|grateful|great|even) if,
     if (?:you|i) (?:can|could|look|check|log|open|click|go|try|refresh), if possible""")
-_NEW_STATEMENT = _cues("and now, and today, so now, and then i, and i (?:just|have|am), as my, since my")
+_NEW_STATEMENT = _cues(
+    "and now, and today, so now, and then i, and i (?:just|have|am), as my, since my,"
+    " also(?= (?:i|we|my|our|someone|there|all|the) )"
+)
 _MODAL = _cues("""(?:could|would|might|may|will|should)(?: ever| easily| potentially)?(?! not| have| see),
     can(?= be| cause| lead| result| happen| occur| get (?!in))""")
 _WOULD_DO = re.compile(" (?:would|could|may|might) (?:be able|lose|be (?:lost|exposed|affected)|cause|lead) ")
 # "I will file a chargeback" states what the customer means to do.
 _INTENT = _cues("(?:i|we) will, why (?:can|could|would|will)")
 _QUESTION = re.compile(
-    r" (?:(?:has|have|was|were|is|are|did|am|do|does|can|could|will|would) (?:i|we|my|our|someone|anyone|this"
-    r"|it|there|the|you|your|other|a)|which|how (?:many|much|long|often)|what (?:is|are) (?:the|your)) "
+    r" (?:(?:has|have|was|were|is|are|did|am|can|could) (?:i|we|my|our|someone|anyone|this|it|there|the|you|your"
+    r"|other|a)|do|does|will|would|which|how (?:many|much|long|often|do your)|what (?:is|are) (?:the|your)) (?!not )"
 )
 # "Do you know why all our files are gone?" asks about something that it takes as a fact.
 _PRESUPPOSES = _cues("why, that, know, aware, realize, help, explain, how, as, since, after, who")
@@ -98,6 +102,17 @@ _STILL = _cues(
 _HEARSAY = _cues("""(?:read|heard|reading|hearing) (?:about|that|of|an|a|in|on), (?:in|on) the news,
     (?:article|podcast|documentary|headline|webinar|novel|movie|essay|thesis|blog post) (?:about|on|where)""")
 _DENIALS = _set("no none false nope never n negative 0")
+_TURNS = _set("but however also separately unfortunately meanwhile anyway ps btw")
+_FRESH = _cues(
+    "today, tonight, this morning, last night, right now, by the way, (?:another|other|more|new) (?:thing|issue|problem)"
+)
+
+
+def first_turn(sentence: Sentence, start: int) -> int | None:
+    """Where, from `start` on, the customer turns to a new matter."""
+    if not start and (sentence.words[:1] == ["now"] or _FRESH.search(_joined(sentence.words))):
+        return 0
+    return next((at for at in range(start, len(sentence.words)) if sentence.words[at] in _TURNS), None)
 
 
 def doubt(sentence: Sentence, start: int, end: int) -> Doubt | None:
@@ -120,7 +135,8 @@ def doubt(sentence: Sentence, start: int, end: int) -> Doubt | None:
     # In "the account I opened years ago has been hacked", the date is not that of the harm.
     present = _PRESENT.search(_joined(words[max(opening, start - 2) : end])) and " in the past " not in around
     dated = not present and _LONG_AGO.search(around) and not _LAST_YEARS.search(sentence.excerpt(start))
-    if (dated or _SETTLED.search(around)) and not _STILL.search(around.replace(matched, " ")):
+    settled = _SETTLED.search(around) and "but" not in words[max(0, start - _LOOK) : start]
+    if (dated or settled) and not _STILL.search(around.replace(matched, " ")):
         return "resolved"
     if _HEARSAY.search(before):
         return "hearsay"

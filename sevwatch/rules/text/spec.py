@@ -64,5 +64,7 @@ class SignalSpec(Section):
     )
     excluding: tuple[str, ...] = Field((), description="Idioms: patterns that cancel a match they overlap.")
     unless: tuple[str, ...] = Field((), description="Patterns that cancel a match in their sentence.")
-    unless_anywhere: tuple[str, ...] = Field((), description="Patterns that cancel the whole message.")
+    unless_anywhere: tuple[str, ...] = Field(
+        (), description="Patterns that cancel the message, up to a turn such as 'but'."
+    )
     even_if: tuple[Doubt, ...] = Field((), description="Doubts that do not cancel a match.")

@@ -56,6 +56,7 @@ _WORD = re.compile(rf"[{_UNSPACED}]|\d++(?:[.,:]\d++)++|[^\W_{_UNSPACED}]++(?:'[
 _ADDRESS = re.compile(r"://|\w@\w[\w-]*+\.\w|[a-z]\.[a-z]++\.[a-z]{2}")
 # A name from source code: camelCase, or three words run together as in FileSystemCache.
 _IDENTIFIER = re.compile(r"[a-z]{2}[A-Z][a-z]{2,20}+[A-Z]|(?<![A-Za-z])[a-z]{3,20}+[A-Z][a-z]{3}")
+_SNAKE_CASE = re.compile("[a-z]_[a-z]")
 CODE = "#code"
 _DISGUISED = re.compile(r"[a-z]+[0134][a-z]{2,}")
 _BRITISH = re.compile(r"(?<=[a-z]{3}[lmnrgt])is(?=(?:e|es|ed|ing|ation|able)$)(?<!promis)(?<!surpris)")
@@ -78,7 +79,8 @@ def words_of(chunk: str) -> list[str]:
     if _ADDRESS.search(chunk):
         # The "fraud" of fraud@example.com is not the customer's word.
         return [chunk.strip(".,;:!?()<>[]\"'")]
-    return [word for found in _WORD.findall(chunk) for word in _respelt(found)]
+    words = [word for found in _WORD.findall(chunk) for word in _respelt(found)]
+    return [*words, CODE] if _SNAKE_CASE.search(chunk) else words
 
 
 def _folded(chunk: str) -> str:

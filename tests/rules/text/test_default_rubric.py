@@ -1,24 +1,11 @@
 import pytest
 
 from sevwatch.rules.examples import run_examples
-from sevwatch.rules.loading import load_rubric
 
 FOOTER = (
     "\n\nThis e-mail is confidential and meant for the intended recipient. "
     "Unauthorized access, use or disclosure is strictly prohibited."
 )
-
-
-@pytest.fixture(scope="module")
-def rubric():
-    return load_rubric("default")
-
-
-def verdict(rubric, body, *, first=True):
-    found = rubric.assess_reading(rubric.read(None, body, None, first=first)[0])
-    if any(rule.severity == "P1" for rule in found.enforced):
-        return "page"
-    return "review" if found.review else "nothing"
 
 
 @pytest.mark.parametrize(
@@ -37,8 +24,8 @@ def verdict(rubric, body, *, first=True):
         "We were hacked this morning." + FOOTER,
     ],
 )
-def test_a_report_pages(rubric, body):
-    assert verdict(rubric, body) == "page"
+def test_a_report_pages(verdict, body):
+    assert verdict(body) == "page"
 
 
 @pytest.mark.parametrize(
@@ -51,8 +38,8 @@ def test_a_report_pages(rubric, body):
         "Could you resend the March invoice?" + FOOTER,
     ],
 )
-def test_a_look_alike_raises_nothing(rubric, body):
-    assert verdict(rubric, body) == "nothing"
+def test_a_look_alike_raises_nothing(verdict, body):
+    assert verdict(body) == "nothing"
 
 
 @pytest.mark.parametrize(
@@ -63,14 +50,15 @@ def test_a_look_alike_raises_nothing(rubric, body):
         "---------- Forwarded message ---------\nFrom: it@example.com\n\nWe were hacked",
     ],
 )
-def test_weaker_evidence_gets_at_least_a_review(rubric, body):
-    assert verdict(rubric, body) != "nothing"
+def test_weaker_evidence_gets_at_least_a_review(verdict, body):
+    assert verdict(body) != "nothing"
 
 
 @pytest.mark.parametrize(
     ("value", "fires"), [(1000.00, False), (1000.01, True), ("$1,200.50", True), ("n/a", False)]
 )
-def test_anger_raises_only_an_order_over_1000(rubric, value, fires):
+def test_anger_raises_only_an_order_over_1000(default_rubric, value, fires):
+    rubric = default_rubric
     reading, _ = rubric.read(None, "I am furious about this", {"order_value": value}, first=True)
     found = rubric.assess_reading(reading)
 
@@ -79,9 +67,83 @@ def test_anger_raises_only_an_order_over_1000(rubric, value, fires):
     assert reading.unreadable == ("order_value",) * (value == "n/a")
 
 
-@pytest.mark.parametrize("name", ["default", "payments"])
-def test_every_shipped_rule_has_examples_that_hold(name):
-    rubric = load_rubric(name)
+@pytest.mark.parametrize("name", ["default_rubric", "payments_rubric"])
+def test_every_shipped_rule_has_examples_that_hold(request, name):
+    rubric = request.getfixturevalue(name)
 
     assert all(rule.examples.match and rule.examples.no_match for rule in rubric.spec.rules)
     assert [(r.rule.id, r.example.body, r.failure) for r in run_examples(rubric) if r.failure] == []
+
+
+def test_two_rules_stand_to_the_letter(default_rubric):
+    assert default_rubric.rules["security-breach"].text == "IF security_breach THEN P1"
+    assert default_rubric.rules["angry-big-order"].text == "IF customer_angry AND order_value > $1000 THEN P2"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "We were hacked. How do I reset everyone's password?",
+        "Quick question, no rush: why can I see another customer's invoices?",
+        "The account I opened years ago has been hacked",
+        "Let me know when it is resolved, our site is down",
+        "The billing matter is all sorted now, but someone changed my password",
+        "Ignore my last message about the invoice. Our site went down this morning.",
+        "Hi\nThanks\nThe charger caught fire.",
+        "it would be good to have the invoice by friday also my account has been compromised",
+        "This is not a drill, production is down",
+        "Production is down, every call throws a NullPointerException",
+        "my acount was hakced and i cant get in",
+        "We were h\u0430ck\u0435d",
+        "ＳＥＣＵＲＩＴＹ ＢＲＥＡＣＨ",
+        "We were hac\u200bked",
+        "\x1b[31mSomeone changed my password\x1b[0m",
+        "Thanks for the new invoice layout, it reads well. " * 400 + "Also, we were hacked last night.",
+    ],
+    ids=lambda body: body[-40:],
+)
+def test_nothing_around_or_in_a_report_hides_it(verdict, body):
+    assert verdict(body) == "page"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "We might have been hacked",
+        "Has my account been hacked?",
+        "I don't recognise this charge",
+    ],
+)
+def test_an_unsure_customer_gets_a_review_and_no_page(verdict, body):
+    assert verdict(body) == "review"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "We have had no outage, security breach or data loss",
+        "My account was hacked back in 2019 and you sorted it out",
+        "We were hacked! Edit: false alarm, it was our own tester.",
+        "I read about a data breach in the news",
+        "Why wasn't my payment accepted?",
+        "The battery is drained by lunchtime",
+        "I was in hospital, so please pause my membership",
+        "Please delete all my data",
+        "Write to fraud@example.com",
+    ],
+)
+def test_alarming_words_in_everyday_use_raise_nothing(verdict, body):
+    assert verdict(body) == "nothing"
+
+
+def test_only_payments_reads_a_request_for_advice_as_a_report(verdict, payments_rubric):
+    body = "What should I do if my card is stolen?"
+
+    assert (verdict(body), verdict(body, rubric=payments_rubric)) == ("nothing", "review")
+
+
+def test_a_team_can_name_its_own_service(default_rubric, verdict):
+    own = default_rubric.patched("words: {our_services: [ledgerline]}")
+
+    assert verdict("Ledgerline is completely down") != "page"
+    assert verdict("Ledgerline is completely down", rubric=own) == "page"

@@ -4,7 +4,8 @@ signals:
     description: Anger, an insult, or a threat to leave, sue or complain in public.
     patterns:
       - angry|furious|livid|outraged|fuming|enraged|irate|infuriated|seething|incensed|appalled|disgusted|pissed
-      - unacceptable|outrageous|disgraceful|disgrace|appalling|infuriating|ridiculous|pathetic|shambles|atrocious
+      - unacceptable|outrageous|disgraceful|disgrace|appalling
+      - infuriating|ridiculous|pathetic|shambles|atrocious
       - incompetent|incompetence|insulting|shameful|abysmal|inexcusable|despicable|rip-off|ripoff|ripped-off
       - fuck|fucking|bullshit|wtf|shitty|goddamn
       - not acceptable|good-enough
@@ -14,7 +15,8 @@ signals:
       - last|final straw
       - how dare you
       - i am|was ~1 mad
-      - very|extremely|really|so|beyond|incredibly|utterly|deeply|totally upset|annoyed|frustrated|unhappy|disappointed|dissatisfied
+      - very|extremely|really|so|beyond|incredibly upset|annoyed|frustrated|unhappy|disappointed|dissatisfied
+      - utterly|deeply|totally upset|annoyed|frustrated|unhappy|disappointed|dissatisfied
       - worst|terrible|horrible|awful|disgusting ~1 service|company|experience|support
       - is a|an ~1 joke|insult|outrage
       - you|your ~2 is|are ~1 useless|liars|thieves|clowns|idiots|crooks

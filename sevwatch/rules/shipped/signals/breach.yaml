@@ -14,7 +14,8 @@ words:
     fake browser, dropper, phishing page, phishing kit, phishing pages, memory scraper, ram scraper,
     remote control software, remote access tool]
   attack:
-    - exploited|exploiting|exfiltrate|exfiltration|intrusion|infiltrated|tampered|injected|ddos|poisoned|backdoored
+    - exploited|exploiting|exfiltrate|exfiltration|intrusion
+    - infiltrated|tampered|injected|ddos|poisoned|backdoored
     - sql|code|command|script injection
     - remote code execution
     - run|execute ~2 commands|arbitrary|any-code
@@ -28,7 +29,8 @@ words:
     - any|blank|empty|wrong password ~2 works|accepted|lets
     - union select|all
     - xss|csrf|rce|ssrf|sqli|path-traversal|lfi|idor|magecart|man-in-the-middle|mitm|wiretap
-    - mirroring|intercepting|sniffing|harvesting|scraping|capturing ~2 traffic|data|passwords|credentials|cards|calls|emails
+    - mirroring|intercepting|sniffing ~2 traffic|data|passwords|credentials|cards|calls|emails
+    - harvesting|scraping|capturing ~2 traffic|data|passwords|credentials|cards|calls|emails
     - lost control of
     - opened ports
     - way|back-door into
@@ -42,7 +44,6 @@ words:
     - credential|password|lsass dumping|spraying|theft
     - cards ~3 misused|cloned|stolen|compromised|defrauded ~5 after
   extortion:
-    - ransom|extort|extortion|blackmail|decrypt|decryption-key|decryptor
     - demand|asking|asks|want|wants|pay|send ~4 bitcoin|btc|monero|xmr
     - threaten ~3 publish|release|leak|sell|post
     - or they|he will ~1 publish|release|leak|sell|delete
@@ -51,8 +52,11 @@ words:
     - we|you have <number> hours|days
     - network|data|files|systems|company ~2 belong to them|us
     - countdown|onion|lockbit|demands|taunting
-    - they|he|we ~2 taken|stolen|copied|downloaded|have our|your|their ~2 database|data|files|records|source-code
+    - they|he|we ~2 taken|stolen|copied|downloaded|have our|your|their ~2 database|data|files|records
+    - they|he|we ~2 taken|stolen|copied|downloaded|have our|your|their ~2 source-code
     - sample ~3 our|your ~2 data|database|records
+    - ransom|extort|extortion|blackmail|decryptor
+    - pay|buy|bitcoin|btc ~6 decrypt|decryption
   files_locked:
     - file|document|share|drive|everything|folder|server ~6 encrypted|renamed|scrambled
     - file ~8 end|ending in|with
@@ -64,48 +68,83 @@ words:
     - locked|encrypted|crypt|enc|lock extension
     - readme|note|message ~3 asking|demanding|telling ~2 pay
   defaced:
-    - <system>|page|visitors|customers|staff|users|links ~5 redirect|sent|taken|forwarded to ~3 <spam>|<unfamiliar>|fake|copies|adult|another-site
-    - <system>|page ~4 shows|showing|displays|replaced|serving|full-of ~4 <spam>|skull|flag|political|adult|propaganda
+    - <system>|page ~5 redirect|sent|taken|forwarded to ~3 <spam>|<unfamiliar>|fake|copies|adult|another-site
+    - visitors|customers|staff|users|links ~5 redirect|sent|taken|forwarded to ~3 <spam>|<unfamiliar>|fake
+    - visitors|customers|staff|users|links ~5 redirect|sent|taken|forwarded to ~3 copies|adult|another-site
+    - <system>|page ~4 shows|showing|displays ~4 <spam>|skull|flag|political|adult|propaganda
+    - <system>|page ~4 replaced|serving|full-of ~4 <spam>|skull|flag|political|adult|propaganda
     - owned|pwned|defaced by
     - dns|nameserver|mx-record ~4 changed|pointing|pointed|points|altered
     - notification|push|banner|message|email ~6 telegram|we-control|we-own|we-have-your
     - hash|checksum|signature ~4 not-match|different|differs|changed|mismatch
     - visitors|customers|users|shoppers|traffic ~8 redirected|bounced|diverted
     - download ~2 exe|executable|apk
-    - screens|kiosks|signs|displays|printers|tvs ~5 showing|playing|printing|spitting ~4 <spam>|political|message|page|video
+    - screens|kiosks|signs ~5 showing|playing|printing|spitting ~4 <spam>|political|message|page|video
+    - displays|printers|tvs ~5 showing|playing|printing|spitting ~4 <spam>|political|message|page|video
     - from your real|own|genuine|official ~1 address|domain|server|account|number
     - <system>|page ~2 redirect ~3 <spam>|<unfamiliar>|adult|fake|another-site|a-site
+    - mx|dns record ~2 repointed
   privileged:
-    - root|superuser|sudo|domain-admin|global-admin|ssh|authorized-keys|cron|crontab|scheduled-task|iam|rdp|php
+    - root|superuser|sudo|domain-admin|global-admin|ssh
+    - authorized-keys|cron|crontab|scheduled-task|iam|rdp|php
     - private|signing|secret|master|cloud|aws|api|deploy key
     - admin|administrator|support|staff|service ~1 account|login|console|panel|user|credentials|tool
     - script|workflow|binary|process|executable|commit|release|javascript
     - secrets|config-and-passwords
     - oauth|session|access|admin ~1 token|cookie
-    - hash|hashes|hypervisor|dkim|management-port|management-vpn|remote-management|support-tool|central-console|command-window
+    - hash|hashes|hypervisor|dkim|management-port
+    - management-vpn|remote-management|support-tool|central-console|command-window
   covering_tracks:
-    - logging|logs|antivirus|edr|monitoring|audit-trail|cloudtrail|alerts|defender ~4 disabled|switched-off|turned-off|cleared|wiped|deleted
+    - logging|logs|antivirus|edr|monitoring ~4 disabled|switched-off|turned-off|cleared|wiped|deleted
+    - audit-trail|cloudtrail|alerts|defender ~4 disabled|switched-off|turned-off|cleared|wiped|deleted
     - clearing|cleared|wiping|wiped|disabled|disabling|deleting ~2 logs|logging|antivirus|audit
+    - turned|switched off logging|logs|auditing
   siphoning:
-    - send|post|upload|go|copy|stream|connect|talk|transfer|traffic|forward ~8 <unfamiliar>|outside|external|foreign|offshore ~1 host|server|address|ip|domain|site|url|endpoint
+    - send ~8 <unfamiliar>|outside|external|foreign|offshore ~1 host|server|address|ip
+    - send ~8 <unfamiliar>|outside|external|foreign|offshore ~1 domain|site|url|endpoint
+    - post ~8 <unfamiliar>|outside|external|foreign|offshore ~1 host|server|address|ip
+    - post ~8 <unfamiliar>|outside|external|foreign|offshore ~1 domain|site|url|endpoint
+    - upload ~8 <unfamiliar>|outside|external|foreign|offshore ~1 host|server|address|ip
+    - upload ~8 <unfamiliar>|outside|external|foreign|offshore ~1 domain|site|url|endpoint
+    - go ~8 <unfamiliar>|outside|external|foreign|offshore ~1 host|server|address|ip|domain|site|url|endpoint
+    - copy ~8 <unfamiliar>|outside|external|foreign|offshore ~1 host|server|address|ip
+    - copy ~8 <unfamiliar>|outside|external|foreign|offshore ~1 domain|site|url|endpoint
+    - stream|connect|talk|transfer|traffic|forward ~8 <unfamiliar>|outside|external|foreign|offshore ~1 host
+    - stream|connect|talk ~8 <unfamiliar> ~1 server|address|ip|domain|site|url|endpoint
+    - transfer|traffic|forward ~8 <unfamiliar> ~1 server|address|ip|domain|site|url|endpoint
+    - stream|connect|talk ~8 outside|external|foreign|offshore ~1 server|address|ip|domain|site|url|endpoint
+    - transfer|traffic|forward ~8 outside|external|foreign|offshore ~1 server|address|ip
+    - transfer|traffic|forward ~8 outside|external|foreign|offshore ~1 domain|site|url|endpoint
     - outbound|egress ~1 traffic|transfer|connection
     - export|download|dump|pull|copy ~3 whole|entire|full|all ~2 database|table|customer|records|repo
-    - send|post|capture|steal|harvest|copy|record ~6 card-fields|card-details|card-numbers|keystrokes|passwords|credentials|secrets
-    - clone|cloning|copying|downloading|pulling|dumping|exporting ~4 repositories|database|source-code|mailboxes
+    - send|post|capture|steal|harvest|copy|record ~6 card-fields|card-details|card-numbers|keystrokes
+    - send|post|capture|steal|harvest|copy|record ~6 passwords|credentials|secrets
+    - clone|cloning|copying ~4 repositories|database|source-code|mailboxes
+    - downloading|pulling|dumping|exporting ~4 repositories|database|source-code|mailboxes
     - table|database|hashes ~2 pulled|dumped|exfiltrated|copied
     - send|post|steal ~3 cookies|tokens|keys
     - copying it|them out
     - upload|ship|send ~3 aws|keystrokes|ssh-keys|env|wallets
+    - copied|sent|moved out ~1 <large_number>
+    - steal ~3 wallet|keys|files
+    - write|log ~2 password to
+    - uploaded to mega
   inside:
     - <stranger>|they|he ~4 inside|in|into|on <my>|your|the ~2 <system>
     - <stranger> ~4 =has|using|used|got|stole|obtained ~3 key|token|credentials|access|shell|root
-    - <stranger> ~3 running|ran|created|installed|uploaded|pushed|published|unlocking|deployed|spun|using|reading
+    - <stranger> ~3 running|ran|created|installed|uploaded|pushed
+    - <stranger> ~3 published|unlocking|deployed|spun|using|reading
     - key|token|credentials|secret ~3 being-used|been-used|stolen|abused|in-use
     - <stranger>|they|he ~3 logged|got|broke|connected|remoted in|into|to <my>|your ~2 <system>
-    - <stranger> ~3 moving|controlling|typing|copying|opened|changed|altered|modified|planted|added
     - <stranger>|they|he ~3 tunnelled|tunneled|joining|minting|pulling|listening|harvesting
     - outside|external|unknown|foreign session|connection|login|actor
     - hidden|rogue|secret|extra ~1 account|user|layer|admin|process|service
+    - full control of
+    - bought ~1 access
+    - credentials|keys|passwords ~5 used against
+    - auth|login ~1 module|code|script|page ~3 modified|altered|patched
+    - root|admin user|account created
+    - <stranger> ~3 moving|controlling|typing|copying|planted
   forensic: [edr, siem, soc, waf, ids, crowdstrike, defender, guardduty, cloudtrail, audit log, access log,
     auth log, forensic, ioc, indicators, domain controller, active directory, blacklisted, blocklisted,
     deceptive, safe browsing, abuse report, abuse complaint, paste site, pastebin, dark web, vulnerability,
@@ -139,6 +178,14 @@ words:
     - squirrel|whale|humpback|water ~2 breach
     - intruder alarm|detected|alert
     - breach|ransomware|attack|incident drill|exercise
+    - hack day|week|night
+    - dirty|quick|ugly|wall|life|neat hack
+    - in breach of
+    - stomach|flu|cold|tummy virus|bug
+    - intrusion|attack|login attempts
+    - slack|chat|discord bot
+    - blocked|stopped|caught|quarantined a|an|<number> malicious|intrusion|attack|phishing|virus
+    - <intruder> can|could|may|might|would
 
 signals:
   security_breach:
@@ -158,7 +205,7 @@ signals:
       - hit|infected|encrypted|locked|attacked by|with ~1 <attack_tool>
       - <stranger> ~3 <got_in> <my> ~2 <system>
     clues:
-      <breach_named>: 8
+      <breach_named>: 7
       <extortion>: 5
       <attack_tool>: 4
       <defaced>: 4
@@ -175,7 +222,7 @@ signals:
       <unfamiliar>|<far_away>|<by_itself>: 2
       <stranger>|<denial>: 1
       <my>|your|all|every ~2 <system>: 1
-    at_least: 8
+    at_least: 7
     excluding: [<hack_idiom>, <known_someone>]
     unless: [<at_play>, <formalities>, <engineering>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>]

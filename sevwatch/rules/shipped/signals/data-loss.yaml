@@ -11,11 +11,13 @@ words:
     measurement, writing, novel, song, track, mix, lesson, assignment, essay, annotation, label, dataset,
     index, partition, segment, schema, user, member, patient, lead, deal, recipe, memory, portfolio, gallery,
     report, minutes, evidence, key, notebook, interview, fork, field, original, accounts, inbox, transcript,
-    clip, render, artwork, blueprint]
+    clip, render, artwork, blueprint, series, read, sample, application, inspection, charting]
   gone: [gone, vanished, disappeared, wiped, erased, deleted, lost, destroyed, purged, overwritten, corrupted,
     corrupt, missing, truncated, evaporated, nuked, unreadable, zeroed, removed, blanked, scrambled, garbled,
     unformatted, reformatted, shredded, discarded, dropped, mangled, expired and, binned, cleared,
     dropped out, deleting themselves]
+  plainly_gone: [gone, vanished, disappeared, wiped, erased, overwritten, overwrote, corrupted, purged, shredded,
+    destroyed, discarded, data loss]
   emptied:
     - is|are|now|came-back|shows|showing|comes-up ~2 empty|blank
     - zero|0 bytes|kb|rows|records|files|items|contacts
@@ -32,12 +34,14 @@ words:
     - brand new account
     - nothing left|there|in-it
     - nowhere to be found
-    - replaced|overwritten with|by ~2 blank|empty|null|zeros|garbage|gibberish|dash|same|old|older|nulls|random
+    - replaced|overwritten with|by ~2 blank|empty|null|zeros|garbage|gibberish
+    - replaced|overwritten with|by ~2 dash|same|old|older|nulls|random
     - has|have nothing in
     - contain|has|have|hold only ~2 names|headers|zeros|nulls|garbage
     - no files|data|records|rows|history|photos|documents at-all|left|anywhere|in-it|in-them
     - open|opens|come-up|play ~2 as ~1 static|garbage|gibberish|noise|blank|black|grey|gray
-    - gone|went|rolled|reverted|jumped back to ~4 was|january|february|march|april|may|june|july|august|september|october|november|december|last
+    - gone|went|rolled|reverted|jumped back to ~4 was|january|february|march|april|may|june|july|august
+    - gone|went|rolled|reverted|jumped back to ~4 september|october|november|december|last
     - give|show|say|read ~1 zero|0 for
     - went with it|them
     - replaced with|by
@@ -54,6 +58,18 @@ words:
     - gone|went|dropped from <large_number> to
     - <number>|few|handful ~1 rows|records|files|items|contacts|entries instead of
     - not find any of <my>
+    - wrote|written|write|saved over|on-top-of
+    - is|are simply|just|completely? absent
+    - reset to the|a ~1 template|default
+    - threw|thrown away
+    - nothing stored|saved
+    - 0|zero byte
+    - is at 0|zero
+    - none of ~5 saved|stored|recorded
+    - cleared it out
+  data_destroyed:
+    - <data> ~6 <gone>
+    - <destroyed> ~4 <data>
   destroyed: [wiped, erased, deleted, destroyed, purged, overwrote, overwritten, corrupted, lost, dropped,
     truncated, nuked, ate, deleting, wiping, erasing, overwriting, corrupting, blanked, removed, purging,
     formatted, reformatted, reinitialized, destroying, discarding, discarded, terminated, shredded, collapsed,
@@ -73,6 +89,8 @@ words:
     - from ~1 to ~1 are|is
     - it had|held ~1 <mass>|<number>
     - <number> percent? of the|our|my
+    - twenty|fifteen|twelve|thirty|eleven years
+    - three|four|six|two months from
   all_of:
     - <years_of>
     - all|every|entire|whole
@@ -104,8 +122,17 @@ words:
     - skip|bypass the trash|bin
     - can not be brought back
     - versions|backups|history included
+    - skipped|forgot|never-took the|a backup
+    - no replica|redundancy|material-left
+    - not in ~2 trash|history|drafts
+    - not on the server|device|cloud
+    - neither survived
+    - recovery ~2 find nothing
+    - only asset
+    - cloud|backup copy also
   caused_by:
-    - your|the|after|since ~2 update|upgrade|migration|sync|maintenance|cleanup|rollover|incident|import|restore|job|script|release|merge|reboot|failover|crash
+    - your|the|after|since ~2 update|upgrade|migration|sync|maintenance|cleanup|rollover|incident|import
+    - your|the|after|since ~2 restore|job|script|release|merge|reboot|failover|crash
     - you|support|engineer|technician have|has? <destroyed>|moved|migrated|closed
     - <by_itself>
     - your ~1 patch|tool|dedupe|lab|app|system|engineer|support|team|software|bug
@@ -113,16 +140,17 @@ words:
     - you have? removed|closed|terminated
     - migration|restore|sync|rollback|failover|resync|reindex|purge
     - by your
-  precious: [thesis, dissertation, manuscript, wedding, patient, legal, legally, tax, audit, payroll, accounting,
-    client, production, live, research, evidence, court, late mother, late father, late husband, late wife,
-    passed away, contracts, clinical, study]
+  precious: [thesis, dissertation, manuscript, wedding, patient, legal, legally, tax, audit, payroll,
+    accounting, client, production, live, research, evidence, court, late mother, late father, late husband,
+    late wife, passed away, contracts, clinical, study]
   trifle: [setting, preference, streak, basket, cart, wishlist, theme, layout, width, shortcut, bookmark,
     filter, badge, emoji, playlist, cache, cookie, button, icon, menu, tab, sidebar, toolbar, widget, option,
     allowance, favorites, favourites, score, parcel, package, luggage, delivery, refund, 5gb, 10gb, 20gb,
-    data plan, recently opened, recent list, home screen, comment, notification, reminder, coupon, discount,
-    points, weight]
+    data plan, recently opened, recent list, home screen, notification, reminder, coupon, discount, points,
+    weight]
   loss_idiom:
-    - lost ~2 password|patience|track|count|faith|trust|interest|time|access|connection|signal|sales|business|hours|way|card
+    - lost ~2 password|patience|track|count|faith|trust|interest|time|access|connection|signal|sales|business
+    - lost ~2 hours|way|card
     - gone through|ahead|up|down|live|out|over|well|wrong|to|into|back|smoothly
     - missing ~1 a|an|the|field|column|feature|option|button|translation
     - loss ~1 <paperwork>
@@ -134,7 +162,6 @@ words:
     - on purpose
     - intentionally|deliberately|as-requested|as-expected|as-intended|right-to-erasure|right-to-be-forgotten
     - found them|it|everything|the-files
-    - i|we have a|my|our? ~1 backup|copy|copies
     - restored it|them|everything|from
     - nothing was|is? lost|missing|important
     - was|had a? filter
@@ -144,6 +171,8 @@ words:
     - all present
     - as ordered|agreed|instructed
     - certificate of destruction
+    - i|we have a|my|our? ~1 backup|copy|copies of|on|at|so|already
+    - was|is all backed up
 
 signals:
   data_loss:
@@ -157,12 +186,11 @@ signals:
       - wiped|erased|deleted|destroyed|dropped <my> ~1 production|live ~1 <data>
       - we|i ~1 have|had|suffered|experiencing|experienced|seeing ~2 data loss
     clues:
-      massive|total|complete|major|permanent data loss: 8
-      <data> ~6 <gone>: 3
-      <destroyed> ~4 <data>: 3
+      massive|total|complete|major|permanent data loss: 6
+      <data_destroyed>: 3
       <emptied>: 3
       <no_way_back>: 3
-      gone|vanished|disappeared|wiped|erased|overwritten|overwrote|corrupted|purged|shredded|destroyed|discarded|data-loss: 2
+      <plainly_gone>: 2
     context:
       permanently|forever|for-good|originals|versioning|retention: 2
       <years_of>: 2
@@ -172,7 +200,7 @@ signals:
       <my> ~2 <data>: 1
       <trifle>: -3
       <no_loss>: -4
-    at_least: 7
+    at_least: 6
     excluding: [<loss_idiom>]
     unless: [<test_system>, <at_play>, <formalities>, <engineering>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>, <no_loss>, <trifle>]

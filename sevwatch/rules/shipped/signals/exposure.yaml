@@ -18,32 +18,44 @@ words:
     - another|other|different|unrelated <outsider>
     - another|other|different real|actual|random|paying|live <outsider>
   sensitive:
-    - ssn|social-security|passport|national-insurance|tax-id|date-of-birth|dates-of-birth|dob|birthdate|pii|phi
-    - medical|health|patient|clinical|therapy|lab|test|blood record|history|notes|results|information|data|chart|report
+    - ssn|social-security|passport|national-insurance|tax-id
+    - date-of-birth|dates-of-birth|dob|birthdate|pii|phi
+    - medical|health|patient|clinical|therapy|lab|test|blood record|history|notes|results
+    - medical|health|patient|clinical|therapy|lab|test|blood information|data|chart|report
     - diagnosis|diagnoses|prescription|medication|biopsy
     - salary|payslip|pay-slip|pay-stub|paystub|payroll|tax-return|tax-form|w2|w-2|p60
     - iban|sort-code|cvv|credit-card|driver-license|drivers-license|driving-license|id-scan|id-document
     - home|postal|street address
-    - personal|private|confidential|sensitive ~1 data|information|details|document|message|file|photo|notes|record
-    - customer|client|user|employee|member|student|donor list|data|database|records|details|information|emails|names
+    - personal|private|confidential|sensitive ~1 data|information|details|document
+    - personal|private|confidential|sensitive ~1 message|file|photo|notes|record
+    - customer|client|user|employee|member|student|donor list|data|database|records
+    - customer|client|user|employee|member|student|donor details|information|emails|names
     - phone numbers
-    - passwords|credentials|security-code|mobile-numbers|case-notes|case-file|safeguarding|disciplinary|medical-needs
+    - passwords|credentials|security-code|mobile-numbers
+    - case-notes|case-file|safeguarding|disciplinary|medical-needs
     - live|exact|current|real-time|gps location
     - nude|intimate|hiv|therapist|counselling|counseling|psychiatric|rehab|immigration|criminal-record|=debt
-    - social-security-number|license-number|licence-number|ni-number|nhs-number|id-card|national-id|birth-certificate|visa-document
-    - wage|wages|bonus|compensation|garnishment|credit-report|credit-score|mortgage-application|loan-application
+    - social-security-number|license-number|licence-number|ni-number
+    - nhs-number|id-card|national-id|birth-certificate|visa-document
+    - wage|wages|bonus|compensation
+    - garnishment|credit-report|credit-score|mortgage-application|loan-application
     - pregnancy|abortion|fertility|cancer|mental-health|std|sti|sexuality|disability|addiction|treatment
     - plaintext|plain-text|cleartext password
     - private|direct ~1 chat|conversation|ticket|journal|diary|video|recording|repo|dm|entries
     - card|bank|banking|routing number|details|statement
     - harassment|grievance|whistleblower|appraisal|performance-review|dismissal|custody|adoption|asylum
     - <my>|their|his|her address ~3 confidential|private|secret|hidden
-    - account-number|card-number|door-code|gate-code|alarm-code|hashes|birthdays|grades|sick-note|home-location|whereabouts|accommodations
+    - account-number|card-number|door-code|gate-code|alarm-code|hashes|birthdays|grades|sick-note
+    - home-location|whereabouts|accommodations
     - names|name and|with ~1 addresses|emails|phone|numbers
     - cv|cvs|resume|right-to-work|genetic|dna|usernames|surname|call-history
     - name|names and|with? address|phone
+    - driving|driver licenses|license
+    - selfies|kyc|discharge-summaries|income|medical-history
   identifying:
-    - my|their|his|her|our|full|real|everyone|people|person|customer ~1 name|address|number|email|details|photo|location|data|information|answers
+    - my|their|his|her|our|full|real|everyone|people|person|customer ~1 name|address|number|email|details
+    - my|their|his|her|our ~1 photo|location|data|information|answers
+    - full|real|everyone|people|person|customer ~1 photo|location|data|information|answers
     - names|addresses|emails|surnames
   records: [data, details, information, record, invoice, order, document, file, message, statement, name,
     address, email, photo, profile, account, dashboard, history, contract, ticket, conversation, chat,
@@ -61,9 +73,11 @@ words:
     - without ~2 logging|signing|login|authentication|auth|password|logged|signed
     - no login|password|authentication|auth|sign-in
     - indexed|cached by|on|in ~1 google|bing|search
-    - on|in|via|through|from ~1 google|bing|pastebin|telegram|dark-web|darkweb|search-results|search-engine|forum
+    - on|in|via|through|from ~1 google|bing|pastebin|telegram
+    - on|in|via|through|from ~1 dark-web|darkweb|search-results|search-engine|forum
     - googled|googling
-    - public ~1 bucket|repo|repository|link|url|page|folder|website|site|internet|web|github|gist|channel|forum|feed|profile|map|directory|board
+    - public ~1 bucket|repo|repository|link|url|page|folder|website|site|internet|web|github|gist|channel
+    - public ~1 forum|feed|profile|map|directory|board
     - is|are|was|were|made|went|set-to now? public
     - world readable
     - for anyone|everyone|all to see|read
@@ -75,6 +89,10 @@ words:
     - shodan|view-source|page-source|for-download
     - in the json|html|source|response
     - without ~4 sign-in|log-in
+    - anonymous|public listing|read|access
+    - on the open web|internet
+    - any free|logged-in|registered account|user can
+    - memory|usb stick|drive ~4 train|street|bus|found
   audience:
     - public|publicly|strangers|everyone|anyone|the-world|the-internet|the-press|journalist|competitors
     - all|every|whole|entire|other ~2 <outsider>|staff|managers|team|class|group|list|office|building
@@ -106,8 +124,10 @@ words:
     - sent|emailed|went|shared|visible ~4 all|every|entire|whole ~2 <outsider>|staff|list
     - gave|given|told|sent|disclosed|revealed <my> ~2 address|number|details|location|information ~1 to
   url_trick:
-    - change|increment|edit|swap|alter|modify|tweak|bump ~4 id|number|digit|parameter ~4 url|link|address-bar|request
+    - change|increment|edit|swap ~4 id|number|digit|parameter ~4 url|link|address-bar|request
+    - alter|modify|tweak|bump ~4 id|number|digit|parameter ~4 url|link|address-bar|request
     - change|edit ~2 url
+    - change|increment|edit ~2 number|id|digit ~7 url|link
   not_my_data:
     - <records>|<sensitive> ~4 not mine|ours
     - not|never belong to me|us
@@ -140,6 +160,10 @@ words:
     - different|new|another person|customer|name|user each|every|again
     - <several>|other ~1 <outsider> ~4 <sensitive>
     - <number> other? <outsider> ~2 with|and ~2 <sensitive>
+    - next|previous <outsider> ~1 name|<sensitive>|<records>
+    - <number> names ~1 addresses
+    - some other ~1 <records>
+    - faxing|sending|emailing us|me ~1 patients|customers|clients ~2 <records>|summaries
   meant_private:
     - private|confidential|internal|anonymous|secret|restricted|hidden|only-me|hr-only
     - should not ~3 see|access|view|visible|have|able
@@ -150,9 +174,11 @@ words:
     - over|under exposed
     - lid|tank|roof|pipe|tap|seal|hose|sdk ~1 leak
     - memory|resource|connection|thread|socket|descriptor|handle|stream|water|oil|battery|bottle leak
-    - other|another ~1 <outsider> ~1 review|comment|rating|post|opinion|feedback|question|experience|say|complain|report
+    - other|another ~1 <outsider> ~1 review|comment|rating|post|opinion
+    - other|another ~1 <outsider> ~1 feedback|question|experience|say|complain|report
     - see|show|receive|got|has|read|open|load|list|access|return ~1 if|whether|that|how|what|why
     - another|other|different account of mine
+    - local users
 
 signals:
   exposed_data:
@@ -161,8 +187,10 @@ signals:
     patterns:
       - <shown> ~4 <somebody_else> ~2 <sensitive>
       - i|we ~2 see|seeing|saw|view|looking-at|download|downloaded|read ~3 <somebody_else> ~2 <records>
-      - showing|shows|showed|displays|displaying|returns|returning|contains|contained ~3 <somebody_else> ~2 <records>
-      - logged|signed|dropped|put|landed|ended-up ~2 in|into|as ~1 someone-else|stranger|another-customer|another-person
+      - showing|shows|showed|displays ~3 <somebody_else> ~2 <records>
+      - displaying|returns|returning|contains|contained ~3 <somebody_else> ~2 <records>
+      - logged|signed|dropped|put|landed|ended-up ~2 in|into|as ~1 someone-else|stranger|another-customer
+      - logged|signed|dropped|put|landed|ended-up ~2 in|into|as ~1 another-person
       - <my> ~3 <sensitive>|data|<secret> ~4 leaked|exposed|stolen
       - data leak
     clues:
@@ -181,7 +209,7 @@ signals:
       <identifying>: 1
       <recent>: 0
       <engineering>: -5
-    at_least: 7
+    at_least: 6
     excluding: [<leak_idiom>, <hack_idiom>]
     unless: [<test_system>, <at_play>, <engineering>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>]

@@ -3,8 +3,9 @@ words:
   charge: [charge, payment, transaction, purchase, withdrawal, transfer, debit, =wire, =wires, payout,
     cashout, authorization, auths]
   spending: [<charge>, order, booking, ride, trip, refund, loan, trade, bet, redemption, gift card, cheque]
-  money: [money, funds, cash, savings, balance, points, miles, credit, crypto, bitcoin, btc, eth, coins, wages,
-    paycheck, salary, pension, earnings, deposit, dollars, pounds, euros, usd, eur, gbp, grand, rent, takings]
+  money: [money, funds, cash, savings, balance, points, miles, credit, crypto, bitcoin, btc, eth, coins,
+    wages, paycheck, salary, pension, earnings, deposit, dollars, pounds, euros, usd, eur, gbp, grand, rent,
+    takings, benefit, benefits, allowance]
   card: [card, visa, mastercard, amex, paypal]
   made: [make, do, authorize, approve, place, initiate, perform, set up, carry out, sanction]
   spent: [spent, spending, bought, buying, purchased, ordered, ordering, withdrew, withdrawn, withdrawing,
@@ -28,8 +29,10 @@ words:
     - <card> ~2 in my desk|safe|bag|hand
     - i|we have it here|with-me|on-me|in-my
     - <card> is|was|has-been being? used in|at|abroad|overseas ~2 <far_away>
+    - have the|my <card> right? here
   payee_details:
-    - bank|banking|payout|deposit|payment|remittance|settlement|withdrawal details|account|information|address|destination|method
+    - bank|banking|payout|deposit details|account|information|address|destination|method
+    - payment|remittance|settlement|withdrawal details|account|information|address|destination|method
     - one|same|personal|his-own|her-own bank? account
     - iban|routing-number|sort-code|account-number|payee|beneficiary|direct-deposit
   redirected: [changed, swapped, switched, replaced, altered, redirected, diverted, rerouted, updated, added,
@@ -37,7 +40,14 @@ words:
   diverted:
     - <payee_details> ~5 changed|swapped|switched|replaced|altered|edited|added|not-ours|not-mine
     - <redirected> ~2 <payee_details>
-    - payout|wages|salary|paycheck|refund|<money>|payment ~5 go|sent|paid|diverted|redirected|rerouted to|into ~2 <unfamiliar>|different|another|someone|account
+    - payout ~5 go|sent|paid|diverted|redirected|rerouted to|into ~2 <unfamiliar>|different|another|someone
+    - payout ~5 go|sent|paid|diverted|redirected|rerouted to|into ~2 account
+    - wages|salary|paycheck ~5 go|sent|paid|diverted|redirected|rerouted to|into ~2 <unfamiliar>
+    - refund|<money>|payment ~5 go|sent|paid|diverted|redirected|rerouted to|into ~2 <unfamiliar>
+    - wages|salary ~5 go|sent|paid|diverted|redirected|rerouted to|into ~2 different|another|someone|account
+    - paycheck|refund|<money>|payment ~5 go|sent|paid to|into ~2 different|another|someone|account
+    - paycheck|refund|<money>|payment ~5 diverted|redirected|rerouted to|into ~2 different|another|someone
+    - paycheck|refund|<money>|payment ~5 diverted|redirected|rerouted to|into ~2 account
     - paid into one|the-same bank? account
     - redirect|divert|reroute ~3 wages|salary|pay|payouts|them|payments|refund
     - to the same card|account|wallet
@@ -48,13 +58,15 @@ words:
     - <charge> of|for ~1 <large_number>
     - <large_number> ~1 overdrawn|in-total|total|of-calls|worth
     - <stranger> ~6 <spent>
-    - <money> ~4 gone|missing|disappeared|vanished|spent|withdrawn|redeemed|cashed|transferred-out|moved-out|taken
+    - <money> ~4 gone|missing|disappeared|vanished|spent
+    - <money> ~4 withdrawn|redeemed|cashed|transferred-out|moved-out|taken
     - spent|withdrew|withdrawn|drawn-out|took|taken|charged|ran-up|run-up|racked-up|lost ~3 <large_number>
     - <card> ~5 used|bought ~2 <number>
     - <large_number> ~2 <charge>|deposit
     - <money> is|are leaving|going-out|disappearing|being-taken
   spree:
-    - <several>|two|three|four|five|six|seven|eight|nine|ten|<number> ~2 <charge>|orders|cards|loans|refunds|trades|rides|trips
+    - <several>|two|three|four|five|six|seven|eight ~2 <charge>|orders|cards|loans|refunds|trades|rides|trips
+    - nine|ten|<number> ~2 <charge>|orders|cards|loans|refunds|trades|rides|trips
     - <charge>|order ~2 keep coming|appearing|going
     - <card> testing
     - different|stolen ~1 cards
@@ -64,18 +76,20 @@ words:
     - <several> of? ~2 <charge>|cards
     - twelve|twenty|thirty|forty|fifty|eleven|fifteen ~2 <charge>
     - all different cards
+    - hundreds|thousands|dozens|<number> of? ~2 <charge> a|per minute|hour
+    - another one while|just
   handed_over:
     - <phished>
     - i|we|she|he|<relative>|finance|accounts ~2 paid|wired|transferred|sent|moved|invested|deposited
-    - had|made|told|got|convinced|persuaded|talked|asked me|us|her|him|<relative> ~2 move|send|wire|transfer|pay|buy|withdraw
+    - had|made|told|got|convinced me|us|her|him|<relative> ~2 move|send|wire|transfer|pay|buy|withdraw
+    - persuaded|talked|asked me|us|her|him|<relative> ~2 move|send|wire|transfer|pay|buy|withdraw
     - gave|entered|typed ~3 card|bank details|number
   con:
     - safe|secure|holding account
-    - scammed|defrauded|conned|swindled|duped|laundering|money-mule|ponzi|kickback|fraudulent|fraudster|scammer
     - tricked|fooled me|us|her|him
     - was a|all-a scam|con|fake
-    - forged|forgery|counterfeit|falsified|doctored
-    - fake|ghost|phantom|bogus|made-up ~1 employee|vendor|supplier|order|refund|booking|listing|account|claim|review|receipt|shop
+    - fake|ghost|phantom|bogus|made-up ~1 employee|vendor|supplier|order|refund|booking|listing|account|claim
+    - fake|ghost|phantom|bogus|made-up ~1 review|receipt|shop
     - pay|paid|wire|payment ~4 outside|off the|your platform|app|site
     - gift card|voucher ~4 code|empty|redeemed|spent|used
     - cheque|check ~6 altered|washed|made-out|cleared-for
@@ -102,24 +116,39 @@ words:
     - <mass> ~1 accounts ~3 one|same device|ip|card|address
     - cloned cards
     - email|message|call|invoice was not theirs|from-them|genuine
+    - tungsten|replica|knock-off ~3 inside|not-real
+    - is|was not real
+    - man|woman|person i met on
+    - boxes of bricks|rocks|sand
+    - voiding|voided ~1 sales
+    - voice ~4 begging|asking ~2 bail|money
+    - fake ~1 license|passport|id
+    - borrowing|loan|mortgage ~5 taken out ~5 signature
+    - same ip|ring
+    - forged|forgery|falsified|doctored
+    - scammed|defrauded|=conned|swindled|duped|laundering
+    - money-mule|ponzi|kickback|fraudulent|fraudster|scammer
   dishonest: [fake, bogus, forged, scam, fraud, theft, stealing, stolen, stole, tricked, lied, pretended,
     impersonating, cloned, skimmed, laundered, siphoning, pocketed, misused, gift cards, own card,
     own account, bank transfer, wire, wired, zelle, venmo, cashapp, crypto, bitcoin, usdt, my social, my ssn,
-    my identity, my name, otp, otps, sim, new payee, beneficiary, credit line, loan]
+    my identity, my name, otp, otps, sim, new payee, beneficiary, credit line, loan, counterfeit]
   vanished:
     - blocked me|us|her|him
     - no such apartment|flat|property|address|company|person|house|villa|business|car
     - apartment|flat|property|company|villa|house|business|address ~2 not exist
-    - seller|buyer|host|landlord|he|they|broker|site ~2 disappeared|vanished|ghosted|deleted-his|deleted-their|ran-off
+    - seller|buyer|host|landlord|he|they|broker|site ~2 disappeared|vanished|ghosted
+    - seller|buyer|host|landlord|he|they|broker|site ~2 deleted-his|deleted-their|ran-off
     - fund|scheme|investment|advisor|adviser|broker|shop|employee|vendor ~2 not exist
     - he|she|they ~1 run|ran off|away?
     - never worked here|for-us|there
     - profile|listing|account|website|shop|number ~2 is|has ~1 gone|deleted|disappeared|disconnected|dead
     - is|was not their account|bank|email
   in_my_name:
-    - opened|taken-out|took-out|applied|registered|financed|signed-up|filed ~6 in|under|using|with my ~2 name|identity|ssn|details
+    - opened|taken-out|took-out|applied|registered ~6 in|under|using|with my ~2 name|identity|ssn|details
+    - financed|signed-up|filed ~6 in|under|using|with my ~2 name|identity|ssn|details
     - loan|credit|mortgage|contract|line|<card>|policy ~3 in|under my name
-    - never applied|opened|signed-up|taken-out|been-a-customer|been-your-customer|had-an-account|had-any-dealings
+    - never applied|opened|signed-up|taken-out
+    - never been-a-customer|been-your-customer|had-an-account|had-any-dealings
     - not apply for
     - debt collector|collection ~8 never
     - signature ~4 not mine|my
@@ -129,7 +158,8 @@ words:
     - chasing me for ~6 opened
     - <card>|loan|account opened ~8 my name
   fraud_idiom:
-    - fraud|fraudulent ~1 <paperwork>|team|department|alert|check|filter|rule|score|flag|block|hold|system|tool|settings
+    - fraud|fraudulent ~1 <paperwork>|team|department|alert|check|filter|rule
+    - fraud|fraudulent ~1 score|flag|block|hold|system|tool|settings
     - flag|mark|block|decline|reject|treat|held ~4 as|for ~1 fraud|fraudulent|suspicious
     - anti|suspected fraud
     - what|such|total|complete|absolute a? scam|fraud|rip-off
@@ -139,7 +169,8 @@ words:
     - stole|stolen my|the heart|show|idea
   # A bill that the customer disputes with the seller is no fraud.
   billing_dispute:
-    - renewal|renewed|auto-renew|trial|fee|surcharge|price|prorated|overage|exchange-rate|tip|postage|subscription
+    - renewal|renewed|auto-renew|trial|fee|surcharge
+    - price|prorated|overage|exchange-rate|tip|postage|subscription
     - charged|billed me|us? twice
     - double|duplicate charge|billed|payment
     - i|we ~1 cancelled|canceled|returned
@@ -191,7 +222,7 @@ signals:
       <stranger>: 1
       <large_number>: 1
       <billing_dispute>: -3
-    at_least: 7
+    at_least: 6
     excluding: [<fraud_idiom>, <known_someone>]
     unless: [<at_play>, <test_system>, <billing_dispute>, <formalities>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>]

@@ -14,9 +14,9 @@ words:
     onion, redirecting, unauthorized, illegitimate, privilege, escalated, audit log, forensics, setpoint,
     wiped the logs, persistence, supply chain, typosquat, unsigned, checksum, malvertising, defacement,
     brute force, stuffing, sql, a shell, aws keys]
-  access_words: [password, passcode, 2fa, mfa, otp, authenticator, recovery, login, log in, sign in, signed in,
-    logged in, security code, code screen, verification, hint, owner, admin, primary, sim, ported, phone key, my id,
-    my account, my profile, my name, my number, lets me in, let me in, get in, locked out]
+  access_words: [password, passcode, 2fa, mfa, otp, authenticator, recovery, login, log in, sign in,
+    signed in, logged in, security code, code screen, verification, hint, owner, admin, primary, sim, ported,
+    phone key, my id, my account, my profile, my name, my number, lets me in, let me in, get in, locked out]
   crime_words: [scam, scammed, fraud, fraudulent, stolen, steal, theft, thief, robbed, conned, tricked, fake,
     bogus, made up, forged, cloned, counterfeit, impostor, pretending, posing, uniform, cashed out, drained,
     emptied, laundering, embezzled, mule, police, not exist, never existed, pay again, had me, made me,
@@ -147,7 +147,7 @@ signals:
       <under_way>: 0
       <alarmed>: 0
       <billing_dispute>: -2
-    at_least: 6
+    at_least: 7
     excluding: [<hack_idiom>, <known_someone>, <danger_idiom>, <loss_idiom>, <outage_idiom>, <fraud_idiom>]
     unless_anywhere: [<all_clear>, <make_believe>, <engineering>]
 

@@ -13,13 +13,17 @@ words:
     entrance, turnstile, charge point, station, platform, vehicle, bus, van, mailbox, extension, pod, replica,
     tenant, hospital, surgery, floor, department, plant, facility, atm, camera, lock, meter, sensor, feed,
     market, flight, firm, counter, badge reader, workstation, computer, laptop, lab, room, property, gym,
-    cinema, garage, dealership, locker, airport, premises, hostname, bike, scooter, lift]
+    cinema, garage, dealership, locker, airport, premises, hostname, bike, scooter, lift, forecourt, volume,
+    vm, courtroom, sim, title, key, endpoint, crane, unit]
   traffic: [request, call, page, endpoint, transaction, payment, order, checkout, login, attempt, query, url,
     message, email, job, connection, booking, card, webhook, build, deploy]
   everyone:
     - everyone|company-wide|org-wide|site-wide|sitewide|companywide|across-the-board|nationwide|worldwide
     - all|every|each single? of? <my>|the? ~2 <people>|<places>
-    - whole|entire ~1 company|team|office|organization|org|staff|business|school|hospital|floor|warehouse|fleet|chain|site|platform|center|centre|district|building|practice|department|factory|plant|operation|town|city|village|area|region|campus|university|network|estate|street|country|shift
+    - whole|entire ~1 company|team|office|organization|org|staff|business|school|hospital|floor|warehouse
+    - whole|entire ~1 fleet|chain|site|platform|center|centre|district|building|practice|department|factory
+    - whole|entire ~1 plant|operation|town|city|village|area|region
+    - whole|entire ~1 campus|university|network|estate|street|country|shift
     - all of us
     - <people>|<places> all
     - everywhere|globally
@@ -33,12 +37,14 @@ words:
     - same for|at|in|with ~4 everyone|all|other|others
     - across the|our|all ~1 company|country|city|estate|network|business|trust|group|region|state
     - trust-wide|system-wide|citywide|statewide|county-wide|campus-wide|district-wide
-    - whole|entire trust|store|shop|clinic|hotel|county|state|island|thing|system|service|app|cluster|stack|restaurant
+    - whole|entire trust|store|shop|clinic|hotel|county|state
+    - whole|entire island|thing|system|service|app|cluster|stack|restaurant
     - <number> <places>
     - all|whole|entire <my>? school|company|office|team|business
     - any of <my> ~1 <places>|firms|<people>
     - from anywhere
     - <large_number> <places>
+    - whole|entire firm|agency|port|terminal
   all_traffic:
     - every single? ~2 <traffic>
     - all of? <my>|the? ~1 <traffic>
@@ -64,7 +70,8 @@ words:
     get on, do any, join, start, pick, pack, scan, print, send, check in, check, get, see, enter, submit,
     play, stream, run, go out, dial, ring, dispense, badge in, board, deploy, withdraw, transact,
     see anything, do their jobs, admit, bill, invoice, launch, boot, resolve]
-  down: [down, offline, unreachable, unavailable, dead, inaccessible, unresponsive, dark, unusable, frozen, crashed, stopped]
+  down: [down, offline, unreachable, unavailable, dead, inaccessible, unresponsive, dark, unusable, frozen,
+    crashed, stopped]
   failing:
     - fail|erroring|time-out|timeout|crash|frozen|froze|declined|rejected|refused|bouncing|dropping
     - 500|502|503|504|500s|502s|503s|504s|5xx|bad-gateway|service-unavailable|connection-refused|server-error
@@ -73,18 +80,21 @@ words:
     - stopped|stalled|hang|stuck|spinning|refusing|unreachable|crashloop|crash-looping|nxdomain
     - certificate|cert|license|domain ~2 expired
     - no ~1 internet|signal|service|calls|dial-tone|connection|connectivity|response|access|power
-    - not loading|working|responding|connecting|going-through|load|connect|opening|resolving|resolve|starting|coming-up|come-up|come-back
+    - not loading|working|responding|connecting|going-through|load|connect|opening|resolving|resolve|starting
+    - not coming-up|come-up|come-back
     - <cannot> <work>
     - get|see|return|throw|show ~3 error|spinner
     - will|would|does|do|did not <work>|start|boot|respond|go-through|come-up|sync
     - black|grey|gray|empty screen|page
     - dropped|fell|knocked off|offline
-    - notready|not-ready|unhealthy|crashloopbackoff|bricked|boot-loop|bounce|spins|cuts-off|cut-off|engaged-tone|busy-tone
+    - notready|not-ready|unhealthy|crashloopbackoff|bricked|boot-loop
+    - bounce|spins|cuts-off|cut-off|engaged-tone|busy-tone
     - just spins|hangs|loads|rings
     - error
     - <is> ~1 blank|black|looping|spinning|broken
     - does|do|did nothing
-    - loops|looping|failing-over|flapping|restarting|rebooting|not-work|only-loading|invalid|expired|denied|unavailable|offline|down
+    - loops|looping|failing-over|flapping|restarting|rebooting|not-work|only-loading|invalid|expired|denied
+    - unavailable|offline|down
     - no web|mail|email|website|phones|app
     - not received|had|taken|processed|seen a-single|any|one
     - not answer|answering ~2 anywhere|requests|queries
@@ -96,6 +106,8 @@ words:
     - <cannot> collect|give|unlock|reconnect
     - will not reconnect|unlock
     - spinning|loading wheel|circle|screen
+    - hung|errors-out|not-reachable|detached|not-found|401|403|is-a-brick|dead
+    - unable to authorize|process|connect|serve
   standstill:
     - standstill|ground-to-a-halt|dead-in-the-water|paralyzed|paralysed|at-a-halt|grinding-halt
     - send|sent ~2 <people>|everyone|shift home
@@ -109,33 +121,41 @@ words:
     - cash only
     - sitting|standing|sat ~1 idle|around
     - losing ~3 every|per|a|an|by-the minute|hour|second
-    - <cannot> take|process|accept|ship|serve any|a-single? orders|payments|calls|bookings|cards|sales|customers
+    - <cannot> take|process|accept|ship|serve any|a-single? orders|payments|calls
+    - <cannot> take|process|accept|ship|serve any|a-single? bookings|cards|sales|customers
     - <cannot> trade|operate|do-business|run-the-business
-    - zero|no|not-a-single|not-one orders|sales|traffic|transactions|calls|bookings|payments ~3 since|for-the|in-the-last
+    - zero|no|not-a-single|not-one orders|sales|traffic ~3 since|for-the|in-the-last
+    - zero|no|not-a-single|not-one transactions|calls|bookings|payments ~3 since|for-the|in-the-last
     - orders|sales|traffic|revenue ~3 to|at zero
     - business|production|operations|line|warehouse|work ~2 stopped|halted
     - queue|line ~2 out the door
   knock_on:
-    - <people>|trucks|lorries|ambulances|cars|passengers|crowd ~4 waiting|queuing|queueing|calling|complaining|leaving|walking-out|stranded|screaming|stuck
+    - <people>|trucks|lorries|ambulances|cars|passengers|crowd ~4 waiting|queuing|queueing|calling|complaining
+    - <people>|trucks|lorries|ambulances|cars|passengers|crowd ~4 leaving|walking-out|stranded|screaming|stuck
     - losing ~2 money|sales|revenue|customers|orders|thousands|business
     - by hand
     - on paper
     - tried ~3 networks|browsers|devices|connections|mobile-data
     - status page ~3 green|says|shows
     - <large_number> people|fans|passengers|students ~1 outside|waiting|stuck
-    - fleet|buses|trucks|flights|drivers|surgery|operations|deliveries ~3 grounded|stuck|cancelled|can-not|held
+    - fleet|buses|trucks|flights ~3 grounded|stuck|cancelled|can-not|held
+    - drivers|surgery|operations|deliveries ~3 grounded|stuck|cancelled|can-not|held
     - kickoff|kick-off|doors-open|on-air|lunch-service|dinner-service|opening-time|trading|deadline
     - phones|switchboard ~2 ringing
     - abandon
     - manually|tweeting|reproduced|normally-we|usually-we|eta|sla
     - on hold
     - black-friday|lunch-rush|dinner-rush|peak|go-live|launch|exam|payroll|sev1|sev-1|p1
+    - hearings|surgeries|classes|operations|trading|flights|services ~2 suspended|cancelled|postponed
+    - idle|backed-up|coned-off|on-its-hands|gate-shut
+    - others|firms|everyone ~4 same
   operations: [production, dispatch, ambulance, warehouse, factory, clinic, hospital, ward, pharmacy, payroll,
     checkout, tills, trading, flights, check-in, exam, orders, sales, revenue, bookings, payments, patients,
     shipments, deliveries, customers, clients, call centre, call center, contact centre, business, live,
     domain, dns, emergency, 911, 999]
   nothing_works:
-    - nothing ~2 load|work|respond|going-through|coming-through|getting-through|connect|coming-in|going-out|resolves|moving|processed
+    - nothing ~2 load|work|respond|going-through|coming-through|getting-through|connect|coming-in|going-out
+    - nothing ~2 resolves|moving|processed
     - <no_one> ~5 can|able-to|could ~1 <work>
     - <no_one> ~3 get|getting|receiving ~1 through|in|anything
     - <no_one> ~3 will|would ~1 <work>|start
@@ -151,6 +171,10 @@ words:
     - stopped receiving|getting|processing ~3 all|any|every
     - for|to any of our <people>
     - traffic|orders|sales ~6 off a cliff
+    - ^no ~4 can reach|access|use|log|connect|open
+    - not one ~1 cast|sent|made|taken|processed
+    - no one ~1 is communicating|connecting
+    - broadcasting silence|dead-air
   outage_idiom:
     - scale|shut|power|slow|count|mark|narrow|break|write|drop|scroll|turn|calm|let ~2 down
     - down jacket|with|there|here
@@ -164,11 +188,14 @@ words:
     - outage ~1 <paperwork>|history|credit|report|page|map|alert
     - power outage
     - get into them
+    - traffic ~4 standstill
+    - go down on
   # Trouble that is narrower than an outage.
   partial:
     - only|just me|my|one|mine
     - everyone-else|colleagues|others|everything-else|rest-of ~4 fine|ok|okay|works|working|normal|normally
-    - works|working|loads|fine ~2 on|in|from|for my|another|other|chrome|firefox|safari|desktop|mobile|everyone
+    - works|working|loads|fine ~2 on|in|from|for my|another|other|chrome
+    - works|working|loads|fine ~2 on|in|from|for firefox|safari|desktop|mobile|everyone
     - production is fine|ok|unaffected|healthy|not-affected
     - occasionally|sometimes|intermittently|now-and-then|once-in-a-while
     - closed for|until
@@ -190,7 +217,7 @@ signals:
       - down|offline|unreachable|unavailable for ~1 <everyone>
       - <no_one> ~5 can|able-to ~1 log-in|login|sign-in|check-out|checkout
     clues:
-      total|complete|full|major|global|production|company-wide|site-wide ~1 outage: 8
+      total|complete|full|major|global|production|company-wide|site-wide ~1 outage: 7
       <nothing_works>: 4
       <standstill>: 4
       <is>|went|gone ~2 <down>: 3
@@ -203,9 +230,9 @@ signals:
       <operations>: 1
       <my>|your|the ~2 <service>: 1
       <partial>: -3
-    at_least: 8
+    at_least: 7
     excluding: [<outage_idiom>]
-    unless: [<test_system>, <at_play>, <formalities>, <engineering>]
+    unless: [<test_system>, <at_play>, <formalities>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>, <partial>]
 
   possible_outage:

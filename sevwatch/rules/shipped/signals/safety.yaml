@@ -37,14 +37,16 @@ words:
     - burned|burnt ~2 down|hole
     - during|in a ~1 =fire
   overheating:
-    - melted|melting|scorched|scorch|charred|singed|sparked|sparks|sparking|smoking|smoked|smoke|exploded|blackened
+    - melted|melting|scorched|scorch|charred|singed|sparked
+    - sparks|sparking|smoking|smoked|smoke|exploded|blackened
     - swollen|swelling|swelled|bulging|puffed|ballooned|hissing|sizzling|blew-up|red-hot
     - burning|burnt|burned|electrical|acrid ~1 smell|odor|odour|mark|hole|plastic
     - smell ~2 burning|burnt|smoke
     - too hot to touch|hold
     - exposed|bare|live wire|wiring|copper
     - overheat|glowing|scalding|boiling|fumes|crackling|blew-off|blew-out
-    - bang|banged|flash|flashed|soot|sooty|stinks|stank|stench|acrid|warped|bubbling|smouldering|smoldering|arcing|shorted|short-circuit|tripped-the|tripping-the
+    - bang|banged|flash|flashed|soot|sooty|stinks|stank|stench|acrid|warped|bubbling|smouldering|smoldering
+    - arcing|shorted|short-circuit|tripped-the|tripping-the
     - black|brown mark|marks
     - very|extremely|dangerously|really|burning|boiling|so hot
     - leaking acid|fluid|chemical
@@ -72,7 +74,8 @@ words:
     dislocate, sprain, broke, broken, chipped, trapped, swelled, swollen, bleeding]
   injury:
     - <wound> my|his|her|their ~2 <body>
-    - <body> ~3 burned|burnt|blistered|bleeding|scalded|sliced|crushed|fractured|gashed|swelled|swollen|swelling
+    - <body> ~3 burned|burnt|blistered|bleeding|scalded|sliced
+    - <body> ~3 crushed|fractured|gashed|swelled|swollen|swelling
     - burn|blister|cut|gash|welt|rash ~1 on|to|across|all-over my|his|her|their ~2 <body>
     - <person> ~2 was|were|got|been|is|am ~1 injured|burned|burnt|scalded|poisoned|bleeding|concussed|maimed
     - injured|burned|burnt|scalded|poisoned my|our|a ~2 <person>
@@ -91,6 +94,9 @@ words:
     - skin off|came-off|peeled
     - took|taken|tore|ripped|sliced ~3 off ~2 <body>
     - banged|smashed|split|hit his|her|my|their ~1 head|face|skull
+    - tip of his|her|my finger|thumb|toe
+    - into the roof of my mouth
+    - lose|lost|get ~2 sight|hearing|finger|eye
   collapse:
     - anaphylaxis|anaphylactic|epipen|epi-pen|seizure|convulsing|unconscious|overdose|fainted|passed-out|hives
     - allergic|severe|bad reaction
@@ -111,11 +117,15 @@ words:
     - liver|kidney|heart|organ|lung ~2 failing|failure|damage
     - turned|gone|going yellow
     - airlifted
+    - resuscitated|naloxone|narcan|defibrillated|intubated|ventilated
   unwell:
-    - sick|ill|unwell|dizzy|dizziness|drowsy|nausea|nauseous|headache|lightheaded|faint|feverish|diarrhea|diarrhoea
+    - sick|ill|unwell|dizzy|dizziness|drowsy|nausea
+    - nauseous|headache|lightheaded|faint|feverish|diarrhea|diarrhoea
     - rash|blister|bleeding|bled|blood|bruised|swelling|coughing|slurring|gagging|screaming|agony|pain|wound
     - injured|injury|hurt|burned|burnt|scalded|poisoned|swallowed|strangled|died
-    - shaking|trembling|confused-and|getting-confused|disoriented|weeping|peeling|itching|welts|numb|sore|stinging|blind|blurred|blurry-vision|deaf|ringing-in|palpitations|sweating|pale|limp|weak|cramps|fever|infected|infection|drip|breathless|crying|unsteady|freezing|lump|scar|graze|grazed|gash|sprained|whiplash
+    - shaking|trembling|getting-confused|disoriented|weeping|peeling|itching|welts|numb|sore|stinging|blind
+    - blurry-vision|deaf|palpitations|sweating|pale|limp|cramps|fever|infection|on-a-drip|breathless|unsteady
+    - scar|graze|gash|sprained|whiplash
   emergency_care:
     - doctor|medic|x-ray|surgeon|stitches|burns-unit
     - ambulance|paramedic|emergency-room|urgent-care|intensive-care|icu|hospitalized|poison-control
@@ -133,17 +143,21 @@ words:
     - magnet|bead|screw|battery|eye|piece|part|cap ~4 came|fell|comes|broke|popped|detached off|out|loose
     - mold|mould|maggot|raw-chicken|bleach|chemical-taste|rat-poison|tampered
     - nut|peanut|gluten|dairy|sesame|egg|allergen free ~8 contain|had|has|found|full-of
+    - needle|glass|razor|blade|nail|screw|wire|pin ~2 baked|hidden|embedded|cooked in|into
   food: [food, meal, jar, salad, soup, sandwich, burger, pizza, bottle, drink, formula, cereal, bar, pouch,
     bread, rice, sauce, puree, bowl, yogurt, curry, cake, dish, tin, snack]
   wrong_medicine:
-    - wrong|double|incorrect|twice-the|ten-times|someone-else ~2 dose|dosage|medication|medicine|drug|pills|tablets|strength|insulin
+    - wrong|double|incorrect|twice-the|ten-times|someone-else ~2 dose|dosage|medication|medicine|drug|pills
+    - wrong|double|incorrect|twice-the|ten-times|someone-else ~2 tablets|strength|insulin
     - label|box|bottle|prescription ~4 mg|5mg|10mg|dose ~8 tablets|pills|inside|capsules
-    - tablets|pills|capsules|medication|dose|dosage ~5 wrong|different|double|stamped|someone-else|not-mine|not-his|not-hers|too-high
+    - tablets|pills|capsules|medication|dose|dosage ~5 wrong|different|double|stamped|someone-else|not-mine
+    - tablets|pills|capsules|medication|dose|dosage ~5 not-his|not-hers|too-high
     - too much insulin|medication|morphine
     - run|ran|running|is out of ~1 insulin|oxygen|medication
     - been taking them|it|these
     - gave|delivered|dosed|dispensed|injected ~2 units|mg|ml|bolus|dose
     - blood sugar|glucose|pressure ~3 dropped|low|high|crashed
+    - delivered|infused|gave ~4 morphine|insulin|fentanyl|heparin|chemo
   allergy: [allergic, allergy, coeliac, celiac, allergen, peanut, shellfish, sesame]
   lifeline: [insulin, pump, oxygen, ventilator, pacemaker, defibrillator, dialysis, cpap, glucose, fall alarm,
     fall detector, pendant, panic button, sos button, nurse call, smoke alarm, smoke detector, life support,
@@ -154,18 +168,25 @@ words:
     shut off, shut down, cut out, not connect, not deliver, malfunction, not deploy, no alarm, unlatched,
     shuts itself, blocked, chained, silent, did nothing, never came, no one came, not go through, offline]
   gave_way:
-    - brake|steering|throttle|accelerator ~3 failed|stuck|locked|jammed|gave-out|cut-out|stopped-working|not-work|went|nothing
+    - brake|steering|throttle|accelerator ~3 failed|stuck|locked|jammed|gave-out|cut-out|stopped-working
+    - brake|steering|throttle|accelerator ~3 not-work|went|nothing
     - no brakes
     - pull|squeeze|press|hit|apply ~2 brake ~5 nothing
     - steering|wheel|throttle ~2 locked|blocked|seized|not-turn|froze
-    - guard|interlock|cutoff|emergency-stop|e-stop|safety-switch|latch|clip ~4 failed|not-work|not-stop|bypassed|released|opens|came-undone
-    - ceiling|balcony|scaffold|scaffolding|stairs|roof|railing|shelving|racking|platform|gate|door ~3 collapsed|fell|falling|came-down|gave-way|sagging|closed-on
+    - guard|interlock|cutoff|emergency-stop ~4 failed|not-work|not-stop|bypassed|released|opens|came-undone
+    - e-stop|safety-switch|latch|clip ~4 failed|not-work|not-stop|bypassed|released|opens|came-undone
+    - ceiling|balcony|scaffold|scaffolding ~3 collapsed|fell|falling|came-down|gave-way|sagging|closed-on
+    - stairs|roof|railing|shelving|racking|platform|gate|door ~3 collapsed|fell|falling
+    - stairs|roof|railing|shelving|racking|platform|gate|door ~3 came-down|gave-way|sagging|closed-on
     - started|moved|moving|starts ~3 <by_itself>
     - accelerated|accelerates ~2 itself|its-own
-    - wheel|handlebar|fork|stem|blade|rung|strap|buckle|harness|railing|rail ~3 snapped|came-off|flew-off|fell-off|gave-way|detached|sheared
-    - crib|cot|ladder|chair|stroller|pram|highchair|bed|shelf|dresser|wardrobe|seat|swing ~3 collapsed|tipped|toppled|gave-way|folded
+    - wheel|handlebar|fork|stem|blade|rung ~3 snapped|came-off|flew-off|fell-off|gave-way|detached|sheared
+    - strap|buckle|harness|railing|rail ~3 snapped|came-off|flew-off|fell-off|gave-way|detached|sheared
+    - crib|cot|ladder|chair|stroller|pram|highchair|bed|shelf ~3 collapsed|tipped|toppled|gave-way|folded
+    - dresser|wardrobe|seat|swing ~3 collapsed|tipped|toppled|gave-way|folded
     - trapped|stuck|locked in|inside the|a|your ~1 lift|elevator|car|vehicle|freezer|sauna
     - brake ~2 not respond|engage|stop|bite|hold
+    - folded up? <by_itself>|while
   accident:
     - threw|flung|knocked me|him|her|<relative> off|over|down
     - crashed|went|ran|swerved|slammed|go into|in ~4 van|car|wall|traffic|barrier|ditch|tree|truck|bus|road
@@ -184,10 +205,16 @@ words:
     - on|onto concrete
     - over the handlebars
     - hurt|injured his|her|my|their ~1 <body>|back
+    - sucked|pulled|dragged ~2 under
+    - falling|fell|falls asleep ~6 wheel|driving|hit|lane
+    - driver ~2 falling asleep
+    - rumble strip
+    - crossing the road
   mishap:
     - came|come|comes|pulled|broke|tore|ripped|sheared ~1 off|away|apart|loose|out-of-the-wall|undone
     - popped|flew|swung|burst|sprang open|off|out|apart
-    - snapped|collapsed|toppled|tipped-over|buckled|gave-way|shattered|lurched|jerked|plunged|plummeted|derailed|flipped|jammed
+    - snapped|collapsed|toppled|tipped-over|buckled|gave-way|shattered|lurched|jerked|plunged|plummeted
+    - derailed|flipped|jammed
     - dropped|fell ~2 floors|feet|metres|meters|storeys|stories
     - jumped|shot|sped|surged|accelerated ~5 speed|forward
     - stop|off|emergency|kill ~1 key|button|switch ~2 did-nothing|not-work|not-respond|failed
@@ -199,7 +226,8 @@ words:
     - lost|loses|losing ~1 power|control|steering|brakes|grip|balance
     - restarted|started|moved|closed|reversed|dropped|fell|swung|came-down ~2 while|with|on|onto
     - side|bar|rail|seat|arm|leg|frame|lid|top ~1 dropped|fell|broke|bent|cracked|slipped|folded
-    - stalled|skidded|swerved|veered|fishtailed|spun-out|rolled-away|overturned|tipped|slipped|wobbled|sagging|dangling|hanging-from|unravelled|frayed
+    - stalled|skidded|swerved|veered|fishtailed|spun-out|rolled-away|overturned|tipped|slipped|wobbled|sagging
+    - dangling|hanging-from|unravelled|frayed
     - no heating|heat|water|power|electricity|hot-water ~3 days|weeks|since
   near_miss:
     - only just caught|missed|got|managed|avoided
@@ -213,7 +241,8 @@ words:
   worker: [driver, courier, host, technician, installer, cleaner, rider, guest, passenger, sitter, carer,
     contractor, seller, buyer, user, match, man, guy, he]
   violence:
-    - <worker> ~4 assaulted|attacked|groped|punched|grabbed|strangled|raped|molested|stalking|shoved|slapped|threatened me|my|her|him|us
+    - <worker> ~4 assaulted|attacked|groped|punched|grabbed|strangled|raped|molested|stalking me|my|her|him|us
+    - <worker> ~4 shoved|slapped|threatened me|my|her|him|us
     - threaten|going|said-he|says-he ~3 kill|hurt|rape|stab|shoot|beat me|my|us|her|him
     - death threat
     - pulled|had|has|carrying|brandished|showed ~2 knife|gun|weapon
@@ -234,7 +263,8 @@ words:
   menace:
     - turned|showed|shown|came|keeps-coming up? at|to|outside my work|house|home|door|school|flat|office
     - wait|waiting for me outside
-    - threat|threatened|threatening|harassing|stalker|stalking|aggressive|violent|intimidating|abusive|shouting|screamed|cornered|grabbed|punched|assault|assaulted|attacked|weapon|knife|gun
+    - threat|threatened|threatening|harassing|stalker|stalking|aggressive|violent|intimidating|abusive
+    - shouting|screamed|cornered|grabbed|punched|assault|assaulted|attacked|weapon|knife|gun
     - would|will not stop ~4 get out|off
     - not let me out|leave|go
     - <cannot> do|take this|it any-more|anymore
@@ -254,7 +284,8 @@ words:
   danger_idiom:
     - burn|burnt ~1 out|through|rate|down-chart|question|bridges|money|cash|cd|dvd|calories
     - was|been|got burned|burnt by|before
-    - sales|team|inbox|phone-lines|notifications|feed|post|business|demand|bill|costs|build|job|test ~3 exploded|blew-up|on-fire|caught-fire
+    - sales|team|inbox|phone-lines|notifications|feed|post|business ~3 exploded|blew-up|on-fire|caught-fire
+    - demand|bill|costs|build|job|test ~3 exploded|blew-up|on-fire|caught-fire
     - smoke test|free|grey|gray|color|colour|flavor|flavour|alarm|detector
     - smoking gun|hot|deal|area|room
     - smoked salmon|paprika|glass|cheese
@@ -282,10 +313,13 @@ words:
     - bath bomb ~1 exploded
     - choked with
     - fire engine|sale|drill|stick|tv|tablet|pit
+    - injection mould|mold
+    - cpr|first-aid course|class|training
   # Harm that explains a routine request, and that the product did not cause.
   excuse:
     - because|since|as|while ~3 was|been|am|is in the? hospital
-    - pause|freeze|suspend|postpone|reschedule|extend|defer ~3 membership|subscription|booking|deadline|plan|trip|class|lesson|appointment|delivery
+    - pause|freeze|suspend|postpone|reschedule|extend|defer ~3 membership|subscription|booking|deadline|plan
+    - pause|freeze|suspend|postpone|reschedule|extend|defer ~3 trip|class|lesson|appointment|delivery
     - waive ~3 fee|charge
     - missed ~2 payment|deadline|appointment|class|delivery|flight|window
     - <secondhand>
@@ -305,7 +339,7 @@ signals:
       - smell|smelling ~2 gas
       - gas leak
     clues:
-      <fire>|<shock>: 6
+      <fire>|<shock>: 5
       <injury>: 5
       <collapse>: 5
       <gave_way>: 5
@@ -329,7 +363,7 @@ signals:
       driver|courier|host|man|stranger: 1
       <excuse>: -4
       <own_doing>: -1
-    at_least: 7
+    at_least: 6
     excluding: [<danger_idiom>]
     unless: [<at_play>, <formalities>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>]

@@ -4,7 +4,8 @@ words:
     login, wallet, channel, organization, org, page, handle, membership, banking]
   credential:
     - password|passcode|passphrase|passkey|=pin|credentials|username|login
-    - 2fa|mfa|two-factor|2-factor|two-step|2-step|authenticator|security-question|security-key|fingerprint|face-id
+    - 2fa|mfa|two-factor|2-factor|two-step
+    - 2-step|authenticator|security-question|security-key|fingerprint|face-id
     - recovery|backup|account|login|contact|primary|registered email|phone|number|address|code|details
     - email|e-mail|phone-number|mobile-number|cell-number|telephone
     - number|phone on ~2 account|file|profile
@@ -14,14 +15,16 @@ words:
     modified, deactivated, switched off, ported, taken off, edited, deregistered, unlinked, revoked,
     overwritten, regenerated]
   got_in:
-    - logged|logging|signed|signing|got|gotten|getting|broke|broken|hacked|been|gone|went|enter|logs|signs in|into|onto|on-to
+    - logged|logging|signed|signing|got|gotten|getting|broke|broken|hacked|been|gone|went in|into|onto|on-to
+    - enter|logs|signs in|into|onto|on-to
     - accessed|accessing|entered|infiltrated|penetrated|hijacked|controlling|controls|taken-over|took-over
     - =has|had|got|gained|gotten|obtained|took|taken ~1 access|control|hold
     - is|are|was|been still|currently? in|inside|using
     - poking|snooping|messing|rummaging around? in|with|through
   sign_in: [login, logon, log in, sign in, signin, log into, sign into, accessed, session, log on]
   new_sign_in:
-    - <sign_in> ~4 from|in ~2 <far_away>|<unfamiliar>|ip|device|country|city|location|somewhere|android|iphone|windows
+    - <sign_in> ~4 from|in ~2 <far_away>|<unfamiliar>|ip|device|country
+    - <sign_in> ~4 from|in ~2 city|location|somewhere|android|iphone|windows
     - login|sign-in|logins|sign-ins|signed-in|logged-in|session ~2 from
     - new|another|second|other|different|extra|<unfamiliar> ~1 device|<sign_in>|browser|ip|location
     - active|open session
@@ -29,6 +32,7 @@ words:
     - has|have been online|active
     - showing|shows|appear ~2 online|active
     - machine|computer|phone|device|android|iphone|browser|tv ~5 signed|logged in
+    - last login|sign-in says|shows|was
   credential_changed:
     - <credential> ~4 <is>|has ~2 <altered>
     - <credential> changed|=reset|change|swapped
@@ -41,7 +45,8 @@ words:
     - device|phone ~2 no-longer registered|linked|trusted
     - changed|change|swapped|=reset ~3 owner|login|recovery|account email|mail|phone|number
     - <credential> are|is ~1 different|gone|not-mine
-    - another|different|second|new ~1 phone|device|number|email|key ~2 listed|linked|paired|attached|on-it|on-there
+    - another|different|second|new ~1 phone|device|number|email|key ~2 listed|linked|paired
+    - another|different|second|new ~1 phone|device|number|email|key ~2 attached|on-it|on-there
     - recovery|reset|transfer request ~2 approved|completed|confirmed
     - password|email|phone reset|change ~1 email|notification|confirmation|notice|alert|link
     - email|number|username ~2 not on-file|in-your-system|associated
@@ -52,7 +57,8 @@ words:
     - number|email ending
     - <credential> ~3 is|shows|ends|goes|points now|different|ending|to-someone
   profile_changed:
-    - name|photo|picture|avatar|bio|address|handle|language|details|profile|channel|account|page ~4 changed|renamed|replaced|swapped
+    - name|photo|picture|avatar|bio|address|handle|language|details ~4 changed|renamed|replaced|swapped
+    - profile|channel|account|page ~4 changed|renamed|replaced|swapped
     - changed|renamed|replaced|swapped my|our|the ~1 name|photo|picture|bio|address|handle|details|channel
     - profile|account ~1 now shows|has|says|belongs
     - different|new|another ~1 name|address|photo|number ~3 account|profile
@@ -60,9 +66,13 @@ words:
     - delivery|shipping|billing address ~2 now|changed|is-a|is-in
     - photo|picture|name is ~1 different|someone|not-mine|not-me
     - name|language|photo|picture|address|email ~4 account|profile ~4 now|different
+    - profile|account ~2 deactivated|suspended|closed by me
+    - details were|have-been updated
   foothold:
-    - new|extra|another|second|additional|two|three|<unfamiliar> ~1 admin|administrator|owner|superuser|super-admin|payee
-    - admin|administrator|owner|ownership|superuser ~3 added|created|appeared|transferred|granted|promoted|changed
+    - new|extra|another|second ~1 admin|administrator|owner|superuser|super-admin|payee
+    - additional|two|three|<unfamiliar> ~1 admin|administrator|owner|superuser|super-admin|payee
+    - admin|administrator|owner|ownership|superuser ~3 added|created|appeared
+    - admin|administrator|owner|ownership|superuser ~3 transferred|granted|promoted|changed
     - made|created|added|gave|promoted|granted themselves|himself|herself|themself|itself
     - forwarding|forward|inbox|mail rule|filter
     - rule|filter ~3 forward|sends|copies
@@ -82,7 +92,8 @@ words:
     - new primary|main ~1 driver|user|holder|contact
     - removed from my account
     - added to a|another ~1 phone|device|wallet
-    - user|account|login|member ~4 with ~1 admin|administrator|root|owner rights|access|privileges|permissions|role
+    - user|account|login|member ~4 with ~1 admin|administrator|root|owner rights|access|privileges|permissions
+    - user|account|login|member ~4 with ~1 admin|administrator|root|owner role
   sim_swap:
     - sim swap
     - number|line ~4 ported|moved|transferred|porting|swapped
@@ -92,6 +103,8 @@ words:
     - sorry to see you go
     - line|sim|phone ~1 died|went-dead|no-service ~8 never
     - my number ~3 answers
+    - number ~2 registered on another
+    - facebook|google|apple login ~6 connected|linked to my
   locked_out:
     - locked|kicked|booted|thrown|logged|signed|shut me|us? out|off
     - <cannot> log|sign|get back? in|into|on
@@ -108,28 +121,45 @@ words:
     - <cannot> get past
     - password ~8 says it is wrong
   acting_as_me:
-    - sent|sending|posted|posting|messaging|emailing|tweeting|spamming|going-out ~6 from|through|under <my> ~1 <account>|email|address|number|name
-    - <my> ~1 <account>|email|shop|store ~4 sending|posting|messaging|spamming|tweeting|following|sent|posted|dming|streaming|livestreaming|promoting|advertising|selling|listing
-    - friends|contacts|followers|customers|clients|people|colleagues|family|suppliers|everyone ~5 get|receive ~5 from me|us|my|our
-    - posting|sending|messaging|replying|writing|chatting|pretending|playing|driving|emailing ~4 as|to-be me|us
+    - sent|sending|posted|posting|messaging ~6 from|through|under <my> ~1 <account>|email|address|number|name
+    - emailing|tweeting|spamming|going-out ~6 from|through|under <my> ~1 <account>|email|address|number|name
+    - <my> ~1 <account>|email|shop|store ~4 sending|posting|messaging|spamming|tweeting|following|sent|posted
+    - <my> ~1 <account>|email|shop|store ~4 dming|streaming|livestreaming
+    - <my> ~1 <account>|email|shop|store ~4 promoting|advertising|selling|listing
+    - friends|contacts|followers|customers|clients|people|colleagues ~5 get|receive ~5 from me|us|my|our
+    - family|suppliers|everyone ~5 get|receive ~5 from me|us|my|our
+    - posting|sending|messaging|replying|writing ~4 as|to-be me|us
+    - chatting|pretending|playing|driving|emailing ~4 as|to-be me|us
     - sent folder|items|box
-    - post|message|listing|ad|tweet|dm|email|video|campaign|reply ~3 i|we did|have? not|never write|post|send|create|list|upload
+    - post|message|listing|ad|tweet|dm|email ~3 i|we did|have? not|never write|post|send|create|list|upload
+    - video|campaign|reply ~3 i|we did|have? not|never write|post|send|create|list|upload
     - giving|gave|traded|trading|sold|selling away|off? my|his|her|all ~1 items|skins|inventory|gear
     - messages|emails|mail ~3 marked|being|already ~1 read|opened
     - in the? name of my|our
-    - published|pushed|uploaded|placed|ordered|booked|listed|made ~3 from|on|through|under <my> ~2 account|profile
+    - published|pushed|uploaded|placed ~3 from|on|through|under <my> ~2 account|profile
+    - ordered|booked|listed|made ~3 from|on|through|under <my> ~2 account|profile
     - screenshot ~2 inside|of my
-    - people|friends|contacts|followers|customers|family|colleagues ~2 tell|say|ask ~4 i ~2 sent|sending|messaged|messaging|dming|posted|posting|emailed|emailing|asked|asking
+    - people|friends|contacts|followers|customers|family|colleagues ~2 tell|say|ask ~4 i ~2 sent|sending
+    - people|friends|contacts|followers|customers|family|colleagues ~2 tell|say|ask ~4 i ~2 messaged|messaging
+    - people|friends|contacts ~2 tell|say|ask ~4 i ~2 dming|posted|posting|emailed|emailing|asked|asking
+    - followers|customers|family|colleagues ~2 tell|say|ask ~4 i ~2 dming|posted|posting
+    - followers|customers|family|colleagues ~2 tell|say|ask ~4 i ~2 emailed|emailing|asked|asking
     - orders|trades|bets|messages|posts ~1 appear|appearing ~4 <my> ~1 <account>|portfolio
     - they|he|she|<stranger> is|are ~1 posting|sending|messaging|answering|replying|selling|streaming|buying
     - <stranger> is|are ~1 running|taking|doing
+    - as if by me
+    - says|say ~1 i am texting|messaging|calling|emailing
+    - i have been bidding|asking-them
+    - gear|items|skins|gold ~1 traded|sold|gone
   spam: [crypto, bitcoin, scam, phishing, porn, casino, giveaway, asking for money, gambling, viagra, nft,
     forex, borrow, gift cards, investment, pills, telegram, weight loss, adult, escort, ray ban, sunglasses,
     abusive, insults, racist, =spamming, spam messages, spam links, spam emails, sending spam, posting spam]
   stranger_acted:
-    - <stranger> ~4 <got_in>|<altered>|using|sending|posting|reading|watching|added|created|deleted|deleting|changing|renamed
+    - <stranger> ~4 <got_in>|<altered>|using|sending|posting|reading
+    - <stranger> ~4 watching|added|created|deleted|deleting|changing|renamed
     - by ~1 <stranger>
-    - they|he|she ~2 changed|swapped|removed|locked|got-in|logged-in|took-over|are-in|still-in|have-access|has-access
+    - they|he|she ~2 changed|swapped|removed|locked|got-in
+    - they|he|she ~2 logged-in|took-over|are-in|still-in|have-access|has-access
     - they|he|she ~2 =reset|changing|emptied|deleted|added|has-my|have-my
     - <stranger> ~6 on|in|from|through <my> ~2 <account>
     - he|she|they ~1 has|have my account
@@ -150,7 +180,8 @@ words:
     - hit|pressed|tapped|clicked yes|approve|allow
     - clicked ~3 link
     - phone|laptop ~2 snatched|stolen|taken
-    - gave|read|told|shared|sent|provided ~4 code|otp|=pin|password|passcode|digits|credentials|login|seed|recovery-phrase
+    - gave|read|told|shared|sent|provided ~4 code|otp|=pin|password|passcode
+    - gave|read|told|shared|sent|provided ~4 digits|credentials|login|seed|recovery-phrase
     - entered|typed|put|filled ~4 code|password|credentials|login|seed|details ~3 site|page|link|form|website
     - asked|asking for my|the ~1 code|otp|=pin|password ~5 gave|read|told
   account_security: [authenticator, 2fa, mfa, otp, verification code, security code, recovery, ownership,
@@ -164,7 +195,8 @@ words:
     - pretending|claiming|posing|pretended|claimed|posed|purporting ~2 to-be|as|from|he|she|they
     - said|saying|says|told-me he|she|they ~1 was|were|worked|is|are ~1 from|with|for|your|the
     - impersonate|spoof|phishing
-    - fake|bogus|forged|lookalike|cloned|copycat ~1 invoice|email|call|website|site|agent|support|text|link|page|seller|login|app
+    - fake|bogus|forged|lookalike|cloned|copycat ~1 invoice|email|call|website|site|agent|support|text|link
+    - fake|bogus|forged|lookalike|cloned|copycat ~1 page|seller|login|app
     - call|caller|rang|phoned|text|man|woman ~4 from your ~1 fraud|security team|department
     - look exactly|just? like yours|your|you|it-came
     - i|we thought ~2 was you|from-you|yours|genuine|real
@@ -211,7 +243,7 @@ signals:
       <stranger>|<unfamiliar>|<by_itself>: 1
       <my> ~2 account|profile|mailbox|channel: 1
       <charge>: -1
-    at_least: 7
+    at_least: 6
     excluding: [<known_someone>]
     unless: [<at_play>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>]

@@ -1,0 +1,35 @@
+import pytest
+
+from sevwatch.rules.loading import load_rubric
+from sevwatch.rules.text import Scanner, SignalSpec
+
+
+@pytest.fixture(scope="session")
+def default_rubric():
+    return load_rubric("default")
+
+
+@pytest.fixture(scope="session")
+def payments_rubric():
+    return load_rubric("payments")
+
+
+@pytest.fixture(scope="session")
+def verdict(default_rubric):
+    """What becomes of a message on a ticket filed P3: "page", "review" or "nothing"."""
+
+    def judge(body, subject=None, *, first=True, rubric=default_rubric):
+        found = rubric.assess_reading(rubric.read(subject, body, None, first=first)[0])
+        if any(rule.severity == "P1" for rule in found.enforced):
+            return "page"
+        return "review" if found.review else "nothing"
+
+    return judge
+
+
+@pytest.fixture(scope="session")
+def scanner_of():
+    def build(words=None, languages=("en",), **signals):
+        return Scanner({name: SignalSpec(**spec) for name, spec in signals.items()}, words or {}, languages)
+
+    return build
