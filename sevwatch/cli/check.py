@@ -26,8 +26,10 @@ from sevwatch.monitor.arrival import Reader
 from sevwatch.replay.accounts import Accounts, Unused
 from sevwatch.replay.gathering import FileHistory, gathered
 from sevwatch.replay.ordering import OrderedFindings
-from sevwatch.replay.outcome import MOST_LISTED, conclude
+from sevwatch.replay.outcome import conclude
+from sevwatch.replay.shares import usable_cores
 from sevwatch.replay.summary import summary
+from sevwatch.replay.tally import MOST_LISTED
 from sevwatch.reviews.audits import draw_key
 from sevwatch.rules import load_rubric
 from sevwatch.rules.opinion import SecondOpinion
@@ -68,6 +70,9 @@ def command(
         ),
     ] = None,
     top: Annotated[int, typer.Option(min=0, max=MOST_LISTED, help="How many missed P1s to print.")] = 10,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, max=64, help="Processes for a large input (up to 4).")
+    ] = None,
     audit_key: Annotated[str, typer.Option(envvar="SEVWATCH_AUDIT_KEY", hidden=True)] = "",
 ) -> None:
     """Run the monitor over files. It keeps nothing and sends nothing."""
@@ -78,7 +83,13 @@ def command(
     with ExitStack() as stack:
         page = stack.enter_context(_create(report, files)) if report else None
         accounts = Accounts(_lister(stack.enter_context(_create(rejects, files))) if rejects else None)
-        history = FileHistory(reader, until=_instant(until), whole_text=False, accounts=accounts)
+        history = FileHistory(
+            reader,
+            until=_instant(until),
+            whole_text=False,
+            accounts=accounts,
+            processes=jobs or usable_cores(),
+        )
         ordered = stack.enter_context(closing(OrderedFindings()))
         with progress_bar() as bar, gathered(history, files, options, bar.show):
             sink = ordered.add if output is Format.JSONL else None

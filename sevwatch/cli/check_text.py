@@ -7,8 +7,9 @@ import typer
 from sevwatch.inert import one_line
 from sevwatch.model.findings import KINDS
 from sevwatch.model.time import NEVER, Instant, rfc3339, spell_duration
-from sevwatch.replay.outcome import Miss, Outcome
+from sevwatch.replay.outcome import Outcome
 from sevwatch.replay.summary import days_covered, notes, pages_by_rule
+from sevwatch.replay.tally import Miss
 from sevwatch.reviews.figures import overrides
 from sevwatch.reviews.metrics import Metric, five_metrics
 from sevwatch.reviews.wording import METRIC_NAMES

@@ -16,6 +16,7 @@ class Case:
     """A rule that has held keeps its demand until a ruling, whatever later facts or rubrics say."""
 
     __slots__ = (
+        "_assessed_by",
         "assessment",
         "fields",
         "held",
@@ -35,6 +36,7 @@ class Case:
         self.unchecked = False
         self.sources: dict[str, Evidence] = {}
         self.assessment: Assessment | None = None
+        self._assessed_by: Rubric | None = None
         self.held: dict[tuple[Rule, bool], None] = {}
         """Each rule that ever held, with whether it was enforced, in the order they came."""
         self.unseen: dict[Rule, bool] = {}
@@ -53,6 +55,9 @@ class Case:
         named: tuple[str, ...] = ()
         if reading is not None:
             named = self._read(reading, ticket_id, fact_id)
+        elif rubric is self._assessed_by:
+            return []
+        self._assessed_by = rubric
         assessment = self.assessment = rubric.assess(self.signals, self.weak, self.fields)
         if assessment.shadow:
             self.shadow = tuple({rule.id: rule for rule in self.shadow + assessment.shadow}.values())
@@ -83,6 +88,8 @@ class Case:
 
     def demand(self, *, enforced: bool) -> Severity | None:
         """The most severe of the unseen enforced rules, or of the unseen review rules."""
+        if not self.unseen:
+            return None
         return min(
             (rule.severity for rule, strong in self.unseen.items() if strong == enforced), default=None
         )

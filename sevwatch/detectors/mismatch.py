@@ -25,6 +25,10 @@ def mismatches(
     case: Case, assigned: Severity | None, ruling: Severity | None, raised_to: Severity | None
 ) -> Iterator[Mismatch]:
     """`assigned` is None for an unusable or overdue call. `raised_to` is a review that awaits consensus."""
+    seen = case.assessment
+    routine_ticket = seen and not (case.unseen or seen.ceilings or ruling or raised_to or seen.risk.complete)
+    if seen and routine_ticket and assigned and assigned <= seen.risk.severity:
+        return
     # A missing call is a finding of its own, and a mismatch only where the ticket is urgent.
     standing = most_severe(assigned or "P3", ruling) or "P3"
     said = f"Filed {assigned}" if assigned else "No usable severity"

@@ -165,7 +165,7 @@ class Clock:
         onset = self.onsets.get(self.severity)
         start = self.start = onset.start if onset else self.received
         limit = sla.limits[self.severity]
-        warning = round(limit * sla.warn_after, 3)
+        warning = round(limit * sla.warn_after * 1000) / 1000
         if self.pauses or sla.calendar:
             stops = self._stops()
             self.due, self.warn_at = deadline(start, limit, *stops), deadline(start, warning, *stops)

@@ -32,7 +32,7 @@ class Risk(Struct, frozen=True):
 
     @property
     def complete(self) -> bool:
-        return all(points is not None for _, points in self.parts)
+        return None not in dict(self.parts).values()
 
 
 class Assessment(Struct, frozen=True):

@@ -6,6 +6,7 @@ nowhere. Cells are stored by position: a new field goes last and has a default.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -144,6 +145,7 @@ class Bucket(NamedTuple):
 
 
 ALL_TIME = Bucket("all", 0)
+_bucket = lru_cache(maxsize=4096)(Bucket)
 
 
 def days(first: Instant, last: Instant) -> list[Bucket]:
@@ -187,8 +189,13 @@ class Counts:
 
     def mark(self, marks: Iterable[Mark], sign: int = 1) -> None:
         for mark in marks:
-            bucket = Bucket("slot" if type(mark.cell) is Confident else "day", mark.start)
-            self.add(bucket, mark.cell, sign, sign * mark.total)
+            cell = mark.cell
+            self.add(
+                _bucket("slot" if type(cell) is Confident else "day", mark.start),
+                cell,
+                sign,
+                sign * mark.total,
+            )
 
     def within(self, buckets: Iterable[Bucket]) -> "Counts":
         """A view of some buckets."""

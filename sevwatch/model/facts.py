@@ -3,6 +3,8 @@
 They are stored by position. A new field goes last and has a default; none is removed or reordered.
 """
 
+from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -100,9 +102,8 @@ class Reviewed(_Fact, frozen=True, tag=7):
 Fact = Opened | Classified | Message | Escalated | StatusChanged | Merged | Reviewed
 
 
-def in_order(fact: Fact) -> tuple[Instant, int, str]:
-    """The sort key of a ticket's facts."""
-    return fact.at, fact.seq, fact.id
+in_order: Callable[[Fact], tuple[Instant, int, str]] = attrgetter("at", "seq", "id")
+"""The sort key of a ticket's facts."""
 
 
 class Acted(Struct, frozen=True):

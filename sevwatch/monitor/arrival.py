@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from hashlib import blake2b
-from typing import Any
+from operator import itemgetter
+from typing import Any, get_args
 
 import msgspec
 
@@ -34,14 +35,25 @@ _PLACE = {
 }
 
 
+# Stored ids rest on these, so a key that a later release adds to an event must stay out.
+_CONTENT = {
+    kind: itemgetter(*sorted(kind.model_fields.keys() - {"at", "id", "relayed_by"}))
+    for kind in get_args(events.Event)
+}
+
+
 def event_id(event: events.Event) -> str:
     """The event's own id, or one made from its content: key order and time zone make no difference."""
-    if event.id is not None:
-        return event.id
-    content: dict[str, Any] = event.__dict__ | {"at": event.at.timestamp()}
-    content.pop("relayed_by", None)
-    place = _PLACE.get(content.get("status") or event.type, "9")
-    return place + blake2b(_canonical(content), digest_size=8).hexdigest()
+    return _id_at(event, event.at.timestamp())
+
+
+def _id_at(event: events.Event, at: Instant) -> str:
+    keys = event.__dict__
+    own: str | None = keys["id"]
+    if own is not None:
+        return own
+    place = _PLACE.get(keys.get("status") or keys["type"], "9")
+    return place + blake2b(_canonical((at, _CONTENT[type(event)](keys))), digest_size=8).hexdigest()
 
 
 def read_action(event: events.AgentAction) -> facts.Acted:
@@ -71,7 +83,8 @@ class Reader:
             self._reviewed_severity(event)
 
     def read(self, event: events.TicketEvent) -> tuple[Fact, Text | None]:
-        head = (event.at.timestamp(), event.seq, event_id(event), self.rubric.digest, event.synthetic)
+        at = event.at.timestamp()
+        head = (at, event.seq, _id_at(event, at), self.rubric.digest, event.synthetic)
         # Dispatching on the tag is several times quicker than `isinstance` on pydantic classes.
         if event.type == "ticket.classified":
             return self._classified(event, head)

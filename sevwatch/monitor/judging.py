@@ -24,15 +24,25 @@ def family_of(ticket: Ticket, find: Callable[[str], Ticket]) -> list[Ticket]:
     return family
 
 
+def story_of(ticket: Ticket, rubrics: Rubrics, now: Instant, timed: bool = True) -> Story:
+    """The story of a ticket that has facts, and that no merge links to another."""
+    first, ticket_id = ticket.facts[0], ticket.id
+    story = Story(ticket_id, first.at, rubrics[first.rubric], now, timed)
+    for fact in ticket.facts:
+        if type(fact) is not Merged:
+            story.tell(fact, rubrics[fact.rubric], ticket_id)
+    story.end()
+    return story
+
+
 def judge(
     family: Sequence[Ticket], rubrics: Rubrics, now: Instant, *, timed: bool = True
 ) -> dict[str, Story]:
     """The story of each ticket, by id. `family` is one ticket, or all that merges link."""
-    if len(family) == 1:
-        told = [(fact, family[0].id) for fact in family[0].facts]
-    else:
-        told = [(fact, ticket.id) for ticket in family for fact in ticket.facts]
-        told.sort(key=lambda entry: (in_order(entry[0]), entry[1]))
+    if len(family) == 1 and family[0].facts:
+        return {family[0].id: story_of(family[0], rubrics, now, timed)}
+    told = [(fact, ticket.id) for ticket in family for fact in ticket.facts]
+    told.sort(key=lambda entry: (in_order(entry[0]), entry[1]))
     stories: dict[str, Story] = {}
 
     def survivor(ticket_id: str, at: Instant, rubric: Rubric) -> Story:

@@ -80,25 +80,26 @@ class Story:
 
     def tell(self, fact: facts.Fact, rubric: Rubric, ticket_id: str) -> None:
         """Take the next fact. `ticket_id` is where it was sent, which after a merge is not this ticket."""
-        self.advance(fact.at)
+        if self.call_due < fact.at or self.clock.warn_at < fact.at:
+            self.advance(fact.at)
         self.rubric = rubric
         if fact.synthetic:
             self.synthetic = True
-        if isinstance(fact, facts.Classified):
+        if type(fact) is facts.Classified:
             self._classified(fact, ticket_id)
-        elif isinstance(fact, facts.StatusChanged):
+        elif type(fact) is facts.StatusChanged:
             self._status(fact)
-        elif isinstance(fact, facts.Message):
+        elif type(fact) is facts.Message:
             self._message(fact, ticket_id)
-        elif isinstance(fact, facts.Opened):
+        elif type(fact) is facts.Opened:
             self.opened = True
             self._await_call(fact.at)
             self._read(fact, ticket_id)
-        elif isinstance(fact, facts.Escalated):
+        elif type(fact) is facts.Escalated:
             self.escalated_to = most_severe(self.escalated_to, fact.severity)
             self.clock.hand_over(fact.at)
             self.book.resolve(MISMATCH, fact.at)
-        elif isinstance(fact, facts.Reviewed):
+        elif type(fact) is facts.Reviewed:
             self._reviewed(fact, ticket_id)
         if self.book:
             self.book.settle(self.clock, fact.at)
@@ -107,7 +108,7 @@ class Story:
         if self.call_due < until and self._reached(math.nextafter(self.call_due, NEVER)):
             self._call_overdue()
         clock = self.clock
-        unmet_until = min(until, clock.met_at)
+        unmet_until = until if until < clock.met_at else clock.met_at
         if clock.warn_at < unmet_until and self.tracked:
             if self._reached(clock.warn_at):
                 self._report("sla_warning", clock.warn_at)

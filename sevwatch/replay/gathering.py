@@ -1,34 +1,37 @@
 """Files as a history: their events are read once, and their tickets judged on request."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from itertools import count
+from operator import itemgetter
 from pathlib import Path
 
-from sevwatch.model.decoding import InvalidEvent
-from sevwatch.model.events import Erasure
-from sevwatch.model.facts import Acted, Fact, Merged, Text, in_order
+from sevwatch.model.events import AgentAction, Erasure
+from sevwatch.model.facts import Acted, Text, in_order
 from sevwatch.model.findings import TextKey
 from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, TICKET_IS_FULL, Ticket
 from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor.arrival import Reader, read_action
-from sevwatch.monitor.judging import family_of, findings_of, judge
-from sevwatch.replay.accounts import NO_ROW, Accounts, FileAccount
-from sevwatch.replay.spill import Entry, Spill
-from sevwatch.streams.files import EventFile, ReadOptions, open_events
+from sevwatch.monitor.judging import family_of, findings_of, judge, story_of
+from sevwatch.replay.accounts import NO_ROW, REPEAT, Accounts, FileAccount
+from sevwatch.replay.reading import Load, Loader
+from sevwatch.replay.shares import Share, in_shares
+from sevwatch.replay.spill import PARTS, Entry, Spill, part_of
+from sevwatch.streams.files import ABSENCES, ReadOptions, open_events
 from sevwatch.streams.history import Past
 
 Progress = Callable[[str, float | None], object]
 """Told now and then what is being done, and the share done if that is known."""
+SetAside = Callable[[int, str], object]
+"""Told the place of each row that turns out to be unused, and why."""
 
-_ROWS_PER_PROGRESS = 2000
-_BYTES_PER_FACT = 500
-_SUBJECT_KEPT = 200
+_WORTH_SHARING = 2_000_000
+"""In bytes of a file. A row is taken as 200."""
 
 
 class FileHistory:
-    """Without `whole_text`, only what findings show is kept: subjects, links and quoted sentences."""
-
     def __init__(
         self,
         reader: Reader,
@@ -37,80 +40,94 @@ class FileHistory:
         whole_text: bool = True,
         accounts: Accounts | None = None,
         spill: Spill | None = None,
+        processes: int = 1,
     ) -> None:
         self.rubric = reader.rubric
         self.accounts = accounts or Accounts()
-        """Duplicates are known only once `tickets` has run to its end."""
+        """Duplicates show only when tickets are judged."""
         self.first_at, self.last_at = NEVER, 0.0
         self.too_late = 0
         """Events after `until`, which are not applied."""
-        self.merged_texts: dict[TextKey, Text] = {}
-        """The words of tickets that merges link: a survivor's finding may quote another ticket."""
-        self._reader, self._until, self._whole_text = reader, until, whole_text
-        self._spill = spill or Spill()
+        self._loader = Loader(reader, NEVER if until is None else until, whole_text)
+        self._spill, self._processes = spill or Spill(), processes
         self._actions: dict[tuple[str, str], Acted] = {}
         self._links: dict[str, set[str]] = {}
+        self._merged_texts: dict[TextKey, Text] = {}
         self._erased_tickets: set[str] = set()
         self._erased_customers: dict[str, Instant] = {}
-        self._accounted = False
 
     @property
     def now(self) -> Instant:
-        return self.last_at if self._until is None else self._until
+        return self.last_at if self._loader.until == NEVER else self._loader.until
 
-    def read(self, file: EventFile, progress: Progress | None = None) -> None:
-        accounts, read = self.accounts, self._reader.read
-        accounts.files.append(FileAccount(file.name, file.format, file.times_escalations, accounts.read))
-        for number, events, error, duplicate in file.rows():
-            place = accounts.next_place(number)
-            if progress and not accounts.read % _ROWS_PER_PROGRESS:
-                progress(f"Reading {file.name}", file.progress())
-            if error is not None:
-                accounts.reject(place, error)
-            elif duplicate:
-                accounts.repeat(place)
-            else:
-                owner = None
-                for event in events:
-                    if event.type == "agent.action":
-                        self._add_action(read_action(event), place)
-                        continue
-                    if event.type == "ticket.erased" or event.type == "customer.erased":
-                        self._add_erasure(event, place)
-                        continue
-                    try:
-                        fact, text = read(event)
-                    except InvalidEvent as invalid:
-                        accounts.reject(place, str(invalid))
-                        break
-                    owner = owner or event.ticket_id
-                    self._add(event.ticket_id, fact, text, place if owner == event.ticket_id else NO_ROW)
-        accounts.files[-1].notes = file.notes
+    @property
+    def processes(self) -> int:
+        """How many it pays to judge with."""
+        return self._processes if self.accounts.read * 200 >= _WORTH_SHARING else 1
+
+    def read(self, path: str | Path, options: ReadOptions, progress: Progress | None = None) -> None:
+        first = self.accounts.read
+        with open_events(path, options) as file:
+            account = FileAccount(file.name, file.format, file.times_escalations, first)
+            self.accounts.files.append(account)
+            shared = file.divisible and str(path) != "-" and _size(path) >= _WORTH_SHARING
+
+            def read_share(share: Share) -> Iterator[Load]:
+                if share.of == 1:
+                    yield from self._loader.loads(file, count(first))
+                    return
+                with open_events(path, replace(options, rows=slice(share.first, None, share.of))) as own:
+                    yield from self._loader.loads(own, count(first + share.first, share.of))
+
+            notes, others = [], []
+            for load in in_shares(read_share, self._processes if shared else 1):
+                self._take(load)
+                others += load.others
+                if load.notes is not None:
+                    notes.append(load.notes)
+                elif progress:
+                    progress(f"Reading {file.name}", load.progress)
+        for place, event in sorted(others, key=itemgetter(0)):
+            if not (self._add_action(event) if event.type == "agent.action" else self._add_erasure(event)):
+                self.accounts.set_aside(place, REPEAT)
+        said = dict.fromkeys(note for some in sorted(notes) for note in some)
+        account.notes = [note for note in said if note not in ABSENCES or all(note in some for some in notes)]
 
     def tickets(self) -> Iterator[Past]:
-        rubrics, now, files = {self.rubric.digest: self.rubric}, self.now, self.accounts.files
-        all_timed = all(file.times_escalations for file in files)
-        linked: dict[str, tuple[Ticket, Mapping[str, Text], bool]] = {}
-        for ticket_id, entries in self._spill:
-            timed = all_timed or self._timed(entries)
-            ticket, texts = self._assemble(ticket_id, entries)
-            if ticket_id in self._links:
-                linked[ticket_id] = ticket, texts, timed
-                self.merged_texts |= {(ticket_id, fact_id): text for fact_id, text in texts.items()}
-            else:
-                story = judge((ticket,), rubrics, now, timed=timed)[ticket_id]
-                yield Past(ticket, story, list(story.book.values()), texts)
-        self._accounted = True
+        for part in range(PARTS):
+            yield from self.alone(part)
+        yield from self.linked()
 
-        for ticket_id, links in self._links.items():
-            linked.setdefault(ticket_id, (Ticket(ticket_id), {}, False))[0].links = sorted(links)
-        while linked:
-            family = family_of(next(iter(linked.values()))[0], lambda link: linked[link][0])
-            stories = judge(family, rubrics, now, timed=any(linked[member.id][2] for member in family))
+    def alone(self, part: int, set_aside: SetAside | None = None) -> Iterator[Past]:
+        """The tickets of one part that no merge links."""
+        rubrics, now = {self.rubric.digest: self.rubric}, self.now
+        all_timed = all(file.times_escalations for file in self.accounts.files)
+        for ticket_id, entries in self._spill.part(part).items():
+            if ticket_id not in self._links:
+                ticket, texts = self._assemble(ticket_id, entries, set_aside)
+                story = story_of(ticket, rubrics, now, all_timed or self._timed(entries))
+                yield Past(ticket, story, list(story.book.values()), texts)
+
+    def linked(self, set_aside: SetAside | None = None) -> Iterator[Past]:
+        entries: dict[str, list[Entry]] = {ticket_id: [] for ticket_id in self._links}
+        for part in set(map(part_of, self._links)):
+            entries.update(group for group in self._spill.part(part).items() if group[0] in entries)
+        left = {ticket_id: self._assemble(ticket_id, own, set_aside) for ticket_id, own in entries.items()}
+        for ticket, texts in left.values():
+            ticket.links = sorted(self._links[ticket.id])
+            self._merged_texts |= {(ticket.id, fact_id): text for fact_id, text in texts.items()}
+        for ticket_id in entries:
+            family = family_of(left[ticket_id][0], lambda link: left[link][0]) if ticket_id in left else []
+            timed = any(self._timed(entries[member.id]) for member in family)
+            stories = judge(family, {self.rubric.digest: self.rubric}, self.now, timed=timed)
             for member in family:
-                _, words, _ = linked.pop(member.id)
+                _, texts = left.pop(member.id)
                 if member.id in stories:
-                    yield Past(member, stories[member.id], findings_of(member.id, stories), words)
+                    yield Past(member, stories[member.id], findings_of(member.id, stories), texts)
+
+    def text(self, past: Past, key: TextKey) -> Text | None:
+        """The words that a ticket's finding quotes. After a merge they may be another ticket's."""
+        return self._merged_texts.get(key) if past.ticket.links else past.texts.get(key[1])
 
     def actions(self) -> list[Acted]:
         return sorted(self._actions.values(), key=lambda action: (action.at, action.id))
@@ -118,89 +135,75 @@ class FileHistory:
     def close(self) -> None:
         self._spill.close()
 
-    def _in_time(self, at: Instant) -> bool:
-        if self._until is not None and at > self._until:
+    def _take(self, load: Load) -> None:
+        self.accounts.read += load.rows
+        self.too_late += load.too_late
+        self.first_at, self.last_at = min(self.first_at, load.first_at), max(self.last_at, load.last_at)
+        self._spill.add(load.packed)
+        for place, reason in load.unused:
+            self.accounts.set_aside(place, reason)
+        for merged, into in load.merges:
+            self._links.setdefault(merged, set()).add(into)
+            self._links.setdefault(into, set()).add(merged)
+
+    def _add_action(self, event: AgentAction) -> bool:
+        """False for a repeat."""
+        action = read_action(event)
+        if action.at > self._loader.until:
             self.too_late += 1
-            return False
-        if at > self.last_at:
-            self.last_at = at
-        if at < self.first_at:
-            self.first_at = at
-        return True
+            return True
+        self.first_at, self.last_at = min(self.first_at, action.at), max(self.last_at, action.at)
+        return self._actions.setdefault((action.agent, action.id), action) is action
 
-    def _add(self, ticket_id: str, fact: Fact, text: Text | None, place: int) -> None:
-        if not self._in_time(fact.at):
-            return
-        weight = 1
-        if text is not None and self._whole_text:
-            weight += (len(text.body or "") + len(text.reasoning or "")) // _BYTES_PER_FACT + 1
-        elif text is not None:
-            subject = text.subject and text.subject[:_SUBJECT_KEPT]
-            text = (
-                Text(subject, quotes=text.quotes, url=text.url, customer_id=text.customer_id)
-                if subject or text.quotes or text.url or text.customer_id
-                else None
-            )
-        self._spill.add(ticket_id, (fact, text, place), weight)
-        if type(fact) is Merged and fact.into != ticket_id:
-            self._links.setdefault(ticket_id, set()).add(fact.into)
-            self._links.setdefault(fact.into, set()).add(ticket_id)
-
-    def _add_action(self, action: Acted, place: int) -> None:
-        if (
-            self._in_time(action.at)
-            and self._actions.setdefault((action.agent, action.id), action) is not action
-        ):
-            self.accounts.repeat(place)
-
-    def _add_erasure(self, erasure: Erasure, place: int) -> None:
-        """It holds whatever `until` is, and does not move the clock."""
+    def _add_erasure(self, erasure: Erasure) -> bool:
+        """False for a repeat. It holds whatever `until` is, and does not move the clock."""
         if erasure.type == "ticket.erased":
-            repeated = erasure.ticket_id in self._erased_tickets
+            new = erasure.ticket_id not in self._erased_tickets
             self._erased_tickets.add(erasure.ticket_id)
-        else:
-            before = self._erased_customers.get(erasure.customer_id, 0.0)
-            repeated = before >= erasure.at.timestamp()
-            self._erased_customers[erasure.customer_id] = max(before, erasure.at.timestamp())
-        if repeated:
-            self.accounts.repeat(place)
-
-    def _is_erased(self, ticket_id: str, entries: list[Entry]) -> bool:
-        until = self._erased_customers
-        return ticket_id in self._erased_tickets or (
-            bool(until) and any(t and fact.at <= until.get(t.customer_id or "", 0) for fact, t, _ in entries)
-        )
+            return new
+        before = self._erased_customers.get(erasure.customer_id, 0.0)
+        self._erased_customers[erasure.customer_id] = max(before, erasure.at.timestamp())
+        return before < erasure.at.timestamp()
 
     def _timed(self, entries: list[Entry]) -> bool:
-        return any(
-            place != NO_ROW and self.accounts.file_of(place).times_escalations for _, _, place in entries
-        )
+        places = (place for _, _, place in entries if place != NO_ROW)
+        return any(self.accounts.file_of(place).times_escalations for place in places)
 
-    def _assemble(self, ticket_id: str, entries: list[Entry]) -> tuple[Ticket, Mapping[str, Text]]:
-        if len(entries) > MAX_EVENTS_PER_TICKET or len({entry[0].id for entry in entries}) < len(entries):
-            entries = self._without_repeats(entries)
-        facts = sorted([entry[0] for entry in entries], key=in_order)
-        if self._is_erased(ticket_id, entries):
-            return Ticket(ticket_id, facts, erased=True), {}
-        return Ticket(ticket_id, facts), {fact.id: text for fact, text, _ in entries if text is not None}
+    def _assemble(
+        self, ticket_id: str, entries: list[Entry], set_aside: SetAside | None
+    ) -> tuple[Ticket, dict[str, Text]]:
+        facts, texts = {}, {}
+        for fact, text, _ in entries:
+            facts[fact.id] = fact
+            if text is not None:
+                texts[fact.id] = text
+        if len(facts) < len(entries) or len(facts) > MAX_EVENTS_PER_TICKET:
+            return self._assemble(ticket_id, _without_repeats(entries, set_aside), None)
+        ticket = Ticket(ticket_id, sorted(facts.values(), key=in_order))
+        if until := self._erased_customers:
+            ticket.erased = any(t and f.at <= until.get(t.customer_id or "", 0) for f, t, _ in entries)
+        ticket.erased = ticket.erased or ticket_id in self._erased_tickets
+        return ticket, {} if ticket.erased else texts
 
-    def _without_repeats(self, entries: list[Entry]) -> list[Entry]:
-        """A row is a duplicate if it brought nothing new."""
-        kept: dict[str, Entry] = {}
-        overflow = set()
-        for entry in entries:
-            if len(kept) < MAX_EVENTS_PER_TICKET:
-                kept.setdefault(entry[0].id, entry)
-            elif entry[0].id not in kept:
-                overflow.add(entry[2])
-        if not self._accounted:
-            unused = {entry[2] for entry in entries} - {entry[2] for entry in kept.values()} - {NO_ROW}
-            for place in sorted(unused):
-                if place in overflow:
-                    self.accounts.reject(place, TICKET_IS_FULL)
-                else:
-                    self.accounts.repeat(place)
-        return list(kept.values())
+
+def _without_repeats(entries: list[Entry], set_aside: SetAside | None) -> list[Entry]:
+    """A row is a duplicate if it brought nothing new."""
+    kept: dict[str, Entry] = {}
+    overflow = set()
+    for entry in sorted(entries, key=itemgetter(2)):
+        if len(kept) < MAX_EVENTS_PER_TICKET:
+            kept.setdefault(entry[0].id, entry)
+        elif entry[0].id not in kept:
+            overflow.add(entry[2])
+    if set_aside:
+        for place in {entry[2] for entry in entries} - {entry[2] for entry in kept.values()} - {NO_ROW}:
+            set_aside(place, TICKET_IS_FULL if place in overflow else REPEAT)
+    return list(kept.values())
+
+
+def _size(path: str | Path) -> int:
+    """0 for a pipe, which only one process can read."""
+    return os.path.getsize(path) if os.path.isfile(path) else 0
 
 
 @contextmanager
@@ -214,6 +217,5 @@ def gathered(
     options = replace(options or ReadOptions(), severity=history.rubric.severity)
     with closing(history):
         for path in paths:
-            with open_events(path, options) as file:
-                history.read(file, progress)
+            history.read(path, options, progress)
         yield history

@@ -1,8 +1,8 @@
-"""Grouping facts by ticket in bounded memory. What does not fit goes to temporary files."""
+"""Grouping facts by ticket in bounded memory. Tickets are hashed into parts, read back one by one."""
 
-import struct
+import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 from tempfile import TemporaryFile
 from typing import IO
 from zlib import crc32
@@ -15,66 +15,72 @@ from sevwatch.model.facts import Fact, Text
 Entry = tuple[Fact, Text | None, int]
 """A fact, its words, and the place in the input that it came from."""
 Groups = dict[str, list[Entry]]
+_Piece = bytes | tuple[int, int]
+"""Packed groups, or their length and offset in the file."""
 
-IN_MEMORY = 200_000
-"""Facts held before they are written out."""
-_PARTS = 512
-_SPAN = struct.Struct("QQ")
+PARTS = 512
+IN_MEMORY = 64_000_000
+"""The bytes that are held before a temporary file takes the rest."""
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(Groups).decode
 
 
+def part_of(ticket_id: str) -> int:
+    return crc32(ticket_id.encode()) % PARTS
+
+
+def pack(groups: Groups) -> dict[int, bytes]:
+    parts: defaultdict[int, Groups] = defaultdict(dict)
+    for ticket_id, entries in groups.items():
+        parts[part_of(ticket_id)][ticket_id] = entries
+    return {index: _encode(part) for index, part in parts.items()}
+
+
 class Spill:
-    """Tickets are hashed into parts, and one part at a time is read back."""
-
     def __init__(self, in_memory: int = IN_MEMORY) -> None:
-        self._in_memory = self._room = in_memory
-        self._held: defaultdict[str, list[Entry]] = defaultdict(list)
+        self._room = in_memory
         self._file: IO[bytes] | None = None
-        self._spans = [bytearray() for _ in range(_PARTS)]
-        """For each part, the offsets and lengths of its pieces in the file."""
+        self._pieces: list[list[_Piece]] = [[] for _ in range(PARTS)]
 
-    def add(self, ticket_id: str, entry: Entry, weight: int = 1) -> None:
-        """`weight` is the room the entry takes, in facts without text."""
-        self._held[ticket_id].append(entry)
-        self._room -= weight
-        if self._room <= 0:
-            self._write_out()
+    def add(self, packed: dict[int, bytes]) -> None:
+        self._room -= sum(map(len, packed.values()))
+        pieces: Iterable[_Piece] = packed.values() if self._room > 0 else self._write(packed.values())
+        for index, piece in zip(packed, pieces, strict=True):
+            self._pieces[index].append(piece)
 
-    def __iter__(self) -> Iterator[tuple[str, list[Entry]]]:
-        """Each ticket with its entries, in the order they were added."""
-        if self._file is None:
-            yield from self._held.items()
-            return
-        self._write_out()
-        for spans in self._spans:
-            part: Groups = {}
-            for offset, length in _SPAN.iter_unpack(spans):
-                self._file.seek(offset)
-                for ticket_id, entries in _decode(self._file.read(length)).items():
-                    if part.setdefault(ticket_id, entries) is not entries:
-                        part[ticket_id] += entries
-            yield from part.items()
+    def part(self, index: int) -> Groups:
+        """Safe in a fork, where a file's position is shared."""
+        part: Groups = {}
+        for piece in self._pieces[index]:
+            for ticket_id, entries in _decode(
+                piece if isinstance(piece, bytes) else self._read(*piece)
+            ).items():
+                if part.setdefault(ticket_id, entries) is not entries:
+                    part[ticket_id] += entries
+        return part
 
     def close(self) -> None:
         if self._file:
             self._file.close()
 
-    def _write_out(self) -> None:
-        parts: defaultdict[int, Groups] = defaultdict(dict)
-        for ticket_id, entries in self._held.items():
-            parts[crc32(ticket_id.encode()) % _PARTS][ticket_id] = entries
+    def _write(self, pieces: Iterable[bytes]) -> list[tuple[int, int]]:
+        spans = []
         try:
             file = self._file = self._file or TemporaryFile()  # noqa: SIM115
-            offset = file.seek(0, 2)
-            for index, part in parts.items():
-                length = file.write(_encode(part))
-                self._spans[index] += _SPAN.pack(offset, length)
-                offset += length
+            offset = file.seek(0, os.SEEK_END)
+            for piece in pieces:
+                spans.append((file.write(piece), offset))
+                offset += len(piece)
             file.flush()
         except OSError as error:
             raise UserError(
                 f"cannot write a temporary file: {error}; set TMPDIR to a roomier folder"
             ) from None
-        self._held.clear()
-        self._room = self._in_memory
+        return spans
+
+    def _read(self, length: int, offset: int) -> bytes:
+        assert self._file is not None
+        if hasattr(os, "pread"):
+            return os.pread(self._file.fileno(), length, offset)
+        self._file.seek(offset)
+        return self._file.read(length)

@@ -1,6 +1,7 @@
 """The risk score: points for five factors, each from signals or fields."""
 
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 from sevwatch.model.assessment import Risk
 from sevwatch.model.facts import Value
@@ -23,6 +24,7 @@ class RiskScorer:
     """The weights, indexed by signal and field, so that the cost follows the ticket and not the rubric."""
 
     def __init__(self, spec: RiskSpec, signals: Collection[str], uses: Mapping[str, FieldUse]) -> None:
+        self._risk = lru_cache(maxsize=4096)(self._add_up)
         self._thresholds = sorted(spec.thresholds.items())
         self._by_signal: dict[str, list[tuple[int, int]]] = {}
         self._by_value: dict[str, list[tuple[int, dict[Value | None, int]]]] = {}
@@ -59,10 +61,12 @@ class RiskScorer:
             if not isinstance(value, str | bool):
                 for index, steps in self._by_amount.get(field, ()):
                     parts[index] = max(_step(steps, value), parts[index] or 0)
+        return self._risk(tuple(parts), frozenset(earning))
+
+    def _add_up(self, parts: tuple[int | None, ...], earning: frozenset[str]) -> Risk:
         score = sum(filter(None, parts))
-        return Risk(
-            score, self._severity(score), tuple(zip(FACTORS, parts, strict=True)), tuple(sorted(earning))
-        )
+        named = tuple(zip(FACTORS, parts, strict=True))
+        return Risk(score, self._severity(score), named, tuple(sorted(earning)))
 
     def _severity(self, score: int) -> Severity:
         for severity, least in self._thresholds:

@@ -5,6 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from sevwatch.cli import build
+from sevwatch.demo.traffic import POOR, Traffic
 from sevwatch.errors import UserError
 from sevwatch.model.time import rfc3339
 from tests.support.processes import sevwatch
@@ -148,3 +149,26 @@ def test_the_hadoop_export_reads_whole(public_data):
         sevwatch("check", public_data / "hadoop-jira" / "hadoop_bugs.csv", "--format", "json").stdout
     )
     assert (summary["input"]["accepted"], summary["tickets"]) == (1291, 1291)
+
+
+def test_sharing_a_large_file_among_processes_changes_nothing(tmp_path):
+    traffic = Traffic(seed=2)
+    rows = [json.dumps(data) for n in range(2600) for _, data in traffic.ticket(START + 20 * n, POOR).events]
+    odd = [MISSED, "{broken", event("T-1", "merged", 1, into="T-10005"), *map(json.loads, rows[:3])]
+    action = {"type": "agent.action", "agent_id": "a", "action": "fix", "at": rfc3339(START)}
+    rows += [row if isinstance(row, str) else json.dumps(row) for row in (*odd, action, action)]
+    (tmp_path / "events.jsonl").write_text("\n".join(rows))
+
+    def outputs(jobs):
+        flags = ("check", "events.jsonl", "--jobs", jobs, "--rejects", "rejects.csv", "--format")
+        printed = [sevwatch(*flags, form, cwd=tmp_path).stdout for form in ("json", "jsonl")]
+        return *printed, sorted((tmp_path / "rejects.csv").read_text().splitlines())
+
+    alone = outputs(1)
+    assert json.loads(alone[0])["input"] == {
+        "read": len(rows),
+        "accepted": len(rows) - 5,
+        "duplicate": 4,
+        "rejected": 1,
+    }
+    assert outputs(3) == alone

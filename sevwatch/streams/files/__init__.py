@@ -1,10 +1,12 @@
 """Files to events: JSON, tables and helpdesk exports, told apart by their content."""
 
+from sevwatch.streams.files.json_events import ABSENCES
 from sevwatch.streams.files.opening import open_events, open_table
 from sevwatch.streams.files.options import DateOrder, PriorityScale, ReadOptions
 from sevwatch.streams.files.rows import EventFile, Record, Row, Table
 
 __all__ = [
+    "ABSENCES",
     "DateOrder",
     "EventFile",
     "PriorityScale",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -24,10 +25,14 @@ from sevwatch.streams.files.times import zone_named
 TOO_LARGE = f"the event is over the limit of {MAX_EVENT_BYTES:,} bytes"
 TIME_KEYS = ("at", "started_at", "opened_at")
 
+_NO_BODY = "No event has a body: rules see only subjects and fields."
+_NO_CONFIDENCE = "No event has a confidence, so confidence is not checked."
 _NO_ESCALATION = (
     "No event is a ticket.escalated. If escalations are simply not recorded, the SLA misses are not real: "
     "set sla.track to flagged or off in the rubric."
 )
+ABSENCES = (_NO_BODY, _NO_CONFIDENCE, _NO_ESCALATION)
+"""The notes that hold for a file only if they hold for every share of its rows."""
 _new_row = tuple.__new__
 """Row's own constructor is a Python function, which shows on the path that every line takes."""
 
@@ -36,7 +41,8 @@ def event_rows(source: Source, items: Iterator[Item], options: ReadOptions) -> I
     latest = options.latest
     kinds: set[type[Event]] = set()
     has_body = has_confidence = False
-    for number, raw in items:
+    some = options.rows or slice(None)
+    for number, raw in islice(items, some.start, some.stop, some.step):
         if raw is None:
             yield Row(number, (), TOO_LARGE)
             continue
@@ -55,9 +61,9 @@ def event_rows(source: Source, items: Iterator[Item], options: ReadOptions) -> I
         yield _new_row(Row, (number, (event,), None, False))
     if TicketClassified in kinds:
         if not has_body:
-            source.note("No event has a body: rules see only subjects and fields.")
+            source.note(_NO_BODY)
         if not has_confidence:
-            source.note("No event has a confidence, so confidence is not checked.")
+            source.note(_NO_CONFIDENCE)
         if TicketEscalated not in kinds:
             source.note(_NO_ESCALATION)
 

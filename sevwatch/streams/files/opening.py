@@ -79,7 +79,7 @@ def _events(source: Source, mapping: ColumnMapping, options: ReadOptions, stack:
                     "Give other names for severities as aliases in the rubric."
                 )
             rows = partial(event_rows, source, split(source), options)
-            return EventFile(source.name, kind, source.notes, True, source.progress, rows)
+            return EventFile(source.name, kind, source.notes, True, source.progress, rows, divisible=True)
     mapped = {column_key(title) for title in mapping.columns.values() if title}
     table = _table(source, COLUMN_KEYS | EVENT_KEYS.keys() | mapped, options, stack)
     return (read_events if is_event_table(table) else read_tickets)(source, table, mapping, options)
@@ -157,6 +157,7 @@ def _joined(source: Source, files: list[EventFile]) -> EventFile:
         name=source.name,
         format=f"zip of {len(files)} files ({', '.join(sorted({file.format for file in files}))})",
         notes=source.notes,
+        divisible=False,
         times_escalations=all(file.times_escalations for file in files),
         progress=lambda: None,
         rows=rows,

@@ -37,6 +37,8 @@ class ReadOptions:
     sheet: str | None = None
     agent_id: str | None = None
     """The agent behind the priorities of a table that names none."""
+    rows: slice | None = None
+    """Which rows of a `divisible` file to read, so that processes can share it."""
     latest: Instant = field(default_factory=lambda: time.time() + 365 * DAY)
     """Events dated later are rejected."""
     severity: Callable[[object], Severity | None] | None = None

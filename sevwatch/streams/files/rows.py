@@ -27,6 +27,8 @@ class EventFile:
     times_escalations: bool
     progress: Callable[[], float | None]
     rows: Callable[[], Iterator[Row]]
+    divisible: bool = False
+    """No row depends on another."""
 
 
 class Record(NamedTuple):
