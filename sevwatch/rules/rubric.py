@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -15,13 +16,26 @@ from sevwatch.rules.document import Document, RubricError, parse_document
 from sevwatch.rules.layers import Layers
 from sevwatch.rules.ruleset import RuleSet
 from sevwatch.rules.severities import SeverityNames
-from sevwatch.rules.spec import Mistake
+from sevwatch.rules.spec import Mistake, RubricSpec
 from sevwatch.rules.text import Scanner, SignalError
 from sevwatch.rules.validation import validate
 from sevwatch.rules.values import canonical_name, parse_flag
 
 FORMAT = 1
 _REMEMBERED_ASSESSMENTS = 4096
+_TEXT_KEYS = ("signals", "words", "languages")
+
+
+@dataclass(frozen=True)
+class _Vocabulary:
+    written: str
+    spec: RubricSpec = field(compare=False)
+
+
+@lru_cache(maxsize=8)
+def _scanner(vocabulary: _Vocabulary) -> Scanner:
+    """Compiling signals is most of loading, and versions that differ in rules or policy share them."""
+    return Scanner(vocabulary.spec.signals, vocabulary.spec.words, vocabulary.spec.languages)
 
 
 class Rubric:
@@ -31,7 +45,9 @@ class Rubric:
         self._data = layers.merged()
         try:
             self.spec = validate(self._data)
-            self.scanner = Scanner(self.spec.signals, self.spec.words, self.spec.languages)
+            self.scanner = _scanner(
+                _Vocabulary(json.dumps([self._data.get(key) for key in _TEXT_KEYS]), self.spec)
+            )
             self.ruleset = RuleSet(self.spec)
         except SignalError as error:
             raise layers.error(tuple(error.path), error.message) from None

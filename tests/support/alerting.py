@@ -78,12 +78,7 @@ class Alerting(Timeline):
 
 
 @pytest.fixture
-def alerting(tmp_path, monkeypatch):
-    # These tests restart often, and compiling a rubric takes longer than all the rest of one.
-    monkeypatch.setattr(
-        "sevwatch.deployment.load_rubric", lambda source: load_rubric(source) if source else _default()
-    )
-    monkeypatch.setattr(Rubric, "restore", _restored)
+def alerting(tmp_path):
     alerting = Alerting(tmp_path)
     with alerting.outside:
         yield alerting.at("09:00")
