@@ -55,9 +55,9 @@ def record_work(tx: Transaction, ticket_id: str, work: Work, note: str) -> None:
 
 
 def forget_expired(tx: Transaction) -> None:
-    """An item goes with its ticket."""
+    """An item goes with its ticket, also where a tombstone stays in its place."""
     for page in list(pages(tx.store, WORK.name)):
-        kept = TICKETS.get_many(tx.store, page)
+        kept = {key for key, ticket in TICKETS.get_many(tx.store, page).items() if ticket.facts}
         for ticket_id in page:
             if ticket_id not in kept:
                 tx.put(WORK, ticket_id, None)

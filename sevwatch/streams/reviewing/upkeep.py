@@ -48,7 +48,7 @@ def expire_reviewing(store: Store, wall: Instant, keep_tickets: float) -> bool:
                 tx.put(CALIBRATIONS, key, None)
                 tx.rank(CALIBRATIONS.name, key, None)
         old = [key for key, _ in store.scan(ATTENTION.name, 0, wall - keep_tickets, _AT_ONCE)]
-        alive = TICKETS.get_many(store, old)
+        alive = {key for key, ticket in TICKETS.get_many(store, old).items() if ticket.facts}
         for key in old:
             tx.rank(ATTENTION.name, key, wall if key in alive else None)
             if key not in alive:

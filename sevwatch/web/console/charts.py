@@ -122,7 +122,7 @@ def totals(title: str, by_day: Mapping[int, int]) -> Chart:
     sums: Counter[int] = Counter()
     for day, n in by_day.items():
         sums[(day - first) // DAY // period] += n
-    plot, slots = _Plot(0, _round_up(max(sums.values()))), max(sums) + 1
+    plot, slots = _Plot(0, _round_up(max(*sums.values(), 2))), max(sums) + 1
     bars = [
         plot.box("bar", (slot + 0.5) / slots, min(0.75 / slots, 0.08), n, f"{_date(start)}: {n:,}")
         for slot, n in sums.items()
@@ -159,7 +159,7 @@ def _x(share: float) -> str:
 def _round_up(value: float) -> float:
     """The next round number whose half is round too."""
     unit = 10.0 ** math.floor(math.log10(value))
-    return next(step * unit for step in (2, 4, 6, 8, 10) if step * unit >= value * (1 - 1e-9))
+    return next(step * unit for step in (1, 2, 4, 6, 8, 10) if step * unit >= value * (1 - 1e-9))
 
 
 def _count(value: float) -> str:

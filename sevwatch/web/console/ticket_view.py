@@ -14,6 +14,7 @@ from sevwatch.model.findings import Evidence, as_json, quote
 from sevwatch.model.time import NEVER, Instant, rfc3339
 from sevwatch.monitor.judging import Rubrics
 from sevwatch.monitor.story import Story
+from sevwatch.refinement.overrides import SCORING_SESSION
 from sevwatch.rules import Rubric
 from sevwatch.rules.text.markup import plain_text
 from sevwatch.streams.reviewing.desk import Shown
@@ -81,7 +82,11 @@ def whole(shown: Shown, rubrics: Rubrics) -> dict[str, Any]:
         "unchecked": story.case.unchecked,
         "unreadable_fields": sorted(story.case.unreadable),
         "clocks": [clock for each in story.clocks if (clock := _clock(each, story))],
-        "events": [_event(fact, own.get(fact.id) or Text(), story, rubrics) for fact in ticket.facts],
+        "events": [
+            _event(fact, own.get(fact.id) or Text(), story, rubrics)
+            for fact in ticket.facts
+            if not _is_score(fact)
+        ],
         "findings": [as_json(finding, texts) for finding in shown.findings],
     }
 
@@ -93,6 +98,11 @@ def guide(rubric: Rubric) -> dict[str, Any]:
         "version": rubric.version,
         "rules": [{"id": rule.id, "rule": rule.text, "severity": rule.severity} for rule in enforced],
     }
+
+
+def _is_score(fact: Fact) -> bool:
+    """Scores for the fix queue travel as reviews. They are blind too, and have a page of their own."""
+    return isinstance(fact, facts.Reviewed) and (fact.session or "").startswith(SCORING_SESSION)
 
 
 def _evidence(story: Story) -> tuple[Evidence, ...]:

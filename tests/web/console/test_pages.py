@@ -110,6 +110,10 @@ def test_a_day_without_a_value_is_a_gap_in_the_line():
     assert (svg.count('class="line"'), svg.count('class="dot"')) == (1, 4)
 
 
+def test_a_share_of_all_is_the_top_of_its_scale():
+    assert re.findall(r">(\d+%)</text>", daily("", "", [Point(0, 100)], percent).svg) == ["0%", "50%", "100%"]
+
+
 def test_bars_over_a_long_time_add_up_to_the_same_total():
     chart = totals("title", {day * DAY: 3 for day in range(400)})
 

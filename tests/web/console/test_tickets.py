@@ -29,6 +29,15 @@ def test_a_timeline_has_the_call_the_evidence_and_the_arithmetic(unaudited, cons
     assert len(ticket["risk"]["parts"]) == 5
 
 
+def test_scores_and_rechecks_are_not_told_as_answers_or_messages(unaudited, console):
+    unaudited.classified("P3", body=ROUTINE).message("", "bot", id="recheck:1")
+    unaudited.reviewed("P2", "scorer", purpose="calibration", session="scores:1")
+
+    html = console("viewer-1").get("/tickets/view?id=T-1").text
+
+    assert ["Checked again" in html, "Bot wrote" in html, "scorer" in html] == [True, False, False]
+
+
 def test_history_shows_the_rubric_it_was_judged_under(timeline, console):
     timeline.rubric("version: v3").at("09:00").classified("P3", body=TAKEOVER)
     timeline.rubric("version: v5").message("Any news?")
