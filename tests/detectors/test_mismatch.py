@@ -172,7 +172,7 @@ def test_a_category_can_ask_for_consensus_before_paging(timeline):
     ("severity", "keys", "kinds"),
     [
         ("P1", {"body": ROUTINE}, []),
-        ("P1", {"body": "Can I have a free sticker?"}, ["overclassified"]),
+        ("P1", {"body": "Please send me a free sticker."}, ["overclassified"]),
         ("P1", {"body": "A free sticker please. We were hacked."}, []),
         ("P3", {"body": "It rattles."}, REVIEW),
         ("P3", {"fields": {"tier": "gold"}}, []),

@@ -1,17 +1,12 @@
 """A timeline whose alerts go to the stand-ins, on the same clock."""
 
-from functools import cache
-
 import pytest
 
 from sevwatch.alerts.jobs import alert_jobs
 from sevwatch.model.findings import as_json
-from sevwatch.rules import Rubric, load_rubric
 from sevwatch.store.transaction import transact
 from tests.support.standins import StandIns
 from tests.support.timeline import TAKEOVER, Timeline
-
-_default, _restored = cache(load_rubric), cache(Rubric.restore)
 
 
 class Alerting(Timeline):
