@@ -76,10 +76,12 @@ def a_minute(n):
 
 
 MISMATCH = {"rate": exactly(100 / 11), "n": 11}
-OVERRIDE = {"rate": 20, "n": 10}
+# Besides the two errors, the disputed P4 stood at P3 until the expert ruled.
+OVERRIDE = {"rate": 30, "n": 10}
 ERRORS = {"rate": 20, "low": Between(1, 3), "high": Between(55, 70), "n": 10}
 P1_MISSES = {"rate": 50, "low": Between(0, 5), "high": Between(95, 100), "n": 2}
-AGREEMENT = {"rate": 90, "low": Between(55, 56), "high": Between(99, 100), "n": 10}
+# Its three reviews are three pairs, of which one agrees.
+AGREEMENT = {"rate": exactly(1000 / 12), "low": Between(51, 52), "high": Between(97, 98), "n": 12}
 CONFIDENCE = exactly((2 * 0.85 + 8 * 0.95 + 0.55) / 11)
 IN_TIME = {"P1": (50, 2), "P2": (100, 1), "P3": (100, 7), "P4": (100, 1)}
 
@@ -120,7 +122,7 @@ SHOWN = {
     "By agent": row(
         "bot",
         Rule_mismatch=(MISMATCH["rate"], 11),
-        Override=(20, 10),
+        Override=(30, 10),
         Audited_error=(20, 10),
         P1_missed=(50, 2),
         Confidence=(CONFIDENCE, 11),
@@ -138,7 +140,7 @@ SHOWN = {
     | row(
         "bot good",
         Rule_mismatch=(0, 9),
-        Override=(0, 8),
+        Override=(12.5, 8),
         Audited_error=(0, 8),
         P1_missed=(0, 1),
         Confidence=(exactly((8 * 0.95 + 0.55) / 9), 9),
@@ -150,14 +152,14 @@ SHOWN = {
     "Deadline warnings and misses": {"sla_warning": a_minute(1), "sla_missed": a_minute(1)},
     "Time to escalate": {
         f"{severity}: {column}": value
-        for severity, n in {"P1": 1, "P2": 2, "P3": 6, "P4": 1}.items()
+        for severity, n in {"P1": 1, "P2": 1, "P3": 7, "P4": 1}.items()
         for column, value in {"Median": exactly(600), "90th percentile": exactly(840), "n": about(n)}.items()
     },
     "Reviewer agreement": AGREEMENT,
     "Agreement against its target": AGREEMENT | {"target": 90},
     "Audits answered": {"answered": exactly(1000 / 11), "n drawn": 11, "effective n": 10},
     "Waiting for a person": {"reviews": 1, "audits": 1},
-    "Overrides": {"raised": a_minute(1), "lowered": a_minute(1)},
+    "Overrides": {"raised": a_minute(2), "lowered": a_minute(1)},
     "Replicas": {"known": 3, "answering": 3, "with the store": 3},
     "Time since": {"last event": Between(0.1, 300), "trends ran": Between(0, 60), "timer due": 0},
     "Stored": {"open_tickets": 11, "dead_letters": 1},
@@ -165,7 +167,7 @@ SHOWN = {
     "Kafka lag": {"behind": Between(0, 60), "records": 0},
     "Calls": {"P1": a_minute(1), "P2": a_minute(2), "P3": a_minute(7), "P4": a_minute(1)},
     # Pages: the miss and its deadline. Notices: a warning, a low confidence, a disagreement, the P1 rate.
-    "Findings": {"page": a_minute(2), "notify": a_minute(4), "digest": a_minute(2)},
+    "Findings": {"page": a_minute(2), "notify": a_minute(4), "digest": a_minute(3)},
     "Failures": {"timeout": 0},
     "Stated confidence": {"10th percentile": exactly(0.805), "median": exactly(0.93125), "n": about(11)},
     "Oldest unsent message": {"pagerduty": 0, "pagerduty waiting": 0, "kafka topics": 0},
@@ -193,9 +195,11 @@ def fed(stack):
     (stack.folder / "examples/rubric/rubric.yaml").write_text(rubric)
     eventually(lambda: prometheus.value('sevwatch_rubric_info{version="audit-all"}'), "the edited rubric")
     eventually(lambda: prometheus.value("max(sevwatch_rebuilding)") == 0, "the workers to catch up")
+    prometheus.freeze()
     before = SimpleNamespace(
         panels={title: prometheus.panel(title) for title in PANELS}, alerts=prometheus.alerts()
     )
+    prometheus.frozen_at = None
     if (left := -time.time() % DAY) < 2 * MINUTE:
         time.sleep(left)
     now = int(time.time())
@@ -225,22 +229,17 @@ def test_before_any_ticket_no_rate_is_drawn_and_nothing_alerts(fed):
 
 
 def test_every_panel_shows_what_the_traffic_implies(fed):
-    def shown():
-        return {
-            title: {
-                name: value
-                for name, value in fed.prometheus.panel(title).items()
-                if value or name in SHOWN[title]
-            }
-            for title in PANELS
-        }
+    def shown(title):
+        panel = fed.prometheus.panel(title)
+        return {name: value for name, value in panel.items() if value or name in SHOWN[title]}
 
-    deadline = time.monotonic() + 45
-    while (seen := shown()) != SHOWN and time.monotonic() < deadline:
+    wrong, deadline = dict.fromkeys(PANELS), time.monotonic() + 90
+    while wrong and time.monotonic() < deadline:
+        wrong = {title: seen for title in wrong if (seen := shown(title)) != SHOWN[title]}
         time.sleep(1)
 
-    assert {title: seen[title] for title in seen if seen[title] != SHOWN[title]} == {}
-    assert seen.keys() == SHOWN.keys()
+    assert wrong == {}
+    assert SHOWN.keys() == PANELS.keys()
 
 
 def test_the_action_is_marked_at_its_time_on_every_dashboard(fed):

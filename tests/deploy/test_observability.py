@@ -68,7 +68,9 @@ def demo(tmp_path_factory):
         container.start([*COMMAND, "demo", "--days", "12", "--port", str(port), "--data", "/data/store"])
         container.wait_until(lambda: answers(client, "/readyz"))
         arguments = ["--config.file=/etc/prometheus/prometheus.yaml", "--storage.tsdb.path=/prometheus"]
-        yield client, Prometheus(containers, [port], [*arguments, "--web.listen-address=:9090"])
+        prometheus = Prometheus(containers, [port], [*arguments, "--web.listen-address=:9090"])
+        prometheus.freeze()
+        yield client, prometheus
 
 
 def test_the_demos_metrics_pass_prometheuss_lint(demo, tmp_path):
@@ -104,7 +106,8 @@ def test_the_dashboards_tell_the_demos_story(demo):
         models["triage-bot triage-2: Audited error low"] > models["triage-bot triage-1: Audited error high"]
     )
     assert (marks["rollback"] - marks["model_switch"]) / 86_400_000 == pytest.approx(4)
-    assert prometheus.alerts() >= {"MisclassificationHigh", "P1MisclassificationHigh"}
+    prometheus.frozen_at = None
+    assert eventually(lambda: prometheus.alerts() >= {"MisclassificationHigh", "P1MisclassificationHigh"})
     assert eventually(
         lambda: (
             prometheus.value(f"sum({raised})") == len(findings_of(client, kind="critical_underclassified"))

@@ -39,9 +39,14 @@ class Prometheus:
         addresses = {"--web.listen-address=:9090": f"--web.listen-address=127.0.0.1:{port}"}
         container = containers.create("prometheus", {}, mounts, addresses)
         container.start([program("prometheus"), *arguments])
-        self.http = containers.client(port)
+        self.http, self.frozen_at = containers.client(port), None
         container.wait_until(lambda: answers(self.http, "/-/ready"))
         eventually(lambda: self.value("count(count_over_time(sevwatch_store_up[5m]) > 1)") == len(ports))
+
+    def freeze(self):
+        """From now on, answer as of a scrape that succeeded. On a busy machine the latest may not have."""
+        self.frozen_at = None
+        self.frozen_at = eventually(lambda: self.value("max(timestamp(sevwatch_store_up))")) + 0.001
 
     def value(self, expression):
         return next((float(series["value"][1]) for series in self.query(expression)), None)
@@ -49,8 +54,8 @@ class Prometheus:
     def query(self, expression, *, ranged=False):
         for name, value in _VARIABLES.items():
             expression = expression.replace(name, value)
-        now = time.time()
-        span = {"start": now - 2, "end": now, "step": 1} if ranged else {}
+        now = time.time() if self.frozen_at is None else self.frozen_at
+        span = {"start": now - 2, "end": now, "step": 1} if ranged else {"time": now}
         path = "/api/v1/query_range" if ranged else "/api/v1/query"
         answer = self.http.get(path, params={"query": expression} | span).json()
         assert answer["status"] == "success", (expression, answer)
