@@ -1,6 +1,7 @@
 """One worker's memory under a steady live stream, with alerts being sent and its metrics scraped."""
 
 import time
+from itertools import islice
 from statistics import median
 
 from benchmarks.side_by_side.figures import Figure, expect, megabytes, say
@@ -11,19 +12,25 @@ from tests.support.services import Kafka, Redis
 from tests.support.standins import StandIns
 
 _SAMPLES = 120
+_FIRST_BURST = 10_000
+"""Events for each minute of the run. They fill the bounded caches of words, which would look like a leak."""
 _FLAT = 10
-"""Megabytes. Keeping 30 bytes of each event would pass it."""
+"""Megabytes. Keeping 40 bytes of each event would exceed it."""
 
 
 def measure(minutes: float, rate: float) -> list[Figure]:
-    seconds, sent, samples = minutes * 60, 0, []
+    seconds, sent, samples, stream = minutes * 60, int(minutes * _FIRST_BURST), [], events()
     with Kafka() as kafka, Redis() as redis, StandIns() as services:
         settings = services.settings() | {"rubric": RUBRIC, "kafka_session_timeout": "30s"}
         with Cluster(kafka, redis, INPUT_PARTITIONS, **settings) as cluster:
             worker = cluster.start()
             worker.await_logged("assigned")
+            burst = islice(stream, sent)
+            while due := list(islice(burst, 20_000)):
+                cluster.producer.send([event.message(cluster.topic, time.time()) for event in due])
+                cluster.catch_up()
             url, start = worker.url, time.monotonic()
-            for due in paced(events(), rate, seconds, tick=0.5):
+            for due in paced(stream, rate, seconds, tick=0.5):
                 cluster.producer.send([event.message(cluster.topic, time.time()) for event in due])
                 sent += len(due)
                 if len(samples) < (time.monotonic() - start) / seconds * _SAMPLES:
@@ -36,6 +43,8 @@ def measure(minutes: float, rate: float) -> list[Figure]:
     levels = [median(samples[n * sixth : (n + 1) * sixth]) for n in range(6)]
     course = "by sixths of the run: " + ", ".join(f"{level:.0f}" for level in levels)
     return [
-        Figure("soak_worker_mb", max(samples), f"{sent:,} events in {minutes:g} minutes", most=300),
-        Figure("soak_growth_mb", levels[-1] - levels[1], course, most=_FLAT),
+        Figure(
+            "soak_worker_mb", max(samples), f"{minutes:g} minutes; {sent:,} events with the burst", most=300
+        ),
+        Figure("soak_growth_mb", levels[-1] - levels[0], course, most=_FLAT),
     ]
