@@ -15,6 +15,8 @@ from benchmarks.side_by_side.figures import Figure, expect, megabytes, say
 from benchmarks.side_by_side.stream import RUBRIC, events
 from tests.support.processes import COMMAND, environment
 
+_ALONE = ("--jobs", "1")
+
 
 class File(NamedTuple):
     path: Path
@@ -34,9 +36,9 @@ def write(folder: str, tickets: int) -> File:
     return File(path, tickets, lines)
 
 
-def check(file: File) -> Run:
+def check(file: File, *options: str) -> Run:
     """The whole command, start-up included."""
-    command = [*COMMAND, "check", file.path, "--rubric", RUBRIC, "--format", "json"]
+    command = [*COMMAND, "check", file.path, "--rubric", RUBRIC, "--format", "json", *options]
     with TemporaryFile() as output:
         start, most = time.monotonic(), 0.0
         with subprocess.Popen(command, stdout=output, env=environment()) as process:
@@ -67,23 +69,18 @@ def parse(file: File) -> float:
 def measure(tickets: int, rounds: int) -> list[Figure]:
     with TemporaryDirectory() as folder:
         one, tenth, whole = (write(folder, n) for n in (1, tickets // 10, tickets))
+        # A large file is shared among processes and a small one is not, which alone would flatter the ratios.
+        runs = [(tenth,), (whole,), (one, *_ALONE), (tenth, *_ALONE), (whole, *_ALONE)]
         times = []
         for _ in range(rounds):
-            times.append((check(one).seconds, check(tenth).seconds, check(whole).seconds, parse(whole)))
-            say(
-                "check: start-up {:.1f} s, a tenth {:.1f} s, all {:.1f} s; json.loads {:.2f} s".format(
-                    *times[-1]
-                )
-            )
-    start_up, small, large, parsing = map(median, zip(*times, strict=True))
-    net = (large - start_up) / (small - start_up)
+            times.append([*(check(*run).seconds for run in runs), parse(whole)])
+            say("seconds: " + ", ".join(f"{seconds:.2f}" for seconds in times[-1]))
+    small, large, start_up, small_alone, large_alone, parsing = map(median, zip(*times, strict=True))
+    cost = f"{large:.1f} s over {parsing:.2f} s; {large_alone / parsing:.1f} in one process"
+    net = (large_alone - start_up) / (small_alone - start_up)
+    growth = f"{net:.1f} in one process and without the start-up of {start_up:.1f} s"
     return [
-        Figure(
-            "check_cost_vs_json",
-            large / parsing,
-            f"{large:.1f} s and {parsing:.2f} s for {whole.events:,} events",
-            most=8,
-        ),
-        Figure("time_at_10x", large / small, f"{net:.1f} without the start-up of {start_up:.1f} s", most=11),
-        Figure("check_events_per_s", whole.events / large),
+        Figure("check_cost_vs_json", large / parsing, cost, most=8),
+        Figure("time_at_10x", large / small, growth, most=11),
+        Figure("check_events_per_s", whole.events / large, f"{whole.events:,} events, {tickets:,} tickets"),
     ]
