@@ -71,7 +71,7 @@ def test_a_cluster_with_every_option_pages_for_a_miss(namespace, kafka, redis_se
     names = ("kafka_topics", "kafka_findings_topic", "kafka_refinement_topic", "kafka_dead_letter_topic")
     topics = {name: unique("topic") for name in names}
     settings = topics | {"kafka_group": unique("group"), "redis_prefix": unique("prefix")}
-    settings |= {"storm_after": 10**6, "alert_text": False, "reviewer_names": {"U$1": "$(HOME)"}}
+    settings |= {"storm_after": 100, "alert_text": False, "reviewer_names": {"U$1": "$(HOME)"}}
     values = {
         "kafka": {
             "brokers": [kafka.with_sasl],

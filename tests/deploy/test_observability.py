@@ -22,7 +22,7 @@ ONLY_WITH_A_DESTINATION = {
 
 
 def metric_names(text):
-    return set(re.findall(r"\b(?:sevwatch|severity|p1|reviewer|escalation)_\w+(?=[{|])|sevwatch_\w+", text))
+    return set(re.findall(r"\b(?:sevwatch|severity|p1|reviewer|escalation)_\w+(?={)|sevwatch_\w+", text))
 
 
 def test_the_generated_files_are_current():
