@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from sevwatch.rules.text.spec import SignalError
 
 _COMMON = {
-    "en": "the a an and or of to in on at for with from by is are was were be been have has had do does did"
-    " not no i my me we our you your it this that there they can will would please what how why when if"
+    "en": "the a an and or of to in on at for with from by is are was were be been have has had do does"
+    " did not no i my me we our you your it this that there they can will would please what how why when if"
     " but so as all any get need want help thanks thank hi hello should some now up out just",
     "de": "ich nicht und ist das der mein meine meinem meinen wurde wurden ein eine mit auf habe bitte sie wir"
     " jemand konto kann von fur zu sich auch mehr wie sind mir dem gehackt rechnung",
@@ -49,11 +49,10 @@ _SCRIPTS = {
 _KNOWN = frozenset(_WORDS).union(*_SCRIPTS.values())
 # Prose this long without one common word of a covered language is in some other language.
 _LONG_ENOUGH = 8
-_FREQUENT = _WORDS["en"].union(
-    """about after again also am another because before both could day each email every go got he her him his
-    into its last like more new number off one only order other over said same see send sent she since still
-    such than their them then these those through time today two us use used very way week who work""".split()
-)
+_ALSO_FREQUENT = """about after again also am another because before both could day each email every go got he
+    her him his into its last like more new number off one only order other over said same see send sent she
+    since still such than their them then these those through time today two us use used very way week who"""
+_FREQUENT = _WORDS["en"].union(_ALSO_FREQUENT.split())
 
 
 def frequency(word: str) -> float:
@@ -83,7 +82,7 @@ class Languages:
         native = sum(word in self._native for word in words) + len(scripts) - unread
         foreign = len(self._foreign.intersection(words)) + unread
         if not native:
-            return foreign < min(2, len(words) / 3) and len(words) < _LONG_ENOUGH or not words
+            return not words or (foreign < min(2, len(words) / 3) and len(words) < _LONG_ENOUGH)
         return foreign < 2 or (foreign < native / 2 and foreign - unread < 6)
 
     @staticmethod

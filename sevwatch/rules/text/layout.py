@@ -34,13 +34,16 @@ _SIGN_OFF = re.compile(
 )
 # A line under a sign-off is a name, a title or a slogan until it reads as the customer talking again.
 _TALKING = re.compile(
-    r"\b(?:p\.?s|i|my|me|someone|somebody|was|were|got|been|now|also|btw|just|is|are|has|have)\b|^(?:the|our|all|it) (?-i:[a-z])",
+    r"\b(?:p\.?s|i|my|me|someone|somebody|was|were|got|been|now|also|btw|just|is|are|has|have)\b"
+    r"|^(?:the|our|all|it) (?-i:[a-z])",
     re.I,
 )
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me|p\.?s)\b", re.I)
 _LEGAL = re.compile(
-    r"intended (?:recipient|(?:solely|only|exclusively) for|for the (?:sole |exclusive )?(?:use|address|named))"
-    r"|confidentiality (?:notice|note|statement)|^\W{0,9}(?:legal )?(?:disclaimer|notice|caution|warning)\W{0,3}:"
+    r"intended (?:recipient|(?:solely|only|exclusively) for)"
+    r"|intended for the (?:sole |exclusive )?(?:use|address|named)"
+    r"|confidentiality (?:notice|note|statement)"
+    r"|^\W{0,9}(?:legal )?(?:disclaimer|notice|caution|warning)\W{0,3}:"
     r" (?:this|the information|external|e-?mail)|(?:is|are) (?:strictly )?(?:prohibited|forbidden)"
     r"|this (?:e-?mail|message|communication|transmission)[^.]{0,80}(?:confidential|privileged|scanned|virus)"
     r"|if you (?:have )?received? this|accepts? no (?:liability|responsibility)|all rights reserved"
@@ -49,15 +52,17 @@ _LEGAL = re.compile(
     r"|^\W{0,9}(?:be aware|beware)\b|(?:does|do) not accept (?:any )?(?:liability|responsibility)"
 )
 # Every legal phrase has one of these, and looking for them first is ten times quicker.
-_LEGAL_STEMS = (
-    "intended confidential privileged scanned virus disclaimer notice caution warning prohibited forbidden"
-    " receive liability responsibility reserved never originated unlawful ware reminder tip:"
-).split()
+_LEGAL_STEMS = re.findall(
+    r"\S+",
+    """intended confidential privileged scanned virus disclaimer notice caution warning prohibited forbidden
+    receive liability responsibility reserved never originated unlawful ware reminder tip:""",
+)
 _POINTER = re.compile(r"\b(?:below|fyi|fwd?|forward(?:ed|ing)?|passing (?:this )?on|see this)\b", re.I)
 _RELAYED_SUBJECT = re.compile(r"\s*+(?:re|fwd?|aw|wg)\s?:", re.I)
 _FENCE = re.compile(r"```|\{(?:code|noformat)(?::[^{}]{0,80})?\}")
 _LOG_LINE = re.compile(
-    r"\[?\d{2,4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d\S*+ ++\[?[A-Z]{4,7}\b|\[(?:INFO|WARN|WARNING|ERROR|DEBUG)\]"
+    r"\[?\d{2,4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d\S*+ ++\[?[A-Z]{4,7}\b"
+    r"|\[(?:INFO|WARN|WARNING|ERROR|DEBUG)\]"
     r"|at [\w$.<>/]++\(|(?:Caused by: )?(?:[a-z]\w*+\.){2,12}[A-Z][\w$]*+:|File \"[^\"]++\", line \d"
 )
 _ITEM = re.compile(r"[ \t]*+(?:[-*•–]|\d{1,2}[.)] |[A-Z][\w /'-]{0,40}+\??: )")

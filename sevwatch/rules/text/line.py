@@ -11,6 +11,8 @@ from sevwatch.rules.text.sieve import Sieve
 from sevwatch.rules.text.signals import Signal
 from sevwatch.rules.text.spec import Doubt
 
+_JOINS_CLAUSES = frozenset({"but", "and", "or", "also"})
+
 
 class Finder(NamedTuple):
     """Finds every pattern of a rubric: the sieve whether it may match, the runs where."""
@@ -57,5 +59,8 @@ class Line:
     def _parse(self) -> tuple[Sentence, Matcher]:
         sentence = Sentence(self.text)
         negations = {position for position, word in enumerate(sentence.words) if word in NEGATIONS}
-        self._parsed = sentence, Matcher(self._finder.runs.locate(self._codes), sentence.breaks, negations)
+        openings = {0, *sentence.breaks, *sentence.line_starts}
+        openings |= {position + 1 for position, word in enumerate(sentence.words) if word in _JOINS_CLAUSES}
+        places = self._finder.runs.locate(self._codes)
+        self._parsed = sentence, Matcher(places, sentence.breaks, openings, negations)
         return self._parsed

@@ -31,11 +31,14 @@ class Runs:
 
 
 class Matcher:
-    def __init__(self, places: dict[str, list[Span]], breaks: Set[int], negations: Set[int]) -> None:
-        """`breaks` are the words that start a clause, which no gap reaches over."""
+    def __init__(
+        self, places: dict[str, list[Span]], breaks: Set[int], openings: Set[int], negations: Set[int]
+    ) -> None:
+        """`breaks` are the words that start a clause, which no gap reaches over. `^` needs `openings`."""
         self._places = places
         self._present = frozenset(places)
         self._breaks = breaks
+        self._openings = openings
         self._negations = negations
         self._spans: dict[Choice, list[Span]] = {}
 
@@ -56,7 +59,7 @@ class Matcher:
                 return set()
         reached = set(self.spans(chain[0].choice))
         if chain[0].opens_clause:
-            reached = {span for span in reached if not span[0] or span[0] in self._breaks}
+            reached = {span for span in reached if span[0] in self._openings}
         for step in chain[1:]:
             starting: dict[int, list[Span]] = {}
             for span in self.spans(step.choice):

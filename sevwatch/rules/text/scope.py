@@ -15,7 +15,8 @@ _LOOK = 20
 
 def _cues(text: str) -> re.Pattern[str]:
     """Comma-separated cues, to be searched for in words joined and surrounded by single spaces."""
-    return re.compile(f" (?:{'|'.join(' '.join(cue.split()) for cue in text.split(','))})(?= )")
+    cues = (" ".join(cue.split()).replace("| ", "|") for cue in re.split(r",\s", text))
+    return re.compile(f" (?:{'|'.join(cues)})(?= )")
 
 
 def _set(text: str) -> frozenset[str]:
@@ -29,83 +30,73 @@ _TRANSPARENT = _set("""a an the any my our your their this that these those it t
     indication reason seem seems appear appears look looks seen aware kind sort case such""")
 _BELIEF = _set("""think thinks believe suspect saying claiming suggesting evidence sign signs indication
     reason seem appear look like that mean""")
-_STOPS_NEGATION = _set("""and so since as then now when after until while how why who what where which me
+_STOPS_NEGATION = _set("""and so since then now when after until while how why who what where which me
     please help sure idea know understand only just joke joking kidding happy ok okay acceptable good fair
-    work working works anymore again longer doubt wonder realize realized notice noticed in on can""") - {
-    "as"
-}
+    work working works anymore again longer doubt wonder realize realized notice noticed in on can""")
 _SUBJECTS = _set("i we he she they someone my our your the it there this all everything everyone")
 _NOT_A_DENIAL = _cues("can not, could not, will not, or not, why not, if not, no longer")
 
 _UNCERTAIN = _cues("""(?:sure|know|tell|wonder|wondering|check|see|confirm|idea|unsure|verify|out)
     (?:me |us )?(?:if|whether), as if, whether, is it possible (?:that|someone), maybe, perhaps, possibly,
     possible, potential, (?:might|may|could) (?:have|be), (?:worried|afraid|concerned|scared|fear),
-    (?:i|we) (?:thought|assumed|feared), (?:was|were) (?:sure|convinced|certain), i hear, (?:i|we) said""")
-_HYPOTHETICAL = _cues(
-    """if, unless, in case, incase, in the event, suppose, supposing, imagine,
-    hypothetical(?:ly)?, theoretically, in theory, let us say, like i am, lets say, what happens, what would, were to,
-    should (?:someone|anyone|there|we ever|i ever|my|our|a|an), prevent(?:s|ing|ion)?, avoid(?:ing)?,
-    protect(?:s|ed|ing|ion)?(?: \\w+){0,3} (?:against|from), (?:guard|insured?|insurance|defend) against,
-    (?:risk|risks|chance|chances|possibility|fear|likelihood) of, (?:not|never) want, not afford, what to do when, make sure, ensure,
-    so that, before (?:someone|anyone|it|we|they|there), (?:policy|policies|procedure|process|plan|sla|
-    coverage|liability|protocol) (?:on|for|about|regarding|around|when|after|during), do you (?:cover|offer|
-    notify|handle|have a), how (?:do|does|would|will|quickly|soon|fast) (?:do |would |will )?you,
-    have you (?:ever|had), would hate, (?:could|can|might|may|would) (?:lead to|cause|result in|allow),
-    (?:would|will) be, one day, someday, stop(?: \\w+)? from, (?:safe|secure) from""".replace("|\n    ", "|")
-)
+    (?:i|we) (?:thought|assumed|feared|said|hear), (?:was|were) (?:sure|convinced|certain)""")
+_HYPOTHETICAL = _cues(r"""if, unless, in case, incase, in the event, suppose, supposing, imagine,
+    hypothetical(?:ly)?, theoretically, in theory, let us say, like i am, lets say, what happens, what would,
+    were to, should (?:someone|anyone|there|we ever|i ever|my|our|a|an), prevent(?:s|ing|ion)?, avoid(?:ing)?,
+    protect(?:s|ed|ing|ion)?(?: \w+){0,3} (?:against|from), (?:guard|insured?|insurance|defend) against,
+    (?:risk|risks|chance|chances|possibility|fear|likelihood) of, (?:not|never) want, not afford,
+    what to do when, make sure, ensure, so that, before (?:someone|anyone|it|we|they|there),
+    (?:policy|policies|procedure|process|plan|sla|coverage|liability|protocol)
+    (?:on|for|about|regarding|around|when|after|during), do you (?:cover|offer|notify|handle|have a),
+    how (?:do|does|would|will|quickly|soon|fast) (?:do |would |will )?you, have you (?:ever|had), would hate,
+    (?:could|can|might|may|would) (?:lead to|cause|result in|allow), (?:would|will) be, one day, someday,
+    stop(?: \w+)? from, (?:safe|secure) from""")
 # People often report their own trouble as "what do I do if…".
-_ADVICE = _cues("""what (?:do|should|can|shall|must) (?:i|we)(?: need to)? do (?:if|when), what to do (?:if|when),
-    what (?:steps|actions?) (?:do|should|can) (?:i|we) take if, who (?:do|should|can) (?:i|we) (?:contact|call) if""")
+_ADVICE = _cues("""what (?:do|should|can|shall|must) (?:i|we)(?: need to)? do (?:if|when), what to do if,
+    what (?:steps|actions?) (?:do|should|can) (?:i|we) take if,
+    who (?:do|should|can) (?:i|we) (?:contact|call) if""")
 _SUSPECTS = _cues("if (?:i|we) (?:think|believe)")
-_AWAITED = re.compile(
-    r" (?:when|once|until|till|soon as|hope|need|want|before) (?:\w+ ){0,3}(?:is|are|been|gets?|be) "
-    r"(?:\w+ )?(?:resolved|sorted|fixed|settled|restored|refunded|back|working|closed)(?= )"
-)
+_AWAITED = _cues(r"""(?:when|once|until|till|soon as|hope|need|want|before)(?: \w+){0,3}
+    (?:is|are|been|gets?|be)(?: \w+)? (?:resolved|sorted|fixed|settled|restored|refunded|back|working|
+    closed)""")
 # "If I log in I see…" tells what happens, and "sorry if…" supposes nothing.
 _NOT_A_SUPPOSITION = _cues("""(?:sorry|apologies|appreciate it|grateful|great|even) if,
     if (?:you|i) (?:can|could|look|check|log|open|click|go|try|refresh), if possible""")
-_NEW_STATEMENT = _cues(
-    "and now, and today, so now, and then i, and i (?:just|have|am), as my, since my,"
-    " also(?= (?:i|we|my|our|someone|there|all|the) )"
-)
+_NEW_STATEMENT = _cues("""and now, and today, so now, and then i, and i (?:just|have|am), as my, since my,
+    also(?= (?:i|we|my|our|someone|there|all|the) )""")
 _MODAL = _cues("""(?:could|would|might|may|will|should)(?: ever| easily| potentially)?(?! not| have| see),
     can(?= be| cause| lead| result| happen| occur| get (?!in))""")
-_WOULD_DO = re.compile(" (?:would|could|may|might) (?:be able|lose|be (?:lost|exposed|affected)|cause|lead) ")
+_WOULD_DO = _cues("(?:would|could|may|might) (?:be able|lose|be (?:lost|exposed|affected)|cause|lead)")
 # "I will file a chargeback" states what the customer means to do.
 _INTENT = _cues("(?:i|we) will, why (?:can|could|would|will)")
-_QUESTION = re.compile(
-    r" (?:(?:has|have|was|were|is|are|did|am|can|could) (?:i|we|my|our|someone|anyone|this|it|there|the|you|your"
-    r"|other|a)|do|does|will|would|which|how (?:many|much|long|often|do your)|what (?:is|are) (?:the|your)) (?!not )"
-)
+_QUESTION = _cues("""(?:has|have|was|were|is|are|did|am|can|could) (?:i|we|my|our|someone|anyone|this|it|
+    there|the|you|your|other|a), (?:do|does|will|would)(?! not), which, how (?:many|much|long|often|do your),
+    what (?:is|are) (?:the|your)""")
 # "Do you know why all our files are gone?" asks about something that it takes as a fact.
 _PRESUPPOSES = _cues("why, that, know, aware, realize, help, explain, how, as, since, after, who")
-_REQUEST = re.compile(
-    r" (?:can|could|would|will|should|may) (?:someone|anyone|a|an|other|another|people) "
-    r"| (?:will|would) (?:the|my|our|your|we|i) "
-)
+_REQUEST = _cues("""(?:can|could|would|will|should|may) (?:someone|anyone|a|an|other|another|people),
+    (?:will|would) (?:the|my|our|your|we|i)""")
 
-_LONG_AGO = _cues("""last (?:year|spring|summer|autumn|fall|winter), (?:years?|months) (?:ago|back),
-    back in (?:\\d{4}|january|february|march|april|may|june|july|august|september|october|november|december),
-    in (?:19|20)\\d\\d, a while (?:ago|back), long (?:time )?ago, in the past(?! \\w+ (?:hours|days|minutes))
-    (?!hour|day|week)\\w+, used to (?:be|have|get), (?:previous|old|last) (?:provider|bank|vendor|employer|job|host)""")
+_LONG_AGO = _cues(r"""last (?:year|spring|summer|autumn|fall|winter), (?:years?|months) (?:ago|back),
+    back in (?:\d{4}|january|february|march|april|may|june|july|august|september|october|november|december),
+    in (?:19|20)\d\d, a while (?:ago|back), long (?:time )?ago, years since, used to (?:be|have|get),
+    in the past(?! (?:\w+ )?(?:minute|hour|day|week)),
+    (?:previous|old|last) (?:provider|bank|vendor|employer|job|host)""")
 _PRESENT = _cues("is, are, has, have, am, can")
 _LAST_YEARS = re.compile("last year['’]?s", re.I)
-_SETTLED = _cues(
-    """(?:was|been|is|got|all|now|since|already|long)(?: now| all| since| fully| long)?
+_SETTLED = _cues(r"""(?:was|been|is|got|all|now|since|already|long)(?: now| all| since| fully| long)?
     (?:resolved|sorted|fixed|settled), false alarm, never mind, nevermind,
-    (?:thanks|thank you)(?: \\w+){0,4} for (?:\\w+ly )?(?:fixing|resolving|sorting|restoring|recovering|
-    refunding|handling), (?:is|are|came) back (?:up|online|to normal)""".replace("|\n    ", "|")
-)
-_STILL = _cues(
-    "again, still, today, yesterday, tonight, this morning, last night, right now, just, not, never"
-)
-_HEARSAY = _cues("""(?:read|heard|reading|hearing) (?:about|that|of|an|a|in|on), (?:in|on) the news,
+    (?:thanks|thank you)(?: \w+){0,4} for (?:\w+ly )?(?:fixing|resolving|sorting|restoring|recovering|
+    refunding|handling), (?:is|are|came) back (?:up|online|to normal)""")
+_STILL = _cues("""again, still, today, yesterday, tonight, this morning, last night, right now, just,
+    not(?! a problem), never""")
+_HEARSAY = _cues("""(?:read|heard|reading|hearing) (?:about|that|of|an|a|in|on),
+    (?:in|on) the (?:news|television|tv|radio),
     (?:article|podcast|documentary|headline|webinar|novel|movie|essay|thesis|blog post) (?:about|on|where)""")
 _DENIALS = _set("no none false nope never n negative 0")
 _TURNS = _set("but however also separately unfortunately meanwhile anyway ps btw")
-_FRESH = _cues(
-    "today, tonight, this morning, last night, right now, by the way, (?:another|other|more|new) (?:thing|issue|problem)"
-)
+_FRESH = _cues("""today, tonight, this morning, last night, right now, by the way,
+    (?:another|other|more|new) (?:thing|issue|problem)""")
 
 
 def first_turn(sentence: Sentence, start: int) -> int | None:
@@ -142,6 +133,8 @@ def doubt(sentence: Sentence, start: int, end: int) -> Doubt | None:
         return "hearsay"
     if end not in sentence.breaks and _WOULD_DO.match(_joined(words[end : end + 3])):
         return "hypothetical"
+    if sentence.is_cited(start, end):
+        return "cited"
     last_words = _joined(words[max(opening, start - 3) : end])
     asked = sentence.text.endswith("?") and _QUESTION.match(through) and not _PRESUPPOSES.search(before)
     if asked or _UNCERTAIN.search(lead + matched[1:]):

@@ -8,6 +8,7 @@ from sevwatch.rules.text.spelling import words_of
 
 EXCERPT = 300
 _CHUNK = re.compile(r"\S+")
+_CITED = re.compile('["“][^"“”]{1,40}+["”]')
 _OPENS_A_CLAUSE = frozenset({"but", "however", "although", "though", "whereas", "because"})
 _CLOSES_A_CLAUSE = (",", ";", ")", "…", "—", "–")
 _ITEMS = 5
@@ -48,7 +49,7 @@ class Sentence:
         return self._edges[index - 1], self._edges[index]
 
     def statement_at(self, position: int) -> int:
-        """Where the clause starts, or for an item of "no fire, smoke or sparks" the clause that opens the list."""
+        """Where the clause starts or, for an item of "no fire, smoke or sparks", where the list does."""
         index = bisect_right(self._edges, position) - 1
         last = index
         while last < min(index + _ITEMS, len(self._edges) - 2) and not self._ends_a_list(last):
@@ -78,6 +79,12 @@ class Sentence:
         """The last character of what precedes a word, such as the colon of a form's label."""
         offset = self._offsets[position]
         return self.text[max(0, offset - 8) : offset].rstrip()[-1:]
+
+    def is_cited(self, start: int, end: int) -> bool:
+        """Whether the words open a short quotation, as the wording of a label or an error does."""
+        return bool(
+            (cited := _CITED.match(self.text, self._offsets[start])) and cited.end() > self._offsets[end - 1]
+        )
 
     def excerpt(self, position: int) -> str:
         """The sentence, or of a long one the whole words around a position."""

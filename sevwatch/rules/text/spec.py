@@ -11,7 +11,7 @@ from sevwatch.model.policy import Section
 
 Path = tuple[str | int, ...]
 Reach = Literal["clause", "sentence", "passage", "message"]
-Doubt = Literal["negated", "hypothetical", "advice", "uncertain", "resolved", "hearsay"]
+Doubt = Literal["negated", "hypothetical", "advice", "uncertain", "resolved", "hearsay", "cited"]
 
 
 class SignalError(UserError):

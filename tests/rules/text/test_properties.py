@@ -10,18 +10,10 @@ from sevwatch.rules.text.shortlist import Shortlist
 from sevwatch.rules.text.sieve import Sieve
 
 CASES = Path(__file__).parents[2] / "cases"
-PIECES = [
-    *"we were hacked|someone changed my password|not|no|if|or|all our files are gone|Hacked|No|smoke".split(
-        "|"
-    ),
-    *"\n|\n\n|> |, |. |? |: |(|)|-|```|<p>|<blockquote>|&nbsp;|Regards,\n|Re: |'|\u200b|é|ß|İ|ﬁ|²|١٢|漢|\x00".split(
-        "|"
-    ),
-    "\ud800",
-    "callMeMaybe()",
-    "1,000",
-    " ",
-]
+WORDING = "we were hacked|someone changed my password|not|no|if|or|but|all our files are gone|Hacked|No|smoke"
+LAYOUT = "\n|\n\n|> |, |. |? |: |(|)|-|```|<p>|<blockquote>|&nbsp;|Regards,\n|Re: |'|\"| "
+ODDITIES = "\u200b|é|ß|İ|ﬁ|²|١٢|漢|\x00|\ud800|callMeMaybe()|a_b|1,000"
+PIECES = f"{WORDING}|{LAYOUT}|{ODDITIES}".split("|")
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=25).flatmap(
     lambda pieces: st.sampled_from([" ".join(pieces), "".join(pieces)])
 )

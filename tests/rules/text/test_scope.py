@@ -44,6 +44,7 @@ def read(scanner_of):
         ("Do you know why we were hacked?", "meant"),
         ("We were hacked two years ago", "resolved"),
         ("We were hacked last year and again today", "meant"),
+        ('The "data breach" template is ugly', "cited"),
         ("I read about the data breach", "hearsay"),
     ],
 )

@@ -27,4 +27,4 @@ signals:
       - legal action
       - sue you
     excluding: [angry birds]
-    even_if: [resolved]
+    even_if: [resolved, cited]

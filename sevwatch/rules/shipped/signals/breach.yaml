@@ -5,14 +5,14 @@ words:
     cdn, firewall, vpn, pipeline, runner, checkout, installer, package, firmware, plugin, terminal, =pc,
     production, backend, console, cloud, bucket, vm, container, share, workstation, =nas, desktop, printer,
     kiosk, switch, hypervisor, extension, theme, rack, modem, gateway, platform, tenant, app, portal, sdk,
-    library, image, registry, mailserver, controller, plc, scada]
+    library, image, registry, mailserver, controller, plc, scada, video, cctv, build machines]
   attack_tool: [ransomware, webshell, web shell, backdoor, keylogger, rootkit, cryptominer, miner, xmrig,
     reverse shell, remote shell, skimmer, malware, trojan, spyware, botnet, infostealer, stealer, worm,
     cobalt strike, mimikatz, command and control, c2, beaconing, malicious, obfuscated, infected,
     mining crypto, mining monero, mining bitcoin, crypto mining, cryptomining, virus on, virus in,
     cryptojacking, rat installed, sniffer, implant, exploit, zero day, 0day, payload, fake update,
     fake browser, dropper, phishing page, phishing kit, phishing pages, memory scraper, ram scraper,
-    remote control software, remote access tool]
+    remote control software, remote access tool, encryptor, wiper, postinstall]
   attack:
     - exploited|exploiting|exfiltrate|exfiltration|intrusion
     - infiltrated|tampered|injected|ddos|poisoned|backdoored
@@ -57,6 +57,7 @@ words:
     - sample ~3 our|your ~2 data|database|records
     - ransom|extort|extortion|blackmail|decryptor
     - pay|buy|bitcoin|btc ~6 decrypt|decryption
+    - read-me|readme to recover|restore|decrypt
   files_locked:
     - file|document|share|drive|everything|folder|server ~6 encrypted|renamed|scrambled
     - file ~8 end|ending in|with
@@ -145,6 +146,8 @@ words:
     - auth|login ~1 module|code|script|page ~3 modified|altered|patched
     - root|admin user|account created
     - <stranger> ~3 moving|controlling|typing|copying|planted
+    - <stranger> is|are inside
+    - <stranger>|they ~1 move|speak|talk ~3 cameras|speaker
   forensic: [edr, siem, soc, waf, ids, crowdstrike, defender, guardduty, cloudtrail, audit log, access log,
     auth log, forensic, ioc, indicators, domain controller, active directory, blacklisted, blocklisted,
     deceptive, safe browsing, abuse report, abuse complaint, paste site, pastebin, dark web, vulnerability,
@@ -192,7 +195,7 @@ signals:
     description: The customer says that they were hacked, or describes an intrusion.
     includes: [circumstances]
     patterns:
-      - <is>|get ~1 hacked|pwned|defaced
+      - <is>|get <really>|just|probably|clearly|recently? hacked|pwned|defaced
       - <account>|<system>|email hacked
       - <stranger>|they ~2 hacked
       - had|have|suffered|detected|is|was|been|report ~2 security|data breach
@@ -221,6 +224,7 @@ signals:
       <disowned>|<none_of_us>: 3
       <unfamiliar>|<far_away>|<by_itself>: 2
       <stranger>|<denial>: 1
+      <technical>: 0
       <my>|your|all|every ~2 <system>: 1
     at_least: 7
     excluding: [<hack_idiom>, <known_someone>]
@@ -232,7 +236,7 @@ signals:
     includes: [security_breach, circumstances_for_review]
     patterns:
       - security|data breach
-    at_least: 5
+    at_least: 4
     unless: [<at_play>]
     unless_anywhere: [<all_clear>, <make_believe>]
-    even_if: [uncertain]
+    even_if: [uncertain, cited]

@@ -68,6 +68,8 @@ words:
     - please ~1 erase|delete|close my|all|the|this
     - ^can|could|may|should|shall i|we
     - and|so|also|or|please|hi|hello|how can|could|may|should i|we
+    - ^where can|do i|we
+    - any chance|way
   reassured:
     - is|are|am|was|were|been|works|working|looks|seems|all ~1 fine|ok|okay|perfect|unaffected|intact|harmless
     - otherwise|perfectly|totally ~1 fine|ok|okay|perfect|unaffected|intact|harmless
@@ -109,6 +111,9 @@ words:
     - cosmetic|minor|annoying|nitpick|niggle|low-priority
     - workaround|haha|lmao|funny|hilarious|delicious|joking
     - lol
+    - is up and
+    - thankfully|relieved
+    - not a problem since
   secondhand:
     - in|on the news|radio|paper|=tv|telly
     - another|other|different|rival|previous|old brand|provider|network|vendor|supplier|manufacturer|bank|app
@@ -127,6 +132,7 @@ words:
     - i saw the|a news|story|article
     - i|we read|heard about|that|an-article|a-story
     - i|we saw an-article|a-story|a-video|a-post
+    - on the television
   formalities:
     - questionnaire|attestation|due-diligence|rfp|soc-2|soc2|iso-27001|auditors|certification|procurement|=dpa
     - describe|outline|state|detail your|the|how|any
@@ -136,7 +142,6 @@ words:
     - pen|penetration test
     - comparing|evaluating providers|vendors|options|plans
     - for the|our|my contract|records|files|audit|auditor|insurer
-    - template|wording|typo|tooltip|badge|icon|thumbnail|documentation|tutorial|webinar|paperback
     - dropdown|drop-down|checkbox|poster|leaflet|podcast|auto-reply|out-of-office
     - planning|scheduled|planned|upcoming|next-quarter
     - risk assessment
@@ -146,6 +151,10 @@ words:
     - applying for the|a ~2 role|job|position
     - test plan|hook|case
     - for qa|testing
+    - tooltip|wording|typo|badge|icon|thumbnail|documentation|tutorial|webinar|paperback
+    - template text|wording
+    - email|message|page|letter template
+    - automatic reply
   own_doing:
     - my|our own? fault|mistake|bad
     - on purpose
@@ -153,10 +162,11 @@ words:
     - i|we just? changed|rotated|switched|enabled|moved|replaced|upgraded|reset my|our
     - new phone|laptop
     - i|we ~1 requested|added|ordered|created|removed|deleted ~4 myself|ourselves|my-own|our-own
-    - my|our own ~1 vpn|laptop|phone|key|device
     - my vpn
     - i keep deleting
     - i|we ~1 accidentally|mistakenly|forgot|misread|intentionally|deliberately
+    - my|our own ~1 vpn|key
+    - i typed ~3 wrong
   # A developer describing code, not a customer describing harm.
   engineering:
     - unit|integration|flaky|failing test
@@ -172,12 +182,18 @@ words:
     - jenkins|jvm|jdk|mutex|enum|boolean|regression|repro
     - user-agent|nightly-build|safe-mode|build-id|devtools
     - stack-trace|traceback|assertion|testcase|test-case|bugzilla
-    - java|python|npm|xml|yaml|css|regex|param
     - config-option|javac|gcc|cmake|junit|pytest|hadoop|protobuf|symlink
     - exception|nullpointerexception|npe|variable|parameter|implementation|cve
     - memory|heap|buffer|cpu ~1 pressure|usage|allocation|leak
     - buffer|rpc|daemon|stdout|stderr|syntax|segfault|segmentation-fault|deadlock|race-condition
-    - ^fix|fixes|fixed|bump|implement|refactor|backport ~1 <code_name>|various|issue|bug|typo|crash|build|test|warning|support|version
+    - ^fix|fixes|fixed|bump|implement|refactor|backport ~1 <code_name>|various|issue|bug|typo|crash|build|test
+    - ^fix|fixes|fixed|bump|implement|refactor|backport ~1 warning|support|version
+    - java|python|xml|yaml|css|regex|param|javac|gcc|cmake|junit|pytest|hadoop|protobuf|symlink
+  # Milder talk of software, as in any bug tracker.
+  technical: [directory, memory, config, configuration, function, library, module, flag, option, default,
+    version, build, test, tests, bug, implement, plugin, extension, browser, tab, toolbar, dialog, menu,
+    render, editor, command, cli, syntax, query, cluster, node, replica, kernel, runtime, jar, logic,
+    behavior, behaviour, attribute, metadata]
 
   # The customer says that it is over, or never was.
   all_clear:
@@ -252,6 +268,7 @@ signals:
       <formalities>: -3
       <own_doing>: -2
       <engineering>: -3
+      <technical>: -1
       <test_system>: -3
       <at_play>: -3
     # Questions that ask for help with the trouble itself.
@@ -270,3 +287,4 @@ signals:
     context:
       <everyday_request>: -2
       <reassured>: -2
+      <technical>: 0

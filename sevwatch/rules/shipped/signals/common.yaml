@@ -38,6 +38,7 @@ words:
     - guy|man|person|someone on discord|telegram|instagram|whatsapp
     - different|another|strange man|woman|guy
     - caller|an-unknown|researcher
+    - unknown|random|unauthorized|unidentified people|persons
   # The "someone" who is a colleague, or support.
   known_someone:
     - someone at|from|in|on your|support|customer|billing|sales
@@ -80,6 +81,7 @@ words:
     - is|was|are|were not theirs|any-of-our|any-of-us
     - none of which i|we
     - mine ends|is-different
+    - can not be her|him|me|them
   none_of_us:
     - none|neither of us
     - no one here
@@ -155,6 +157,7 @@ words:
     - ^never been to
     - at a time i was
     - never been to ~1 <far_away>
+    - is on a plane|flight
   disowned: [<not_me>, <i_did_not>, <without_consent>, <not_known>]
   # Weaker than disowning: the customer only says that something is unlike them.
   denial:

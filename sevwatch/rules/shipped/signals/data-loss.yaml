@@ -52,7 +52,6 @@ words:
     - grey|gray|black|blank|broken squares|boxes|thumbnails|images|pages
     - copy|backup|version|snapshot ~1 over ~2 live|production|current|my|our
     - rolled|reverted|set back
-    - squashed|truncated|flattened|unreadable|garbled|gibberish|mojibake|will-not-open|corrupt
     - storage|usage ~2 0|zero
     - is an empty folder|project|file
     - gone|went|dropped from <large_number> to
@@ -67,9 +66,21 @@ words:
     - is at 0|zero
     - none of ~5 saved|stored|recorded
     - cleared it out
+    - squashed|truncated|flattened|unreadable|garbled|gibberish|mojibake
+    - has|have zero|0|only-me
+    - object|file|document|record not found
+    - never arrived in
+    - revisions|history|versions ~2 empty|nothing
   data_destroyed:
     - <data> ~6 <gone>
     - <destroyed> ~4 <data>
+  everything_lost:
+    - all|entire|whole of? <my> ~2 <data> ~4 gone|vanished|disappeared|wiped|erased|deleted|destroyed|lost
+    - <my> ~2 <data> ~3 all|completely|totally|entirely|permanently gone|vanished|wiped|erased|deleted|lost
+    - wiped|erased|deleted|destroyed|lost|overwrote all|entire|whole of? <my> ~2 <data>
+    - production|live|customer|<my> ~1 database ~3 wiped|dropped|erased|destroyed|gone|deleted
+    - wiped|erased|deleted|destroyed|dropped <my> ~1 production|live ~1 <data>
+    - we|i ~1 have|had|suffered|experiencing|experienced|seeing ~2 data loss
   destroyed: [wiped, erased, deleted, destroyed, purged, overwrote, overwritten, corrupted, lost, dropped,
     truncated, nuked, ate, deleting, wiping, erasing, overwriting, corrupting, blanked, removed, purging,
     formatted, reformatted, reinitialized, destroying, discarding, discarded, terminated, shredded, collapsed,
@@ -130,6 +141,11 @@ words:
     - recovery ~2 find nothing
     - only asset
     - cloud|backup copy also
+    - no undo
+    - was|were not kept
+    - local copies ~2 purged|deleted|removed
+    - no longer own|have-the
+    - ^nowhere
   caused_by:
     - your|the|after|since ~2 update|upgrade|migration|sync|maintenance|cleanup|rollover|incident|import
     - your|the|after|since ~2 restore|job|script|release|merge|reboot|failover|crash
@@ -145,9 +161,8 @@ words:
     late wife, passed away, contracts, clinical, study]
   trifle: [setting, preference, streak, basket, cart, wishlist, theme, layout, width, shortcut, bookmark,
     filter, badge, emoji, playlist, cache, cookie, button, icon, menu, tab, sidebar, toolbar, widget, option,
-    allowance, favorites, favourites, score, parcel, package, luggage, delivery, refund, 5gb, 10gb, 20gb,
-    data plan, recently opened, recent list, home screen, notification, reminder, coupon, discount, points,
-    weight]
+    allowance, favorites, favourites, score, parcel, package, luggage, delivery, refund, recently opened,
+    recent list, home screen, notification, reminder, coupon, discount, points, weight]
   loss_idiom:
     - lost ~2 password|patience|track|count|faith|trust|interest|time|access|connection|signal|sales|business
     - lost ~2 hours|way|card
@@ -157,6 +172,10 @@ words:
     - want|like|need|request|have|get|confirm|ensure ~5 deleted|erased|wiped|purged|destroyed
     - order|product|customer|booking|transaction|account ~3 missing|lost
     - lost ~3 customer|order
+    - no backup needed|required|necessary
+    - like it|them|everything ~1 wiped|deleted|erased
+    - lost property|and-found
+    - installer|download ~3 corrupted|corrupt
   # The deletion was wanted, or has been undone.
   no_loss:
     - on purpose
@@ -173,19 +192,14 @@ words:
     - certificate of destruction
     - i|we have a|my|our? ~1 backup|copy|copies of|on|at|so|already
     - was|is all backed up
+    - 1gb|2gb|5gb|10gb|20gb|data-allowance|data-plan|mobile-data
 
 signals:
   data_loss:
     description: A large part of the customer's data is gone, or some is gone for good.
     includes: [circumstances]
-    patterns:
-      - all|entire|whole of? <my> ~2 <data> ~4 gone|vanished|disappeared|wiped|erased|deleted|destroyed|lost
-      - <my> ~2 <data> ~3 all|completely|totally|entirely|permanently gone|vanished|wiped|erased|deleted|lost
-      - wiped|erased|deleted|destroyed|lost|overwrote all|entire|whole of? <my> ~2 <data>
-      - production|live|customer|<my> ~1 database ~3 wiped|dropped|erased|destroyed|gone|deleted
-      - wiped|erased|deleted|destroyed|dropped <my> ~1 production|live ~1 <data>
-      - we|i ~1 have|had|suffered|experiencing|experienced|seeing ~2 data loss
     clues:
+      <everything_lost>: 9
       massive|total|complete|major|permanent data loss: 6
       <data_destroyed>: 3
       <emptied>: 3
@@ -202,15 +216,17 @@ signals:
       <no_loss>: -4
     at_least: 6
     excluding: [<loss_idiom>]
-    unless: [<test_system>, <at_play>, <formalities>, <engineering>]
-    unless_anywhere: [<all_clear>, <make_believe>, <secondhand>, <no_loss>, <trifle>]
+    unless: [<test_system>, <at_play>, <formalities>]
+    unless_anywhere: [<all_clear>, <make_believe>, <secondhand>, <no_loss>]
+    even_if: [cited]
 
   possible_data_loss:
     description: Data is missing, and it is not clear how much or whether it can come back.
     includes: [data_loss, circumstances_for_review]
     patterns:
+      - <everything_lost>
       - <my> ~1 data|files|records|documents|photos|projects|database ~2 gone|vanished|disappeared|wiped|erased
     at_least: 5
     unless: [<test_system>, <at_play>]
     unless_anywhere: [<all_clear>, <make_believe>, <no_loss>]
-    even_if: [uncertain]
+    even_if: [uncertain, cited]

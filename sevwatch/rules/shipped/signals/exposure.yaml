@@ -123,6 +123,7 @@ words:
     - each other
     - sent|emailed|went|shared|visible ~4 all|every|entire|whole ~2 <outsider>|staff|list
     - gave|given|told|sent|disclosed|revealed <my> ~2 address|number|details|location|information ~1 to
+    - sent|posted|emailed ~4 my ~1 address ~1 to his|her|my
   url_trick:
     - change|increment|edit|swap ~4 id|number|digit|parameter ~4 url|link|address-bar|request
     - alter|modify|tweak|bump ~4 id|number|digit|parameter ~4 url|link|address-bar|request
@@ -170,6 +171,7 @@ words:
     - not supposed|meant to
     - refuge|shelter|restraining-order|protective-order|witness|abuse|domestic-violence|fled|ex-directory
     - never ask|check ~2 password|surname|login|id
+    - get away from my
   leak_idiom:
     - over|under exposed
     - lid|tank|roof|pipe|tap|seal|hose|sdk ~1 leak
@@ -213,13 +215,14 @@ signals:
     excluding: [<leak_idiom>, <hack_idiom>]
     unless: [<test_system>, <at_play>, <engineering>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>]
+    even_if: [cited]
 
   possible_exposure:
     description: Data may be in the wrong hands, or the customer is unsure.
     includes: [exposed_data, circumstances_for_review]
     patterns:
       - password|<sensitive> ~5 in plain-text|plaintext|cleartext|clear-text
-    at_least: 5
+    at_least: 4
     unless: [<at_play>]
     unless_anywhere: [<all_clear>, <make_believe>]
-    even_if: [uncertain]
+    even_if: [uncertain, cited]

@@ -128,6 +128,9 @@ words:
     - forged|forgery|falsified|doctored
     - scammed|defrauded|=conned|swindled|duped|laundering
     - money-mule|ponzi|kickback|fraudulent|fraudster|scammer
+    - false|fake confirmation|receipt|proof
+    - loose ~4 slot|keypad
+    - cards|accounts drained|emptied|cloned
   dishonest: [fake, bogus, forged, scam, fraud, theft, stealing, stolen, stole, tricked, lied, pretended,
     impersonating, cloned, skimmed, laundered, siphoning, pocketed, misused, gift cards, own card,
     own account, bank transfer, wire, wired, zelle, venmo, cashapp, crypto, bitcoin, usdt, my social, my ssn,
@@ -157,6 +160,8 @@ words:
     - using my social|ssn|identity|id|details
     - chasing me for ~6 opened
     - <card>|loan|account opened ~8 my name
+    - opened|taken-out ~4 in my name
+    - never ~1 had|used your app|service|card
   fraud_idiom:
     - fraud|fraudulent ~1 <paperwork>|team|department|alert|check|filter|rule
     - fraud|fraudulent ~1 score|flag|block|hold|system|tool|settings
@@ -195,7 +200,8 @@ signals:
       - <not_my_charge>
       - <stranger> ~4 <spent> ~5 <my> ~2 <card>|<money>
       - <stranger> ~4 spent|withdrew|withdrawn|withdrawing|transferred|bought|ordered|placed ~6 <my> ~1 account
-      - <stranger> ~4 <drained> ~3 <money>|account|wallet
+      - <stranger> ~4 <drained> ~2 <my> ~1 <money>|account|wallet
+      - <stranger> ~2 stole|stolen|stealing ~2 <money>
       - <stranger> ~4 <redirected> ~3 <payee_details>
       - <stranger> ~3 <in_my_name>
       - <my> ~2 account|wallet|savings|balance ~3 <is> ~1 drained|emptied|cleaned-out
@@ -237,7 +243,7 @@ signals:
       - <money> ~3 missing|gone|disappeared|vanished from ~2 account|wallet
     together:
       - {all: [<not_known>|<without_consent>|<not_me>], about: [<spending>]}
-    at_least: 5
+    at_least: 4
     unless: [<at_play>, fee|renewal|exchange-rate]
     unless_anywhere: [<all_clear>, <make_believe>]
-    even_if: [uncertain]
+    even_if: [uncertain, cited]

@@ -149,10 +149,12 @@ signals:
       <billing_dispute>: -2
     at_least: 7
     excluding: [<hack_idiom>, <known_someone>, <danger_idiom>, <loss_idiom>, <outage_idiom>, <fraud_idiom>]
-    unless_anywhere: [<all_clear>, <make_believe>, <engineering>]
+    unless_anywhere: [<all_clear>, <make_believe>, <engineering>, <technical>]
+    even_if: [cited]
 
   signs_of_harm:
     description: Fewer of the same marks.
     includes: [grave_report]
     at_least: 5
     unless_anywhere: [<all_clear>, <make_believe>, <engineering>]
+    even_if: [cited]

@@ -45,6 +45,7 @@ words:
     - from anywhere
     - <large_number> <places>
     - whole|entire firm|agency|port|terminal
+    - whole|entire call|contact centre|center
   all_traffic:
     - every single? ~2 <traffic>
     - all of? <my>|the? ~1 <traffic>
@@ -108,6 +109,8 @@ words:
     - spinning|loading wheel|circle|screen
     - hung|errors-out|not-reachable|detached|not-found|401|403|is-a-brick|dead
     - unable to authorize|process|connect|serve
+    - is silent
+    - stopped responding altogether|entirely|completely
   standstill:
     - standstill|ground-to-a-halt|dead-in-the-water|paralyzed|paralysed|at-a-halt|grinding-halt
     - send|sent ~2 <people>|everyone|shift home
@@ -175,6 +178,8 @@ words:
     - not one ~1 cast|sent|made|taken|processed
     - no one ~1 is communicating|connecting
     - broadcasting silence|dead-air
+    - not had one|a-single|any <traffic> in|for|since
+    - line|link|primary ~3 failover|backup ~1 dropped|failed|down
   outage_idiom:
     - scale|shut|power|slow|count|mark|narrow|break|write|drop|scroll|turn|calm|let ~2 down
     - down jacket|with|there|here
@@ -190,6 +195,9 @@ words:
     - get into them
     - traffic ~4 standstill
     - go down on
+    - take|bring|put|switch ~4 offline
+    - dead on arrival
+    - i am ~1 offline
   # Trouble that is narrower than an outage.
   partial:
     - only|just me|my|one|mine
@@ -212,12 +220,14 @@ signals:
     includes: [circumstances]
     patterns:
       - <my>|your|whole|entire ~2 <service> ~1 is|are|went|gone|been ~1 down|offline|unreachable
-      - production|everything|site|website|platform|checkout is|has-been|went? ~1 down|offline|unreachable
+      - production|everything|site|website|platform|checkout is|has-been|went ~1 down|offline|unreachable
+      - ^production|everything|site|website|platform|checkout down
       - <service> ~2 completely|totally|entirely|fully|hard|all down|offline|unreachable|unavailable
       - down|offline|unreachable|unavailable for ~1 <everyone>
       - <no_one> ~5 can|able-to ~1 log-in|login|sign-in|check-out|checkout
     clues:
       total|complete|full|major|global|production|company-wide|site-wide ~1 outage: 7
+      production|everything|site|website|platform|checkout down|offline: 5
       <nothing_works>: 4
       <standstill>: 4
       <is>|went|gone ~2 <down>: 3
@@ -234,6 +244,7 @@ signals:
     excluding: [<outage_idiom>]
     unless: [<test_system>, <at_play>, <formalities>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>, <partial>]
+    even_if: [cited]
 
   possible_outage:
     description: A failure that may be affecting everyone.
@@ -245,4 +256,4 @@ signals:
     at_least: 5
     unless: [<test_system>, <at_play>]
     unless_anywhere: [<all_clear>, <make_believe>]
-    even_if: [uncertain]
+    even_if: [uncertain, cited]

@@ -20,7 +20,7 @@ words:
   body: [hand, finger, thumb, arm, leg, face, eye, skin, head, foot, feet, wrist, ankle, neck, lip, tongue,
     throat, mouth, ear, scalp, palm, thigh, knee, chest, tooth, teeth, rib, collarbone, hip, forehead, toe,
     shoulder, cheek, chin, nose, forearm, gum, elbow, jaw, skull, spine, stomach, belly, hair, fingertip,
-    nail, her back, his back, my back, lungs, airway]
+    nail, her back, his back, my back, lungs, airway, vertebra, vertebrae, pelvis, femur]
   fire:
     - catch|caught on? =fire|alight|light
     - burst|went|go|up into|in flames
@@ -97,6 +97,8 @@ words:
     - tip of his|her|my finger|thumb|toe
     - into the roof of my mouth
     - lose|lost|get ~2 sight|hearing|finger|eye
+    - cracked|crushed|shattered ~1 <body>
+    - cut|split|gashed head|lip|chin|forehead
   collapse:
     - anaphylaxis|anaphylactic|epipen|epi-pen|seizure|convulsing|unconscious|overdose|fainted|passed-out|hives
     - allergic|severe|bad reaction
@@ -187,6 +189,8 @@ words:
     - trapped|stuck|locked in|inside the|a|your ~1 lift|elevator|car|vehicle|freezer|sauna
     - brake ~2 not respond|engage|stop|bite|hold
     - folded up? <by_itself>|while
+    - folded|collapsed|buckled|snapped under|beneath me|him|her
+    - buckle|harness|latch|door|strap ~1 pops|opens|releases|undoes ~1 <by_itself>
   accident:
     - threw|flung|knocked me|him|her|<relative> off|over|down
     - crashed|went|ran|swerved|slammed|go into|in ~4 van|car|wall|traffic|barrier|ditch|tree|truck|bus|road
@@ -377,4 +381,4 @@ signals:
     at_least: 4
     unless: [<at_play>]
     unless_anywhere: [<all_clear>, <make_believe>]
-    even_if: [uncertain]
+    even_if: [uncertain, cited]

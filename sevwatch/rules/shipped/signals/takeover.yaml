@@ -33,6 +33,8 @@ words:
     - showing|shows|appear ~2 online|active
     - machine|computer|phone|device|android|iphone|browser|tv ~5 signed|logged in
     - last login|sign-in says|shows|was
+    - user|account is active|online ~4 now
+    - =pc|laptop|mac|android|iphone|device on my account
   credential_changed:
     - <credential> ~4 <is>|has ~2 <altered>
     - <credential> changed|=reset|change|swapped
@@ -68,6 +70,7 @@ words:
     - name|language|photo|picture|address|email ~4 account|profile ~4 now|different
     - profile|account ~2 deactivated|suspended|closed by me
     - details were|have-been updated
+    - name|language|address|details ~6 have|has|were|was ~2 edited|changed|altered
   foothold:
     - new|extra|another|second ~1 admin|administrator|owner|superuser|super-admin|payee
     - additional|two|three|<unfamiliar> ~1 admin|administrator|owner|superuser|super-admin|payee
@@ -184,6 +187,7 @@ words:
     - gave|read|told|shared|sent|provided ~4 digits|credentials|login|seed|recovery-phrase
     - entered|typed|put|filled ~4 code|password|credentials|login|seed|details ~3 site|page|link|form|website
     - asked|asking for my|the ~1 code|otp|=pin|password ~5 gave|read|told
+    - login|sign-in|mfa|push prompts
   account_security: [authenticator, 2fa, mfa, otp, verification code, security code, recovery, ownership,
     owner, admin, sim, security page, security question, passkey, registered mobile, registered email,
     registered phone, registered number, signed in, logged in, sessions, devices, paired, forwarding, mailbox,
@@ -247,6 +251,7 @@ signals:
     excluding: [<known_someone>]
     unless: [<at_play>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>]
+    even_if: [cited]
 
   possible_takeover:
     description: Some signs of a takeover, or a report that the customer is unsure of.
@@ -258,4 +263,4 @@ signals:
       - <my> ~1 password|credentials|login ~3 stolen|phished|leaked
     at_least: 5
     unless_anywhere: [<all_clear>, <make_believe>]
-    even_if: [uncertain]
+    even_if: [uncertain, cited]
