@@ -28,7 +28,7 @@ rules:
         - We have not had a security breach
         - What would you do if we were hacked?
   - id: intrusion
-    rule: IF possible_breach AND signs_of_harm AND NOT security_breach THEN P1
+    rule: IF possible_breach AND grave_report AND NOT security_breach THEN P1
     category: [security]
     examples:
       match:
@@ -36,7 +36,7 @@ rules:
       no_match:
         - How do I rotate the SSH keys on our server?
   - id: account-takeover
-    rule: IF account_takeover OR (possible_takeover AND signs_of_harm) THEN P1
+    rule: IF account_takeover OR (possible_takeover AND grave_report) THEN P1
     category: [takeover, security]
     examples:
       match:
@@ -46,7 +46,7 @@ rules:
         - Can someone change my password?
         - I changed my email and now I can't log in
   - id: exposed-data
-    rule: IF exposed_data OR (possible_exposure AND signs_of_harm) THEN P1
+    rule: IF exposed_data OR (possible_exposure AND grave_report) THEN P1
     category: [exposure, security]
     examples:
       match:
@@ -56,7 +56,7 @@ rules:
         - I cannot see my invoices
         - Can other members see my home address?
   - id: fraud
-    rule: IF fraud OR (possible_fraud AND signs_of_harm) THEN P1
+    rule: IF fraud OR (possible_fraud AND grave_report) THEN P1
     category: [fraud, financial]
     examples:
       match:
@@ -66,7 +66,7 @@ rules:
         - How do you prevent fraudulent charges?
         - I was charged twice for one order
   - id: physical-safety
-    rule: IF physical_safety OR (possible_danger AND signs_of_harm) THEN P1
+    rule: IF physical_safety OR (possible_danger AND grave_report) THEN P1
     category: [safety, customer_impact]
     examples:
       match:
@@ -76,7 +76,7 @@ rules:
         - No smoke, no sparks, the kettle is just dead
         - I was in hospital, so please pause my membership
   - id: total-outage
-    rule: IF total_outage OR (possible_outage AND signs_of_harm) THEN P1
+    rule: IF total_outage OR (possible_outage AND grave_report) THEN P1
     category: [outage, customer_impact]
     examples:
       match:
@@ -86,7 +86,7 @@ rules:
         - What if production is down?
         - Our staging site is down, no rush
   - id: data-loss
-    rule: IF data_loss OR (possible_data_loss AND signs_of_harm) THEN P1
+    rule: IF data_loss OR (possible_data_loss AND grave_report) THEN P1
     category: [data_loss, customer_impact]
     examples:
       match:
@@ -117,7 +117,7 @@ rules:
         - {body: I am not angry, fields: {order_value: 5000}}
 
   - id: possible-breach
-    rule: IF possible_breach AND NOT (security_breach OR signs_of_harm) THEN P1
+    rule: IF possible_breach AND NOT (security_breach OR grave_report) THEN P1
     mode: review
     category: [security]
     examples:
@@ -126,7 +126,7 @@ rules:
       no_match:
         - This is a breach of contract
   - id: possible-takeover
-    rule: IF possible_takeover AND NOT (account_takeover OR signs_of_harm) THEN P1
+    rule: IF possible_takeover AND NOT (account_takeover OR grave_report) THEN P1
     mode: review
     category: [takeover, security]
     examples:
@@ -135,7 +135,7 @@ rules:
       no_match:
         - I forgot my login
   - id: possible-exposure
-    rule: IF possible_exposure AND NOT (exposed_data OR signs_of_harm) THEN P1
+    rule: IF possible_exposure AND NOT (exposed_data OR grave_report) THEN P1
     mode: review
     category: [exposure, security]
     examples:
@@ -144,7 +144,7 @@ rules:
       no_match:
         - Please resend my invoice
   - id: possible-fraud
-    rule: IF possible_fraud AND NOT (fraud OR signs_of_harm) THEN P1
+    rule: IF possible_fraud AND NOT (fraud OR grave_report) THEN P1
     mode: review
     category: [fraud, financial]
     examples:
@@ -153,7 +153,7 @@ rules:
       no_match:
         - I made these payments
   - id: possible-danger
-    rule: IF possible_danger AND NOT (physical_safety OR signs_of_harm) THEN P1
+    rule: IF possible_danger AND NOT (physical_safety OR grave_report) THEN P1
     mode: review
     category: [safety, customer_impact]
     examples:
@@ -162,7 +162,7 @@ rules:
       no_match:
         - I have a burning question
   - id: possible-outage
-    rule: IF possible_outage AND NOT (total_outage OR signs_of_harm) THEN P1
+    rule: IF possible_outage AND NOT (total_outage OR grave_report) THEN P1
     mode: review
     category: [outage, customer_impact]
     examples:
@@ -171,7 +171,7 @@ rules:
       no_match:
         - The report loads slowly
   - id: possible-data-loss
-    rule: IF possible_data_loss AND NOT (data_loss OR signs_of_harm) THEN P1
+    rule: IF possible_data_loss AND NOT (data_loss OR grave_report) THEN P1
     mode: review
     category: [data_loss, customer_impact]
     examples:

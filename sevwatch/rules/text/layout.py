@@ -49,13 +49,14 @@ _LEGAL = re.compile(
     r"|if you (?:have )?received? this|accepts? no (?:liability|responsibility)|all rights reserved"
     r"|^\W{0,9}(?:fraud|scam|security|cyber ?crime) (?:warning|notice|reminder|tip)\W{0,3}:"
     r"|will never (?:ask|call|request|contact)|originated (?:from )?outside|may be unlawful"
+    r"|contained herein"
     r"|^\W{0,9}(?:be aware|beware)\b|(?:does|do) not accept (?:any )?(?:liability|responsibility)"
 )
 # Every legal phrase has one of these, and looking for them first is ten times quicker.
 _LEGAL_STEMS = re.findall(
     r"\S+",
     """intended confidential privileged scanned virus disclaimer notice caution warning prohibited forbidden
-    receive liability responsibility reserved never originated unlawful ware reminder tip:""",
+    receive liability responsibility reserved never originated unlawful herein ware reminder tip:""",
 )
 _POINTER = re.compile(r"\b(?:below|fyi|fwd?|forward(?:ed|ing)?|passing (?:this )?on|see this)\b", re.I)
 _RELAYED_SUBJECT = re.compile(r"\s*+(?:re|fwd?|aw|wg)\s?:", re.I)

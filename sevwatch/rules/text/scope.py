@@ -71,7 +71,7 @@ _WOULD_DO = _cues("(?:would|could|may|might) (?:be able|lose|be (?:lost|exposed|
 _INTENT = _cues("(?:i|we) will, why (?:can|could|would|will)")
 _QUESTION = _cues("""(?:has|have|was|were|is|are|did|am|can|could) (?:i|we|my|our|someone|anyone|this|it|
     there|the|you|your|other|a), (?:do|does|will|would)(?! not), which, how (?:many|much|long|often|do your),
-    what (?:is|are) (?:the|your)""")
+    what (?:is|are) (?:the|your), what (?!is|are|has|was|happened|the|do|should|can|on|a|an)[a-z]+""")
 # "Do you know why all our files are gone?" asks about something that it takes as a fact.
 _PRESUPPOSES = _cues("why, that, know, aware, realize, help, explain, how, as, since, after, who")
 _REQUEST = _cues("""(?:can|could|would|will|should|may) (?:someone|anyone|a|an|other|another|people),

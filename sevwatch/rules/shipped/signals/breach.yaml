@@ -43,6 +43,7 @@ words:
     - password ~2 blank|empty ~4 in|works
     - credential|password|lsass dumping|spraying|theft
     - cards ~3 misused|cloned|stolen|compromised|defrauded ~5 after
+    - rogue|malicious ~1 app|extension|integration|plugin|script|user|admin
   extortion:
     - demand|asking|asks|want|wants|pay|send ~4 bitcoin|btc|monero|xmr
     - threaten ~3 publish|release|leak|sell|post
@@ -130,6 +131,7 @@ words:
     - steal ~3 wallet|keys|files
     - write|log ~2 password to
     - uploaded to mega
+    - reading every|all ~1 mailbox|email|message
   inside:
     - <stranger>|they|he ~4 inside|in|into|on <my>|your|the ~2 <system>
     - <stranger> ~4 =has|using|used|got|stole|obtained ~3 key|token|credentials|access|shell|root
@@ -189,6 +191,7 @@ words:
     - slack|chat|discord bot
     - blocked|stopped|caught|quarantined a|an|<number> malicious|intrusion|attack|phishing|virus
     - <intruder> can|could|may|might|would
+    - trojan horse
 
 signals:
   security_breach:

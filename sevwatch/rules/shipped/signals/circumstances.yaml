@@ -114,9 +114,15 @@ words:
     - is up and
     - thankfully|relieved
     - not a problem since
+    - that|this|it is expected|planned|intentional
+    - nice|good|glad to see
+    - no reaction|intruder
+    - did not notice
+    - just want to be careful|sure|safe
+    - personal best
+    - blacked|blurred out
   secondhand:
     - in|on the news|radio|paper|=tv|telly
-    - another|other|different|rival|previous|old brand|provider|network|vendor|supplier|manufacturer|bank|app
     - your competitor
     - friend|neighbor|neighbour|cousin|brother|sister|colleague ~1 employer|company|instagram|facebook
     - my instagram|facebook|twitter|tiktok|snapchat
@@ -133,6 +139,8 @@ words:
     - i|we read|heard about|that|an-article|a-story
     - i|we saw an-article|a-story|a-video|a-post
     - on the television
+    - another|other|different|rival|previous|old brand|vendor|supplier|manufacturer
+    - ^heard|read|watched
   formalities:
     - questionnaire|attestation|due-diligence|rfp|soc-2|soc2|iso-27001|auditors|certification|procurement|=dpa
     - describe|outline|state|detail your|the|how|any
@@ -155,6 +163,11 @@ words:
     - template text|wording
     - email|message|page|letter template
     - automatic reply
+    - clause|section|item|question <number>
+    - defines|definition
+    - role|job|position|vacancy ~1 open|opening|advertised-for
+    - years of? experience|investigating|handling
+    - workshop|halloween|costume|nda
   own_doing:
     - my|our own? fault|mistake|bad
     - on purpose
@@ -167,6 +180,8 @@ words:
     - i|we ~1 accidentally|mistakenly|forgot|misread|intentionally|deliberately
     - my|our own ~1 vpn|key
     - i typed ~3 wrong
+    - we will|are-going-to unplug|shut|switch|power|turn|move
+    - i want it to
   # A developer describing code, not a customer describing harm.
   engineering:
     - unit|integration|flaky|failing test
@@ -251,6 +266,8 @@ words:
     - clan|guild|castle|siege|raid-boss|ctf|capture-the-flag
     - wall-hacks|aimbot|cheater|last-match
     - my character|avatar ~1 keeps|dies|died|dying|catches|falls|is-stuck
+    - goblin|wizard|dragon|orc
+    - part of the story
   paperwork: [policy, notification, insurance, protection, prevention, detection, training, plan, clause,
     procedure, response, scanner, scan, coverage, template, statistics, feature, simulation, webinar, exception,
     error, monitoring, warning, control, risk, awareness]
@@ -262,10 +279,10 @@ signals:
       <recent>: 1
       <under_way>: 1
       <alarmed>: 1
-      <everyday_request>: -3
-      <reassured>: -3
+      <everyday_request>: -4
+      <reassured>: -4
       <secondhand>: -3
-      <formalities>: -3
+      <formalities>: -5
       <own_doing>: -2
       <engineering>: -3
       <technical>: -1
@@ -279,6 +296,7 @@ signals:
       - is there a|an|any ~1 outage|eta|incident|backup
       - how long until|before|will-this
       - how many ~2 people|others|customers
+      - head|director|vp of ~5 response|analysis|prevention|operations|security|investigations
       # "Why wasn't my payment sent?" does not say "not my payment".
       - why did|does|do|was|were|is|are|has|have|would|will|can not my|our
 
@@ -287,4 +305,5 @@ signals:
     context:
       <everyday_request>: -2
       <reassured>: -2
+      <formalities>: -3
       <technical>: 0

@@ -82,6 +82,7 @@ words:
     - none of which i|we
     - mine ends|is-different
     - can not be her|him|me|them
+    - none of the ~2 is|are mine|ours
   none_of_us:
     - none|neither of us
     - no one here
@@ -102,7 +103,6 @@ words:
     - i|we|he|she <really>? did|have|had|has? <really>? never|not release|upload|publish
     - i|we|he|she <really>? did|have|had|has? <really>? never|not receive-a-penny|activate|agree-to
     - i|we not installed|made|did|ordered|created|sent
-    - i|we have had no
     - no such ~2 was made|sent|given
     - i|we did not put
     - i|we have? never set ~2 up
@@ -119,6 +119,7 @@ words:
     - without my|our|any|his|her? ~1 knowledge|permission|consent|approval|authorization|say-so
     - without me|us|my|our knowing|approving|authorizing|doing|touching
     - behind my|our back
+    - without me|us asking|requesting
   not_known:
     - do|does|did|can not <really>? recognize
     - no one ~3 recognize

@@ -71,6 +71,9 @@ words:
     - object|file|document|record not found
     - never arrived in
     - revisions|history|versions ~2 empty|nothing
+    - synced|promoted|copied|restored over the ~1 primary|original|live|master
+    - not one ~6 is on the server
+    - only strange|random|weird symbols|characters
   data_destroyed:
     - <data> ~6 <gone>
     - <destroyed> ~4 <data>
@@ -146,6 +149,9 @@ words:
     - local copies ~2 purged|deleted|removed
     - no longer own|have-the
     - ^nowhere
+    - only exemplar
+    - versions|backups ~1 the same
+    - pitr ~3 nothing
   caused_by:
     - your|the|after|since ~2 update|upgrade|migration|sync|maintenance|cleanup|rollover|incident|import
     - your|the|after|since ~2 restore|job|script|release|merge|reboot|failover|crash
@@ -158,7 +164,7 @@ words:
     - by your
   precious: [thesis, dissertation, manuscript, wedding, patient, legal, legally, tax, audit, payroll,
     accounting, client, production, live, research, evidence, court, late mother, late father, late husband,
-    late wife, passed away, contracts, clinical, study]
+    late wife, passed away, contracts, clinical, study, regulator]
   trifle: [setting, preference, streak, basket, cart, wishlist, theme, layout, width, shortcut, bookmark,
     filter, badge, emoji, playlist, cache, cookie, button, icon, menu, tab, sidebar, toolbar, widget, option,
     allowance, favorites, favourites, score, parcel, package, luggage, delivery, refund, recently opened,

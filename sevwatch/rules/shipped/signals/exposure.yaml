@@ -52,6 +52,8 @@ words:
     - name|names and|with? address|phone
     - driving|driver licenses|license
     - selfies|kyc|discharge-summaries|income|medical-history
+    - customer|user table
+    - credit application
   identifying:
     - my|their|his|her|our|full|real|everyone|people|person|customer ~1 name|address|number|email|details
     - my|their|his|her|our ~1 photo|location|data|information|answers
@@ -93,6 +95,7 @@ words:
     - on the open web|internet
     - any free|logged-in|registered account|user can
     - memory|usb stick|drive ~4 train|street|bus|found
+    - download|open|load|work for anyone
   audience:
     - public|publicly|strangers|everyone|anyone|the-world|the-internet|the-press|journalist|competitors
     - all|every|whole|entire|other ~2 <outsider>|staff|managers|team|class|group|list|office|building
@@ -165,6 +168,7 @@ words:
     - <number> names ~1 addresses
     - some other ~1 <records>
     - faxing|sending|emailing us|me ~1 patients|customers|clients ~2 <records>|summaries
+    - your ~1 customer|client|patient ~2 <records>
   meant_private:
     - private|confidential|internal|anonymous|secret|restricted|hidden|only-me|hr-only
     - should not ~3 see|access|view|visible|have|able

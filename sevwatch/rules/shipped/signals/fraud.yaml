@@ -131,6 +131,8 @@ words:
     - false|fake confirmation|receipt|proof
     - loose ~4 slot|keypad
     - cards|accounts drained|emptied|cloned
+    - made|make me|us pay ~2 <large_number>
+    - cheque|check ~2 false|fake|forged
   dishonest: [fake, bogus, forged, scam, fraud, theft, stealing, stolen, stole, tricked, lied, pretended,
     impersonating, cloned, skimmed, laundered, siphoning, pocketed, misused, gift cards, own card,
     own account, bank transfer, wire, wired, zelle, venmo, cashapp, crypto, bitcoin, usdt, my social, my ssn,

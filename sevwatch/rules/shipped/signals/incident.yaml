@@ -155,6 +155,11 @@ signals:
   signs_of_harm:
     description: Fewer of the same marks.
     includes: [grave_report]
+    context:
+      <everyday_request>: -3
+      <reassured>: -3
+      <formalities>: -3
+      <technical>: 0
     at_least: 5
     unless_anywhere: [<all_clear>, <make_believe>, <engineering>]
     even_if: [cited]

@@ -132,6 +132,7 @@ words:
     - orders|sales|traffic|revenue ~3 to|at zero
     - business|production|operations|line|warehouse|work ~2 stopped|halted
     - queue|line ~2 out the door
+    - downtime procedures
   knock_on:
     - <people>|trucks|lorries|ambulances|cars|passengers|crowd ~4 waiting|queuing|queueing|calling|complaining
     - <people>|trucks|lorries|ambulances|cars|passengers|crowd ~4 leaving|walking-out|stranded|screaming|stuck
@@ -180,6 +181,7 @@ words:
     - broadcasting silence|dead-air
     - not had one|a-single|any <traffic> in|for|since
     - line|link|primary ~3 failover|backup ~1 dropped|failed|down
+    - ^no ~4 can bring-up|get-into|get-on|load
   outage_idiom:
     - scale|shut|power|slow|count|mark|narrow|break|write|drop|scroll|turn|calm|let ~2 down
     - down jacket|with|there|here
@@ -198,6 +200,9 @@ words:
     - take|bring|put|switch ~4 offline
     - dead on arrival
     - i am ~1 offline
+    - down <number>
+    - will be ~1 offline|down|unavailable
+    - blackout blind|curtain
   # Trouble that is narrower than an outage.
   partial:
     - only|just me|my|one|mine

@@ -36,6 +36,7 @@ words:
     - black|thick|white smoke
     - burned|burnt ~2 down|hole
     - during|in a ~1 =fire
+    - went off like a firework|bomb|rocket
   overheating:
     - melted|melting|scorched|scorch|charred|singed|sparked
     - sparks|sparking|smoking|smoked|smoke|exploded|blackened
@@ -128,6 +129,7 @@ words:
     - shaking|trembling|getting-confused|disoriented|weeping|peeling|itching|welts|numb|sore|stinging|blind
     - blurry-vision|deaf|palpitations|sweating|pale|limp|cramps|fever|infection|on-a-drip|breathless|unsteady
     - scar|graze|gash|sprained|whiplash
+    - pulse|heart-rate is
   emergency_care:
     - doctor|medic|x-ray|surgeon|stitches|burns-unit
     - ambulance|paramedic|emergency-room|urgent-care|intensive-care|icu|hospitalized|poison-control
@@ -160,6 +162,7 @@ words:
     - gave|delivered|dosed|dispensed|injected ~2 units|mg|ml|bolus|dose
     - blood sugar|glucose|pressure ~3 dropped|low|high|crashed
     - delivered|infused|gave ~4 morphine|insulin|fentanyl|heparin|chemo
+    - medication|medicine|tablets|pills|drug in-place-of|instead-of
   allergy: [allergic, allergy, coeliac, celiac, allergen, peanut, shellfish, sesame]
   lifeline: [insulin, pump, oxygen, ventilator, pacemaker, defibrillator, dialysis, cpap, glucose, fall alarm,
     fall detector, pendant, panic button, sos button, nurse call, smoke alarm, smoke detector, life support,
@@ -242,6 +245,7 @@ words:
     - lucky|luckily|thank-god|miracle
     - floors|storeys|stories up
     - hazard|dangerous|unsafe|deathtrap|death-trap|not-safe|life-threatening|lethal
+    - had to get|climb|jump out
   worker: [driver, courier, host, technician, installer, cleaner, rider, guest, passenger, sitter, carer,
     contractor, seller, buyer, user, match, man, guy, he]
   violence:
@@ -319,6 +323,9 @@ words:
     - fire engine|sale|drill|stick|tv|tablet|pit
     - injection mould|mold
     - cpr|first-aid course|class|training
+    - fake blood
+    - blackout|window|roller blind
+    - that|it hurt
   # Harm that explains a routine request, and that the product did not cause.
   excuse:
     - because|since|as|while ~3 was|been|am|is in the? hospital

@@ -212,6 +212,7 @@ signals:
     includes: [circumstances]
     patterns:
       - <stranger> ~4 <got_in> ~1 <my> ~2 <account>|email
+      - <stranger> ~3 logged|logging|signed|hacked into|in-to <my>
       - <stranger> ~3 logged|logging|signed|signing ~1 as me|us
       - <stranger> ~4 changed|changing|=reset|swapped|replaced|disabled|turned-off ~3 <credential>
       - <stranger> ~3 stole|stolen|took|taken|has <my> ~1 account|password|credentials|login
