@@ -1,6 +1,6 @@
 """Suggested rules on banking77, beside RIPPER, and on shuffled labels.
 
-    python benchmarks/suggestions.py [--runs 5] [--shuffles 20] [--reviewed 3000] [--only-overrides]
+    python benchmarks/suggestions.py [--runs 4] [--shuffles 20] [--reviewed 3000] [--only-overrides]
 
 The messages are replayed in random order, all filed P3, under an empty rubric. The first are reviewed:
 P1 for the six fraud intents, else P3. The rules are scored by the real engine on the rest.
@@ -99,7 +99,7 @@ def ripper(known: Rows, later: Rows, seed: int) -> tuple[list[bool], int]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--runs", type=int, default=4)
     parser.add_argument("--seed", type=int, default=100)
     parser.add_argument("--shuffles", type=int, default=20)
     parser.add_argument("--reviewed", type=int, default=3000)

@@ -196,7 +196,9 @@ def _drift(daily: Sequence[tuple[float, int]], variance: float, new_per_day: flo
         return 1.0
     total = sum(n for _, n in daily)
     mean = sum(value * n for value, n in daily) / total
-    excess = sum(n * (value - mean) ** 2 for value, n in daily) / variance / (len(daily) - 1) - 1
+    spread = sum(n * (value - mean) ** 2 for value, n in daily) / variance / (len(daily) - 1)
+    # A few days can look steadier than they are, so the spread is taken one standard error high.
+    excess = spread * (1 + math.sqrt(2 / (len(daily) - 1))) - 1
     return 1 + max(excess, 0.0) * min(1.0, new_per_day * len(daily) / total)
 
 
