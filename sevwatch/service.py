@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 from sevwatch.alerts.jobs import alert_jobs
 from sevwatch.deployment import Deployment
+from sevwatch.improving.jobs import refinement_jobs
 from sevwatch.jobs import Job, Jobs
 from sevwatch.store.lease import Lease
-from sevwatch.streams.refinement_jobs import refinement_jobs
 from sevwatch.streams.retention import expire
 from sevwatch.streams.reviewing.upkeep import expire_reviewing
 from sevwatch.streams.rubric_file import RubricFile

@@ -7,14 +7,14 @@ import typer
 
 from sevwatch.cli.deployment_options import Config, Data, existing_deployment
 from sevwatch.cli.refinement_options import By, Note, instant
+from sevwatch.improving.actions import mark_action
+from sevwatch.improving.recovery import close_alert, decide, open_alerts, verdict_now
+from sevwatch.improving.rubric_changes import signature
 from sevwatch.inert import one_line
 from sevwatch.model.events import Action
 from sevwatch.model.time import rfc3339
 from sevwatch.store.tables import ACTIONS, ONLY
 from sevwatch.store.verdicts import VERDICTS
-from sevwatch.streams.actions import mark_action
-from sevwatch.streams.recovery import close_alert, decide, open_alerts, verdict_now
-from sevwatch.streams.rubric_changes import signature
 
 command = typer.Typer(
     no_args_is_help=True,

@@ -13,12 +13,12 @@ from sevwatch.cli.deployment_options import Config, Data, RubricSource, existing
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.history_options import open_history
 from sevwatch.cli.refinement_options import Files, Since, as_json, from_files, instant, write_file
+from sevwatch.improving.overrides import gather_overrides
 from sevwatch.inert import one_line
 from sevwatch.refinement.exports import fix_queue_csv, regression_set
 from sevwatch.refinement.fix_queue import Pattern
 from sevwatch.refinement.report import Gathered, OverrideReport, gather, override_report
 from sevwatch.streams.files import ReadOptions
-from sevwatch.streams.overrides import gather_overrides
 
 command = typer.Typer(no_args_is_help=True, help="Report on what reviewers keep overriding.")
 

@@ -11,10 +11,11 @@ from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.history_options import open_history
 from sevwatch.cli.refinement_options import Files, Output, Since, TextOrJson, as_json, from_files, instant
 from sevwatch.detectors.recovery import Count
+from sevwatch.detectors.verdict_record import Verification
+from sevwatch.improving.recovery import verdict_now, verify_deployment
 from sevwatch.inert import one_line
-from sevwatch.refinement.verification import Verification, verify
+from sevwatch.refinement.verification import verify
 from sevwatch.streams.files import ReadOptions
-from sevwatch.streams.recovery import verdict_now, verify_deployment
 
 
 @reads_files

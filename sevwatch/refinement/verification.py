@@ -1,20 +1,17 @@
-"""The record of a recovery verdict: what was counted, what was not, and what to check next."""
+"""Gathers from history what a recovery verdict rests on."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Literal
-
-from msgspec import Struct
 
 from sevwatch.detectors import recovery
-from sevwatch.detectors.recovery import Call, Count, Judgement, Pause, Reason, Standard, Verdict, count
+from sevwatch.detectors.recovery import Call, Judgement, Reason, Standard, count
 from sevwatch.detectors.shift import spell_version
+from sevwatch.detectors.verdict_record import Marker, Outcomes, Slice, Verification
 from sevwatch.errors import UserError
 from sevwatch.model.counts import Counts
-from sevwatch.model.events import Action
 from sevwatch.model.facts import Acted, Classified, Message, Version
 from sevwatch.model.findings import Kind
 from sevwatch.model.time import DAY, Instant, rfc3339
@@ -58,57 +55,6 @@ _ADVICE: dict[Reason, tuple[str, str]] = {
     ),
     "after_action": ("Recovered after the {action}.", "Watch for a recurrence, and for the outcomes."),
 }
-
-
-class Marker(Struct, frozen=True):
-    at: str
-    action: Action
-    by: str | None
-    reason: str | None
-    model: str | None
-    prompt_version: str | None
-
-
-class Slice(Struct, frozen=True):
-    slice: str
-    verdict: Verdict
-    after: Count
-
-
-class Outcomes(Struct, frozen=True):
-    """Of the tickets counted after the action. They are shown beside the verdict and never decide it."""
-
-    reopened: int
-    contacted_again: int
-    too_recent: int
-    """Tickets under seven days old, whose outcome may yet change."""
-
-
-class Verification(Struct, frozen=True, kw_only=True):
-    agent_id: str
-    kind: Kind
-    verdict: Verdict
-    timing: Literal["after_action", "before_action"] | None
-    reason: Reason
-    summary: str
-    next_check: str
-    before: Count
-    just_before: Count
-    after: Count
-    needed: int | None
-    pause: Pause | None
-    in_flight: int
-    synthetic: int
-    """Test tickets since the action, which count for nothing."""
-    window: dict[str, str | None]
-    actions: list[Marker]
-    versions: dict[str, dict[str, int]]
-    mix: dict[str, dict[str, int]]
-    other_slices: list[Slice]
-    other_changes: list[str]
-    recurrences: list[str]
-    not_checked: list[str]
-    outcomes: Outcomes
 
 
 @dataclass

@@ -4,9 +4,9 @@ from msgspec import Struct
 
 from sevwatch.detectors.recovery import Verdict
 from sevwatch.detectors.trends import Closed
+from sevwatch.detectors.verdict_record import Verification
 from sevwatch.model.findings import Kind
 from sevwatch.model.time import Instant
-from sevwatch.refinement.verification import Verification
 from sevwatch.store.transaction import Table
 
 

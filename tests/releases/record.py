@@ -94,7 +94,7 @@ def main():
         save(target / "sevwatch.db.gz", (Path(folder) / "data" / "sevwatch.db").read_bytes())
         save(target / "redis.json.gz", live(Timeline(Path(folder), redis_url=server.url)))
         with redis.Redis.from_url(server.url) as db:
-            dump = {key.decode(): base64.b64encode(db.dump(key)).decode() for key in db.keys()}
+            dump = {key.decode(): base64.b64encode(db.dump(key)).decode() for key in db.scan_iter()}
         save(target / "redis-dump.json.gz", dump)
     train(generated(30, 150))[0].save(target / "model.json")
 

@@ -9,8 +9,8 @@ _COMMON = {
     "en": "the a an and or of to in on at for with from by is are was were be been have has had do does"
     " did not no i my me we our you your it this that there they can will would please what how why when if"
     " but so as all any get need want help thanks thank hi hello should some now up out just",
-    "de": "ich nicht und ist das der mein meine meinem meinen wurde wurden ein eine mit auf habe bitte sie wir"
-    " jemand konto kann von fur zu sich auch mehr wie sind mir dem gehackt rechnung",
+    "de": "ich nicht und ist das der mein meine meinem meinen wurde wurden ein eine mit auf habe bitte sie"
+    " wir jemand konto kann von fur zu sich auch mehr wie sind mir dem gehackt rechnung",
     "fr": "je pas est les une mon mes vous nous pour avec dans sur que qui ete compte bonjour merci ne le la"
     " et de du au ai jai cest suis quelquun votre ma depuis",
     "es": "el los las una que por para con mi mis cuenta alguien hola gracias puedo esta ha han sido yo de la"

@@ -152,7 +152,7 @@ class App(faust.App):
             web_enabled=False,
         )
 
-        async def triage(stream: faust.Stream[Any]) -> None:
+        async def triage(stream: Any) -> None:
             async for fetch in stream.noack():
                 fetch.taken = True
                 try:

@@ -9,17 +9,17 @@ from pydantic import Field
 from sevwatch.deployment import Deployment
 from sevwatch.detectors.recovery import Verdict
 from sevwatch.detectors.shift import comparisons, shift_window, spell_version
+from sevwatch.detectors.verdict_record import Verification
 from sevwatch.errors import UserError
+from sevwatch.improving.actions import mark_action
+from sevwatch.improving.recovery import close_alert, decide, open_alerts, verdict_now
 from sevwatch.model.counts import Called
 from sevwatch.model.events import Action
 from sevwatch.refinement.calls import FAILED
-from sevwatch.refinement.verification import Verification
 from sevwatch.refinement.versions import open_tickets, version_of
 from sevwatch.store.tables import ACTIONS, ONLY
 from sevwatch.store.transaction import read_counts
 from sevwatch.store.verdicts import DECISIONS, VERDICTS
-from sevwatch.streams.actions import mark_action
-from sevwatch.streams.recovery import close_alert, decide, open_alerts, verdict_now
 from sevwatch.web.access import Expert, Viewer
 from sevwatch.web.console.inputs import MAX_REASON, Posted, posted
 from sevwatch.web.console.layout import page, page_router, see

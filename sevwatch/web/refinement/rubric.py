@@ -7,13 +7,13 @@ from pydantic import BaseModel, Field
 
 from sevwatch.deployment import Deployment
 from sevwatch.errors import UserError
+from sevwatch.improving import rubric_changes
+from sevwatch.improving.rubric_changes import published
 from sevwatch.refinement import patches
 from sevwatch.refinement.backtest import Backtest, backtest
 from sevwatch.refinement.suggestions import Suggestions, patch_of, suggest
 from sevwatch.rules import Rubric
 from sevwatch.store.rubrics import Adoption
-from sevwatch.streams import rubric_changes
-from sevwatch.streams.rubric_changes import published
 from sevwatch.web.access import Caller, Expert, Owner, Viewer
 from sevwatch.web.console.inputs import posted
 from sevwatch.web.console.layout import page, page_router, see

@@ -4,12 +4,12 @@ import json
 from contextlib import closing
 
 from sevwatch.deployment import open_deployment
+from sevwatch.improving.overrides import REFINEMENTS, gather_overrides
+from sevwatch.improving.topic import RefinementReader
 from sevwatch.refinement.report import override_report
 from sevwatch.streams.intake import admit
 from sevwatch.streams.kafka.producer import Message
 from sevwatch.streams.kafka.publisher import Publisher
-from sevwatch.streams.kafka.refinements import RefinementReader
-from sevwatch.streams.overrides import REFINEMENTS, gather_overrides
 from tests.support.cluster import Cluster
 from tests.support.refinement import ROUTINE
 from tests.support.services import eventually

@@ -10,11 +10,11 @@ import msgspec
 from kafka import KafkaConsumer, TopicPartition, errors
 
 from sevwatch.deployment import Deployment
+from sevwatch.improving.overrides import REFINEMENTS
 from sevwatch.store.lease import Lease
 from sevwatch.store.tables import ONLY
 from sevwatch.store.transaction import Table, Transaction
 from sevwatch.streams.kafka.admin import Admin, as_failure
-from sevwatch.streams.overrides import REFINEMENTS
 
 _AT_ONCE = 2000
 _POLL_MS = 500

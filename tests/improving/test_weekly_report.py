@@ -1,4 +1,4 @@
-from sevwatch.streams.weekly_report import send_weekly_report
+from sevwatch.improving.weekly_report import send_weekly_report
 from tests.support.refinement import SCAMS
 
 

@@ -5,13 +5,13 @@ from typing import get_args
 
 from sevwatch.alerts.actions import queue_message
 from sevwatch.deployment import Deployment
+from sevwatch.improving.overrides import gather_overrides
 from sevwatch.model.time import DAY, HOUR, Instant, day_of
 from sevwatch.refinement.fix_queue import Pattern
 from sevwatch.refinement.report import OverrideReport, override_report
 from sevwatch.refinement.settings import Weekday
 from sevwatch.store.tables import ONLY
 from sevwatch.store.transaction import Table, Transaction, transact
-from sevwatch.streams.overrides import gather_overrides
 
 WEEK = 7 * DAY
 _LISTED = 5

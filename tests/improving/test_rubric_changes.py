@@ -1,9 +1,9 @@
 import pytest
 
 from sevwatch.errors import UserError
+from sevwatch.improving.rubric_changes import adoptions, put_in_force, recheck, roll_back, shadow_records
 from sevwatch.refinement import patches
 from sevwatch.rules import parse_rubric
-from sevwatch.streams.rubric_changes import adoptions, put_in_force, recheck, roll_back, shadow_records
 from tests.support.timeline import TAKEOVER
 
 PARROT = "My parrot ordered nine pianos."

@@ -8,19 +8,20 @@ from msgspec import structs
 from sevwatch.detectors.feed import feed_condition
 from sevwatch.detectors.shift import shift_window
 from sevwatch.detectors.trends import ABOUT_THE_AGENT, Closed
+from sevwatch.detectors.verdict_record import Verification
 from sevwatch.errors import UserError
+from sevwatch.improving.excerpts import Excerpt
 from sevwatch.model.counts import SLOT
 from sevwatch.model.facts import Acted
 from sevwatch.model.findings import Finding
 from sevwatch.model.policy import Policy
 from sevwatch.model.time import DAY, HOUR, Instant
-from sevwatch.refinement.verification import Verification, verify
+from sevwatch.refinement.verification import verify
 from sevwatch.store.audit_log import record
 from sevwatch.store.base import Store
 from sevwatch.store.tables import ACTIONS, ONLY, TICKETS, TRENDS, last_event_at
 from sevwatch.store.verdicts import CLOSED, DECISIONS, VERDICTS, Decision
 from sevwatch.streams.batch import Batch
-from sevwatch.streams.excerpts import Excerpt
 from sevwatch.streams.loop import Clock, Loop
 
 MONITOR = "sevwatch"

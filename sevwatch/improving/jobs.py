@@ -3,14 +3,14 @@
 import time
 
 from sevwatch.deployment import Deployment
+from sevwatch.improving.overrides import forget_refinements
+from sevwatch.improving.recovery import watch_recovery
+from sevwatch.improving.weekly_report import send_weekly_report
 from sevwatch.jobs import Job
 from sevwatch.store.lease import Lease
 from sevwatch.store.transaction import Transaction, transact
 from sevwatch.store.verdicts import DECISIONS
-from sevwatch.streams.overrides import forget_refinements
-from sevwatch.streams.recovery import watch_recovery
 from sevwatch.streams.retention import KEEP_COUNTS, expire_listed
-from sevwatch.streams.weekly_report import send_weekly_report
 
 _VERDICTS_EVERY = 15.0
 _REST_PER_SECOND_OF_WORK = 20
@@ -44,7 +44,7 @@ def refinement_jobs(deployment: Deployment) -> list[Job]:
         Job("refinement", 60.0, chores, lambda: lease.release(loop.wall())),
     ]
     if deployment.settings.kafka_brokers:
-        from sevwatch.streams.kafka.refinements import RefinementReader
+        from sevwatch.improving.topic import RefinementReader
 
         reader = RefinementReader(deployment)
         jobs.append(Job("refinements", 1.0, reader.read, reader.close))

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from sevwatch.errors import UserError
+from sevwatch.improving.recovery import close_alert, decide, verdict_now, watch_recovery
 from sevwatch.model.time import DAY, HOUR
 from sevwatch.store.audit_log import UNSEALED
-from sevwatch.streams.recovery import close_alert, decide, verdict_now, watch_recovery
 from tests.support.processes import sevwatch
 
 KIND = "low_mean_confidence"

@@ -3,12 +3,12 @@
 import math
 
 from sevwatch.deployment import Deployment
+from sevwatch.improving.excerpts import Excerpt
 from sevwatch.model.time import Instant, day_of
 from sevwatch.refinement.report import USUAL_SAMPLE, Gathered, gather
 from sevwatch.refinement.wording import messages_of
 from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import Transaction, read_counts, stored_buckets
-from sevwatch.streams.excerpts import Excerpt
 
 REFINEMENTS = "refinements"
 """In a cluster: the tickets that the rubric-refinement topic has named, by when it last did."""

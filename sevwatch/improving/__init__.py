@@ -1,0 +1,1 @@
+"""Refinement on a live deployment: its overrides, rubric versions and recovery verdicts."""
