@@ -6,7 +6,6 @@ updates the evidence, the call, the reviews or the status, and two things follow
 """
 
 import math
-from typing import Any
 
 from sevwatch.detectors.evidence import Case
 from sevwatch.detectors.mismatch import MISMATCH, UNDER, Mismatch, mismatches
@@ -14,9 +13,10 @@ from sevwatch.detectors.sla import Clock
 from sevwatch.model import facts
 from sevwatch.model.counts import Stratum
 from sevwatch.model.events import Author, Outcome
-from sevwatch.model.findings import Finding, TicketKind, default_lane, finding_id
+from sevwatch.model.findings import TicketKind, finding_id
 from sevwatch.model.severity import Severity, most_severe
-from sevwatch.model.time import NEVER, Instant, rfc3339, spell_duration
+from sevwatch.model.time import NEVER, Instant, spell_duration
+from sevwatch.monitor import drafts
 from sevwatch.monitor.book import Book, resolve
 from sevwatch.reviews.consensus import Panel, Ruling
 from sevwatch.rules import Rubric
@@ -176,7 +176,9 @@ class Story:
         at, self.call_due, self.overdue = self.call_due, NEVER, True
         if self.opened and not self.done:
             within = spell_duration(self.rubric.policy.thresholds.classify_within)
-            self.book.enter(self._finding("unclassified", at, f"Not classified within {within} of opening."))
+            self.book.enter(
+                drafts.finding(self, "unclassified", at, f"Not classified within {within} of opening.")
+            )
         self._compare(at)
 
     def _classified(self, fact: facts.Classified, ticket_id: str) -> None:
@@ -208,13 +210,15 @@ class Story:
         if fact.invalid:
             summary = f"The agent gave no usable {' or '.join(fact.invalid)}."
             book.enter(
-                self._finding("invalid_classification", at, summary, details={"invalid": list(fact.invalid)})
+                drafts.finding(
+                    self, "invalid_classification", at, summary, details={"invalid": list(fact.invalid)}
+                )
             )
         else:
             book.resolve(("invalid_classification",), at)
         if unsure:
             summary = f"Filed {fact.severity or 'unusably'} with a confidence of {fact.confidence:.2f}."
-            book.enter(self._finding("low_confidence", at, summary, expert_review_status="pending"))
+            book.enter(drafts.finding(self, "low_confidence", at, summary, expert_review_status="pending"))
         else:
             book.resolve(("low_confidence",), at)
         if self.done:
@@ -241,20 +245,7 @@ class Story:
         settled = self.done or handed_over_at is not None
         if settled and finding_id(kind, self.ticket_id, self.cycle, expected) in self.book:
             return
-        finding = self._finding(
-            kind,
-            at,
-            mismatch.summary,
-            expected,
-            rules=tuple(rule.id for rule in mismatch.rules),
-            categories=tuple(dict.fromkeys(tag for rule in mismatch.rules for tag in rule.categories)),
-            evidence=self.case.evidence(mismatch.signals),
-            risk_score=self.case.assessment.risk.score if self.case.assessment else None,
-        )
-        if self.ruling and self.ruling <= expected and kind != "overclassified":
-            finding.expert_review_status = "confirmed"
-        elif expected == "P1" or kind == "suspected_underclassified":
-            finding.expert_review_status = "pending"
+        finding = drafts.mismatch(self, mismatch, at)
         if self.book.enter_mismatch(finding) and settled:
             resolve(finding, at)
 
@@ -276,7 +267,7 @@ class Story:
         if panel.disputed:
             opinions = " and ".join(sorted(review.severity for review in panel.opinions.values()))
             summary = f"Reviewers differ ({opinions}). An expert or a third reviewer decides."
-            self.book.enter(self._finding("review_disagreement", fact.at, summary))
+            self.book.enter(drafts.finding(self, "review_disagreement", fact.at, summary))
         self._compare(fact.at, {fact.severity})
         if not ruling:
             self.book.reviewed("disputed" if panel.disputed else "pending", self.cycle)
@@ -292,18 +283,7 @@ class Story:
             self.book.resolve(("override",), at)
         if changed and self.call and severity != self.call.severity:
             self.overridden = True
-            override = self._finding(
-                "override",
-                at,
-                f"Reviewed from {self.call.severity or 'no usable severity'} to {severity}.",
-                severity,
-                rules=tuple(dict.fromkeys(rule.id for rule, _ in self.case.held)),
-                expert_review_status="confirmed",
-                details={
-                    "reviewers": [review.reviewer for review in ruling.reviews],
-                    "reviews": [[ticket_id, review.id] for review in ruling.reviews],
-                },
-            )
+            override = drafts.override(self, self.call.severity, ruling, ticket_id)
             self.book.enter(override)
             if self.done:
                 resolve(override, at)
@@ -358,50 +338,5 @@ class Story:
         if (kind, severity) in clock.reported or clock.due == NEVER:
             return
         clock.reported += ((kind, severity),)
-        rules = [
-            rule for rule, enforced in self.case.unseen.items() if enforced and rule.severity == severity
-        ]
-        lead = "Not escalated in time." if kind == "sla_missed" else "Not escalated yet."
-        finding = self._finding(
-            kind,
-            at,
-            f"{lead} {clock.explain()}",
-            severity,
-            rules=tuple(rule.id for rule in rules),
-            categories=tuple(dict.fromkeys(tag for rule in rules for tag in rule.categories)),
-            evidence=self.case.evidence(signal for rule in rules for signal in rule.signals),
-            due_at=clock.due,
-            details={"started_at": rfc3339(clock.start)},
-            rubric=clock.rubric,
-        )
-        self.book.enter(finding)
+        self.book.enter(drafts.deadline(self, kind, at, severity))
         self.book.settle(self.clock, at)
-
-    def _finding(
-        self,
-        kind: TicketKind,
-        at: Instant,
-        summary: str,
-        expected: Severity | None = None,
-        rubric: Rubric | None = None,
-        **more: Any,
-    ) -> Finding:
-        rubric, call = rubric or self.rubric, self.call
-        more.setdefault("expert_review_status", "none")
-        return Finding(
-            id=finding_id(kind, self.ticket_id, self.cycle, expected),
-            kind=kind,
-            at=at,
-            status="open",
-            lane=rubric.policy.lanes.get(kind) or default_lane(kind, expected),
-            rubric_version=rubric.version,
-            summary=summary,
-            ticket_id=self.ticket_id,
-            cycle=self.cycle,
-            agent_id=call.version.agent if call else None,
-            assigned=call.severity if call else None,
-            confidence=call.confidence if call else None,
-            expected=expected,
-            synthetic=self.synthetic,
-            **more,
-        )

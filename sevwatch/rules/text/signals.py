@@ -1,7 +1,7 @@
 """A rubric's signals, compiled: every way to set one is a group of patterns or a score of clues."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sevwatch.rules.text.patterns import Choice, Compiler, either
@@ -102,8 +102,10 @@ def _sources(name: str, specs: Mapping[str, SignalSpec]) -> list[str]:
 
 
 def _groups(signal: Signal, spec: SignalSpec, path: Path, compiler: Compiler) -> Iterator[Group]:
+    # Plain wording is mostly a topic, which a question raises as well as a statement: "Can I get a refund?"
+    asked = replace(signal, even_if=signal.even_if | {"uncertain"})
     for index, phrase in enumerate(spec.phrases):
-        yield Group(signal, (compiler.phrase(phrase, (*path, "phrases", index)),))
+        yield Group(asked, (compiler.phrase(phrase, (*path, "phrases", index)),))
     for index, pattern in enumerate(spec.patterns):
         yield Group(signal, (compiler.pattern(pattern, (*path, "patterns", index)),))
     for index, group in enumerate(spec.together):

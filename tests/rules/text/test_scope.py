@@ -74,6 +74,14 @@ def test_only_the_customers_own_words_are_strong_evidence(read, body, expected):
     assert read(body) == expected
 
 
+@pytest.mark.parametrize(
+    ("body", "found"),
+    [("Can I get a refund?", True), ("Is a refund possible?", True), ("I want no refund", False)],
+)
+def test_a_plain_phrase_counts_in_a_question(scanner_of, body, found):
+    assert bool(scanner_of(s={"phrases": ["refund"]}).scan(None, body, first=True).hits) == found
+
+
 def test_a_later_message_repeats_no_evidence_through_its_subject_or_a_quote(read):
     assert read("Thanks", "Re: we were hacked", first=False) == "quoted"
     assert read("> we were hacked", first=False) == "quoted"
