@@ -8,7 +8,7 @@ import redis
 from sevwatch.failures import Failure
 from sevwatch.store.base import FORMAT, Commit, UnusableStore
 from sevwatch.store.redis import RedisStore
-from tests.support.services import Redis, free_port, running
+from tests.support.services import Redis, eventually, free_port, running
 from tests.support.tls import self_signed
 
 STAMP = b"12345678"
@@ -92,8 +92,9 @@ def test_compacting_leaves_no_trace_of_a_deleted_record(server):
     store = RedisStore(server.url)
     store.commit(Commit(records={"t": {"a": STAMP + b"needle"}}))
     store.commit(Commit(records={"t": {"a": None}}))
-    if not on_disk():
+    if server._container:
         pytest.skip("the server's files are inside a container")
+    assert eventually(on_disk)
     store.compact()
 
     assert not on_disk()

@@ -6,11 +6,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import httpx
 from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
+from kafka.errors import CoordinatorLoadInProgressError, CoordinatorNotAvailableError, NotCoordinatorError
 
 from sevwatch.model.counts import ALL_TIME, Total
 from sevwatch.model.time import rfc3339
@@ -163,8 +164,13 @@ class Cluster(ExitStack):
     def acknowledged(self):
         """The consumer group's own offsets."""
         group = self.settings.kafka_group
-        with closing(KafkaAdminClient(**self.settings.kafka_connection())) as client:
+        # A new broker has no coordinator until the first group asks for one.
+        with (
+            closing(KafkaAdminClient(**self.settings.kafka_connection())) as client,
+            suppress(CoordinatorNotAvailableError, CoordinatorLoadInProgressError, NotCoordinatorError),
+        ):
             return {p: at.offset for p, at in client.list_group_offsets(group)[group].items()}
+        return {}
 
     def published(self, topic):
         """The JSON of every record in a topic, each partition's in order."""
