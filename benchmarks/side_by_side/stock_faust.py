@@ -34,7 +34,8 @@ _KEYWORDS = {
 
 def in_zen(rule: str) -> str:
     condition = rule.removeprefix("IF ").rpartition(" THEN ")[0]
-    return re.sub(r"\bNOT (\w+)", r"not(\1)", condition).replace(" AND ", " and ").replace("$", "")
+    condition = re.sub(r"\bNOT (\w+)", r"NOT (\1)", condition).replace("$", "")
+    return re.sub(r"\b(AND|OR|NOT)\b", lambda word: word[0].lower(), condition)
 
 
 async def main(total: int) -> None:

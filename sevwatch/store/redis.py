@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any
 from urllib.parse import urlsplit
 
+import hiredis
 import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
@@ -23,6 +24,13 @@ _Argument = bytes | str | float
 _Step = tuple[str, str, list[_Argument]]
 
 
+class _Packer:
+    """The client's own checks each argument in Python, which was a tenth of a worker's time."""
+
+    def pack(self, name: str, *arguments: _Argument) -> list[bytes]:
+        return [hiredis.pack_command((*name.split(), *arguments))]
+
+
 class RedisStore:
     def __init__(self, url: str, prefix: str = "sevwatch") -> None:
         try:
@@ -36,6 +44,7 @@ class RedisStore:
                 socket_connect_timeout=_TIMEOUT,
                 socket_keepalive=True,
                 retry=Retry(NoBackoff(), 0),
+                command_packer=_Packer(),
             )
             # The URL's options are only checked when a connection is made of them.
             pool = self._redis.connection_pool
