@@ -1,6 +1,6 @@
 """What the shipped rubrics catch and falsely raise, on tickets taken as filed P3.
 
-    python benchmarks/detection.py [CASES.jsonl ...]
+    python -m benchmarks.detection [CASES.jsonl ...]
 
 Each file holds one `{severity, subject, body}` a line, and gets a row under `default`. The public sets are
 read from SEVWATCH_DATA. The rubrics were tuned on their even rows, so only the odd rows are scored.
@@ -21,6 +21,7 @@ from sevwatch.rules.labelled import LabelledTicket, Message
 from sevwatch.rules.opinion import SecondOpinion
 
 ROOT = Path(__file__).parents[1]
+CASES = ROOT / "tests" / "cases"
 DATA = Path(os.environ.get("SEVWATCH_DATA", ROOT.parent / "shared" / "data"))
 FRAUD_INTENTS = {
     "compromised_card",
@@ -48,6 +49,16 @@ def table(path: Path) -> list[dict[str, str]]:
     csv.field_size_limit(10_000_000)
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def banking() -> Tickets:
+    rows = table(DATA / "banking77" / "train.csv")
+    return [ticket(row["category"] in FRAUD_INTENTS, None, row["text"]) for row in rows]
+
+
+def hadoop() -> Tickets:
+    rows = table(DATA / "hadoop-jira" / "hadoop_bugs.csv")
+    return [ticket(False, row["Summary"], row["Description"]) for row in rows]
 
 
 def share(count: int, total: int) -> str:
@@ -84,20 +95,16 @@ def main(files: Sequence[str]) -> None:
     print("| Data | Caught | Paged | Others paged | Others flagged | Scan, µs |\n|---|---|---|---|---|---|")
     for path in map(Path, files):
         print_row(f"{path.name}, `default`", default, cases(path))
-    for name, pattern in (("Hard cases", "round-*.jsonl"), ("Routine complaints", "routine.jsonl")):
-        tuned_on = [each for path in sorted((ROOT / "tests" / "cases").glob(pattern)) for each in cases(path)]
+    for name, pattern in (("Hard cases", "round-*.jsonl"), ("Routine complaints", "routine-*.jsonl")):
+        tuned_on = [each for path in sorted(CASES.glob(pattern)) for each in cases(path)]
         print_row(f"{name} (tuned on), `default`", default, tuned_on)
     if not DATA.is_dir():
         print(f"No public data at {DATA}; set SEVWATCH_DATA to its folder.", file=sys.stderr)
         return
-    rows = table(DATA / "banking77" / "train.csv")
-    banking = [ticket(row["category"] in FRAUD_INTENTS, None, row["text"]) for row in rows]
-    print_row("banking77, `payments`", payments, banking[1::2])
-    print_row("The same with the second opinion", payments, banking[1::2], train(banking[0::2])[0])
-    rows = table(DATA / "hadoop-jira" / "hadoop_bugs.csv")
-    print_row(
-        "Hadoop, `default`", default, [ticket(False, r["Summary"], r["Description"]) for r in rows[1::2]]
-    )
+    messages = banking()
+    print_row("banking77, `payments`", payments, messages[1::2])
+    print_row("The same with the second opinion", payments, messages[1::2], train(messages[0::2])[0])
+    print_row("Hadoop, `default`", default, hadoop()[1::2])
 
 
 if __name__ == "__main__":

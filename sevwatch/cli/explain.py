@@ -11,7 +11,7 @@ from sevwatch.cli.deployment_options import Model, RubricSource
 from sevwatch.errors import UserError
 from sevwatch.inert import one_line
 from sevwatch.rules import load_rubric
-from sevwatch.rules.explanation import Explanation, Outcome, RuleOutcome, explain
+from sevwatch.rules.explanation import Explanation, Outcome, RuleOutcome, SignalSeen, explain
 from sevwatch.rules.gate import describe_risk
 from sevwatch.rules.opinion import SecondOpinion
 
@@ -87,13 +87,7 @@ def _lines(explanation: Explanation, every_rule: bool) -> Iterator[str]:
     if explanation.unchecked:
         yield "The text is in a language the rubric does not cover, so it is unchecked, not clean."
     yield from _section(
-        "Signals",
-        [
-            f"{seen.signal}{' (weak)' if seen.weak else ''}: "
-            + ("set by a field" if seen.sentence is None else one_line(seen.sentence, _LONGEST))
-            for seen in explanation.signals
-        ]
-        or ["none"],
+        "Signals", [line for seen in explanation.signals for line in _signal(seen)] or ["none"]
     )
     yield from _section(
         "Matched, but set aside",
@@ -113,9 +107,18 @@ def _lines(explanation: Explanation, every_rule: bool) -> Iterator[str]:
         rules.append(f"{hidden:,}{' other' if shown else ''} rule(s) found nothing here; --all lists them.")
     yield from _section("Rules", rules)
     yield f"\n{describe_risk(explanation.risk)}"
+    if explanation.gravity is not None:
+        yield f"The words have a gravity of {explanation.gravity}."
     if opinion := explanation.opinion:
         verdict = f"asks for a review, on the words: {opinion.words}" if opinion.words else "does not flag it"
         yield f"The second opinion ({opinion.probability:.1%}, threshold {opinion.threshold:.1%}) {verdict}."
+
+
+def _signal(seen: SignalSeen) -> Iterator[str]:
+    source = "set by a field" if seen.sentence is None else one_line(seen.sentence, _LONGEST)
+    yield f"{seen.signal}{' (weak)' if seen.weak else ''}: {source}"
+    if seen.points:
+        yield "  " + ", ".join(f"{one_line(what, 60)} {points:+}" for what, points in seen.points)
 
 
 def _rule(outcome: RuleOutcome) -> tuple[str, str]:

@@ -21,6 +21,8 @@ class SignalSeen(Struct, frozen=True):
     sentence: str | None
     """None where a field set the signal."""
     weak: bool
+    points: tuple[tuple[str, int], ...] = ()
+    """The clues that added up to it, or else the words that weighed most."""
 
 
 class SignalSetAside(Struct, frozen=True):
@@ -63,6 +65,8 @@ class Explanation(Struct, frozen=True):
     risk: Risk
     unchecked: bool
     opinion: Opinion | None
+    gravity: int | None
+    """None where the rubric gives words no points."""
 
 
 def explain(
@@ -76,7 +80,8 @@ def explain(
     kept, quotes = rubric.read(subject, body, fields, first=True)
     reading, quotes = kept or Reading(), quotes or {}
     assessment = rubric.assess_reading(reading)
-    ignored = rubric.scanner.scan(subject, body, first=True, explain=True).ignored
+    scan = rubric.scanner.scan(subject, body, first=True, explain=True)
+    points = {hit.signal: hit.clues for hit in scan.hits}
     opinion = None
     if model is not None:
         flagged = model.flag(subject, body)
@@ -84,15 +89,16 @@ def explain(
     return Explanation(
         answer=answer(rubric, reading),
         signals=tuple(
-            SignalSeen(name, quotes.get(name), name in reading.weak)
+            SignalSeen(name, quotes.get(name), name in reading.weak, points.get(name, ()))
             for name in reading.signals + reading.weak
         ),
-        set_aside=tuple(dict.fromkeys(SignalSetAside(i.signal, i.sentence, i.why) for i in ignored)),
+        set_aside=tuple(dict.fromkeys(SignalSetAside(i.signal, i.sentence, i.why) for i in scan.ignored)),
         fields=tuple(_field(rubric, reading, key, raw) for key, raw in (fields or {}).items()),
         rules=_outcomes(rubric, reading, assessment),
         risk=assessment.risk,
         unchecked=reading.unchecked,
         opinion=opinion,
+        gravity=rubric.scanner.gravity(subject, body, first=True) if rubric.spec.gravity else None,
     )
 
 

@@ -23,7 +23,7 @@ from sevwatch.rules.values import canonical_name, parse_flag
 
 FORMAT = 1
 _REMEMBERED_ASSESSMENTS = 4096
-_TEXT_KEYS = ("signals", "words", "languages")
+_TEXT_KEYS = ("signals", "words", "languages", "gravity")
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,8 @@ class _Vocabulary:
 @lru_cache(maxsize=8)
 def _scanner(vocabulary: _Vocabulary) -> Scanner:
     """Compiling signals is most of loading, and versions that differ in rules or policy share them."""
-    return Scanner(vocabulary.spec.signals, vocabulary.spec.words, vocabulary.spec.languages)
+    spec = vocabulary.spec
+    return Scanner(spec.signals, spec.words, spec.languages, spec.gravity)
 
 
 class Rubric:

@@ -3,6 +3,7 @@
 extends:
   - signals/common.yaml
   - signals/circumstances.yaml
+  - signals/gravity.yaml
   - signals/takeover.yaml
   - signals/breach.yaml
   - signals/exposure.yaml
@@ -95,16 +96,6 @@ rules:
       no_match:
         - Please delete all my data
         - Will I lose all my files on the free plan?
-  - id: grave-report
-    rule: >-
-      IF grave_report AND NOT (possible_breach OR possible_takeover OR possible_exposure OR possible_fraud
-      OR possible_danger OR possible_outage OR possible_data_loss) THEN P1
-    category: [customer_impact]
-    examples:
-      match:
-        - A man in your uniform lied to my grandmother and she handed him 3,500
-      no_match:
-        - The man you sent was forty minutes late
   - id: angry-big-order
     rule: IF customer_angry AND order_value > $1000 THEN P2
     category: [anger]
@@ -181,13 +172,13 @@ rules:
         - Where do I upload files?
   - id: possible-incident
     rule: >-
-      IF signs_of_harm AND NOT (grave_report OR possible_breach OR possible_takeover OR possible_exposure
-      OR possible_fraud OR possible_danger OR possible_outage OR possible_data_loss) THEN P1
+      IF signs_of_harm AND NOT (possible_breach OR possible_takeover OR possible_exposure OR possible_fraud
+      OR possible_danger OR possible_outage OR possible_data_loss) THEN P1
     mode: review
     category: [customer_impact]
     examples:
       match:
-        - A man turned up at the door in your uniform
+        - He has my son in the car and will not let him out, and now he is driving the wrong way
       no_match:
         - The man you sent was forty minutes late
 

@@ -1,8 +1,11 @@
 """The close reading of a message that got through the sieve."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple, get_args
 
+from sevwatch.rules.text.gravity import gravity_of, heaviest_stretch
 from sevwatch.rules.text.line import Line
 from sevwatch.rules.text.matching import Span
 from sevwatch.rules.text.patterns import Choice
@@ -11,6 +14,7 @@ from sevwatch.rules.text.signals import Clue, Group, Score, Signal, Way
 from sevwatch.rules.text.spec import Doubt
 
 _PASSAGE = 3
+_WORDS_SHOWN = 5
 _ANY_DOUBT = frozenset({*get_args(Doubt), "idiom"})
 _NOT_CLAIMED = frozenset({"negated", "hypothetical", "advice", "uncertain"})
 _NOT_THE_TOPIC = frozenset({"hypothetical", "hearsay", "resolved", "idiom"})
@@ -26,12 +30,14 @@ class Mention(NamedTuple):
     line: Line
     position: int
     why: str | None
-    clues: tuple[Clue, ...] = ()
+    clues: tuple[tuple[str, int], ...] = ()
 
 
 class Reading:
-    def __init__(self, lines: list[Line]) -> None:
-        self.lines = lines
+    def __init__(self, lines: list[Line], points: list[list[int]]) -> None:
+        """`points` has the gravity of each word of each line."""
+        self.lines, self._points = lines, points
+        self._gravity = gravity_of(list(chain.from_iterable(points)))
         self._possible = set[Choice]().union(*(line.patterns for line in lines))
         self._spans: dict[Choice, list[tuple[int, Span]]] = {}
         self._ends: dict[Choice, tuple[int, int]] = {}
@@ -39,7 +45,13 @@ class Reading:
 
     def mentions(self, way: Way) -> Iterator[Mention]:
         signal = way.signal
-        for mention in self._grouped(way) if isinstance(way, Group) else self._scored(way):
+        if isinstance(way, Group):
+            found = self._grouped(way)
+        elif way.gravity is not None and self._gravity < way.gravity:
+            return
+        else:
+            found = self._scored(way) if isinstance(way, Score) else self._weighed()
+        for mention in found:
             excepted = mention.why is None and (
                 mention.line.spans(signal.unless)
                 or (mention.line.index, mention.position) < self._cancelled_until(signal.unless_anywhere)
@@ -95,7 +107,26 @@ class Reading:
                 counted += _counted(against, set(range(index - 1, index + _PASSAGE + 2)))
                 enough = sum(clue.points for clue in counted) >= score.at_least
                 start = next(places[index][0][0] for _, places in found[:anchors] if index in places)
-                yield Mention(self.lines[index], start, None if enough else "outweighed", tuple(counted))
+                points = tuple((clue.written, clue.points) for clue in counted)
+                yield Mention(self.lines[index], start, None if enough else "outweighed", points)
+
+    def _weighed(self) -> Iterator[Mention]:
+        """The evidence is the sentence that adds most to the heaviest stretch."""
+        stretch = heaviest_stretch(list(chain.from_iterable(self._points)))
+        words = [
+            (line.index, word, points)
+            for line, own in zip(self.lines, self._points, strict=True)
+            for word, points in zip(line.text.split(), own, strict=True)
+        ][stretch]
+        sentences: Counter[int] = Counter()
+        for index, _, points in words:
+            sentences[index] += points
+        line = self.lines[sentences.most_common(1)[0][0]]
+        heavy = sorted(words, key=lambda entry: -entry[2])[:_WORDS_SHOWN]
+        # A sentence may be far longer than the stretch, and is then quoted from there.
+        start = max(0, stretch.start - sum(map(len, self._points[: line.index])))
+        position = min(start, len(line.sentence.words) - 1)
+        yield Mention(line, position, None, tuple((word, points) for _, word, points in heavy if points > 0))
 
     def _matches(self, pattern: Choice) -> list[tuple[int, Span]]:
         if pattern not in self._possible:

@@ -1,10 +1,12 @@
 """Scans a message for a rubric's signals: a cheap sieve first, a close reading only of what passes."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from sevwatch.rules.text.gravity import ceiling, gravity_of
 from sevwatch.rules.text.language import Languages, frequency
 from sevwatch.rules.text.layout import Passage, Voice, passages
 from sevwatch.rules.text.lexicon import FOREIGN, UNKNOWN, Lexicon
@@ -16,7 +18,7 @@ from sevwatch.rules.text.reading import Reading
 from sevwatch.rules.text.sentence import Sentence
 from sevwatch.rules.text.shortlist import Shortlist
 from sevwatch.rules.text.sieve import Sieve
-from sevwatch.rules.text.signals import compile_signals, patterns_of
+from sevwatch.rules.text.signals import Group, Score, Way, Weight, compile_signals, patterns_of
 from sevwatch.rules.text.spec import SignalSpec
 from sevwatch.rules.text.spelling import words_of
 
@@ -36,7 +38,7 @@ class Hit:
     sentence: str
     weak: bool = False
     clues: tuple[tuple[str, int], ...] = ()
-    """Where clues added up to the signal, each as the rubric writes it, with its points."""
+    """Where points added up to the signal: each clue as the rubric writes it, or the heaviest words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,15 +68,26 @@ class Scanner:
         signals: Mapping[str, SignalSpec],
         words: Mapping[str, Sequence[str]],
         languages: Sequence[str] = ("en",),
+        gravity: Mapping[str, int] | None = None,
     ) -> None:
         compiler = Compiler(
             words, [repr(dict(words)), *(spec.model_dump_json() for spec in signals.values())]
         )
         self._ways = compile_signals(signals, compiler)
         self._languages = Languages(languages)
-        self._lexicon = Lexicon(compiler.alphabet, self._languages)
+        self._lexicon = Lexicon(compiler.alphabet, self._languages, gravity or {})
         self._frequency = {code: frequency(word) for word, code in compiler.alphabet.items()}
-        self._shortlist = Shortlist(self._ways, self._frequency)
+        self._weights = [way for way in self._ways if isinstance(way, Weight)]
+        self._grave_scores = [way for way in self._ways if isinstance(way, Score) and way.gravity is not None]
+        self._lightest = min(
+            (way.gravity or 0 for way in (*self._weights, *self._grave_scores)), default=math.inf
+        )
+        always = [way for way in self._ways if not isinstance(way, Weight) and way not in self._grave_scores]
+        self._shortlist = Shortlist(always, self._frequency)
+
+    @cached_property
+    def _grave_shortlist(self) -> Shortlist:
+        return Shortlist(self._grave_scores, self._frequency)
 
     @cached_property
     def _finder(self) -> Finder:
@@ -87,7 +100,7 @@ class Scanner:
         subject, body = plain_text(subject or ""), plain_text(body or "")
         codes = self._lexicon.encode(f"{subject} {body}")
         strange = FOREIGN in codes or codes.count(UNKNOWN) > 0.8 * len(codes)
-        ways = self._shortlist.of(codes)
+        ways = self._worth_reading(subject, body, codes)
         if not ways and not strange:
             return _CLEAN
         found = passages(subject, body, first=first)
@@ -106,16 +119,30 @@ class Scanner:
                         why = "exception"
                     sentence = line.sentence.excerpt(position)
                     if why is None and voice in _EVIDENCE:
-                        points = tuple((clue.written, clue.points) for clue in clues)
-                        hits[name] = Hit(name, sentence, voice != "own", points)
+                        hits[name] = Hit(name, sentence, voice != "own", clues)
                         break
                     if explain and len(ignored) < _MOST_IGNORED:
                         ignored[Ignored(name, sentence, why or voice)] = None
         return Scan(tuple(hits.values()), tuple(i for i in ignored if i.signal not in hits), unchecked)
 
+    def gravity(self, subject: str | None, body: str | None, *, first: bool) -> int:
+        """Of the customer's own words."""
+        return gravity_of(self._lexicon.weigh(own_text(subject, body, first=first)))
+
+    def _worth_reading(self, subject: str, body: str, codes: str) -> list[Way]:
+        ways: list[Way] = [*self._shortlist.of(codes)]
+        if self._lightest == math.inf:
+            return ways
+        most = ceiling(map(self._lexicon.weigh, (subject, *body.split("\n"))))
+        if most >= self._lightest:
+            grave = (*self._grave_shortlist.of(codes), *self._weights)
+            ways += [way for way in grave if not isinstance(way, Group) and most >= (way.gravity or 0)]
+        return ways
+
     def _reading(self, spoken: list[Passage]) -> Reading:
-        encode = self._lexicon.encode
-        return Reading([Line(n, each, encode(each.text), self._finder) for n, each in enumerate(spoken)])
+        encode, weigh = self._lexicon.encode, self._lexicon.weigh
+        lines = [Line(n, each, encode(each.text), self._finder) for n, each in enumerate(spoken)]
+        return Reading(lines, [weigh(each.text) for each in spoken])
 
     def _covered(self, found: list[Passage]) -> bool:
         sample = " ".join(text for text, voice in found if voice in ("own", "relayed"))[:_LANGUAGE_SAMPLE]
@@ -128,3 +155,8 @@ def clauses(subject: str | None, body: str | None, *, first: bool) -> list[list[
     """The customer's own clauses, as words that a phrase can be made of."""
     found = passages(plain_text(subject or ""), plain_text(body or ""), first=first)
     return [clause for text, voice in found if voice == "own" for clause in Sentence(text).clauses()]
+
+
+def own_text(subject: str | None, body: str | None, *, first: bool) -> str:
+    found = passages(plain_text(subject or ""), plain_text(body or ""), first=first)
+    return " ".join(text for text, voice in found if voice == "own")

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from sevwatch.rules.text.patterns import Choice
 from sevwatch.rules.text.sieve import Sieve
-from sevwatch.rules.text.signals import Group, Way
+from sevwatch.rules.text.signals import Group, Score
 
 
 class _Counter(NamedTuple):
-    way: Way
+    way: Group | Score
     top: int
     patterns: list[Choice]
     """Clues before context."""
@@ -24,7 +24,7 @@ class _Counter(NamedTuple):
 class Shortlist:
     """It may keep what does not match, and never drops what does."""
 
-    def __init__(self, ways: Sequence[Way], frequency: Mapping[str, float]) -> None:
+    def __init__(self, ways: Sequence[Group | Score], frequency: Mapping[str, float]) -> None:
         self._points = dict.fromkeys((pattern for way in ways for pattern in _terms(way)[0]), 0)
         self._sieve = Sieve(self._points, frequency)
         self._counters: dict[int, _Counter] = {}
@@ -41,7 +41,7 @@ class Shortlist:
             shift = top.bit_length()
             self._counters[shift] = _Counter(way, top, list(points), clues)
 
-    def of(self, codes: str) -> list[Way]:
+    def of(self, codes: str) -> list[Group | Score]:
         passing = self._sieve.passing(codes)
         unsure = self._sieve.patterns(passing)
         points = self._points
@@ -70,7 +70,7 @@ class Shortlist:
         return ways
 
 
-def _terms(way: Way) -> tuple[dict[Choice, int], int, int]:
+def _terms(way: Group | Score) -> tuple[dict[Choice, int], int, int]:
     """The points of each pattern, how many of the patterns are clues, and the points needed."""
     if isinstance(way, Group):
         parts = dict.fromkeys((*way.parts, *way.topics), 1)

@@ -1,5 +1,6 @@
-"""A rubric's signals, compiled: every way to set one is a group of patterns or a score of clues."""
+"""A rubric's signals, compiled: each is set by groups of patterns, scores of clues, or gravity."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -42,23 +43,34 @@ class Score:
     clues: tuple[Clue, ...]
     context: tuple[Clue, ...]
     at_least: int
+    gravity: int | None = None
+    """What a message must weigh for the clues to count."""
 
 
-Way = Group | Score
+@dataclass(frozen=True, eq=False, slots=True)
+class Weight:
+    """The gravity that alone sets a signal."""
+
+    signal: Signal
+    gravity: int
+
+
+Way = Group | Score | Weight
 
 
 def patterns_of(way: Way) -> list[Choice]:
     """Every pattern that a close reading may look for."""
     signal = way.signal
+    own: list[Choice] = []
     if isinstance(way, Group):
         own = [*way.parts, *way.topics, *filter(None, [way.unless])]
-    else:
+    elif isinstance(way, Score):
         own = [clue.pattern for clue in (*way.clues, *way.context)]
     return [*own, signal.excluding, signal.unless, signal.unless_anywhere]
 
 
 def compile_signals(specs: Mapping[str, SignalSpec], compiler: Compiler) -> list[Way]:
-    """For each signal its groups, and then its scores."""
+    """For each signal its groups, its scores, and then its weight."""
     groups: list[Way] = []
     for name, spec in specs.items():
         path = ("signals", name)
@@ -76,7 +88,9 @@ def compile_signals(specs: Mapping[str, SignalSpec], compiler: Compiler) -> list
         for source in sources:
             if source not in scored and specs[source].at_least:
                 scored.update(_sources(source, specs))
-                groups.append(_score(signal, source, specs, compiler))
+                groups += _scores(signal, source, specs, compiler)
+        if spec.gravity:
+            groups.append(Weight(signal, spec.gravity))
         if spec.clues and not any(
             specs[other].at_least and name in _sources(other, specs) for other in specs
         ):
@@ -116,17 +130,27 @@ def _groups(signal: Signal, spec: SignalSpec, path: Path, compiler: Compiler) ->
         yield Group(signal, parts, topics, group.within, unless)
 
 
-def _score(signal: Signal, name: str, specs: Mapping[str, SignalSpec], compiler: Compiler) -> Score:
+def _scores(
+    signal: Signal, name: str, specs: Mapping[str, SignalSpec], compiler: Compiler
+) -> Iterator[Score]:
     """Where a pattern is listed twice, the points in the signal that includes the other hold."""
     clues: dict[str, Clue] = {}
     context: dict[str, Clue] = {}
+    outright: set[str] = set()
     for source in _sources(name, specs):
         spec = specs[source]
+        outright.update(text for text, points in spec.clues.items() if points >= (spec.at_least or math.inf))
         for key, listed, kept in (("clues", spec.clues, clues), ("context", spec.context, context)):
             for text, points in listed.items():
                 if text not in clues and text not in context:
                     kept[text] = Clue(text, compiler.pattern(text, ("signals", source, key, text)), points)
     if not clues:
         raise SignalError(("signals", name, "at_least"), "there are no `clues` whose points could add up")
-    heaviest_first = sorted(clues.values(), key=lambda clue: -clue.points)
-    return Score(signal, tuple(heaviest_first), tuple(context.values()), specs[name].at_least or 0)
+    heaviest_first = tuple(sorted(clues.values(), key=lambda clue: -clue.points))
+    score = Score(signal, heaviest_first, tuple(context.values()), specs[name].at_least or 0)
+    if (gravity := specs[name].clues_need_gravity) is not None:
+        # A clue that says it outright needs no grave words around it.
+        if enough_alone := tuple(clue for clue in heaviest_first if clue.written in outright):
+            yield replace(score, clues=enough_alone)
+        score = replace(score, gravity=gravity)
+    yield score

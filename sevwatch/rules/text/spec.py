@@ -59,6 +59,12 @@ class SignalSpec(Section):
     at_least: int | None = Field(
         None, ge=1, description="The points, within one passage, that set the signal."
     )
+    clues_need_gravity: int | None = Field(
+        None, description="Below this gravity of a message, only a clue that is enough alone counts."
+    )
+    gravity: int | None = Field(
+        None, ge=1, description="The gravity of a message that alone sets the signal."
+    )
     includes: tuple[str, ...] = Field(
         (), description="Signals whose wording, clues and idioms this one shares."
     )

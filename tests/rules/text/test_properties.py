@@ -39,7 +39,7 @@ def test_the_sieve_drops_nothing_that_a_close_reading_would_find(default_rubric,
     tickets = cases("round-1")[::2]
     sieved = [scanner.scan(case["subject"], case["body"], first=True) for case in tickets]
 
-    monkeypatch.setattr(Shortlist, "of", lambda self, codes: scanner._ways)
+    monkeypatch.setattr(Shortlist, "of", lambda self, codes: [c.way for c in self._counters.values()][::-1])
     monkeypatch.setattr(Sieve, "patterns", lambda self, passing: set(self._ways))
 
     assert [scanner.scan(case["subject"], case["body"], first=True) for case in tickets] == sieved

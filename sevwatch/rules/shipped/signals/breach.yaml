@@ -230,6 +230,7 @@ signals:
       <technical>: 0
       <my>|your|all|every ~2 <system>: 1
     at_least: 7
+    clues_need_gravity: 20
     excluding: [<hack_idiom>, <known_someone>]
     unless: [<at_play>, <formalities>, <engineering>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>]
@@ -240,6 +241,7 @@ signals:
     patterns:
       - security|data breach
     at_least: 4
+    clues_need_gravity: 12
     unless: [<at_play>]
     unless_anywhere: [<all_clear>, <make_believe>]
     even_if: [uncertain, cited]

@@ -221,6 +221,7 @@ signals:
       <trifle>: -3
       <no_loss>: -4
     at_least: 6
+    clues_need_gravity: 20
     excluding: [<loss_idiom>]
     unless: [<test_system>, <at_play>, <formalities>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>, <no_loss>]
@@ -233,6 +234,7 @@ signals:
       - <everything_lost>
       - <my> ~1 data|files|records|documents|photos|projects|database ~2 gone|vanished|disappeared|wiped|erased
     at_least: 5
+    clues_need_gravity: 12
     unless: [<test_system>, <at_play>]
     unless_anywhere: [<all_clear>, <make_believe>, <no_loss>]
     even_if: [uncertain, cited]

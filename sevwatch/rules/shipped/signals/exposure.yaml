@@ -216,6 +216,7 @@ signals:
       <recent>: 0
       <engineering>: -5
     at_least: 6
+    clues_need_gravity: 20
     excluding: [<leak_idiom>, <hack_idiom>]
     unless: [<test_system>, <at_play>, <engineering>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>]
@@ -227,6 +228,7 @@ signals:
     patterns:
       - password|<sensitive> ~5 in plain-text|plaintext|cleartext|clear-text
     at_least: 4
+    clues_need_gravity: 12
     unless: [<at_play>]
     unless_anywhere: [<all_clear>, <make_believe>]
     even_if: [uncertain, cited]

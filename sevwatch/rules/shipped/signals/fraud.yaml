@@ -231,6 +231,7 @@ signals:
       <large_number>: 1
       <billing_dispute>: -3
     at_least: 6
+    clues_need_gravity: 20
     excluding: [<fraud_idiom>, <known_someone>]
     unless: [<at_play>, <test_system>, <billing_dispute>, <formalities>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>]
@@ -246,6 +247,7 @@ signals:
     together:
       - {all: [<not_known>|<without_consent>|<not_me>], about: [<spending>]}
     at_least: 4
+    clues_need_gravity: 12
     unless: [<at_play>, fee|renewal|exchange-rate]
     unless_anywhere: [<all_clear>, <make_believe>]
     even_if: [uncertain, cited]

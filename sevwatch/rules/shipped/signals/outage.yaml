@@ -246,6 +246,7 @@ signals:
       <my>|your|the ~2 <service>: 1
       <partial>: -3
     at_least: 7
+    clues_need_gravity: 20
     excluding: [<outage_idiom>]
     unless: [<test_system>, <at_play>, <formalities>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>, <partial>]
@@ -259,6 +260,7 @@ signals:
       - have|having|experiencing an outage
       - nothing ~1 loads|loading
     at_least: 5
+    clues_need_gravity: 12
     unless: [<test_system>, <at_play>]
     unless_anywhere: [<all_clear>, <make_believe>]
     even_if: [uncertain, cited]

@@ -375,6 +375,7 @@ signals:
       <excuse>: -4
       <own_doing>: -1
     at_least: 6
+    clues_need_gravity: 20
     excluding: [<danger_idiom>]
     unless: [<at_play>, <formalities>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>]
@@ -386,6 +387,7 @@ signals:
       - fire|safety|choking|shock|strangulation hazard
       - burning|burnt|electrical ~1 smell
     at_least: 4
+    clues_need_gravity: 12
     unless: [<at_play>]
     unless_anywhere: [<all_clear>, <make_believe>]
     even_if: [uncertain, cited]

@@ -249,6 +249,7 @@ signals:
       <my> ~2 account|profile|mailbox|channel: 1
       <charge>: -1
     at_least: 6
+    clues_need_gravity: 20
     excluding: [<known_someone>]
     unless: [<at_play>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>]
@@ -263,5 +264,6 @@ signals:
       - <stranger> ~3 know|has|got|stole|guessed <my> ~1 password|login|credentials
       - <my> ~1 password|credentials|login ~3 stolen|phished|leaked
     at_least: 5
+    clues_need_gravity: 12
     unless_anywhere: [<all_clear>, <make_believe>]
     even_if: [uncertain, cited]
