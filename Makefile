@@ -23,6 +23,7 @@ chaos: $(DEV)
 	$(BIN)/python -m benchmarks.chaos $(ARGS)
 
 bench: $(DEV)
+	$(BIN)/python -m compileall -q sevwatch
 	$(BIN)/python -m benchmarks.side_by_side $(ARGS)
 
 lock: $(DEV)

@@ -1,6 +1,7 @@
 """What a running process does besides taking input. Any number of processes may do it at once."""
 
 import gc
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -85,8 +86,11 @@ def running(deployment: Deployment, jobs: Sequence[Job]) -> Iterator[Jobs]:
         started.stop()
 
 
-def calm_collector() -> None:
-    """For a process that has started up. Otherwise a tenth of its time goes to looking for cycles."""
+def tune_interpreter() -> None:
+    """For a process that has started up."""
+    # A page takes dozens of store calls, and after each waits this long for a busy batch to give way.
+    sys.setswitchinterval(0.0005)
+    # Otherwise a tenth of the time goes to looking for cycles.
     gc.freeze()
     # Above what one batch holds at a time, all of which is freed by reference counts.
     gc.set_threshold(50_000)

@@ -17,7 +17,7 @@ def command(
 ) -> None:
     """Run the service and its console. With Kafka and Redis set, it is the cluster's API."""
     from sevwatch.deployment import open_deployment
-    from sevwatch.service import calm_collector, running, shared_jobs
+    from sevwatch.service import running, shared_jobs, tune_interpreter
     from sevwatch.web.access import check_exposure
     from sevwatch.web.app import create_app
     from sevwatch.web.server import address_of, listen, serve_until_signalled
@@ -28,7 +28,7 @@ def command(
         own_jobs = [] if settings.kafka_brokers else shared_jobs(deployment)
         with listen(settings.host, settings.port) as listener, running(deployment, own_jobs) as jobs:
             app = create_app(deployment, jobs.problems)
-            calm_collector()
+            tune_interpreter()
             log.info("listening", url=address_of(listener), rubric=deployment.loop.rubric().version)
             serve_until_signalled(app, listener)
     log.info("stopped")

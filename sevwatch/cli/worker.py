@@ -28,7 +28,7 @@ def command(
 ) -> None:
     """Run one member of a cluster: read events from Kafka, keep state in Redis, send alerts."""
     from sevwatch.deployment import needing_kafka_extra, open_deployment
-    from sevwatch.service import calm_collector, running, shared_jobs
+    from sevwatch.service import running, shared_jobs, tune_interpreter
     from sevwatch.web.app import PROBES, create_app
     from sevwatch.web.server import address_of, server_for
 
@@ -50,7 +50,7 @@ def command(
         server = server_for(create_app(deployment, lambda: jobs.problems() + worker.problems(), PROBES))
         probes = threading.Thread(target=server.run, args=([listener],), name="probes", daemon=True)
         probes.start()
-        calm_collector()
+        tune_interpreter()
         log.info("listening", url=address_of(listener), rubric=deployment.loop.rubric().version)
         try:
             worker.consume(stopping)

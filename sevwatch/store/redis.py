@@ -28,7 +28,8 @@ class _Packer:
     """The client's own checks each argument in Python, which was a tenth of a worker's time."""
 
     def pack(self, name: str, *arguments: _Argument) -> list[bytes]:
-        return [hiredis.pack_command((*name.split(), *arguments))]
+        command: Any = (*name.split(), *arguments)
+        return [hiredis.pack_command(command)]
 
 
 class RedisStore:

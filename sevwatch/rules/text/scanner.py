@@ -79,9 +79,8 @@ class Scanner:
         self._frequency = {code: frequency(word) for word, code in compiler.alphabet.items()}
         self._weights = [way for way in self._ways if isinstance(way, Weight)]
         self._grave_scores = [way for way in self._ways if isinstance(way, Score) and way.gravity is not None]
-        self._lightest = min(
-            (way.gravity or 0 for way in (*self._weights, *self._grave_scores)), default=math.inf
-        )
+        needs = [way.gravity for way in self._ways if not isinstance(way, Group) and way.gravity is not None]
+        self._lightest = min(needs, default=math.inf)
         always = [way for way in self._ways if not isinstance(way, Weight) and way not in self._grave_scores]
         self._shortlist = Shortlist(always, self._frequency)
 

@@ -210,6 +210,12 @@ signals:
       - we|i|<system> ~2 under ~1 attack
       - hit|infected|encrypted|locked|attacked by|with ~1 <attack_tool>
       - <stranger> ~3 <got_in> <my> ~2 <system>
+      - <intruder> ~4 root|admin|administrator|shell|full access
+      - <intruder> ~3 exfiltrating|exfiltrated|exploited|broke-into|broken-into|got-through
+      - malware|ransomware|virus|worm ~2 spreading|infected|encrypted|encrypting|taken-over ~3 <my>|all|every
+      - active|confirmed|ongoing ~1 intrusion|breach|compromise|cyberattack
+      - <is> ~1 actively exploited
+      - breach|compromise of ~1 <my>|multiple|several ~1 <system>
     clues:
       <breach_named>: 7
       <extortion>: 5

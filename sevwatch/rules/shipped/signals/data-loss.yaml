@@ -204,6 +204,12 @@ signals:
   data_loss:
     description: A large part of the customer's data is gone, or some is gone for good.
     includes: [circumstances]
+    patterns:
+      - critical|serious|severe|catastrophic|irreversible data loss|corruption
+      - all ~2 data|files|records|backups|photos is|are|was|were|been ~1 lost|unrecoverable|wiped|destroyed
+      - data|files|records|backups ~1 is|are|was|were|been permanently|irretrievably lost|gone|destroyed
+      - years|months of ~2 <data> ~3 lost|gone|erased|wiped|destroyed|vanished
+      - dropped|deleted|wiped ~1 production database
     clues:
       <everything_lost>: 9
       massive|total|complete|major|permanent data loss: 6
@@ -233,6 +239,10 @@ signals:
     patterns:
       - <everything_lost>
       - <my> ~1 data|files|records|documents|photos|projects|database ~2 gone|vanished|disappeared|wiped|erased
+      - wiped|erased|destroyed|deleted <my> ~1 drive|disk|server|database|backups
+      - drive|disk|server|database ~2 wiped|erased|destroyed|unrecoverable
+      - i|we ~2 lost everything
+      - losing ~1 data
     at_least: 5
     clues_need_gravity: 12
     unless: [<test_system>, <at_play>]

@@ -199,6 +199,12 @@ signals:
       - logged|signed|dropped|put|landed|ended-up ~2 in|into|as ~1 another-person
       - <my> ~3 <sensitive>|data|<secret> ~4 leaked|exposed|stolen
       - data leak
+      - i|we ~2 see|seeing|view|read ~1 other-peoples|other-customers|other-users ~2 <records>
+      - <sensitive> ~4 <is> ~2 exposed|leaked|leaking|publicly-accessible|publicly-visible|disclosed-publicly
+      - <sensitive>|private ~4 visible|readable|accessible|open to ~1 anyone|public|internet
+      - leak|exposure of ~1 <sensitive>
+      - data exposure
+      - another|other|different company|customer|tenant can ~1 see|read|access ~2 <my> ~1 <records>
     clues:
       <url_trick>: 3
       <their_data>: 5
@@ -227,6 +233,9 @@ signals:
     includes: [exposed_data, circumstances_for_review]
     patterns:
       - password|<sensitive> ~5 in plain-text|plaintext|cleartext|clear-text
+      - <my>|private ~2 <records> is|are public
+      - exposed|exposing|leaked|leaking ~2 <sensitive>|<secret>
+      - privacy|gdpr|hipaa breach
     at_least: 4
     clues_need_gravity: 12
     unless: [<at_play>]

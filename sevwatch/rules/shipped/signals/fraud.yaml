@@ -210,6 +210,13 @@ signals:
       - <money> ~3 <is> ~1 stolen|siphoned
       - <card> ~3 cloned|skimmed
       - <card> ~3 used ~4 <without_consent>
+      - fraudulent check|cheque|wire|loan
+      - fraud <charge>
+      - hit by ~1 fraud
+      - <intruder> ~3 making|made ~1 <spending>
+      - <intruder> ~2 take ~2 <money>
+      - <is> fraudulently ~1 redirected|diverted|changed|taken|withdrawn|charged|used|opened
+      - <is> embezzling|embezzled
     clues:
       <con>: 5
       <in_my_name>: 4
@@ -244,6 +251,7 @@ signals:
       - i|we ~1 did|have <really>? not <really>? <made> <some> ~3 <charge>
       - report|suspect|detect|experience|noticed|committed|committing ~2 fraud
       - <money> ~3 missing|gone|disappeared|vanished from ~2 account|wallet
+      - card|wire|bank|check|cheque|payment fraud
     together:
       - {all: [<not_known>|<without_consent>|<not_me>], about: [<spending>]}
     at_least: 4

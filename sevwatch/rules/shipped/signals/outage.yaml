@@ -230,6 +230,11 @@ signals:
       - <service> ~2 completely|totally|entirely|fully|hard|all down|offline|unreachable|unavailable
       - down|offline|unreachable|unavailable for ~1 <everyone>
       - <no_one> ~5 can|able-to ~1 log-in|login|sign-in|check-out|checkout
+      - production|live|main|primary ~1 <service>|environment is|are|went|been ~1 down|offline|unreachable
+      - critical|massive|widespread outage
+      - complete|total loss of service
+      - took|taken|knocked ~1 all|<my> ~3 <service>|domain|environment down|offline
+      - all <my> ~1 <service> is|are|went ~1 down|dead|offline
     clues:
       total|complete|full|major|global|production|company-wide|site-wide ~1 outage: 7
       production|everything|site|website|platform|checkout down|offline: 5
@@ -259,6 +264,7 @@ signals:
       - we ~1 are|been ~1 down|offline
       - have|having|experiencing an outage
       - nothing ~1 loads|loading
+      - ^server|app|service|system|the-server|the-app|the-service|the-system is|are down
     at_least: 5
     clues_need_gravity: 12
     unless: [<test_system>, <at_play>]

@@ -349,6 +349,11 @@ signals:
       - got|get|gave|received|had ~3 electric|electrical shock
       - smell|smelling ~2 gas
       - gas leak
+      - gas <is> leaking
+      - <product> ~1 on =fire
+      - <is> electrocuted
+      - serious|severe|bad burns|injury|injuries from
+      - cut|sliced|chopped off my|his|her ~1 finger|thumb|toe|hand
     clues:
       <fire>|<shock>: 5
       <injury>: 5
@@ -386,6 +391,9 @@ signals:
     patterns:
       - fire|safety|choking|shock|strangulation hazard
       - burning|burnt|electrical ~1 smell
+      - cut|burned|burnt|scalded my|his|her ~1 <body>
+      - =ignited
+      - live wire
     at_least: 4
     clues_need_gravity: 12
     unless: [<at_play>]

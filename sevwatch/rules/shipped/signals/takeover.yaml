@@ -221,6 +221,10 @@ signals:
       - <my> ~1 <account> ~3 taken-over|stolen
       - <account> ~3 accessed|used by ~1 <stranger>
       - <credential> ~4 <altered> by ~1 <stranger>
+      - <intruder> ~2 in|inside|has|have|controls|using ~1 <my> ~1 account|email|inbox
+      - they ~1 control|controlling|took-over|stole|hijacked <my> ~1 account
+      - hijacked|stolen|compromised account
+      - account ~3 it ~1 <is> ~1 compromised|hijacked|stolen
     together:
       - {all: [<credential_changed>, <not_me>|<i_did_not>|<without_consent>|<not_known>]}
       - {all: [<credential_changed>|<foothold>, <not_me>|<without_consent>], within: passage}
@@ -263,6 +267,7 @@ signals:
       - <stranger> ~3 trying|tried|attempting|attempted ~2 log|sign|get-in|get-into|access|break|reset|hack
       - <stranger> ~3 know|has|got|stole|guessed <my> ~1 password|login|credentials
       - <my> ~1 password|credentials|login ~3 stolen|phished|leaked
+      - i|we ~1 <is> phished
     at_least: 5
     clues_need_gravity: 12
     unless_anywhere: [<all_clear>, <make_believe>]
