@@ -2,8 +2,9 @@
 
     python -m benchmarks.detection [CASES.jsonl ...]
 
-Each file holds one `{severity, subject, body}` a line, and gets a row under `default`. The public sets are
-read from SEVWATCH_DATA. The rubrics were tuned on their even rows, so only the odd rows are scored.
+Each file holds one `{severity, subject, body}` a line, and gets a row under `default`; without any, the
+held-out cases do. The public sets are read from SEVWATCH_DATA. The rubrics were tuned on their even rows, so
+only the odd rows are scored.
 """
 
 import csv
@@ -93,7 +94,7 @@ def print_row(name: str, rubric: Rubric, tickets: Tickets, model: SecondOpinion 
 def main(files: Sequence[str]) -> None:
     default, payments = load_rubric("default"), load_rubric("payments")
     print("| Data | Caught | Paged | Others paged | Others flagged | Scan, µs |\n|---|---|---|---|---|---|")
-    for path in map(Path, files):
+    for path in list(map(Path, files)) or sorted(CASES.glob("held-out/*.jsonl")):
         print_row(f"{path.name}, `default`", default, cases(path))
     for name, pattern in (("Hard cases", "round-*.jsonl"), ("Routine complaints", "routine-*.jsonl")):
         tuned_on = [each for path in sorted(CASES.glob(pattern)) for each in cases(path)]

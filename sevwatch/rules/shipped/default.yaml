@@ -33,7 +33,7 @@ rules:
     category: [security]
     examples:
       match:
-        - Malware has wiped every one of our laptops
+        - Malware has wiped every one of our servers
       no_match:
         - How do I rotate the SSH keys on our server?
   - id: account-takeover
@@ -72,7 +72,7 @@ rules:
     examples:
       match:
         - The charger caught fire
-        - The strap snapped and my son needed stitches
+        - The brakes failed and my son needed stitches
       no_match:
         - No smoke, no sparks, the kettle is just dead
         - I was in hospital, so please pause my membership
@@ -131,7 +131,7 @@ rules:
     category: [exposure, security]
     examples:
       match:
-        - The order history is not mine, and it shows the wrong things
+        - Our private files are public
       no_match:
         - Please resend my invoice
   - id: possible-fraud
@@ -178,7 +178,7 @@ rules:
     category: [customer_impact]
     examples:
       match:
-        - He has my son in the car and will not let him out, and now he is driving the wrong way
+        - A man in your uniform lied to my grandmother and she handed him 3,500
       no_match:
         - The man you sent was forty minutes late
 

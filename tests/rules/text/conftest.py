@@ -29,7 +29,8 @@ def verdict(default_rubric):
 
 @pytest.fixture(scope="session")
 def scanner_of():
-    def build(words=None, languages=("en",), **signals):
-        return Scanner({name: SignalSpec(**spec) for name, spec in signals.items()}, words or {}, languages)
+    def build(words=None, languages=("en",), gravity=None, **signals):
+        specs = {name: SignalSpec(**spec) for name, spec in signals.items()}
+        return Scanner(specs, words or {}, languages, gravity)
 
     return build

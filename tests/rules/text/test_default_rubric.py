@@ -98,6 +98,8 @@ def test_two_rules_stand_to_the_letter(default_rubric):
         "ＳＥＣＵＲＩＴＹ ＢＲＥＡＣＨ",
         "We were hac\u200bked",
         "\x1b[31mSomeone changed my password\x1b[0m",
+        "The charger caught fire. I would like a refund or a replacement, whichever is quicker.",
+        "Someone changed my email and password. I would like to know how long it takes to fix, thanks.",
         "Thanks for the new invoice layout, it reads well. " * 400 + "Also, we were hacked last night.",
     ],
     ids=lambda body: body[-40:],

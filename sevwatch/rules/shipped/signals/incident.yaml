@@ -2,10 +2,10 @@
 signals:
   grave_report:
     description: The words are very grave. Beside a weak signal of some kind, that is enough to page.
-    gravity: 48
+    gravity: 38
     unless_anywhere: [<all_clear>, <make_believe>, <engineering>]
 
   signs_of_harm:
     description: The words are grave enough for a person to look.
-    gravity: 36
-    unless_anywhere: [<all_clear>, <make_believe>, <engineering>]
+    gravity: 30
+    unless_anywhere: [<all_clear>, <make_believe>]

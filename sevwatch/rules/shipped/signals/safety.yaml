@@ -394,8 +394,9 @@ signals:
       - cut|burned|burnt|scalded my|his|her ~1 <body>
       - =ignited
       - live wire
+      - needed|required ~1 stitches|an-ambulance
     at_least: 4
-    clues_need_gravity: 12
+    clues_need_gravity: 14
     unless: [<at_play>]
     unless_anywhere: [<all_clear>, <make_believe>]
     even_if: [uncertain, cited]
