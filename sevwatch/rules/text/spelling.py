@@ -69,6 +69,9 @@ _LATIN = re.compile("[a-z]")
 
 def words_of(chunk: str) -> list[str]:
     """The words in a run of text without spaces: lower case, unaccented, contractions written out."""
+    # Order and reference numbers are new in every message, so no cache spares them the work below.
+    if (digits := chunk.strip("#.,;:!?()")).isdigit() and digits.isascii():
+        return [digits]
     if (not chunk.islower() and _IDENTIFIER.search(chunk)) or (
         chunk.endswith("()") and chunk[:-2].isidentifier()
     ):
@@ -134,6 +137,4 @@ def number_kind(word: str) -> str | None:
 
 def weighed_words(chunk: str) -> list[str]:
     """The words of a chunk as a rubric's `gravity` lists them: a number stands for its kind."""
-    if chunk.isdigit():
-        return [number_kind(chunk) or chunk]
     return [(word[:1].isdigit() and number_kind(word)) or word for word in words_of(chunk)]

@@ -27,7 +27,7 @@ class Typos:
     def mend(self, typed: str) -> str:
         """The word that was probably meant, or else the word as typed."""
         size = len(typed)
-        if not _SHORTEST_SWAP - 1 <= size <= _LONGEST or typed in REAL_WORDS:
+        if not _SHORTEST_SWAP - 1 <= size <= _LONGEST or typed.isdigit() or typed in REAL_WORDS:
             return typed
         if typed[:-2] + typed[:-3:-1] in self._words.get((typed[0] + typed[-2], size), ()):
             return typed[:-2] + typed[:-3:-1]

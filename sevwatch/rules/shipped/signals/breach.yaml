@@ -247,7 +247,7 @@ signals:
     patterns:
       - security|data breach
     at_least: 4
-    clues_need_gravity: 14
+    clues_need_gravity: 16
     unless: [<at_play>]
     unless_anywhere: [<all_clear>, <make_believe>]
     even_if: [uncertain, cited]

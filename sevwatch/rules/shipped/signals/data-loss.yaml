@@ -244,7 +244,7 @@ signals:
       - i|we ~2 lost everything
       - losing ~1 data
     at_least: 5
-    clues_need_gravity: 14
+    clues_need_gravity: 16
     unless: [<test_system>, <at_play>]
     unless_anywhere: [<all_clear>, <make_believe>, <no_loss>]
     even_if: [uncertain, cited]

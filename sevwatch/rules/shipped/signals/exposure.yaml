@@ -237,7 +237,7 @@ signals:
       - exposed|exposing|leaked|leaking ~2 <sensitive>|<secret>
       - privacy|gdpr|hipaa breach
     at_least: 4
-    clues_need_gravity: 14
+    clues_need_gravity: 16
     unless: [<at_play>]
     unless_anywhere: [<all_clear>, <make_believe>]
     even_if: [uncertain, cited]

@@ -255,7 +255,7 @@ signals:
     together:
       - {all: [<not_known>|<without_consent>|<not_me>], about: [<spending>]}
     at_least: 4
-    clues_need_gravity: 14
+    clues_need_gravity: 16
     unless: [<at_play>, fee|renewal|exchange-rate]
     unless_anywhere: [<all_clear>, <make_believe>]
     even_if: [uncertain, cited]

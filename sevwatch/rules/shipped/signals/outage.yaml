@@ -266,7 +266,7 @@ signals:
       - nothing ~1 loads|loading
       - ^server|app|service|system|the-server|the-app|the-service|the-system is|are down
     at_least: 5
-    clues_need_gravity: 14
+    clues_need_gravity: 16
     unless: [<test_system>, <at_play>]
     unless_anywhere: [<all_clear>, <make_believe>]
     even_if: [uncertain, cited]

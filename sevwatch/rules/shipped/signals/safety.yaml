@@ -396,7 +396,7 @@ signals:
       - live wire
       - needed|required ~1 stitches|an-ambulance
     at_least: 4
-    clues_need_gravity: 14
+    clues_need_gravity: 16
     unless: [<at_play>]
     unless_anywhere: [<all_clear>, <make_believe>]
     even_if: [uncertain, cited]

@@ -269,6 +269,6 @@ signals:
       - <my> ~1 password|credentials|login ~3 stolen|phished|leaked
       - i|we ~1 <is> phished
     at_least: 5
-    clues_need_gravity: 14
+    clues_need_gravity: 16
     unless_anywhere: [<all_clear>, <make_believe>]
     even_if: [uncertain, cited]
