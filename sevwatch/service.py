@@ -78,6 +78,7 @@ def running(deployment: Deployment, jobs: Sequence[Job]) -> Iterator[Jobs]:
         rubric_file = RubricFile(deployment.settings.rubric, deployment.loop, deployment.escalations)
         rubric_file.adopt()
         jobs = [*jobs, Job("rubric", 1.0, rubric_file.reload)]
+    deployment.loop.rubric().scanner.prepare()
     started = Jobs(jobs, deployment.escalations)
     started.start()
     try:

@@ -94,6 +94,10 @@ class Scanner:
         patterns = list(dict.fromkeys(pattern for way in self._ways for pattern in patterns_of(way)))
         return Finder(Sieve(patterns, self._frequency), Runs(patterns))
 
+    def prepare(self) -> None:
+        """Build now what the first grave message would wait for."""
+        _ = self._grave_shortlist, self._finder
+
     def scan(self, subject: str | None, body: str | None, *, first: bool, explain: bool = False) -> Scan:
         """`first` says that the message opens its ticket. `explain` also lists what did not count."""
         subject, body = plain_text(subject or ""), plain_text(body or "")
