@@ -8,6 +8,7 @@ extends:
   - signals/breach.yaml
   - signals/exposure.yaml
   - signals/fraud.yaml
+  - signals/violence.yaml
   - signals/safety.yaml
   - signals/outage.yaml
   - signals/data-loss.yaml

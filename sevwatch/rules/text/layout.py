@@ -46,10 +46,11 @@ _LEGAL = re.compile(
     r"|^\W{0,9}(?:legal )?(?:disclaimer|notice|caution|warning)\W{0,3}:"
     r" (?:this|the information|external|e-?mail)|(?:is|are) (?:strictly )?(?:prohibited|forbidden)"
     r"|this (?:e-?mail|message|communication|transmission)[^.]{0,80}(?:confidential|privileged|scanned|virus)"
-    r"|if you (?:have )?received? this|accepts? no (?:liability|responsibility)|all rights reserved"
+    r"|if you (?:have )?received? (?:this|it in error)|accepts? no (?:liability|responsibility)"
+    r"|all rights reserved"
     r"|^\W{0,9}(?:fraud|scam|security|cyber ?crime) (?:warning|notice|reminder|tip)\W{0,3}:"
     r"|will never (?:ask|call|request|contact)|originated (?:from )?outside|may be unlawful"
-    r"|contained herein"
+    r"|contained herein|^\W{0,9}(?:private (?:and|&) )?confidential\W{0,3}: (?:this|the information)"
     r"|^\W{0,9}(?:be aware|beware)\b|(?:does|do) not accept (?:any )?(?:liability|responsibility)"
 )
 # Every legal phrase has one of these, and looking for them first is ten times quicker.

@@ -15,6 +15,7 @@ from sevwatch.rules.text.spec import Doubt
 
 _PASSAGE = 3
 _WORDS_SHOWN = 5
+_WORDS_TO_BELIE = 15
 _ANY_DOUBT = frozenset({*get_args(Doubt), "idiom"})
 _NOT_CLAIMED = frozenset({"negated", "hypothetical", "advice", "uncertain"})
 _NOT_THE_TOPIC = frozenset({"hypothetical", "hearsay", "resolved", "idiom"})
@@ -34,9 +35,9 @@ class Mention(NamedTuple):
 
 
 class Reading:
-    def __init__(self, lines: list[Line], points: list[list[int]]) -> None:
-        """`points` has the gravity of each word of each line."""
-        self.lines, self._points = lines, points
+    def __init__(self, lines: list[Line], points: list[list[int]], subject_lines: int) -> None:
+        """`points` has the gravity of each word of each line. The first `subject_lines` are the subject."""
+        self.lines, self._points, self._subject_lines = lines, points, subject_lines
         self._gravity = gravity_of(list(chain.from_iterable(points)))
         self._possible = set[Choice]().union(*(line.patterns for line in lines))
         self._spans: dict[Choice, list[tuple[int, Span]]] = {}
@@ -52,11 +53,17 @@ class Reading:
         else:
             found = self._scored(way) if isinstance(way, Score) else self._weighed()
         for mention in found:
-            excepted = mention.why is None and (
-                mention.line.spans(signal.unless)
-                or (mention.line.index, mention.position) < self._cancelled_until(signal.unless_anywhere)
-            )
-            yield mention._replace(why="exception") if excepted else mention
+            yield mention._replace(why=mention.why or self._overruled(signal, mention))
+
+    def _overruled(self, signal: Signal, mention: Mention) -> str | None:
+        line, place = mention.line, (mention.line.index, mention.position)
+        if line.spans(signal.unless) or place < self._cancelled_until(signal.unless_anywhere):
+            return "exception"
+        if line.index < self._subject_lines and signal.subject_needs_gravity is not None:
+            body = list(chain.from_iterable(self._points[self._subject_lines :]))
+            if len(body) >= _WORDS_TO_BELIE and gravity_of(body) < signal.subject_needs_gravity:
+                return "belied by the body"
+        return None
 
     def _cancelled_until(self, exception: Choice) -> tuple[int, int]:
         """An exception reaches back to the start, and on until the customer turns to something new."""

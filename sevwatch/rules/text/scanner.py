@@ -107,12 +107,13 @@ class Scanner:
         if not ways and not strange:
             return _CLEAN
         found = passages(subject, body, first=first)
+        subject_lines = len(passages(subject, "", first=first))
         unchecked = strange and not self._covered(found)
         hits: dict[str, Hit] = {}
         ignored: dict[Ignored, None] = {}
         own: Reading | None = None
         for voice in (*_EVIDENCE, *_NO_EVIDENCE) if explain and ways else _EVIDENCE if ways else ():
-            reading = self._reading([passage for passage in found if passage.voice == voice])
+            reading = self._reading(found, voice, subject_lines)
             own = own or reading
             for way in ways if reading.lines else ():
                 name = way.signal.name
@@ -142,10 +143,12 @@ class Scanner:
             ways += [way for way in grave if not isinstance(way, Group) and most >= (way.gravity or 0)]
         return ways
 
-    def _reading(self, spoken: list[Passage]) -> Reading:
+    def _reading(self, found: list[Passage], voice: Voice, subject_lines: int) -> Reading:
         encode, weigh = self._lexicon.encode, self._lexicon.weigh
+        spoken = [passage for passage in found if passage.voice == voice]
+        in_subject = sum(passage.voice == voice for passage in found[:subject_lines])
         lines = [Line(n, each, encode(each.text), self._finder) for n, each in enumerate(spoken)]
-        return Reading(lines, [weigh(each.text) for each in spoken])
+        return Reading(lines, [weigh(each.text) for each in spoken], in_subject)
 
     def _covered(self, found: list[Passage]) -> bool:
         sample = " ".join(text for text, voice in found if voice in ("own", "relayed"))[:_LANGUAGE_SAMPLE]

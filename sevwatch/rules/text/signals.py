@@ -16,6 +16,7 @@ class Signal:
     unless: Choice
     unless_anywhere: Choice
     even_if: frozenset[Doubt]
+    subject_needs_gravity: int | None
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -81,6 +82,7 @@ def compile_signals(specs: Mapping[str, SignalSpec], compiler: Compiler) -> list
             compiler.any_of(spec.unless, (*path, "unless")),
             compiler.any_of(spec.unless_anywhere, (*path, "unless_anywhere")),
             frozenset(spec.even_if),
+            spec.subject_needs_gravity,
         )
         for source in sources:
             groups += _groups(signal, specs[source], ("signals", source), compiler)

@@ -62,6 +62,9 @@ class SignalSpec(Section):
     clues_need_gravity: int | None = Field(
         None, description="Below this gravity of a message, only a clue that is enough alone counts."
     )
+    subject_needs_gravity: int | None = Field(
+        None, description="Below this gravity of a body of 15 words or more, the subject does not count."
+    )
     gravity: int | None = Field(
         None, ge=1, description="The gravity of a message that alone sets the signal."
     )

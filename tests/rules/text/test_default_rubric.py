@@ -46,6 +46,11 @@ def test_a_look_alike_raises_nothing(verdict, body):
     "body",
     [
         "I did not make these payments",
+        "There is a keylogger on the reception laptop",
+        "Please send a receipt for the kettle. I cannot read the serial number, as it caught fire.",
+        "Dad is convulsing",
+        "The roller crushed my left hand",
+        "Somebody cloned my debit card",
         "> We were hacked",
         "---------- Forwarded message ---------\nFrom: it@example.com\n\nWe were hacked",
     ],
@@ -132,6 +137,10 @@ def test_an_unsure_customer_gets_a_review_and_no_page(verdict, body):
         "I was in hospital, so please pause my membership",
         "Please delete all my data",
         "Write to fraud@example.com",
+        "Please cancel my identity theft protection",
+        "Our store is completely out of receipt paper",
+        "My daughter is missing from the class list",
+        "The courier crushed the hand mixer",
     ],
 )
 def test_alarming_words_in_everyday_use_raise_nothing(verdict, body):
@@ -149,3 +158,32 @@ def test_a_team_can_name_its_own_service(default_rubric, verdict):
 
     assert verdict("Ledgerline is completely down") != "page"
     assert verdict("Ledgerline is completely down", rubric=own) == "page"
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (
+            "Since the new theme the page sits a bit lower. It works fine, but could you make the banner smaller?",
+            "review",
+        ),
+        ("Please send an invoice.", "page"),
+        (
+            "No order has come in since nine, and all our customers get an error. Somebody ring me now please.",
+            "page",
+        ),
+        (
+            "Could you make the banner smaller? It works fine in the new theme. Also our website is down.",
+            "page",
+        ),
+    ],
+    ids=["routine body", "too short to tell", "grave body", "said in the body too"],
+)
+def test_an_alarming_subject_over_a_routine_body_gets_a_review(verdict, body, expected):
+    assert verdict(body, "Our website is down") == expected
+
+
+def test_a_footer_that_opens_with_confidential_is_a_footer(verdict):
+    footer = "CONFIDENTIAL: This message holds personal data. Report any data breach to our privacy team."
+
+    assert verdict(f"Please add our order number to the invoice.\n\nThanks,\nSam\n\n{footer}") == "nothing"

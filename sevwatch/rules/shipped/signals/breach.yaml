@@ -13,6 +13,7 @@ words:
     cryptojacking, rat installed, sniffer, implant, exploit, zero day, 0day, payload, fake update,
     fake browser, dropper, phishing page, phishing kit, phishing pages, memory scraper, ram scraper,
     remote control software, remote access tool, encryptor, wiper, postinstall]
+  planted_tool: [webshell, web shell, rootkit, keylogger, backdoor, cryptominer, reverse shell, card skimmer]
   attack:
     - exploited|exploiting|exfiltrate|exfiltration|intrusion
     - infiltrated|tampered|injected|ddos|poisoned|backdoored
@@ -215,6 +216,7 @@ signals:
       - malware|ransomware|virus|worm ~2 spreading|infected|encrypted|encrypting|taken-over ~3 <my>|all|every
       - active|confirmed|ongoing ~1 intrusion|breach|compromise|cyberattack
       - <is> ~1 actively exploited
+      - <stranger> ~2 penetrated|infiltrated <my> ~2 <system>
       - breach|compromise of ~1 <my>|multiple|several ~1 <system>
     clues:
       <breach_named>: 7
@@ -237,6 +239,7 @@ signals:
       <my>|your|all|every ~2 <system>: 1
     at_least: 7
     clues_need_gravity: 20
+    subject_needs_gravity: 0
     excluding: [<hack_idiom>, <known_someone>]
     unless: [<at_play>, <formalities>, <engineering>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>]
@@ -246,6 +249,8 @@ signals:
     includes: [security_breach, circumstances_for_review]
     patterns:
       - security|data breach
+      - <planted_tool> ~2 on|in <my>|the|a|several ~2 <system>|box|bastion
+      - found|discovered|detected|confirmed|uncovered ~1 <planted_tool>
     at_least: 4
     clues_need_gravity: 16
     unless: [<at_play>]

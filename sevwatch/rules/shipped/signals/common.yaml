@@ -22,7 +22,8 @@ words:
     uncle, niece, nephew]
 
   intruder: [hacker, attacker, intruder, scammer, fraudster, thief, thieves, criminal, hijacker, impostor,
-    imposter, impersonator, bad actor, threat actor, con artist, conman, adversary, gang]
+    imposter, impersonator, bad actor, threat actor, con artist, conman, crook, perpetrator,
+    adversary, gang]
   insider: [employee, contractor, partner, husband, wife, boyfriend, girlfriend, admin, developer, staff,
     colleague, manager, bookkeeper, cofounder, freelancer, roommate, flatmate, engineer, guy, sysadmin, agency,
     tenant, assistant, vendor]
@@ -38,7 +39,7 @@ words:
     - guy|man|person|someone on discord|telegram|instagram|whatsapp
     - different|another|strange man|woman|guy
     - caller|an-unknown|researcher
-    - unknown|random|unauthorized|unidentified people|persons
+    - unknown|random|unauthorized|unidentified people|persons|third-party
   # The "someone" who is a colleague, or support.
   known_someone:
     - someone at|from|in|on your|support|customer|billing|sales

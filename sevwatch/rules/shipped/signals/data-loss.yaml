@@ -228,6 +228,7 @@ signals:
       <no_loss>: -4
     at_least: 6
     clues_need_gravity: 20
+    subject_needs_gravity: 0
     excluding: [<loss_idiom>]
     unless: [<test_system>, <at_play>, <formalities>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>, <no_loss>]

@@ -223,6 +223,7 @@ signals:
       <engineering>: -5
     at_least: 6
     clues_need_gravity: 20
+    subject_needs_gravity: 0
     excluding: [<leak_idiom>, <hack_idiom>]
     unless: [<test_system>, <at_play>, <engineering>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>]

@@ -165,6 +165,7 @@ words:
     - opened|taken-out ~4 in my name
     - never ~1 had|used your app|service|card
   fraud_idiom:
+    - identity theft|fraud monitoring|protection|insurance|cover|add-on
     - fraud|fraudulent ~1 <paperwork>|team|department|alert|check|filter|rule
     - fraud|fraudulent ~1 score|flag|block|hold|system|tool|settings
     - flag|mark|block|decline|reject|treat|held ~4 as|for ~1 fraud|fraudulent|suspicious
@@ -209,6 +210,7 @@ signals:
       - <my> ~2 account|wallet|savings|balance ~3 <is> ~1 drained|emptied|cleaned-out
       - <money> ~3 <is> ~1 stolen|siphoned
       - <card> ~3 cloned|skimmed
+      - <stranger> ~2 cloned|skimmed <my> ~1 <card>
       - <card> ~3 used ~4 <without_consent>
       - fraudulent check|cheque|wire|loan
       - fraud <charge>
@@ -239,6 +241,7 @@ signals:
       <billing_dispute>: -3
     at_least: 6
     clues_need_gravity: 20
+    subject_needs_gravity: 0
     excluding: [<fraud_idiom>, <known_someone>]
     unless: [<at_play>, <test_system>, <billing_dispute>, <formalities>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>]
@@ -252,6 +255,8 @@ signals:
       - report|suspect|detect|experience|noticed|committed|committing ~2 fraud
       - <money> ~3 missing|gone|disappeared|vanished from ~2 account|wallet
       - card|wire|bank|check|cheque|payment fraud
+      - cleaned out <my> ~1 savings|pension
+      - forged|falsified ~1 invoice|signature|e-signature|direct-debit|mandate
     together:
       - {all: [<not_known>|<without_consent>|<not_me>], about: [<spending>]}
     at_least: 4

@@ -234,6 +234,7 @@ signals:
       - critical|massive|widespread outage
       - complete|total loss of service
       - took|taken|knocked ~1 all|<my> ~3 <service>|domain|environment down|offline
+      - took|taken|knocked <my> ~2 completely|totally|entirely down|offline
       - all <my> ~1 <service> is|are|went ~1 down|dead|offline
     clues:
       total|complete|full|major|global|production|company-wide|site-wide ~1 outage: 7
@@ -252,6 +253,7 @@ signals:
       <partial>: -3
     at_least: 7
     clues_need_gravity: 20
+    subject_needs_gravity: 0
     excluding: [<outage_idiom>]
     unless: [<test_system>, <at_play>, <formalities>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>, <partial>]

@@ -246,49 +246,6 @@ words:
     - floors|storeys|stories up
     - hazard|dangerous|unsafe|deathtrap|death-trap|not-safe|life-threatening|lethal
     - had to get|climb|jump out
-  worker: [driver, courier, host, technician, installer, cleaner, rider, guest, passenger, sitter, carer,
-    contractor, seller, buyer, user, match, man, guy, he]
-  violence:
-    - <worker> ~4 assaulted|attacked|groped|punched|grabbed|strangled|raped|molested|stalking me|my|her|him|us
-    - <worker> ~4 shoved|slapped|threatened me|my|her|him|us
-    - threaten|going|said-he|says-he ~3 kill|hurt|rape|stab|shoot|beat me|my|us|her|him
-    - death threat
-    - pulled|had|has|carrying|brandished|showed ~2 knife|gun|weapon
-    - <worker> ~4 not let me|her|us out|leave
-    - <worker> ~3 was|is|seemed|smelled|reeked ~2 drunk|intoxicated|alcohol|asleep
-    - <worker> ~4 outside my house|door|home|flat|apartment|building
-    - followed me|her home|inside
-    - sexually assaulted|harassed|abused
-    - fear|scared|afraid for my|her|his|our life|safety
-    - know where i|we live
-    - <worker> ~4 following|followed|touching|touched|filming|stalking|threatening|locked-the-doors me|her|my
-    - hidden|spy camera
-    - trying to get|break in ~2 door|room|house|flat
-    - ask|asking ~3 <dependant>|her|him ~3 nudes|photos|pictures|to-meet
-    - grooming my|a|our <dependant>
-    - pushed|pinned|threw|slammed|held me|her against|down|to-the
-    - hands round|around|on my|her neck|throat
-  menace:
-    - turned|showed|shown|came|keeps-coming up? at|to|outside my work|house|home|door|school|flat|office
-    - wait|waiting for me outside
-    - threat|threatened|threatening|harassing|stalker|stalking|aggressive|violent|intimidating|abusive
-    - shouting|screamed|cornered|grabbed|punched|assault|assaulted|attacked|weapon|knife|gun
-    - would|will not stop ~4 get out|off
-    - not let me out|leave|go
-    - <cannot> do|take this|it any-more|anymore
-  self_harm:
-    - kill|harm|hurt myself|himself|herself|themselves
-    - end|take my|his|her|their own? life
-    - end it all|tonight
-    - want to die
-    - taken|took|swallowed all the|my|of ~1 pills|tablets
-    - suicide|suicidal|self-harm
-    - not want to be-alive|live|be-here|wake-up any-more|anymore
-    - better off dead|without-me
-    - no reason|point to|in live|living|go-on|going-on
-    - will not be around|alive|here ~3 weekend|tomorrow|morning|longer|after
-    - <cannot> go on any-more|anymore|like-this|living
-    - goodbye|suicide note|letter
   danger_idiom:
     - burn|burnt ~1 out|through|rate|down-chart|question|bridges|money|cash|cd|dvd|calories
     - was|been|got burned|burnt by|before
@@ -361,6 +318,7 @@ signals:
       <gave_way>: 5
       <lifeline> ~5 <failed>: 5
       <gas>: 4
+      <missing_person>: 4
       <wrong_medicine>: 4
       <contaminant>: 4
       <overheating>: 3
@@ -381,6 +339,7 @@ signals:
       <own_doing>: -1
     at_least: 6
     clues_need_gravity: 20
+    subject_needs_gravity: 0
     excluding: [<danger_idiom>]
     unless: [<at_play>, <formalities>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>]
@@ -395,6 +354,14 @@ signals:
       - =ignited
       - live wire
       - needed|required ~1 stitches|an-ambulance
+      - it|they|one ~1 caught-fire|caught-alight|burst-into-flames|went-up-in-flames
+      - <person> ~2 convulsing|unconscious|not-breathing|keeled-over|lost-consciousness
+      - <cannot>|hardly|barely wake|rouse him|her
+      - crushed|mangled|severed|amputated ~1 my|his|her|our|worker ~2 hand|finger|arm|leg|foot|thumb
+      - <person> ~1 trapped|pinned|buried|crushed under|beneath|underneath|between
+      - petrol|gasoline|fuel|diesel|acid|ammonia|chlorine ~1 gushing|pouring|spraying
+      - botulism|anaphylactic-shock
+      - <worker> ~8 not ~4 let me|her|us out
     at_least: 4
     clues_need_gravity: 16
     unless: [<at_play>]

@@ -254,6 +254,7 @@ signals:
       <charge>: -1
     at_least: 6
     clues_need_gravity: 20
+    subject_needs_gravity: 0
     excluding: [<known_someone>]
     unless: [<at_play>]
     unless_anywhere: [<all_clear>, <make_believe>, <secondhand>]
