@@ -17,7 +17,8 @@ from sevwatch.store.base import Store
 from sevwatch.store.outbox import Outbox
 from sevwatch.store.transaction import Table, Transaction, pages, transact
 
-_AT_ONCE = 200
+_AT_ONCE = 20
+"""A link holds a whole batch, so a backlog of them is large."""
 
 
 class Chain(Struct, frozen=True):
