@@ -28,7 +28,7 @@ def hindrances(deployment: Deployment) -> list[str]:
     if outboxes["incidents"].age > _TOO_LATE:
         found.append("findings are not being read")
     for name in Routing(deployment.settings).targets:
-        stalled = store.scan(tables.queue(name, page=True), -math.inf, now - _TOO_LATE, 1)
+        stalled = store.scan(tables.queue(name, "pages"), -math.inf, now - _TOO_LATE, 1)
         if stalled or (outboxes[name].failing and outboxes[name].age > _TOO_LATE):
             found.append(f"{name} is not taking alerts")
     return found

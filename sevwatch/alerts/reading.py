@@ -93,7 +93,7 @@ def waiting(deployment: Deployment) -> dict[str, Waiting]:
     found = {"incidents": Waiting(FOR_ALERTS.depth(store), _age(FOR_ALERTS.oldest(store), now), 0)}
     failing = [d for d in deliveries(store, _MOST_SCANNED, failing=True) if d.abandoned is None]
     for name in destination_names(deployment):
-        queues = [tables.queue(name, page=page) for page in (True, False)]
+        queues = [tables.queue(name, turn) for turn in tables.TURNS]
         since = [d.failing_since or now for d in failing if d.destination == name]
         due = [at for queue in queues for _, at in store.scan(queue, -math.inf, now, 1)]
         depth = max(sum(store.size(queue, -math.inf, now) for queue in queues), len(since))

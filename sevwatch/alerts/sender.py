@@ -30,6 +30,7 @@ from sevwatch.alerts.destinations.helpdesk import RAISED
 from sevwatch.alerts.incidents import Incident
 from sevwatch.alerts.pace import Pace
 from sevwatch.alerts.reading import alert_for
+from sevwatch.alerts.tables import Turn
 from sevwatch.deployment import Deployment
 from sevwatch.failures import LONGEST_RETRY_AFTER, Failure, escalation
 from sevwatch.jobs import put_escalation
@@ -54,21 +55,21 @@ class Sender:
     def run(self) -> bool:
         """Send at most one message. True if there may be more to do."""
         now = self._wall()
-        for page in (True, False):
-            queue = tables.queue(self.name, page=page)
+        for turn in tables.TURNS:
+            queue = tables.queue(self.name, turn)
             keys = [key for key, _ in self._store.scan(queue, -math.inf, now, _LOOKED_AT)]
             if not keys or not self._deployment.settled():
                 continue
             pace = tables.PACES.get(self._store, self.name) or Pace()
-            if not pace.allows(self.destination.traits, now, page=page):
+            if not pace.allows(self.destination.traits, now, page=turn == "pages"):
                 return False
             # Another process got there first, or the incident has just changed: look again.
             with suppress(Conflict):
-                self._take(keys, page, now)
+                self._take(keys, turn, now)
             return True
         return False
 
-    def _take(self, keys: list[str], page: bool, now: Instant) -> None:
+    def _take(self, keys: list[str], turn: Turn, now: Instant) -> None:
         """Send the first that is due. Those before it are put off or leave the queue."""
         for place, key in enumerate(keys):
             tx = Transaction(self._store)
@@ -76,14 +77,8 @@ class Sender:
             incident = tables.INCIDENTS.get(self._store, key)
             delivery = incident and self._delivery(tx, incident)
             step = incident and delivery and self._next(delivery, incident, now)
-            if (
-                incident
-                and delivery
-                and step
-                and step.due <= now
-                and page == _is_page(incident, step, self.name)
-            ):
-                self._send(tx, incident, delivery, step, page, now)
+            if incident and delivery and step and step.due <= now and turn == self._turn(incident, step):
+                self._send(tx, incident, delivery, step, turn == "pages", now)
                 keys = keys[:place]
                 break
         if keys:
@@ -93,15 +88,15 @@ class Sender:
         tx = Transaction(self._store)
         incidents = tx.get_many(tables.INCIDENTS, keys)
         for key in keys:
-            step, page = None, False
             if incident := incidents.get(key):
                 delivery = self._delivery(tx, incident)
-                step = self._next(delivery, incident, now)
-                page = step is not None and _is_page(incident, step, self.name)
-                if step is None and delivery.failing_since and delivery.abandoned != incident.revision:
+                if step := self._next(delivery, incident, now):
+                    tables.enqueue(tx, self.name, key, max(step.due, now), self._turn(incident, step))
+                    continue
+                if delivery.failing_since and delivery.abandoned != incident.revision:
                     recover(delivery)
                     self._put(tx, delivery)
-            tables.enqueue(tx, self.name, key, step and max(step.due, now), page=page)
+            tables.enqueue(tx, self.name, key, None)
         tx.commit()
 
     def _next(self, delivery: Delivery, incident: Incident, now: Instant) -> Next | None:
@@ -172,7 +167,7 @@ class Sender:
         # Whether it is up to date is decided by a commit that checks the incident, which this one must not.
         latest = tables.INCIDENTS.get(self._store, incident.key) or incident
         step = next_send(delivery, latest, self.destination.traits)
-        tables.enqueue(tx, self.name, latest.key, now, page=bool(step and _is_page(latest, step, self.name)))
+        tables.enqueue(tx, self.name, latest.key, now, self._turn(latest, step) if step else "rest")
 
     def _failed(
         self,
@@ -204,6 +199,8 @@ class Sender:
         tx.put(tables.DELIVERIES, key, delivery)
         tx.rank(tables.FAILING, key, delivery.failing_since)
 
-
-def _is_page(incident: Incident, step: Next, destination: str) -> bool:
-    return step.action in ("trigger", "update") and incident.audience[destination].lane == "page"
+    def _turn(self, incident: Incident, step: Next) -> Turn:
+        wanted = incident.audience[self.name]
+        if step.action in ("trigger", "update") and wanted.lane == "page":
+            return "pages"
+        return "blind" if wanted.blind else "rest"

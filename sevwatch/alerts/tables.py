@@ -1,6 +1,7 @@
 """What alerting stores. Incidents are written by the tracker and by people, deliveries only by senders."""
 
 import math
+from typing import Literal, get_args
 
 from sevwatch.alerts.delivery import Delivery
 from sevwatch.alerts.groups import Backlog, Rate
@@ -39,19 +40,23 @@ LOOK_AGAIN = Outbox("incidents", str)
 """Keys of incidents for the tracker to look at, or `EVERY_INCIDENT`."""
 EVERY_INCIDENT = "*"
 
+Turn = Literal["pages", "rest", "blind"]
+TURNS: tuple[Turn, ...] = get_args(Turn)
+"""A destination's queues, in the order served. Most blind resolves are needless, and a rebuild makes many."""
+
 
 def members_index(group: str) -> str:
     return f"incidents:in:{group}"
 
 
-def queue(destination: str, *, page: bool) -> str:
+def queue(destination: str, turn: Turn) -> str:
     """Incidents that the destination may be behind on, by when to look."""
-    return f"outbox:{'pages' if page else 'rest'}:{destination}"
+    return f"outbox:{turn}:{destination}"
 
 
-def enqueue(tx: Transaction, destination: str, key: str, due: Instant | None, *, page: bool = False) -> None:
-    tx.rank(queue(destination, page=page), key, due)
-    tx.rank(queue(destination, page=not page), key, None)
+def enqueue(tx: Transaction, destination: str, key: str, due: Instant | None, turn: Turn = "rest") -> None:
+    for each in TURNS:
+        tx.rank(queue(destination, each), key, due if each == turn else None)
 
 
 def delivery_key(incident: str, destination: str) -> str:
@@ -71,7 +76,8 @@ def put_incident(tx: Transaction, incident: Incident, now: Instant) -> None:
     # Tickets that are told alone go out before the group that was formed in the same commit.
     due = now if incident.members else now - 0.001
     for name, wanted in incident.audience.items():
-        enqueue(tx, name, key, due, page=wanted.status == "open" and wanted.lane == "page")
+        pages = wanted.status == "open" and wanted.lane == "page"
+        enqueue(tx, name, key, due, "pages" if pages else "rest")
 
 
 def active_silences(store: Store, now: Instant) -> list[Silence]:

@@ -241,3 +241,20 @@ def test_a_rebuilt_store_waits_keeps_its_keys_and_resolves_what_closed_meanwhile
 
     assert [page.status for page in alerting.pagerduty.pages] == ["resolved"] + ["triggered"] * 7
     assert alerting.problems() == []
+
+
+def test_a_resolve_does_not_wait_for_the_needless_ones_of_a_rebuild(alerting):
+    settled = []
+    alerting._deployment = replace(alerting.deployment, settled=lambda: bool(settled))
+    for number in range(300):
+        alerting.takeover(f"closed-{number}").ticket(f"closed-{number}").escalated()
+    alerting.takeover("T-1").wait(5)
+    settled.append(True)
+    alerting.wait(10)
+    assert len(alerting.pagerduty.open_pages()) == 1
+
+    alerting.ticket("T-1").escalated()
+    alerting.wait(65)
+
+    assert alerting.pagerduty.open_pages() == []
+    assert 100 < alerting.pagerduty.actions().count("resolve") < 300
