@@ -30,7 +30,7 @@ rules:
         - We have not had a security breach
         - What would you do if we were hacked?
   - id: intrusion
-    rule: IF possible_breach AND grave_report AND NOT security_breach THEN P1
+    rule: IF possible_breach AND grave_report AND NOT (security_breach OR account_takeover) THEN P1
     category: [security]
     examples:
       match:
@@ -58,7 +58,7 @@ rules:
         - I cannot see my invoices
         - Can other members see my home address?
   - id: fraud
-    rule: IF fraud OR (possible_fraud AND grave_report) THEN P1
+    rule: IF fraud OR (possible_fraud AND grave_report AND NOT account_takeover) THEN P1
     category: [fraud, financial]
     examples:
       match:
@@ -159,7 +159,7 @@ rules:
     category: [outage, customer_impact]
     examples:
       match:
-        - The whole team gets a blank page
+        - The whole team has had a blank page since this morning
       no_match:
         - The report loads slowly
   - id: possible-data-loss

@@ -79,9 +79,11 @@ _REQUEST = _cues("""(?:can|could|would|will|should|may) (?:someone|anyone|a|an|o
 
 _LONG_AGO = _cues(r"""last (?:year|spring|summer|autumn|fall|winter), (?:years?|months) (?:ago|back),
     back in (?:\d{4}|january|february|march|april|may|june|july|august|september|october|november|december),
-    in (?:19|20)\d\d, a while (?:ago|back), long (?:time )?ago, years since, used to (?:be|have|get),
+    in (?:19|20)\d\d, (?:over|during) the (?:summer|winter), in the (?:spring|autumn),
+    a while (?:ago|back), long (?:time )?ago, years since, used to (?:be|have|get),
     in the past(?! (?:\w+ )?(?:minute|hour|day|week)),
-    (?:previous|old|last) (?:provider|bank|vendor|employer|job|host)""")
+    (?:previous|old|last)(?: \w+){0,2} (?:provider|vendor|employer|supplier),
+    (?:previous|old|last) (?:bank|job|host)""")
 _PRESENT = _cues("is, are, has, have, am, can")
 _LAST_YEARS = re.compile("last year['’]?s", re.I)
 _SETTLED = _cues(r"""(?:was|been|is|got|all|now|since|already|long)(?: now| all| since| fully| long)?

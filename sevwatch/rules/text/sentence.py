@@ -8,7 +8,9 @@ from sevwatch.rules.text.spelling import words_of
 
 EXCERPT = 300
 _CHUNK = re.compile(r"\S+")
-_CITED = re.compile('["“][^"“”]{1,40}+["”]')
+_LONGEST_CITED = 120
+# A single mark quotes only at the edge of a word; inside one it is an apostrophe.
+_CITED = re.compile(r"""["“][^"“”]++["”]|(?<!\w)['‘](?:[^'‘’]|(?<=\w)['’](?=\w))++['’](?!\w)""")
 _OPENS_A_CLAUSE = frozenset({"but", "however", "although", "though", "whereas", "because"})
 _CLOSES_A_CLAUSE = (",", ";", ")", "…", "—", "–")
 _ITEMS = 5
@@ -81,9 +83,12 @@ class Sentence:
         return self.text[max(0, offset - 8) : offset].rstrip()[-1:]
 
     def is_cited(self, start: int, end: int) -> bool:
-        """Whether the words open a short quotation, as the wording of a label or an error does."""
-        return bool(
-            (cited := _CITED.match(self.text, self._offsets[start])) and cited.end() > self._offsets[end - 1]
+        """Whether the words are inside a short quotation, as the wording of a label or an error is."""
+        first, last = self._offsets[start], self._offsets[end - 1]
+        near = _CITED.finditer(self.text, max(0, last - _LONGEST_CITED), first + _LONGEST_CITED)
+        # An export may wrap the customer's whole text in quotes.
+        return any(
+            cited.start() <= first and last < cited.end() and len(cited[0]) < len(self.text) for cited in near
         )
 
     def excerpt(self, position: int) -> str:

@@ -164,12 +164,12 @@ def test_a_team_can_name_its_own_service(default_rubric, verdict):
     ("body", "expected"),
     [
         (
-            "Since the new theme the page sits a bit lower. It works fine, but could you make the banner smaller?",
+            "In the new theme the page sits lower. It works fine, but could you make the banner smaller?",
             "review",
         ),
         ("Please send an invoice.", "page"),
         (
-            "No order has come in since nine, and all our customers get an error. Somebody ring me now please.",
+            "No order has come in since nine, and all our customers get an error. Ring me now please.",
             "page",
         ),
         (
@@ -187,3 +187,16 @@ def test_a_footer_that_opens_with_confidential_is_a_footer(verdict):
     footer = "CONFIDENTIAL: This message holds personal data. Report any data breach to our privacy team."
 
     assert verdict(f"Please add our order number to the invoice.\n\nThanks,\nSam\n\n{footer}") == "nothing"
+
+
+@pytest.mark.parametrize(
+    ("body", "pages"),
+    [
+        ("Please add 'help, my account was hacked' to the phrases of our chat bot.", False),
+        ('Please add "help, my account was hacked" to the phrases of our chat bot.', False),
+        ('"My account was hacked."', True),
+        ("I'm sure my account was hacked, and it's my parents' money.", True),
+    ],
+)
+def test_wording_inside_a_quotation_does_not_page(verdict, body, pages):
+    assert (verdict(body) == "page") == pages

@@ -214,6 +214,7 @@ words:
   all_clear:
     - false alarm
     - never mind
+    - ^scratch that
     - nevermind|nvm|disregard|panic-over|crisis-averted|mystery-solved|my-bad
     - ignore my last|previous|earlier|ticket|message|email
     - please|you-can ignore this|that|the-last|the-previous|the-earlier
@@ -254,6 +255,9 @@ words:
     - write|draft|prepare ~3 novel|story|screenplay|article|essay|runbook|playbook|course
     - security|breach|incident|ransomware|evacuation ~1 drill|exercise|simulation
     - disaster drill|test|exercise
+    - had a dream|nightmare ~2 that
+    - ^automatic reply
+    - murder mystery
     - training|awareness material|slides|module|video|deck
   test_system:
     - test|dev|development|demo|qa|scratch|dummy|sample|practice|fake ~1 <test_thing>
@@ -261,7 +265,7 @@ words:
   test_thing: [environment, env, instance, server, account, data, database, project, workspace, cluster, site,
     tenant, records, box, store, mode, card, user, email]
   at_play:
-    - in-game|gameplay|respawn|npc|dungeon|boss-fight|quest|dlc|storyline|spoiler
+    - pvp|flight-sim|in-game|gameplay|respawn|npc|dungeon|boss-fight|quest|dlc|storyline|spoiler
     - in the|your|this game|level|film|movie|episode|book|novel
     - clan|guild|castle|siege|raid-boss|ctf|capture-the-flag
     - wall-hacks|aimbot|cheater|last-match
