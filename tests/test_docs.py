@@ -1,5 +1,6 @@
 """The docs against the code. `python -m tests.test_docs` rewrites the table of settings."""
 
+import json
 import re
 from pathlib import Path
 
@@ -22,6 +23,8 @@ def default_of(field):
         return ""
     if isinstance(default, dict):
         return ", ".join(f"`{key}: {value}`" for key, value in default.items())
+    if isinstance(default, tuple):
+        return f"`{json.dumps(default)}`"
     if any(getattr(rule, "func", None) is parse_duration for rule in field.metadata):
         return f"`{spell_duration(default)}`"
     return f"`{str(default).lower() if isinstance(default, bool) else default}`"

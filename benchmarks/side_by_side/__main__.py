@@ -11,7 +11,7 @@ from tests.support.services import Kafka, Redis
 
 def cluster(options: argparse.Namespace) -> list[Figure]:
     with Kafka() as kafka, Redis() as redis:
-        figures = throughput.measure(kafka, redis, int(20_000 * options.scale), options.rounds)
+        figures = throughput.measure(kafka, redis, int(15_000 * options.scale), options.rounds)
         top = next(figure.value for figure in figures if figure.key == "worker_events_per_s")
         say(f"paging at {top / 2:,.0f} events/s")
         return figures + paging.measure(kafka, redis, top / 2, 40 * options.scale)

@@ -33,7 +33,7 @@ def command(
 ) -> None:
     """Learn a second opinion from reviewed tickets. It asks for reviews and never pages."""
     if find_spec("sklearn") is None:
-        raise UserError("training needs scikit-learn; install it with: pip install 'sevwatch[learn]'")
+        raise UserError('training needs scikit-learn; install the extra: pip install ".[learn]"')
     from sevwatch.learn.training import train
 
     if out.exists() and any(file.exists() and out.samefile(file) for file in files or ()):

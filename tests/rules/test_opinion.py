@@ -59,4 +59,4 @@ def test_using_a_model_needs_no_scikit_learn(path):
 
     assert "on the words: stolen" in run("explain", "stolen", "--model", path).stdout
     refused = run("train", path, "--out", path.with_name("new.json"))
-    assert (refused.returncode, "sevwatch[learn]" in refused.stderr) == (2, True)
+    assert (refused.returncode, ".[learn]" in refused.stderr) == (2, True)

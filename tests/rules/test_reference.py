@@ -9,7 +9,8 @@ from sevwatch.rules import parse_rubric
 from sevwatch.rules.examples import run_examples
 from sevwatch.rules.schema import rubric_file_schema
 
-PAGE = (Path(__file__).parents[2] / "docs" / "rubric.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE, SIGNALS = ((DOCS / name).read_text(encoding="utf-8") for name in ("rubric.md", "signals.md"))
 
 
 def test_every_key_is_documented():
@@ -21,7 +22,7 @@ def test_every_key_is_documented():
 
 
 @pytest.mark.parametrize(
-    "text", re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL), ids=lambda text: text[19:26]
+    "text", re.findall(r"```yaml\n(.*?)```", PAGE + SIGNALS, re.DOTALL), ids=lambda text: text[19:26]
 )
 def test_the_pages_rubrics_load_and_pass_their_examples(text):
     assert [result.failure for result in run_examples(parse_rubric(text)) if result.failure] == []

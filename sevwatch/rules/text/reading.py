@@ -15,6 +15,7 @@ from sevwatch.rules.text.spec import Doubt
 
 _PASSAGE = 3
 _WORDS_SHOWN = 5
+_MARKS = "\"'“”‘’()[].,;:!?"
 _WORDS_TO_BELIE = 15
 _ANY_DOUBT = frozenset({*get_args(Doubt), "idiom"})
 _NOT_CLAIMED = frozenset({"negated", "hypothetical", "advice", "uncertain"})
@@ -121,7 +122,7 @@ class Reading:
         """The evidence is the sentence that adds most to the heaviest stretch."""
         stretch = heaviest_stretch(list(chain.from_iterable(self._points)))
         words = [
-            (line.index, word, points)
+            (line.index, word.strip(_MARKS), points)
             for line, own in zip(self.lines, self._points, strict=True)
             for word, points in zip(line.text.split(), own, strict=True)
         ][stretch]

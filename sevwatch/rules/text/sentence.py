@@ -8,9 +8,11 @@ from sevwatch.rules.text.spelling import words_of
 
 EXCERPT = 300
 _CHUNK = re.compile(r"\S+")
-_LONGEST_CITED = 120
+_LONGEST_CITED, _LONGEST_LABEL = 120, 42
 # A single mark quotes only at the edge of a word; inside one it is an apostrophe.
 _CITED = re.compile(r"""["“][^"“”]++["”]|(?<!\w)['‘](?:[^'‘’]|(?<=\w)['’](?=\w))++['’](?!\w)""")
+# A ransom note or a warning mail is evidence, in whoever's words.
+_REPORTS = re.compile(r"\b(?:says|said|saying|reads|shows|showing|stating|wrote)\b[\w ]{0,12}+[:, ]*+$", re.I)
 _OPENS_A_CLAUSE = frozenset({"but", "however", "although", "though", "whereas", "because"})
 _CLOSES_A_CLAUSE = (",", ";", ")", "…", "—", "–")
 _ITEMS = 5
@@ -86,10 +88,12 @@ class Sentence:
         """Whether the words are inside a short quotation, as the wording of a label or an error is."""
         first, last = self._offsets[start], self._offsets[end - 1]
         near = _CITED.finditer(self.text, max(0, last - _LONGEST_CITED), first + _LONGEST_CITED)
+        cited = next((each for each in near if each.start() <= first and last < each.end()), None)
         # An export may wrap the customer's whole text in quotes.
-        return any(
-            cited.start() <= first and last < cited.end() and len(cited[0]) < len(self.text) for cited in near
-        )
+        if cited is None or len(cited[0]) == len(self.text):
+            return False
+        is_label = cited.start() == first and len(cited[0]) <= _LONGEST_LABEL
+        return is_label or not _REPORTS.search(self.text[max(0, cited.start() - 30) : cited.start()])
 
     def excerpt(self, position: int) -> str:
         """The sentence, or of a long one the whole words around a position."""

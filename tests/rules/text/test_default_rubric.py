@@ -195,6 +195,7 @@ def test_a_footer_that_opens_with_confidential_is_a_footer(verdict):
         ("Please add 'help, my account was hacked' to the phrases of our chat bot.", False),
         ('Please add "help, my account was hacked" to the phrases of our chat bot.', False),
         ('"My account was hacked."', True),
+        ('The screen says "your files have been encrypted, pay 2 bitcoin" on every machine', True),
         ("I'm sure my account was hacked, and it's my parents' money.", True),
     ],
 )
