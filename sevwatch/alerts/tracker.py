@@ -1,7 +1,7 @@
 """Reading the monitor's news, and the incidents' own timers. Any number of processes may do it at once."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -17,6 +17,7 @@ from sevwatch.store.tables import ONLY
 from sevwatch.store.transaction import Table, Transaction, pages, transact
 
 _ENTRIES_READ = 500
+_DECODED_AT_ONCE = 20
 _AT_ONCE = 250
 _KEEP_TIME_EVERY = 0.2
 
@@ -74,8 +75,8 @@ class Tracker:
         keys = [key for key, _ in self._store.scan(FOR_ALERTS.name, -math.inf, math.inf, _ENTRIES_READ)]
         if not keys or not self._settled():
             return False
-        fresh = _NEWS.get_many(self._store, [key for key in keys if key not in self._read])
-        read = self._read | {key: self._entry(news) for key, news in fresh.items()}
+        fresh = dict(self._entries([key for key in keys if key not in self._read]))
+        read = self._read | fresh
         self._read = read = {key: read[key] for key in keys if key in read}
         if fresh and len(keys) < _ENTRIES_READ and not any(e.subjects or e.raised for e in read.values()):
             # While only digest findings come, their entries are left to gather and removed in one commit.
@@ -133,6 +134,12 @@ class Tracker:
             transact(self._store, "incidents", lambda tx: tx.put(tables.REBUILT, ONLY, now))
             self._rebuilding = self._setup_checked = False
         return True
+
+    def _entries(self, keys: list[str]) -> Iterator[tuple[str, _Entry]]:
+        """A few at a time: one may hold a whole batch's findings."""
+        for start in range(0, len(keys), _DECODED_AT_ONCE):
+            for key, news in _NEWS.get_many(self._store, keys[start : start + _DECODED_AT_ONCE]).items():
+                yield key, self._entry(news)
 
     def _entry(self, news: _Mentions) -> _Entry:
         entry = _Entry({}, {}, set())
