@@ -1,7 +1,9 @@
 """The close reading of a message that got through the sieve."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple, get_args
 
@@ -60,11 +62,16 @@ class Reading:
         line, place = mention.line, (mention.line.index, mention.position)
         if line.spans(signal.unless) or place < self._cancelled_until(signal.unless_anywhere):
             return "exception"
-        if line.index < self._subject_lines and signal.subject_needs_gravity is not None:
-            body = list(chain.from_iterable(self._points[self._subject_lines :]))
-            if len(body) >= _WORDS_TO_BELIE and gravity_of(body) < signal.subject_needs_gravity:
-                return "belied by the body"
+        needed = signal.subject_needs_gravity
+        if line.index < self._subject_lines and needed is not None and self._body_gravity < needed:
+            return "belied by the body"
         return None
+
+    @cached_property
+    def _body_gravity(self) -> float:
+        """Infinite where the body is too short to belie anything."""
+        body = list(chain.from_iterable(self._points[self._subject_lines :]))
+        return gravity_of(body) if len(body) >= _WORDS_TO_BELIE else math.inf
 
     def _cancelled_until(self, exception: Choice) -> tuple[int, int]:
         """An exception reaches back to the start, and on until the customer turns to something new."""
