@@ -60,7 +60,7 @@ def test_capitals_curly_apostrophes_and_line_ends_change_no_verdict(verdict, cha
         ("round-*", 0.9, 0.65, 0.02, 0.06),
         ("tuning", 0.9, 0.65, 0.02, 0.06),
         ("plain", 0.98, 0.85, 0, 0),
-        ("routine-*", 0, 0, 0.005, 0.03),
+        ("routine-*", 0, 0, 0.005, 0.02),
     ],
 )
 def test_the_cases_it_was_tuned_on_stay_learned(verdict, name, caught, paged, falsely_paged, falsely_flagged):
