@@ -21,7 +21,7 @@ from sevwatch.model.decoding import ids_named
 from sevwatch.model.events import CustomerErased, Erasure, TicketErased
 from sevwatch.model.facts import Classified, Opened
 from sevwatch.model.time import Instant, rfc3339
-from sevwatch.store.base import Store
+from sevwatch.store.base import Store, slices
 from sevwatch.store.outbox import Outbox
 from sevwatch.store.tables import DEAD_LETTERS, TEXTS, TICKETS, DeadLetter, text_key
 from sevwatch.store.tombstones import (
@@ -97,9 +97,9 @@ def erase(deployment: Deployment, tickets: Sequence[str], customers: Sequence[st
     """Return once the text is gone from the store and, unless the receipt says otherwise, from its files."""
     found, now = preview(deployment, tickets, customers), deployment.loop.wall()
     events = _events((), customers, by, now) if customers else []
-    for ticket_ids in _chunks(found.tickets):
+    for ticket_ids in slices(found.tickets, _AT_ONCE):
         events += _events(ticket_ids, (), by, now)
-    for some in _chunks(events):
+    for some in slices(events, _AT_ONCE):
         deployment.intake.submit(some)
         if deployment.settings.kafka_brokers:
             # Kafka has them for any rebuild. Applied here too, they do not wait for a worker or its backlog.
@@ -120,7 +120,7 @@ def sweep(deployment: Deployment) -> None:
     if not owed:
         return
     if any(entry.customers for entry in owed.values()):
-        for ticket_ids in _chunks(_tickets_of_erased_customers(store)):
+        for ticket_ids in slices(_tickets_of_erased_customers(store), _AT_ONCE):
             deployment.change(partial(_erase_tickets, ticket_ids), "erasure")
     letters = [letter.id for letter in _dead_letters(store) if erased_letters(Transaction(store), [letter])]
 
@@ -200,17 +200,15 @@ def _ticket_pages(store: Store) -> Iterator[Sequence[str]]:
     after = -math.inf
     while first := store.scan(TICKETS.name, after, math.inf, 1):
         day = first[0][1]
-        yield from _chunks([ticket_id for ticket_id, _ in store.scan(TICKETS.name, day, day, _ALL)], 500)
+        yield from slices([ticket_id for ticket_id, _ in store.scan(TICKETS.name, day, day, _ALL)], 500)
         after = day + 1
 
 
 def _dead_letters(store: Store) -> Iterator[DeadLetter]:
-    for keys in _chunks([key for key, _ in store.scan(DEAD_LETTERS.name, -math.inf, math.inf, _ALL)]):
+    for keys in slices(
+        [key for key, _ in store.scan(DEAD_LETTERS.name, -math.inf, math.inf, _ALL)], _AT_ONCE
+    ):
         yield from DEAD_LETTERS.get_many(store, keys).values()
-
-
-def _chunks(items: Sequence[T], size: int = _AT_ONCE) -> Iterator[Sequence[T]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def _beyond_reach(deployment: Deployment) -> list[str]:

@@ -12,6 +12,7 @@ from sevwatch.alerts.incidents import Incident, incident_key, ticket_key
 from sevwatch.alerts.routing import Routing
 from sevwatch.alerts.write_back import RAISING, queue_write_backs
 from sevwatch.deployment import Deployment
+from sevwatch.store.base import slices
 from sevwatch.store.outbox import FOR_ALERTS
 from sevwatch.store.tables import ONLY
 from sevwatch.store.transaction import Table, Transaction, pages, transact
@@ -137,8 +138,8 @@ class Tracker:
 
     def _entries(self, keys: list[str]) -> Iterator[tuple[str, _Entry]]:
         """A few at a time: one may hold a whole batch's findings."""
-        for start in range(0, len(keys), _DECODED_AT_ONCE):
-            for key, news in _NEWS.get_many(self._store, keys[start : start + _DECODED_AT_ONCE]).items():
+        for some in slices(keys, _DECODED_AT_ONCE):
+            for key, news in _NEWS.get_many(self._store, some).items():
                 yield key, self._entry(news)
 
     def _entry(self, news: _Mentions) -> _Entry:

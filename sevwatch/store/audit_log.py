@@ -13,7 +13,7 @@ from msgspec import Struct
 from sevwatch.model.audit import CHECKPOINT, OPERATORS, Act, Call, Head, Link, Review, hash_of, sealed
 from sevwatch.model.facts import Classified, Fact, Reviewed
 from sevwatch.model.time import Instant
-from sevwatch.store.base import Store
+from sevwatch.store.base import Store, slices
 from sevwatch.store.outbox import Outbox
 from sevwatch.store.transaction import Table, Transaction, pages, transact
 
@@ -84,8 +84,7 @@ def chains(store: Store) -> dict[str, Chain]:
 
 def read_links(store: Store, chain: str, numbers: range) -> Iterator[tuple[int, Link | None]]:
     """None stands for a link that is missing or no longer reads as one."""
-    for start in range(0, len(numbers), _AT_ONCE):
-        some = numbers[start : start + _AT_ONCE]
+    for some in slices(numbers, _AT_ONCE):
         for number, stored in zip(
             some, store.read(LINKS.name, [link_key(chain, n) for n in some]), strict=True
         ):

@@ -1,11 +1,13 @@
 """The store protocol: records, sorted indexes and counters, changed together by one conditional commit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from sevwatch.errors import UserError
 from sevwatch.failures import Failure
+
+T = TypeVar("T")
 
 FORMAT = 1
 """The version of everything stored. A store written by a later one is refused."""
@@ -70,3 +72,8 @@ def check_format(found: int, where: str) -> None:
         raise UnusableStore(
             f"{where} holds format {found}, and this sevwatch reads up to {FORMAT}; upgrade sevwatch"
         )
+
+
+def slices(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    """For whatever is too much to read or write in one call."""
+    return (items[start : start + size] for start in range(0, len(items), size))

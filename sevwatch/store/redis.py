@@ -14,14 +14,14 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from sevwatch.failures import Failure
-from sevwatch.store.base import FORMAT, STAMP_BYTES, Commit, Conflict, UnusableStore, check_format
+from sevwatch.store.base import FORMAT, STAMP_BYTES, Commit, Conflict, UnusableStore, check_format, slices
 
 _TIMEOUT = 10.0
 _REWRITE_TIMEOUT = 600.0
 # Lua's `unpack` fails at 8,000 values, and a pair takes two.
 _PER_COMMAND = 2000
 _Argument = bytes | str | float
-_Step = tuple[str, str, list[_Argument]]
+_Step = tuple[str, str, Sequence[_Argument]]
 
 
 class _Packer:
@@ -131,19 +131,21 @@ class RedisStore:
 
     def _steps(self, commit: Commit) -> Iterator[_Step]:
         for table, stamps in commit.expected.items():
-            for keys in _slices(list(stamps)):
-                yield "EXPECT", self._table(table), keys + [stamps[key] for key in keys]
+            for keys in slices(list(stamps), _PER_COMMAND):
+                yield "EXPECT", self._table(table), [*keys, *(stamps[key] for key in keys)]
         for table, records in commit.records.items():
             kept = [record for record in records.items() if record[1] is not None]
             yield from _paired("HSET", self._table(table), kept)
-            for keys in _slices([key for key, value in records.items() if value is None]):
+            for keys in slices([key for key, value in records.items() if value is None], _PER_COMMAND):
                 yield "HDEL", self._table(table), keys
         for index, scores in commit.scores.items():
             ranked = [(score, member) for member, score in scores.items() if score is not None]
             if any(score != score for score, _ in ranked):
                 raise ValueError(f"a score in {index} is not a number")
             yield from _paired("ZADD", self._index(index), ranked)
-            for members in _slices([member for member, score in scores.items() if score is None]):
+            for members in slices(
+                [member for member, score in scores.items() if score is None], _PER_COMMAND
+            ):
                 yield "ZREM", self._index(index), members
         for group in commit.dropped:
             yield "UNLINK", self._group(group), []
@@ -192,11 +194,6 @@ class RedisStore:
             raise Failure("timeout", f"{self._where}: {error}") from None
 
 
-def _slices(items: list[Any]) -> Iterator[list[Any]]:
-    for start in range(0, len(items), _PER_COMMAND):
-        yield items[start : start + _PER_COMMAND]
-
-
 def _paired(verb: str, key: str, pairs: list[Any]) -> Iterator[_Step]:
-    for some in _slices(pairs):
+    for some in slices(pairs, _PER_COMMAND):
         yield verb, key, list(chain.from_iterable(some))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sevwatch.failures import Failure
-from sevwatch.store.base import FORMAT, STAMP_BYTES, Commit, Conflict, UnusableStore, check_format
+from sevwatch.store.base import FORMAT, STAMP_BYTES, Commit, Conflict, UnusableStore, check_format, slices
 
 _APPLICATION_ID = int.from_bytes(b"sevw")
 _KEYS_PER_QUERY = 500
@@ -142,8 +142,7 @@ class SqliteStore:
 
 def _select(db: sqlite3.Connection, column: str, table: str, keys: Sequence[str]) -> dict[str, bytes]:
     found: dict[str, bytes] = {}
-    for start in range(0, len(keys), _KEYS_PER_QUERY):
-        some = keys[start : start + _KEYS_PER_QUERY]
+    for some in slices(keys, _KEYS_PER_QUERY):
         marks = ",".join("?" * len(some))
         query = f"SELECT key, {column} FROM records WHERE space = ? AND key IN ({marks})"
         found.update(db.execute(query, (table, *some)))
