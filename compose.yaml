@@ -93,7 +93,7 @@ services:
   redis:
     <<: *kept-running
     image: redis:7.4.6-alpine
-    command: [redis-server, --appendonly, "yes", --maxmemory-policy, noeviction]
+    command: [redis-server, --appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction]
     volumes:
       - redis:/data
     healthcheck:

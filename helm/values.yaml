@@ -25,7 +25,7 @@ kafka:
     # 3 if null, or as many as there are brokers.
     replicas: null
 
-# One primary with appendonly and noeviction. Give one of these.
+# One primary with appendonly and noeviction, best with appendfsync always. Give one of these.
 redis:
   # Without a password.
   url: ""

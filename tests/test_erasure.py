@@ -19,7 +19,7 @@ from sevwatch.streams.intake import admit
 from sevwatch.streams.retention import expire
 from sevwatch.upkeep import upkeep_jobs
 from tests.support.access import client_of, stored_bytes
-from tests.support.services import Redis, running
+from tests.support.services import DurableRedis, running
 from tests.support.timeline import TAKEOVER
 
 UNIQUE = "zq7Kxv93Lm"
@@ -30,7 +30,7 @@ CUSTOMER = "customer-8812"
 @pytest.fixture
 def own_redis():
     """Uncompressed, or its files would hide the string from a search."""
-    yield from running(Redis("--rdbcompression", "no"))
+    yield from running(DurableRedis("--rdbcompression", "no"))
 
 
 @pytest.fixture(params=["sqlite", "redis"])

@@ -22,7 +22,7 @@ from sevwatch.store.transaction import Table, transact
 from sevwatch.streams.dead_letters import replay
 from sevwatch.streams.intake import admit
 from sevwatch.streams.rubric_file import RubricFile
-from tests.support.services import Redis, running
+from tests.support.services import DurableRedis, running
 from tests.support.standins import Reply
 
 OPENED = {"type": "ticket.opened", "ticket_id": "7", "at": "2026-03-02T09:00:00Z"}
@@ -97,7 +97,7 @@ def contended(world, rivals):
 
 def redis_refuses(world, trouble):
     """What a write left in a real Redis that was down, or had changed its password."""
-    for server in running(Redis()):
+    for server in running(DurableRedis()):
         with closing(RedisStore(server.url)) as store, redis.Redis.from_url(server.url) as client:
             if trouble == "password":
                 client.config_set("requirepass", "changed")

@@ -8,7 +8,7 @@ import redis
 from sevwatch.failures import Failure
 from sevwatch.store.base import FORMAT, Commit, UnusableStore
 from sevwatch.store.redis import RedisStore
-from tests.support.services import Redis, eventually, free_port, running
+from tests.support.services import DurableRedis, Redis, free_port, running
 from tests.support.tls import self_signed
 
 STAMP = b"12345678"
@@ -17,7 +17,7 @@ WRITE = Commit(records={"t": {"a": STAMP}}, scores={"i": {"a": 1}}, increments={
 
 @pytest.fixture
 def server():
-    yield from running(Redis())
+    yield from running(DurableRedis())
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_compacting_leaves_no_trace_of_a_deleted_record(server):
     store.commit(Commit(records={"t": {"a": None}}))
     if server._container:
         pytest.skip("the server's files are inside a container")
-    assert eventually(on_disk)
+    assert on_disk()
     store.compact()
 
     assert not on_disk()

@@ -112,7 +112,7 @@ class _Server:
 
 
 class Redis(_Server):
-    """Persistent as the operations page asks. `options` are further `redis-server` arguments."""
+    """Syncs once a second, so `stop` may lose its last writes. `options` are `redis-server` arguments."""
 
     def __init__(self, *options, files=None, ports=()):
         super().__init__(files, ports)
@@ -140,6 +140,13 @@ class Redis(_Server):
                 return connection.recv(64).startswith((b"+PONG", b"-NOAUTH"))
         except OSError:
             return False
+
+
+class DurableRedis(Redis):
+    """Answers a write once it is on disk. For a test that looks at its files, or at what a crash left."""
+
+    def __init__(self, *options):
+        super().__init__("--appendfsync", "always", *options)
 
 
 class Kafka(_Server):

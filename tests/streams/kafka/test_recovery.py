@@ -12,7 +12,7 @@ from sevwatch.store.tables import TICKETS
 from sevwatch.streams.kafka.clock import ClusterClock
 from sevwatch.streams.kafka.fetcher import MOST_RECORDS
 from tests.support.cluster import Cluster, classified
-from tests.support.services import Redis, eventually, running
+from tests.support.services import DurableRedis, eventually, running
 from tests.support.standins.pagerduty import PagerDuty
 
 DUMP_ALL = """
@@ -24,7 +24,7 @@ return all
 
 @pytest.fixture(scope="module")
 def own_redis():
-    yield from running(Redis())
+    yield from running(DurableRedis())
 
 
 @pytest.fixture(scope="module")
