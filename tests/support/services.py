@@ -6,6 +6,7 @@ artifact, fetched once into the user's cache folder, and Redis is the `redis-ser
 
 import base64
 import functools
+import itertools
 import os
 import shutil
 import socket
@@ -13,6 +14,7 @@ import subprocess
 import tempfile
 import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -28,6 +30,9 @@ _POM = f"""<project><modelVersion>4.0.0</modelVersion>
 <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId>
 <version>1.7.36</version></dependency></dependencies></project>"""
 _JVM = "-Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dorg.slf4j.simpleLogger.defaultLogLevel=warn"
+# Below the ports that the system hands out, in a stretch of its own for each process that runs tests.
+_FIRST_PORT = 1000 * int(os.environ.get("PYTEST_XDIST_WORKER", "").removeprefix("gw") or os.getpid())
+_PORTS = (10_000 + (_FIRST_PORT + n) % 20_000 for n in itertools.count())
 
 
 class Unavailable(Exception):
@@ -35,9 +40,11 @@ class Unavailable(Exception):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """One that stays free until its server starts, and while that is down."""
+    for port in _PORTS:
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
 
 
 def eventually(condition, what="the condition", timeout=90):
