@@ -41,7 +41,8 @@ class Unavailable(Exception):
 
 def free_port():
     """One that stays free until its server starts, and while that is down."""
-    for port in _PORTS:
+    while True:
+        port = next(_PORTS)
         with socket.socket() as probe, suppress(OSError):
             probe.bind(("127.0.0.1", port))
             return port
