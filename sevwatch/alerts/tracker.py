@@ -1,7 +1,8 @@
 """Reading the monitor's news, and the incidents' own timers. Any number of processes may do it at once."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -18,7 +19,7 @@ from sevwatch.store.tables import ONLY
 from sevwatch.store.transaction import Table, Transaction, pages, transact
 
 _ENTRIES_READ = 500
-_DECODED_AT_ONCE = 20
+_DECODED_AT_ONCE = 5
 _AT_ONCE = 250
 _KEEP_TIME_EVERY = 0.2
 
@@ -48,6 +49,10 @@ class _Entry(NamedTuple):
     pages: dict[_Subject, None]
     raised: set[str]
     """Tickets that may need a write-back."""
+
+    def without(self, followed: Container[_Subject]) -> "_Entry":
+        subjects = {subject: None for subject in self.subjects if subject not in followed}
+        return _Entry(subjects, {page: None for page in self.pages if page in subjects}, self.raised)
 
 
 _NEWS = Table(FOR_ALERTS.name, _Mentions)
@@ -83,7 +88,7 @@ class Tracker:
             # While only digest findings come, their entries are left to gather and removed in one commit.
             return False
         # Pages overtake the queue. What is left of their entries stays in it.
-        subjects = {subject: None for entry in read.values() for subject in entry.pages}
+        subjects = dict.fromkeys(islice((page for e in read.values() for page in e.pages), _AT_ONCE))
         room = _AT_ONCE // 10 if subjects else _AT_ONCE
         done: dict[str, _Entry] = {}
         for key, entry in read.items():
@@ -102,11 +107,7 @@ class Tracker:
                 FOR_ALERTS.remove(desk.tx, key)
 
         self._at_desk(work)
-        self._read = {
-            key: _Entry({s: None for s in entry.subjects if s not in subjects}, {}, entry.raised)
-            for key, entry in read.items()
-            if key not in done
-        }
+        self._read = {key: entry.without(subjects) for key, entry in read.items() if key not in done}
         return bool(self._read) or len(keys) == _ENTRIES_READ
 
     def _keep_time(self) -> bool:

@@ -4,7 +4,6 @@ A link is stored by the commit that it tells of, and reads nothing, so writers n
 `seal` then numbers and hashes the waiting links, about once a second.
 """
 
-import math
 from collections.abc import Iterable, Iterator
 
 import msgspec
@@ -66,19 +65,20 @@ def seal(store: Store) -> bool:
     """Add the oldest waiting links to their chains. True if more may be waiting."""
 
     def work(tx: Transaction) -> bool:
-        waiting = UNSEALED.due(tx, math.inf, _AT_ONCE)
+        waiting, more = UNSEALED.portion(tx, lambda link: len(link.calls) + len(link.reviews))
         for key, link in waiting.items():
             UNSEALED.remove(tx, key)
             _append(tx, link)
-        return len(waiting) == _AT_ONCE
+        return more
 
     return transact(store, "audit log", work)
 
 
 def chains(store: Store) -> dict[str, Chain]:
     """Every chain by name, with all that has been recorded so far sealed in."""
-    for _ in range(0, UNSEALED.depth(store), _AT_ONCE):
-        seal(store)
+    for _ in range(UNSEALED.depth(store)):
+        if not seal(store):
+            break
     return CHAINS.get_many(store, _names(store))
 
 

@@ -4,6 +4,7 @@ import itertools
 import math
 import os
 import time
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -15,6 +16,7 @@ from sevwatch.store.transaction import Table, Transaction
 
 T = TypeVar("T")
 
+_MOST_ENTRIES, _ENOUGH_ITEMS = 20, 1000
 _sequence = itertools.count()
 
 
@@ -35,6 +37,16 @@ class Outbox(Generic[T]):
     def due(self, tx: Transaction, now: Instant, limit: int) -> dict[str, T]:
         """Entries by key, oldest first. The commit fails if someone else has taken one meanwhile."""
         return tx.get_many(self.table, [key for key, _ in tx.store.scan(self.name, -math.inf, now, limit)])
+
+    def portion(self, tx: Transaction, items: Callable[[T], int]) -> tuple[dict[str, T], bool]:
+        """The oldest entries, and whether more may be waiting. For entries that each hold a whole batch."""
+        entries: dict[str, T] = {}
+        oldest = tx.store.scan(self.name, -math.inf, math.inf, _MOST_ENTRIES)
+        for key, _ in oldest:
+            entries |= tx.get_many(self.table, [key])
+            if sum(map(items, entries.values())) >= _ENOUGH_ITEMS:
+                return entries, True
+        return entries, len(oldest) == _MOST_ENTRIES
 
     def remove(self, tx: Transaction, key: str) -> None:
         tx.put(self.table, key, None)

@@ -131,3 +131,16 @@ def test_pages_overtake_a_long_queue_of_news(alerting):
     assert [page.key for page in alerting.pagerduty.pages] == ["sevwatch:ticket:T-1:1"]
     [storm] = [each for each in reading.open_incidents(alerting.track().store) if each.kind == "storm"]
     assert storm.members.open == 595
+
+
+def test_a_long_queue_of_pages_is_followed_a_part_at_a_time(alerting):
+    def folded():
+        [storm] = [each for each in reading.open_incidents(alerting.store) if each.kind == "storm"]
+        return storm.members.open
+
+    alerting.takeovers(names(900))
+
+    assert alerting.jobs["incidents"].run()
+    assert folded() < 300
+    alerting.track()
+    assert folded() == 895

@@ -9,7 +9,7 @@ from msgspec import structs
 from sevwatch.model.audit import CHECKPOINT, Act, Head, Link, sealed
 from sevwatch.model.time import DAY
 from sevwatch.store.audit_export import all_links, as_csv, as_jsonl, entries_of
-from sevwatch.store.audit_log import CHAINS, LINKS, Chain, cut, link_key, record, seal
+from sevwatch.store.audit_log import CHAINS, LINKS, UNSEALED, Chain, cut, link_key, record, seal
 from sevwatch.store.audit_verification import heads, verify_export, verify_store
 from sevwatch.store.base import Commit
 from sevwatch.store.transaction import Transaction, transact
@@ -98,6 +98,16 @@ def test_writers_never_conflict_and_each_entry_is_sealed_once(store):
     subjects = [entry.subject for entry in entries(store, "operators") if entry.by == "o1"]
     assert sorted(subjects) == sorted(map(str, range(250)))
     assert problems(store) == ""
+
+
+def test_large_links_are_sealed_a_few_at_a_time_and_all_before_an_export(timeline):
+    store = timeline.deployment.store
+    for batch in range(5):
+        calls = (timeline.event("ticket.classified", ticket_id=f"{batch}-{n}") for n in range(500))
+        timeline.send(*(call | {"severity": "P3"} for call in calls))
+
+    assert (seal(store), UNSEALED.depth(store)) == (True, 3)
+    assert len(entries(store, "local")) == 2500
 
 
 @pytest.mark.parametrize("number", [1, 3, 5])

@@ -1,6 +1,5 @@
 """From the outbox to the topics for findings, rubric refinement and dead letters. At least once."""
 
-import math
 import time
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -9,7 +8,7 @@ from msgspec import json, structs
 
 from sevwatch.model.findings import Finding, TextKey
 from sevwatch.model.time import rfc3339
-from sevwatch.store.base import Store
+from sevwatch.store.base import Store, slices
 from sevwatch.store.findings import with_text
 from sevwatch.store.lease import Lease
 from sevwatch.store.outbox import FOR_TOPICS, News
@@ -19,7 +18,8 @@ from sevwatch.streams.dead_letters import describe
 from sevwatch.streams.kafka.producer import Message, Producer
 from sevwatch.streams.kafka.settings import KafkaSettings
 
-_ENTRIES_AT_ONCE = 20
+_SENT_AT_ONCE = 500
+"""An entry may hold thousands of findings, and each is sent with its text."""
 _MOST_TEXT = 2**16
 """However it is escaped, this much fits in a record. One that Kafka refuses would block the outbox."""
 
@@ -35,25 +35,29 @@ class Publisher:
         """Send the oldest entries, and only then remove them. True if more may be waiting."""
         if FOR_TOPICS.oldest(self._store) is None or not self._lease.held(time.time()):
             return False
-        entries = FOR_TOPICS.due(Transaction(self._store), math.inf, _ENTRIES_AT_ONCE)
+        entries, more = FOR_TOPICS.portion(
+            Transaction(self._store), lambda news: len(news.findings) + len(news.dead_letters)
+        )
         self._send(list(entries.values()))
         tx = Transaction(self._store)
         for key in entries:
             FOR_TOPICS.remove(tx, key)
         tx.commit()
-        return len(entries) == _ENTRIES_AT_ONCE
+        return more
 
     def close(self) -> None:
         self._lease.release(time.time())
 
     def _send(self, entries: Sequence[News]) -> None:
-        findings = [finding for news in entries for finding in news.findings]
-        letters = DEAD_LETTERS.get_many(self._store, (key for news in entries for key in news.dead_letters))
+        for findings in slices([finding for news in entries for finding in news.findings], _SENT_AT_ONCE):
+            self._send_findings(findings)
         topic = self._settings.kafka_dead_letter_topic
-        notices = [
-            Message(topic, key, json.encode(describe(_cut(letter)))) for key, letter in letters.items()
-        ]
-        self._producer.send([*self._messages(findings), *notices])
+        for keys in slices([key for news in entries for key in news.dead_letters], _SENT_AT_ONCE):
+            letters = DEAD_LETTERS.get_many(self._store, keys).items()
+            self._producer.send([Message(topic, key, json.encode(describe(_cut(x)))) for key, x in letters])
+
+    def _send_findings(self, findings: Sequence[Finding]) -> None:
+        self._producer.send(list(self._messages(findings)))
         # A publisher that stalled, or a worker whose clock is off, may have put an old status last.
         last = {finding.id: finding.status for finding in findings}
         current = FINDINGS.get_many(self._store, last).values()

@@ -1,5 +1,6 @@
 import json
 import time
+from itertools import chain
 
 import pytest
 
@@ -20,13 +21,14 @@ class Topics:
     """In the producer's place. `before` runs once, ahead of the next send."""
 
     def __init__(self):
-        self.messages, self.before = [], None
+        self.messages, self.before, self.most = [], None, 0
 
     def send(self, messages):
         before, self.before = self.before, None
         if before:
             before()
         self.messages += messages
+        self.most = max(self.most, len(messages))
 
     def statuses(self):
         return [json.loads(message.value)["status"] for message in self.messages]
@@ -35,7 +37,11 @@ class Topics:
 @pytest.fixture
 def apply(store):
     loop = Loop(store, load_rubric(None), outboxes=[FOR_TOPICS])
-    return lambda raw: loop.apply([admit(raw, "test", loop.reader(), time.time())], stopped_at(0))
+
+    def apply(*raws):
+        loop.apply([admit(raw, "test", loop.reader(), time.time()) for raw in raws], stopped_at(0))
+
+    return apply
 
 
 @pytest.fixture
@@ -91,3 +97,14 @@ def test_the_largest_dead_letter_fits_in_a_record(apply, topics, publisher):
     (message,) = topics.messages
     assert len(message.value) < 500_000
     assert json.loads(message.value)["truncated"]
+
+
+def test_a_backlog_of_large_batches_is_read_and_sent_a_part_at_a_time(store, apply, topics, publisher):
+    batches = [[f"T-{batch}-{n}" for n in range(600)] for batch in range(3)]
+    for batch in batches:
+        apply(*(json.dumps(UNSURE | {"ticket_id": name}).encode() for name in batch))
+
+    assert (publisher.publish(), FOR_TOPICS.depth(store)) == (True, 1)
+    assert (publisher.publish(), FOR_TOPICS.depth(store)) == (False, 0)
+    assert topics.most == 500
+    assert sorted(message.key for message in topics.messages) == sorted(chain(*batches))
