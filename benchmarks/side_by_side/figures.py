@@ -64,6 +64,11 @@ def megabytes(pid: int) -> float:
     return sum(each.memory_info().rss for each in (process, *process.children(recursive=True))) / 1e6
 
 
+def stolen_seconds() -> float:
+    """CPU time that a virtual machine's host has given to others. Only Linux reports it."""
+    return getattr(psutil.cpu_times(), "steal", 0.0)
+
+
 def cpu_seconds(pid: int) -> float:
     times = psutil.Process(pid).cpu_times()
     return times.user + times.system

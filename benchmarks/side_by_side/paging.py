@@ -3,7 +3,7 @@
 import time
 from itertools import islice
 
-from benchmarks.side_by_side.figures import Figure, Unsound, expect, percentile
+from benchmarks.side_by_side.figures import Figure, Unsound, expect, percentile, stolen_seconds
 from benchmarks.side_by_side.stream import RUBRIC, events, paced, undated
 from sevwatch.streams.kafka.admin import INPUT_PARTITIONS
 from tests.support.cluster import Cluster, classified
@@ -28,7 +28,7 @@ def measure(kafka: Kafka, redis: Redis, rate: float, seconds: float) -> list[Fig
             (config := cluster.folder / "settings.yaml").write_text(_ROUTING)
             cluster.start(config=config).await_logged("assigned")
             cluster.catch_up()
-            start = time.time()
+            start, stolen_before = time.time(), stolen_seconds()
             for due in paced(iter(stream), rate, seconds, _TICK):
                 now = time.time()
                 while len(produced) < (now - start) * _PAGES_PER_SECOND:
@@ -36,6 +36,7 @@ def measure(kafka: Kafka, redis: Redis, rate: float, seconds: float) -> list[Fig
                     produced[due[-1].ticket_id] = now
                 cluster.producer.send([event.message(cluster.topic, now) for event in due])
             achieved = len(stream) / (time.time() - start)
+            stolen = (stolen_seconds() - stolen_before) / (time.time() - start)
             cluster.catch_up()
             expect("the events under load", cluster.events(), {"accepted": len(stream) + len(produced)})
             try:
@@ -47,7 +48,7 @@ def measure(kafka: Kafka, redis: Redis, rate: float, seconds: float) -> list[Fig
         received = _received(services)
     waits = [1000 * (received[ticket_id] - at) for ticket_id, at in produced.items()]
     spread = f"median {percentile(waits, 0.5):.0f}, most {max(waits):.0f}"
-    note = f"{len(waits)} pages at {achieved:,.0f} events/s; {spread}"
+    note = f"{len(waits)} pages at {achieved:,.0f} events/s; {spread}; the host took {stolen:.0%} of a core"
     return [Figure("page_p99_ms", percentile(waits, 0.99), note, most=1000)]
 
 
