@@ -20,6 +20,8 @@ class Rule(Struct, frozen=True):
     categories: tuple[str, ...] = ()
     signals: tuple[str, ...] = ()
     """The signals its condition names, those under NOT aside."""
+    runbook: str = ""
+    """What the person who is alerted should do, or a link to it."""
 
 
 class Risk(Struct, frozen=True):

@@ -97,6 +97,7 @@ class RuleSet:
             statement.at_most,
             spec.category,
             tuple(dict.fromkeys(signals)),
+            spec.runbook,
         )
 
     def _note(self, leaf: Leaf) -> None:

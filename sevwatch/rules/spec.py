@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, StringConstraints, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, field_validator
 
 from sevwatch.model.facts import SECOND_OPINION
 from sevwatch.model.policy import Policy, Section
@@ -23,6 +23,7 @@ RISK_SCORE = "risk_score"
 Points = Annotated[int, Field(ge=0, le=10_000)]
 Amount = Annotated[float, Field(allow_inf_nan=False)]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+Line = Annotated[str, StringConstraints(max_length=500), AfterValidator(lambda text: " ".join(text.split()))]
 Labels = Annotated[
     tuple[Label, ...],
     BeforeValidator(
@@ -79,6 +80,7 @@ class RuleSpec(Section):
     mode: Literal["enforce", "review", "shadow", "off"] = "enforce"
     category: Labels = ()
     description: str = ""
+    runbook: Line = Field("", description="What to do, or a link to it. Shown on the rule's alerts.")
     examples: Examples = Examples()
 
     @field_validator("id")
