@@ -10,10 +10,10 @@ from msgspec import Struct
 
 from sevwatch.alerts.groups import some
 from sevwatch.alerts.incidents import Incident, IncidentKind, Status, Wanted, leading
-from sevwatch.alerts.masking import masked
 from sevwatch.inert import one_line
 from sevwatch.model.facts import Text
 from sevwatch.model.findings import Finding, Kind, Lane, TextKey, quote
+from sevwatch.model.masking import masked
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import MINUTE, NEVER, Instant, spell_duration
 from sevwatch.monitor.story import Story

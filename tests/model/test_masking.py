@@ -1,6 +1,6 @@
 import pytest
 
-from sevwatch.alerts.masking import masked
+from sevwatch.model.masking import data_without_secrets, masked, without_secrets
 
 
 @pytest.mark.parametrize(
@@ -51,3 +51,50 @@ def test_what_says_what_happened_is_left(said):
 @pytest.mark.parametrize("before", [190, 985, 990])
 def test_a_cut_leaves_no_part_of_a_card_number(before):
     assert "4111" not in masked(f"{'x ' * (before // 2)}4111 1111 1111 1111", 200 if before < 200 else 2000)
+
+
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        ("Card 5555 5555 5555 4444,\n  exp 01/31, CVC 987", "Card [card],\n  exp 01/31, CVC [secret]"),
+        ("5555555555554444 01/31 987", "[card]"),
+        ("mistyped: 5555-5555-5555-4445", "mistyped: [card]"),
+        ("5555 5555\n5555 4444", "[card]"),
+        ("order 77 378282246310005", "order [card]"),
+        ("cvv987", "cvv [secret]"),
+        ("The security code on the back is 987", "The security code on the back is [secret]"),
+        ("Password:\nswordfish\nThanks", "Password:\n[secret]\nThanks"),
+        ("my password is 'blue horse' ok", "my password is [secret] ok"),
+        ("I changed my password to swordfish and left", "I changed my password to [secret] and left"),
+        ("Mein Passwort ist geheim", "Mein Passwort ist [secret]"),
+        ("redis://app:swordfish@db/0", "redis://app:[secret]@db/0"),
+        ("-----BEGIN PRIVATE KEY-----\nMIIE\n-----END PRIVATE KEY-----\nHelp", "[secret]\nHelp"),
+    ],
+)
+def test_whole_text_loses_its_secrets_and_keeps_its_layout(said, shown):
+    assert without_secrets(said) == shown
+    assert without_secrets(shown) == shown
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Write to jo@example.com or call +1 555 010 9999 about https://a.example/orders",
+        "Order 114-3941689-8772232, tracking 9400111899223197428490, at 1772442000000",
+        "I reset my password to get back in, but my password is too short",
+        "My password was changed at 03:15 on 2026-03-02",
+        "A password reset arrived on 2026-03-02, and the token costs $1200",
+    ],
+)
+def test_whole_text_keeps_what_a_reviewer_needs(said):
+    assert without_secrets(said) == said
+
+
+def test_fields_are_masked_by_their_value_and_by_their_name():
+    fields = {"pan": 5555555555554444, "card_cvv": 987, "notes": ["pin: 4321"], "has_password": True, "n": 3}
+
+    assert data_without_secrets(fields) == fields | {
+        "pan": "[card]",
+        "card_cvv": "[secret]",
+        "notes": ["pin: [secret]"],
+    }

@@ -1,0 +1,170 @@
+"""Masking what customers should not have written.
+
+`without_secrets` is for text that is shown whole: it hides card numbers, security codes, passwords and
+keys, and leaves all else as it is. `masked` is for a line that goes to another company's service: it
+also hides whatever names or locates a person.
+"""
+
+import re
+import unicodedata
+from typing import Any
+
+from sevwatch.inert import one_line
+
+_LONGEST_READ = 1000
+_SECRET_NAME = (
+    r"pass(?:word|wort|code|phrase|wd)|kennwort|mot de passe|contrase[ñn]a|pwd?|pin(?: code| number)?"
+    r"|cv[vc]2?|otp|secret|token|(?:api|access|secret|private)[ _-]?key"
+    r"|(?:security|verification|recovery|backup|login|2fa|one[ -]time)[ _-]?code"
+)
+_SECRET_FIELD = re.compile(rf"(?i)(?<![a-z])(?:{_SECRET_NAME})$")
+# What follows "my password is" or "was" when no password does.
+_NOT_A_SECRET = (
+    r"(?:[a-z]+(?:ed|ing|ly|ble|less)|not|no|now|just|also|still|never|gone|stolen|taken|reset|wrong|invalid"
+    r"|incorrect|correct|lost|sent|shown|known|public|out|in|on|a|an|the|my|your|their|someone|something"
+    r"|too|so|very|weak|strong|fine|ok|okay|right|valid|different|unique|long|short|old|new|safe|secure"
+    r"|unknown|forgotten|broken|blank|empty|set|about|due|at|for|from|to|with|by|of|and|or|but|that|this|it"
+    r"|what|one|all|part|already|always|again|only|even|there|here|somehow|over|up|\d\d?)\b(?![\w@#$%])"
+)
+_VALUE = r"(?!\[[a-z]+\])(?:\"[^\"\n]{1,200}\"|“[^”\n]{1,200}”|'[^'\n]{1,200}'|\S+)"
+# Each pattern runs only on text that holds one of its words, which keeps ordinary text cheap.
+_SECRETS = [
+    (words, [(re.compile(pattern), mask) for pattern, mask in masks])
+    for words, *masks in (
+        (("-begin ",), (r"(?is)-{3,5}BEGIN [A-Z ]{0,30}KEY.*?(?:END [A-Z ]{0,30}KEY-+|\Z)", "[secret]")),
+        (("bearer ", "basic "), (r"(?i)\b(bearer|basic) (?=[\w.~+/-]*[\d=])[\w.~+/=-]{8,}", r"\1 [secret]")),
+        (("://",), (r"(://[^\s/:@]{1,100}:)[^\s/@]{1,200}@", r"\1[secret]@")),
+        (
+            ("akia", "asia", "k_", "gh", "xox", "sk-"),
+            (r"\b(?:AKIA|ASIA|[sprw]k_(?:live|test)_|gh[pousr]_|xox[a-z]-|sk-)[\w-]{10,}", "[secret]"),
+        ),
+        (
+            ("pass", "kennw", "contrase", "pw", "pin", "cv", "otp", "secret", "token", "key", "code"),
+            (
+                rf"(?i)(?<![a-z])((?:{_SECRET_NAME}|pass)[\"']? ?(?:(?:is|was) ?)?[:=](?![:=])\s{{0,3}})"
+                rf"(?!\s){_VALUE}",
+                r"\1[secret]",
+            ),
+            (
+                rf"(?i)\b((?:{_SECRET_NAME})\s(?:is|was|ist|est|es)\s)(?!{_NOT_A_SECRET}){_VALUE}",
+                r"\1[secret]",
+            ),
+            (
+                rf"(?i)\b((?:changed?|set|reset|updated?) (?:\w+ )?(?:{_SECRET_NAME}) (?:to|from) )"
+                rf"(?!{_NOT_A_SECRET}){_VALUE}(?=$|\s(?:and|but|to)\b|(?<=[.,!\"'”]))",
+                r"\1[secret]",
+            ),
+            (r"(?i)\b(cv[vc]2?|pin)(?<!2)[#-]?\d{3,8}\b", r"\1 [secret]"),
+            # A word with a digit in it, soon after the name, that is no time, date, amount or ordinal.
+            (
+                rf"(?i)\b((?:{_SECRET_NAME})\b[^.!?\d\[\n]{{0,40}}?\s\(?)"
+                r"(?!(?:\d\d?(?:[:/.-]\d\d?){0,2}(?:[ap]m|st|nd|rd|th|h|x|fa)?|\d{4}-\d\d-\d\d)[.,;!?)]?(?!\S))"
+                r"[^\s$€£\d]{0,40}\d\S*",
+                r"\1[secret]",
+            ),
+        ),
+    )
+]
+_DIGITS = re.compile(r"\d(?:[\s\u200b-\u200d./_–-]{0,3}\d){12,}")
+_CARD_GROUPS = ([4, 4, 4, 4], [4, 6, 5])
+
+_STREET = (
+    r"street|st|road|rd|avenue|ave|boulevard|blvd|lane|ln|drive|dr|way|court|ct|place|pl|square|terrace|close"
+    r"|crescent|highway|hwy|parkway"
+)
+_PLAIN_STREET = r"street|road|avenue|ave|boulevard|blvd|lane|terrace|crescent|highway|parkway"
+_PERSONAL = [
+    (re.compile(pattern), mask)
+    for pattern, mask in (
+        (r"(?i)\b(?:[a-z][a-z0-9+.-]{1,20}://|www\.)\S+", "[link]"),
+        (r"[\w.+'%-]{1,64}@[\w-]+(?:\.[\w-]+)+", "[email]"),
+        (r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?\d{1,3})?\b", "[account]"),
+        (r"(?<![\w.])(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)", "[address]"),
+        (r"(?i)\b(?:[0-9a-f]{0,4}:){3,7}[0-9a-f]{1,4}\b", "[address]"),
+        (r"(?<!\d)\d(?:[ ./_–-]{0,3}\d){12,}", "[card]"),
+        (r"(?<![\w$€£,.:-])(?!\d{4}-\d\d-\d\d\b)\+?\(?\d(?:[ ().-]{0,2}\d){8,}", "[number]"),
+        (r"(?<![\w+/=-])(?=[\w+/=-]*\d)(?=[\w+/=-]*[A-Za-z])[\w+/=-]{20,}(?:\.[\w-]{10,})*", "[secret]"),
+        (rf"\b\d{{1,5}}[A-Za-z]?,? (?:(?:[A-Z][\w'.-]*|\d+\w\w) ){{1,4}}(?i:{_STREET})\b", "[address]"),
+        (rf"(?i)\b\d{{1,5}}[a-z]?,? (?:[\w'.-]+ ){{1,2}}(?:{_PLAIN_STREET})\b", "[address]"),
+        (r"(?i)\b[\w-]{2,30}(?:stra(?:ß|ss)e|str\.|weg|platz|gasse|straat) \d{1,4}[a-z]?\b", "[address]"),
+        (r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b[A-Z]{2} \d{5}(?:-\d{4})?\b", "[address]"),
+    )
+]
+
+
+def without_secrets(text: str) -> str:
+    """The text with `[card]` and `[secret]` in place of each. Masking it again changes nothing."""
+    text = _DIGITS.sub(lambda run: "[card]" if _is_card(run) else run[0], text)
+    lowered = text.lower()
+    for words, masks in _SECRETS:
+        if any(word in lowered for word in words):
+            for pattern, mask in masks:
+                text = pattern.sub(mask, text)
+    return text
+
+
+def data_without_secrets(value: Any) -> Any:
+    """JSON data with every string masked, and the whole value of a key such as `password` or `cvv`."""
+    if isinstance(value, str):
+        return without_secrets(value)
+    if isinstance(value, dict):
+        return {
+            key: "[secret]" if _is_secret(key, item) else data_without_secrets(item)
+            for key, item in value.items()
+        }
+    if isinstance(value, list | tuple):
+        return [data_without_secrets(item) for item in value]
+    if isinstance(value, int) and 10**12 <= value < 10**19 and _holds_card(str(value)):
+        return "[card]"
+    return value
+
+
+def masked(text: str, most: int) -> str:
+    """Masking comes before the cut, which could otherwise leave the start of a number unrecognised."""
+    read = unicodedata.normalize("NFKC", text[:_LONGEST_READ])[:_LONGEST_READ]
+    line = "".join(char for char in " ".join(read.split()) if char == "\u200d" or not _invisible(char))
+    line = without_secrets(line)
+    for pattern, mask in _PERSONAL:
+        line = pattern.sub(mask, line)
+    if len(text) > _LONGEST_READ:
+        line = line.rstrip("0123456789 -") + "…"
+    return one_line(line, most)
+
+
+def _is_secret(key: object, value: object) -> bool:
+    return bool(value) and not isinstance(value, bool) and bool(_SECRET_FIELD.search(str(key)))
+
+
+def _is_card(run: re.Match[str]) -> bool:
+    in_iban = re.match(r"[A-Z]{2}\d\d ", run.string[max(run.start() - 2, 0) : run.start() + 3])
+    return not in_iban and _holds_card(run[0])
+
+
+def _holds_card(run: str) -> bool:
+    """Whether some of a run's groups of digits make a card number. An expiry date often follows one.
+
+    A number grouped as on a card counts even with a digit mistyped. Others must pass the Luhn check,
+    so that most order and tracking numbers stay readable.
+    """
+    groups = re.findall(r"\d+", run)
+    lengths = [len(group) for group in groups]
+    for first in range(len(groups)):
+        if int(groups[first][0]) not in range(2, 7):
+            continue
+        if any(lengths[first : first + len(shape)] == shape for shape in _CARD_GROUPS):
+            return True
+        number = ""
+        for group in groups[first : first + 19]:
+            number += group
+            if 13 <= len(number) <= 19 and _passes_luhn(number):
+                return True
+    return False
+
+
+def _passes_luhn(number: str) -> bool:
+    digits = [int(digit) for digit in reversed(number)]
+    return (sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])) % 10 == 0
+
+
+def _invisible(char: str) -> bool:
+    return unicodedata.category(char) == "Cf"
