@@ -18,9 +18,9 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.detection import CASES, ROOT, Tickets, banking, cases, hadoop
-from sevwatch.rules.text.gravity import WHOLE
-from sevwatch.rules.text.scanner import own_text
-from sevwatch.rules.text.spelling import weighed_words
+from sevwatch.reading.phrases.gravity import WHOLE
+from sevwatch.reading.phrases.spelling import weighed_words
+from sevwatch.reading.scanner import own_text
 
 TARGET = ROOT / "sevwatch/rules/shipped/signals/gravity.yaml"
 HEAD = """# How grave each word makes a message sound, in tenths of a log-odds.

@@ -9,8 +9,8 @@ from itertools import pairwise, product
 from operator import and_, or_
 from typing import NamedTuple
 
+from sevwatch.reading.phrases.spelling import inflections
 from sevwatch.refinement.terms import FILLER, Phrase, can_be_named
-from sevwatch.rules.text.spelling import inflections
 
 MOST_CONDITIONS = 3
 _MOST_ALTERNATIVES = 6

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from sevwatch.reading import clauses
 from sevwatch.rules.labelled import Message
 from sevwatch.rules.language import RuleSyntaxError, parse_rule
-from sevwatch.rules.text import clauses
 from sevwatch.rules.values import canonical_name, parse_number
 
 Phrase = tuple[str, ...]

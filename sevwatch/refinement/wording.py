@@ -6,9 +6,9 @@ from sevwatch.inert import one_line
 from sevwatch.model import facts
 from sevwatch.model.assessment import Assessment
 from sevwatch.model.facts import Reading, Value
+from sevwatch.reading import plain_text
 from sevwatch.rules import Rubric
 from sevwatch.rules.labelled import Message
-from sevwatch.rules.text import plain_text
 from sevwatch.streams.history import Past
 
 _EXCERPT = 200

@@ -19,7 +19,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from sevwatch.errors import UserError
-from sevwatch.rules.text import plain_text
+from sevwatch.reading import plain_text
 
 FORMAT = 1
 MAX_BYTES = 100_000_000

@@ -12,12 +12,12 @@ from sevwatch.model.assessment import Assessment, Rule
 from sevwatch.model.facts import Reading, Value
 from sevwatch.model.policy import Policy
 from sevwatch.model.severity import Severity
+from sevwatch.reading import Scanner, SignalError
 from sevwatch.rules.document import Document, RubricError, parse_document
 from sevwatch.rules.layers import Layers
 from sevwatch.rules.ruleset import RuleSet
 from sevwatch.rules.severities import SeverityNames
 from sevwatch.rules.spec import Mistake, RubricSpec
-from sevwatch.rules.text import Scanner, SignalError
 from sevwatch.rules.validation import validate
 from sevwatch.rules.values import canonical_name, parse_flag
 

@@ -9,8 +9,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, 
 from sevwatch.model.facts import SECOND_OPINION
 from sevwatch.model.policy import Policy, Section
 from sevwatch.model.severity import SEVERITIES, Severity
+from sevwatch.reading import SignalSpec
 from sevwatch.rules.severities import alias_key
-from sevwatch.rules.text import SignalSpec
 
 KeyPath = tuple[str | int, ...]
 FACTORS = ("issue_type", "customer_impact", "financial_impact", "time_sensitivity", "systemic_risk")

@@ -14,9 +14,9 @@ from sevwatch.model.findings import Evidence, as_json, quote
 from sevwatch.model.time import NEVER, Instant, rfc3339
 from sevwatch.monitor.judging import Rubrics
 from sevwatch.monitor.story import Story
+from sevwatch.reading.markup import plain_text
 from sevwatch.refinement.overrides import SCORING_SESSION
 from sevwatch.rules import Rubric
-from sevwatch.rules.text.markup import plain_text
 from sevwatch.streams.reviewing.desk import Shown
 from sevwatch.streams.reviewing.queues import reasons_for
 

@@ -1,6 +1,6 @@
 import pytest
 
-from sevwatch.rules.text import clauses, plain_text
+from sevwatch.reading import clauses, plain_text
 
 
 @pytest.fixture(scope="module")

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from sevwatch.rules.text.lexicon import Alphabet
-from sevwatch.rules.text.spec import Path, SignalError, unknown_name
-from sevwatch.rules.text.spelling import CODE, inflections, number_kind, words_of
+from sevwatch.reading.phrases.lexicon import Alphabet
+from sevwatch.reading.phrases.spelling import CODE, inflections, number_kind, words_of
+from sevwatch.reading.spec import Path, SignalError, unknown_name
 
 MAX_GAP = 12
 MAX_TERMS = 40

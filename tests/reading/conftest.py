@@ -1,7 +1,7 @@
 import pytest
 
+from sevwatch.reading import Scanner, SignalSpec
 from sevwatch.rules.loading import load_rubric
-from sevwatch.rules.text import Scanner, SignalSpec
 
 
 @pytest.fixture(scope="session")

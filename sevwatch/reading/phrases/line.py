@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from sevwatch.rules.text.layout import Passage
-from sevwatch.rules.text.matching import Matcher, Runs, Span
-from sevwatch.rules.text.patterns import Choice
-from sevwatch.rules.text.scope import NEGATIONS, doubt
-from sevwatch.rules.text.sentence import Sentence
-from sevwatch.rules.text.sieve import Sieve
-from sevwatch.rules.text.signals import Signal
-from sevwatch.rules.text.spec import Doubt
+from sevwatch.reading.layout import Passage
+from sevwatch.reading.phrases.matching import Matcher, Runs, Span
+from sevwatch.reading.phrases.patterns import Choice
+from sevwatch.reading.phrases.scope import NEGATIONS, doubt
+from sevwatch.reading.phrases.sentence import Sentence
+from sevwatch.reading.phrases.sieve import Sieve
+from sevwatch.reading.phrases.signals import Signal
+from sevwatch.reading.spec import Doubt
 
 _JOINS_CLAUSES = frozenset({"but", "and", "or", "also"})
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from sevwatch.rules.text.patterns import Choice, Compiler, either
-from sevwatch.rules.text.spec import Doubt, Path, Reach, SignalError, SignalSpec, unknown_name
+from sevwatch.reading.phrases.patterns import Choice, Compiler, either
+from sevwatch.reading.spec import Doubt, Path, Reach, SignalError, SignalSpec, unknown_name
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -19,7 +19,7 @@ from operator import or_
 import re2
 from ahocorasick_rs import AhoCorasick
 
-from sevwatch.rules.text.patterns import Chain, Choice
+from sevwatch.reading.phrases.patterns import Chain, Choice
 
 Test = Callable[[bytes], object]
 _STEPS_OF_A_WAY = 4

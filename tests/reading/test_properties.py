@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sevwatch.rules.text import plain_text
-from sevwatch.rules.text.shortlist import Shortlist
-from sevwatch.rules.text.sieve import Sieve
+from sevwatch.reading import plain_text
+from sevwatch.reading.phrases.shortlist import Shortlist
+from sevwatch.reading.phrases.sieve import Sieve
 
-CASES = Path(__file__).parents[2] / "cases"
+CASES = Path(__file__).parents[1] / "cases"
 WORDING = "we were hacked|someone changed my password|not|no|if|or|but|all our files are gone|Hacked|No|smoke"
 LAYOUT = "\n|\n\n|> |, |. |? |: |(|)|-|```|<p>|<blockquote>|&nbsp;|Regards,\n|Re: |'|\"| "
 ODDITIES = "\u200b|é|ß|İ|ﬁ|²|١٢|漢|\x00|\ud800|callMeMaybe()|a_b|1,000"

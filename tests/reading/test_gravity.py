@@ -1,6 +1,6 @@
 import pytest
 
-from sevwatch.rules.text.gravity import gravity_of
+from sevwatch.reading.phrases.gravity import gravity_of
 
 POINTS = {"smoke": 20, "kitchen": 10, "#large": 15, "invoice": -5, "confidential": -30}
 SMALL_TALK = "The invoice came on time and reads well. " * 50

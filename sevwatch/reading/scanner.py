@@ -6,21 +6,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from sevwatch.rules.text.gravity import ceiling, gravity_of
-from sevwatch.rules.text.language import Languages, frequency
-from sevwatch.rules.text.layout import Passage, Voice, passages
-from sevwatch.rules.text.lexicon import FOREIGN, UNKNOWN, Lexicon
-from sevwatch.rules.text.line import Finder, Line
-from sevwatch.rules.text.markup import plain_text
-from sevwatch.rules.text.matching import Runs
-from sevwatch.rules.text.patterns import Compiler
-from sevwatch.rules.text.reading import Reading
-from sevwatch.rules.text.sentence import Sentence
-from sevwatch.rules.text.shortlist import Shortlist
-from sevwatch.rules.text.sieve import Sieve
-from sevwatch.rules.text.signals import Group, Score, Way, Weight, compile_signals, patterns_of
-from sevwatch.rules.text.spec import SignalSpec
-from sevwatch.rules.text.spelling import words_of
+from sevwatch.reading.language import Languages, frequency
+from sevwatch.reading.layout import Passage, Voice, passages
+from sevwatch.reading.markup import plain_text
+from sevwatch.reading.phrases.gravity import ceiling, gravity_of
+from sevwatch.reading.phrases.lexicon import FOREIGN, UNKNOWN, Lexicon
+from sevwatch.reading.phrases.line import Finder, Line
+from sevwatch.reading.phrases.matching import Runs
+from sevwatch.reading.phrases.patterns import Compiler
+from sevwatch.reading.phrases.reading import Reading
+from sevwatch.reading.phrases.sentence import Sentence
+from sevwatch.reading.phrases.shortlist import Shortlist
+from sevwatch.reading.phrases.sieve import Sieve
+from sevwatch.reading.phrases.signals import Group, Score, Way, Weight, compile_signals, patterns_of
+from sevwatch.reading.phrases.spelling import words_of
+from sevwatch.reading.spec import SignalSpec
 
 _MOST_IGNORED = 50
 _LANGUAGE_SAMPLE = 4000

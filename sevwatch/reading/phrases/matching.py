@@ -4,7 +4,7 @@ from collections.abc import Iterable, Set
 
 from ahocorasick_rs import AhoCorasick
 
-from sevwatch.rules.text.patterns import Chain, Choice
+from sevwatch.reading.phrases.patterns import Chain, Choice
 
 # First word, one past the last word, and whether a gap skipped a negation.
 Span = tuple[int, int, bool]

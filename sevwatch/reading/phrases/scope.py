@@ -6,8 +6,8 @@ length costs the same for each match.
 
 import re
 
-from sevwatch.rules.text.sentence import Sentence
-from sevwatch.rules.text.spec import Doubt
+from sevwatch.reading.phrases.sentence import Sentence
+from sevwatch.reading.spec import Doubt
 
 NEGATIONS = frozenset({"not", "no", "never", "neither", "nor", "none", "nothing", "without", "zero"})
 _LOOK = 20

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from functools import lru_cache
 
-from sevwatch.rules.text.spelling import words_of
+from sevwatch.reading.phrases.spelling import words_of
 
 EXCERPT = 300
 _CHUNK = re.compile(r"\S+")

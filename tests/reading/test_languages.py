@@ -1,6 +1,6 @@
 import pytest
 
-from sevwatch.rules.text import SignalError
+from sevwatch.reading import SignalError
 
 
 @pytest.mark.parametrize(

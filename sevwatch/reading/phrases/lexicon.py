@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Generic, TypeVar
 
-from sevwatch.rules.text.language import Languages
-from sevwatch.rules.text.spelling import number_kind, weighed_words, words_of
-from sevwatch.rules.text.typos import Typos
+from sevwatch.reading.language import Languages
+from sevwatch.reading.phrases.spelling import number_kind, weighed_words, words_of
+from sevwatch.reading.phrases.typos import Typos
 
 UNKNOWN = "\x01"
 FOREIGN = "\x02"

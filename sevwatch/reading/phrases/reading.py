@@ -7,13 +7,13 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple, get_args
 
-from sevwatch.rules.text.gravity import gravity_of, heaviest_stretch
-from sevwatch.rules.text.line import Line
-from sevwatch.rules.text.matching import Span
-from sevwatch.rules.text.patterns import Choice
-from sevwatch.rules.text.scope import first_turn
-from sevwatch.rules.text.signals import Clue, Group, Score, Signal, Way
-from sevwatch.rules.text.spec import Doubt
+from sevwatch.reading.phrases.gravity import gravity_of, heaviest_stretch
+from sevwatch.reading.phrases.line import Line
+from sevwatch.reading.phrases.matching import Span
+from sevwatch.reading.phrases.patterns import Choice
+from sevwatch.reading.phrases.scope import first_turn
+from sevwatch.reading.phrases.signals import Clue, Group, Score, Signal, Way
+from sevwatch.reading.spec import Doubt
 
 _PASSAGE = 3
 _WORDS_SHOWN = 5

@@ -7,9 +7,9 @@ to every counter that it belongs to, and a counter starts just so high that enou
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from sevwatch.rules.text.patterns import Choice
-from sevwatch.rules.text.sieve import Sieve
-from sevwatch.rules.text.signals import Group, Score
+from sevwatch.reading.phrases.patterns import Choice
+from sevwatch.reading.phrases.sieve import Sieve
+from sevwatch.reading.phrases.signals import Group, Score
 
 
 class _Counter(NamedTuple):

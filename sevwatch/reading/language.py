@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 
-from sevwatch.rules.text.spec import SignalError
+from sevwatch.reading.spec import SignalError
 
 _COMMON = {
     "en": "the a an and or of to in on at for with from by is are was were be been have has had do does"

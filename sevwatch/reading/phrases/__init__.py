@@ -1,0 +1,1 @@
+"""The phrase reader: a rubric's wording, found in sentences that mean it."""
