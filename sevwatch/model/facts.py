@@ -33,6 +33,8 @@ class Reading(Struct, frozen=True, array_like=True, gc=False):
     """The text is in a language the rubric does not cover."""
     suspicion: float | None = None
     """The second opinion's probability of P1, where it passed the model's threshold."""
+    probability: float | None = None
+    """The encoder's probability that the text reports an emergency."""
 
 
 class Version(Struct, frozen=True, array_like=True, gc=False, order=True):
