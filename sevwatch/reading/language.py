@@ -1,92 +1,82 @@
-"""Tells whether a text is in a language the rubric covers, from its commonest words and its script."""
+"""Tells whether a text is in the languages that a rubric covers."""
 
-import unicodedata
-from collections.abc import Sequence
+import re
+from functools import cache
+from typing import Any
 
-from sevwatch.reading.spec import SignalError
+from sevwatch.reading.old_language import Languages, frequency
 
-_COMMON = {
-    "en": "the a an and or of to in on at for with from by is are was were be been have has had do does"
-    " did not no i my me we our you your it this that there they can will would please what how why when if"
-    " but so as all any get need want help thanks thank hi hello should some now up out just",
-    "de": "ich nicht und ist das der mein meine meinem meinen wurde wurden ein eine mit auf habe bitte sie"
-    " wir jemand konto kann von fur zu sich auch mehr wie sind mir dem gehackt rechnung",
-    "fr": "je pas est les une mon mes vous nous pour avec dans sur que qui ete compte bonjour merci ne le la"
-    " et de du au ai jai cest suis quelquun votre ma depuis",
-    "es": "el los las una que por para con mi mis cuenta alguien hola gracias puedo esta ha han sido yo de la"
-    " en se del es y pero tengo quiero tarjeta como lo",
-    "pt": "nao uma meu minha conta foi para com que voce alguem ola obrigado obrigada esta de eu um os em"
-    " cartao consigo por da tem",
-    "it": "il non che una mio mia sono stato stata per con qualcuno ciao grazie di ho della nel mi gli la"
-    " buongiorno posso questo",
-    "nl": "ik niet het een mijn van voor iemand zijn heb heeft geen de en op dat kan wordt naar graag mij",
-    "pl": "nie jest sie moje moj na ktos konto prosze jak mam moge mojego czy dzien dobry zostało ze",
-    "sv": "jag inte och ar det mitt har nagon pa ett att som konto kan hej fran",
-    "da": "jeg ikke og er det mit har nogen pa et til konto kan hej blevet",
-    "no": "jeg ikke og er det mitt har noen pa et til kontoen kan hei blitt",
-    "fi": "ei ja olen minun joku tilini etta mutta voi kiitos ole tama minulle",
-    "tr": "bir ve bu benim hesabim hesabima degil icin lutfen merhaba ile biri ama yok ben",
-    "id": "saya tidak dan yang akun ini dengan untuk tolong ada bisa dari sudah ke di",
-    "ro": "nu si este meu mea contul cineva pentru fost sunt cu va rog buna",
-    "cs": "jsem neni muj ucet nekdo prosim se na ze mi byl jak dobry nemohu",
-    "hu": "nem az egy es hogy valaki fiokom kerem van meg",
-    "vi": "toi khong cua tai khoan bi va la co nguoi duoc xin",
-    "tl": "ang ng mga ako ko hindi sa ay po aking yung",
-}
-_WORDS = {language: frozenset(words.split()) for language, words in _COMMON.items()}
-_SCRIPTS = {
-    "CYRILLIC": ("ru", "uk", "bg", "sr"),
-    "GREEK": ("el",),
-    "ARABIC": ("ar", "fa", "ur"),
-    "HEBREW": ("he",),
-    "DEVANAGARI": ("hi", "mr"),
-    "THAI": ("th",),
-    "CJK": ("zh", "ja"),
-    "HIRAGANA": ("ja",),
-    "KATAKANA": ("ja",),
-    "HANGUL": ("ko",),
-}
-_KNOWN = frozenset(_WORDS).union(*_SCRIPTS.values())
-# Prose this long without one common word of a covered language is in some other language.
-_LONG_ENOUGH = 8
-_ALSO_FREQUENT = """about after again also am another because before both could day each email every go got he
-    her him his into its last like more new number off one only order other over said same see send sent she
-    since still such than their them then these those through time today two us use used very way week who"""
-_FREQUENT = _WORDS["en"].union(_ALSO_FREQUENT.split())
+__all__ = ["KNOWN", "Languages", "covers", "frequency"]
+
+_CODES = """en de fr es pt it nl pl sv da no fi tr id ro cs hu vi tl ru uk bg sr el ar fa ur he hi mr th zh
+    ja ko lv lt et sk sl hr sq sw is az bn ta te kn ml gu pa ka hy am km my si ca eu cy"""
+KNOWN = frozenset(_CODES.split())
+_ENGLISH = """the and with from were been has does did our you your it this that there they would please
+    what how why when if but any get need thanks thank hello should some now out i'm it's can't don't
+    doesn't cant dont very good great down thx pls work works working love like card nice easy use new about
+    after than"""
+_ALSO_ELSEWHERE = (
+    "a i in on at to of or by for is are was be have had do not no my me we can will all so up as"
+)
+_ONLY_ENGLISH = frozenset(_ENGLISH.split())
+_COMMON_ENGLISH = _ONLY_ENGLISH.union(_ALSO_ELSEWHERE.split())
+_PIECE = re.compile(r"[.!?;:]\s|\n")
+_OTHER_SCRIPT = re.compile(r"[\u0370-\u1cff\u3040-\ud7af]{2,}")
+_WORD = re.compile(r"(?<![^\s(¿¡\"])[^\W\d_]++(?:['’-][^\W\d_]++)*+(?![^\s,.!?)\"]|\.\w)")
+_MARGIN, _MARGIN_FOR_NAMES, _FAIR_PART = 1.0, 7.0, 0.25
 
 
-def frequency(word: str) -> float:
-    """A rough guess at a word's share of English text."""
-    return 0.01 if word in _FREQUENT or word[0] == "#" else 0.001 / len(word) ** 2
+@cache
+def _identifier() -> Any:
+    """Loading takes most of a second, so it waits for the first text that is not plainly English."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    # The model also knows dialects so close to the big languages that sloppy writing passes for them.
+    identifier.set_languages(KNOWN)
+    return identifier
 
 
-class Languages:
-    def __init__(self, names: Sequence[str]) -> None:
-        covered = [name.lower().replace("_", "-").partition("-")[0] for name in names]
-        for index, language in enumerate(covered):
-            if language not in _KNOWN:
-                message = f"{names[index]!r} is not a language code; use {', '.join(sorted(_KNOWN))}"
-                raise SignalError(("languages", index), message)
-        self._native = frozenset[str]().union(*(_WORDS.get(language, ()) for language in covered))
-        self._foreign = frozenset[str]().union(*_WORDS.values()) - self._native
-        self._scripts = {"LATIN"} | {name for name, users in _SCRIPTS.items() if set(users) & set(covered)}
+def covers(text: str, languages: frozenset[str]) -> bool:
+    """False if a fair part of the text is in another language. Names, numbers and code are in none."""
+    if len(text) > 2000:
+        text = f"{text[:1000]}\n{text[len(text) // 2 :][:500]}\n{text[-500:]}"
+    english = "en" in languages
+    if english and text.isascii() and _is_plain_english(text, 0.4):
+        return True
+    pieces = _PIECE.split(text)
+    if not text.isascii() and (foreign := _OTHER_SCRIPT.findall(text)):
+        pieces = [*_PIECE.split(_OTHER_SCRIPT.sub("", text)), " ".join(foreign)]
+    doubted, size = [], 0
+    for piece in pieces:
+        if english and _is_plain_english(piece, 0.25):
+            size += len(piece)
+        elif piece:
+            doubted.append(piece if _OTHER_SCRIPT.match(piece) else " ".join(_words(piece)))
+    if not doubted:
+        return True
+    sizes = {piece: len(piece.encode(errors="replace")) for piece in doubted}
+    fair = min(_FAIR_PART * (size + sum(sizes.values())), 120)
+    if not fair or sum(sizes.values()) < fair:
+        return True
+    if _is_foreign(" ".join(sizes), languages):
+        return False
+    return len(sizes) == 1 or sum(n for p, n in sizes.items() if n > 15 and _is_foreign(p, languages)) < fair
 
-    def is_foreign(self, word: str) -> bool:
-        return word in self._foreign or self._script(word) not in self._scripts
 
-    def cover(self, words: Sequence[str]) -> bool:
-        """False where a fair part of the text is in another language, even beside a covered one."""
-        words = [word for word in words if word.isalpha()]
-        scripts = [script for script in map(self._script, words) if script != "LATIN"]
-        unread = sum(script not in self._scripts for script in scripts)
-        native = sum(word in self._native for word in words) + len(scripts) - unread
-        foreign = len(self._foreign.intersection(words)) + unread
-        if not native:
-            return not words or (foreign < min(2, len(words) / 3) and len(words) < _LONG_ENOUGH)
-        return foreign < 2 or (foreign < native / 2 and foreign - unread < 6)
+def _words(piece: str) -> list[str]:
+    """Without numbers, addresses, identifiers and acronyms."""
+    return [word for word in _WORD.findall(piece) if piece.isupper() or word[1:] == word[1:].lower()]
 
-    @staticmethod
-    def _script(word: str) -> str:
-        if word.isascii() or not word[0].isalpha():
-            return "LATIN"
-        return unicodedata.name(word[0], "").replace("-", " ").partition(" ")[0]
+
+def _is_plain_english(text: str, share: float) -> bool:
+    words = text.lower().split()
+    common = sum(map(_COMMON_ENGLISH.__contains__, words))
+    return common >= share * len(words) and not _ONLY_ENGLISH.isdisjoint(words)
+
+
+def _is_foreign(text: str, languages: frozenset[str]) -> bool:
+    ranked = _identifier().rank(f" {text.lower()} ")
+    covered = next((score for code, score in ranked if code in languages), float("-inf"))
+    names = text.isascii() and (len(text) < 6 or (len(text) < 60 and " " in text and text.istitle()))
+    return bool(ranked[0][1] - covered > (_MARGIN_FOR_NAMES if names else _MARGIN) * len(text) ** 0.5)

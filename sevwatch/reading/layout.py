@@ -1,166 +1,155 @@
-"""Splits a message into sentences, and tells the customer's own from quotes, signatures and footers."""
+"""Splits a message, as it arrives, into a bounded number of sentences, and says whose each one is."""
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-Voice = Literal["own", "relayed", "pasted", "quoted", "signature", "footer"]
+from sevwatch.reading.boilerplate import ANSWER, BOX, YES_OR_NO, judged
+from sevwatch.reading.decoding import GAP
+from sevwatch.reading.markup import plain_text
+from sevwatch.reading.old_layout import passages
+from sevwatch.reading.voices import LOG, QUOTE, Passage, Voice, voices
 
+__all__ = ["Message", "Passage", "Voice", "lay_out", "passages"]
 
-class Passage(NamedTuple):
-    """`relayed` is somebody's text that the customer passes on as the point of the message.
-
-    `pasted` is code or a log.
-    """
-
-    text: str
-    voice: Voice
-
-
-_QUOTE_MARK = re.compile(r"[ \t]*+>(?![=\d$.:_<])[> \t]*+")
-_FORWARD = re.compile(r"[-_ ]*+(?:begin )?forwarded (?:message|by)\b", re.I)
-_HISTORY = re.compile(
-    r"[-_ ]*+(?:original message|previous message|reply above this line)[-_ :]*+$"
-    r"|[-#_ ]++(?:please )?(?:type your )?reply above this line",
-    re.I,
-)
-_ATTRIBUTION = re.compile(r"(?:on|am|le|el) .{4,200}(?:wrote|schrieb.{0,80}|écrit|escribió) ?:$", re.I)
-_HEADER = re.compile(r"\*?(from|sent|date|to|cc|subject):", re.I)
-_GREETING = re.compile(r"(?:hi|hello|hey|dear|good \w+)(?: \w+){0,2}[,!.]?$", re.I)
-_SIGN_OFF = re.compile(
-    r"(?:--|(?:(?:best|kind|warm|many|with) )?(?:regards|wishes|thanks)|thank you|best|cheers|br"
-    r"|(?:yours )?(?:sincerely|faithfully|truly)|sent from my .{1,30})[,.!]?$",
-    re.I,
-)
-# A line under a sign-off is a name, a title or a slogan until it reads as the customer talking again.
-_TALKING = re.compile(
-    r"\b(?:p\.?s|i|my|me|someone|somebody|was|were|got|been|now|also|btw|just|is|are|has|have)\b"
-    r"|^(?:the|our|all|it) (?-i:[a-z])",
-    re.I,
-)
-_FIRST_PERSON = re.compile(r"\b(?:i|my|me|p\.?s)\b", re.I)
-_LEGAL = re.compile(
-    r"intended (?:recipient|(?:solely|only|exclusively) for)"
-    r"|intended for the (?:sole |exclusive )?(?:use|address|named)"
-    r"|confidentiality (?:notice|note|statement)"
-    r"|^\W{0,9}(?:legal )?(?:disclaimer|notice|caution|warning)\W{0,3}:"
-    r" (?:this|the information|external|e-?mail)|(?:is|are) (?:strictly )?(?:prohibited|forbidden)"
-    r"|this (?:e-?mail|message|communication|transmission)[^.]{0,80}(?:confidential|privileged|scanned|virus)"
-    r"|if you (?:have )?received? (?:this|it in error)|accepts? no (?:liability|responsibility)"
-    r"|all rights reserved"
-    r"|^\W{0,9}(?:fraud|scam|security|cyber ?crime) (?:warning|notice|reminder|tip)\W{0,3}:"
-    r"|will never (?:ask|call|request|contact)|originated (?:from )?outside|may be unlawful"
-    r"|contained herein|^\W{0,9}(?:private (?:and|&) )?confidential\W{0,3}: (?:this|the information)"
-    r"|^\W{0,9}(?:be aware|beware)\b|(?:does|do) not accept (?:any )?(?:liability|responsibility)"
-)
-# Every legal phrase has one of these, and looking for them first is ten times quicker.
-_LEGAL_STEMS = re.findall(
-    r"\S+",
-    """intended confidential privileged scanned virus disclaimer notice caution warning prohibited forbidden
-    receive liability responsibility reserved never originated unlawful herein ware reminder tip:""",
-)
-_POINTER = re.compile(r"\b(?:below|fyi|fwd?|forward(?:ed|ing)?|passing (?:this )?on|see this)\b", re.I)
-_RELAYED_SUBJECT = re.compile(r"\s*+(?:re|fwd?|aw|wg)\s?:", re.I)
-_FENCE = re.compile(r"```|\{(?:code|noformat)(?::[^{}]{0,80})?\}")
-_LOG_LINE = re.compile(
-    r"\[?\d{2,4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d\S*+ ++\[?[A-Z]{4,7}\b"
-    r"|\[(?:INFO|WARN|WARNING|ERROR|DEBUG)\]"
-    r"|at [\w$.<>/]++\(|(?:Caused by: )?(?:[a-z]\w*+\.){2,12}[A-Z][\w$]*+:|File \"[^\"]++\", line \d"
-)
-_ITEM = re.compile(r"[ \t]*+(?:[-*•–]|\d{1,2}[.)] |[A-Z][\w /'-]{0,40}+\??: )")
+MOST_CHARACTERS, MOST_SENTENCES, LONGEST_PASSAGE = 40_000, 400, 1000
+_REPLY = re.compile(r"(?:\[[^\]]{0,40}\] ?)?(?:re|fwd?|aw|wg|tr|rv|res|enc) ?:", re.I)
+_NOT_PROSE = re.compile(rf"{QUOTE.pattern}|\s*+(?:{LOG.pattern})|[A-Za-z0-9+/]{{60,}}+=*+$")
+_ITEM = re.compile(rf"[-*•–#|]|\d{{1,2}}[.)] |{BOX}|[A-Z][\w /'-]{{0,40}}+\??: ")
 # "Hacked? No" is a form's question and answer, and stays in one piece.
 _SENTENCE_END = re.compile(
     r"[.!?。！？](?:(?<=[。！？])|(?<![.!?].)(?<!\b[A-Z]\.)(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\be\.g\.)(?<!\bi\.e\.)"
-    r"[.!?]*+[\"')”]*+(?:\s++|(?<=[a-z][.!?])(?=[A-Z][a-z]*+\s))(?!(?i:no|yes|nope)[ \t]*+(?:[.\r\n]|$)))"
+    rf"[.!?]*+[\"')”]*+(?:\s++|(?<=[a-z][.!?])(?=[A-Z][a-z]*+\s))"
+    rf"(?![-*_|\s]*+(?:(?:A|Answer): )?(?:{BOX} ?)?{YES_OR_NO}[*_| ]*+(?:[.\n]|$|{BOX})))"
 )
+_NEXT_FIELD = re.compile(rf" (?={BOX} ?(?!{YES_OR_NO}\b)\w)(?<=\w )|[,;] (?<=: No[,;] )(?=[\w ]{{1,40}}:)")
+_PIECE = re.compile(rf"\S.{{0,{LONGEST_PASSAGE - 1}}}(?!\S)|\S{{1,{LONGEST_PASSAGE}}}", re.S)
 
 
-def passages(subject: str, body: str, *, first: bool) -> list[Passage]:
-    """The sentences of a plain-text message, in order. Each is a substring of the subject or the body."""
-    found = [sentence for block in _blocks(body) for sentence in _sentences(block)]
-    own = " ".join(text for text, voice in found if voice == "own")
-    only_passes_on = not any(map(str.isalpha, own)) or _POINTER.search(own) or subject[:2].lower() == "fw"
-    if not first:
-        found = [Passage(text, "quoted" if voice == "relayed" else voice) for text, voice in found]
-    elif only_passes_on:
-        found = [Passage(text, "relayed" if voice == "quoted" else voice) for text, voice in found]
-    title: Voice = "own"
-    if _RELAYED_SUBJECT.match(subject):
-        title = "relayed" if first else "quoted"
-    return [*_sentences(Passage(subject, title)), *found]
+class Message(NamedTuple):
+    """The subject's sentences come first. `cut` says that some of the customer's own words were left out."""
+
+    passages: list[Passage]
+    subject_sentences: int
+    cut: bool
 
 
-def _blocks(body: str) -> Iterator[Passage]:
-    """Paragraphs, list items and form lines. Lines wrapped by a mail program stay together."""
-    lines = body.splitlines(keepends=True)
-    block: list[str] = []
-    current: Voice | None = None
-    for line, voice in zip(lines, _voices(lines), strict=True):
-        if voice != current or _ITEM.match(line):
-            if current:
-                yield Passage("".join(block), current)
-            block, current = [], voice
-        block.append(line)
-    if current:
-        yield Passage("".join(block), current)
+def lay_out(subject: str | None, body: str | None) -> Message:
+    title = plain_text(_ends(subject, 1000, "", 1)).strip() if subject else ""
+    reply = bool(title and _REPLY.match(title))
+    found = (
+        [
+            Passage(text, "quoted" if reply else "own")
+            for text in _sentences(_ends(title, 1010, ".!?。！？", 40))
+        ]
+        if title
+        else []
+    )
+    heading = [passage for passage in found if GAP not in passage.text]
+    title_size = len(found)
+    text = plain_text(_ends(body, 2_000_000, "", 1), _clip, _clip_html) if body else ""
+    found += _passages(text, title, reply)
+    cut = False
+    if GAP in text or len(heading) < title_size:
+        cut = any(voice in ("own", "unsure", "boilerplate") for words, voice in found if GAP in words)
+        found = [passage for passage in found if GAP not in passage.text]
+    if len(found) <= MOST_SENTENCES and (
+        len(text) < 9000 or sum(len(p.text) for p in found) <= MOST_CHARACTERS
+    ):
+        return Message(found, len(heading), cut)
+    rank = {"own": 0, "boilerplate": 2}
+    rest = found[len(heading) :]
+    order: list[int] = []
+    for level in range(3):
+        places = [place for place, passage in enumerate(rest) if rank.get(passage.voice, 1) == level]
+        order += dict.fromkeys(place for pair in zip(places, reversed(places), strict=True) for place in pair)
+    room = MOST_CHARACTERS - sum(len(passage.text) for passage in heading)
+    kept = {p for p in order[: MOST_SENTENCES - len(heading)] if (room := room - len(rest[p].text)) >= 0}
+    cut = cut or any(rest[place].voice == "own" for place in order if place not in kept)
+    return Message(heading + [rest[place] for place in sorted(kept)], len(heading), cut)
 
 
-def _voices(lines: list[str]) -> Iterator[Voice | None]:
-    """Whose each line is; None for a blank one."""
-    filled = [line.strip() for line in lines if line.strip()]
-    rest: Voice = "own"
-    index = 0
-    fences = sum(len(_FENCE.findall(line)) for line in filled)
-    fenced = False
-    for line in map(str.strip, lines):
-        if not line:
-            yield None
+def _ends(text: str, size: int, marks: str, most: int) -> str:
+    """The text or its two ends, within `size` characters and `most` of the marks that are slow to read."""
+    if len(text) <= most or (len(text) <= size and sum(map(text.count, marks)) <= most):
+        return text
+    half = min(size, len(text)) // 2
+    head, tail = text[:half], text[-half:]
+    while sum(map(head.count, marks)) > most / 2:
+        head = head[: len(head) * 3 // 4]
+    while sum(map(tail.count, marks)) > most / 2:
+        tail = tail[len(tail) // 4 + 1 :]
+    return f"{head}\n{GAP}\n{tail}"
+
+
+def _clip(text: str) -> str:
+    """Quotes, logs and base64 in the middle of a long text go first."""
+    if len(text) > 8000 and 500 < text.count("\n") < 25_000:
+        lines = text.split("\n")
+        text = "\n".join(
+            [*lines[:200], *(x for x in lines[200:-50] if not _NOT_PROSE.match(x)), *lines[-50:]]
+        )
+    return _ends(_ends(text, 48_000, "\n\r", 1000), 48_010, ".!?。！？[{|☐☒", 2500)
+
+
+def _clip_html(text: str) -> str:
+    return _ends(text, 2_000_000, "<", 5000)
+
+
+def _passages(text: str, subject: str, reply: bool) -> Iterator[Passage]:
+    """Lines that a mail program wrapped stay together, and so do a form's question and its answer."""
+    raw = [line.strip() for line in text.replace("\r", "\n").split("\n")]
+    places = [place for place, line in enumerate(raw) if line.strip("> ")]
+    lines = [raw[place] for place in places]
+    paragraphs: list[tuple[Voice, list[str]]] = []
+    for index, voice in enumerate(voices(lines, subject, reply=reply)):
+        line, last = lines[index], lines[index - 1]
+        below = lines[index + 1 : index + 3]
+        same = bool(paragraphs) and paragraphs[-1][0] == voice and GAP not in line + last
+        if same and ANSWER.match(line):
+            paragraphs[-1][1][-1] += "\n" * (places[index] - places[index - 1]) + line
             continue
-        index += 1
-        following = filled[index : index + 2]
-        marks = len(_FENCE.findall(line)) if fences else 0
-        fences -= marks
-        # A fence that is never closed hides nothing.
-        was_fenced, fenced = fenced, fences > 0 and fenced != marks % 2
-        if rest == "own" and (was_fenced or _LOG_LINE.match(line) or (fenced and _FENCE.match(line))):
-            yield "pasted"
-        elif mark := _QUOTE_MARK.match(line):
-            yield None if mark.end() == len(line) else "relayed" if rest == "relayed" else "quoted"
-        elif rest in ("quoted", "relayed"):
-            yield rest
-        elif _FORWARD.match(line):
-            rest = "relayed"
-            yield rest
-        elif _ATTRIBUTION.match(line) or _ATTRIBUTION.match(" ".join([line, *following[:1]])[:300]):
-            # Over marked quotes the customer may answer inline; over unmarked ones, the rest is history.
-            if not any(map(_QUOTE_MARK.match, following)):
-                rest = "quoted"
-            yield "quoted"
-        elif _HISTORY.match(line) or (index > 1 and _opens_headers(line, following)):
-            rest = "quoted"
-            yield rest
-        elif _SIGN_OFF.match(line) and index > 1 + bool(_GREETING.match(filled[0])):
-            rest = "signature"
-            yield rest
+        if not same or places[index] > places[index - 1] + 1:
+            paragraphs.append((voice, []))
+        blocks = paragraphs[-1][1]
+        if "|" in line and (columns := _columns(line, below)):
+            blocks += columns
+        elif (
+            not blocks
+            or voice == "pasted"
+            or _ITEM.match(line)
+            or (below and ANSWER.match(below[0]))
+            or (line[0].isupper() and (len(last) < 50 or last[-1] in ".!?:" or _ITEM.match(last)))
+        ):
+            blocks.append(line)
         else:
-            if rest == "signature" and _TALKING.search(line):
-                rest = "own"
-            yield rest
+            blocks[-1] += "\n" + line
+    said = 0
+    for voice, blocks in paragraphs:
+        sentences = [sentence for block in blocks for sentence in _sentences(block)]
+        if voice == "own":
+            yield from judged(sentences, opening=said < 20)
+            said += sum(map(len, sentences))
+        else:
+            yield from (Passage(sentence, voice) for sentence in sentences)
 
 
-def _opens_headers(line: str, following: list[str]) -> bool:
-    header = _HEADER.match(line)
-    return bool(header and header[1].lower() == "from" and following and all(map(_HEADER.match, following)))
+def _columns(line: str, below: list[str]) -> list[str]:
+    """A table's row of questions, each with the answer that stands under it."""
+    row = next((other for other in below if other.strip("|-: ")), "")
+    questions, answers = ([cell.strip() for cell in text.split("|") if cell.strip()] for text in (line, row))
+    if len(questions) != len(answers) or not answers or not ANSWER.match(answers[0]):
+        return []
+    return [f"{question}: {answer}" for question, answer in zip(questions, answers, strict=True)]
 
 
-def _sentences(block: Passage) -> Iterator[Passage]:
-    start = 0
-    in_footer = False
-    may_be_legal = any(map(block.text.lower().__contains__, _LEGAL_STEMS))
-    for end in [*(stop.end() for stop in _SENTENCE_END.finditer(block.text)), len(block.text)]:
-        text = block.text[start:end].strip()
-        start = end
-        if text:
-            legal = in_footer or (may_be_legal and bool(_LEGAL.search(" ".join(text.lower().split()))))
-            in_footer = legal and not _FIRST_PERSON.search(text)
-            yield Passage(text, "footer" if in_footer else block.voice)
+def _sentences(block: str) -> list[str]:
+    ends = [stop.end() for stop in _SENTENCE_END.finditer(block)]
+    if not block.isascii() or "[" in block or ": No" in block:
+        ends = sorted([*ends, *(stop.end() for stop in _NEXT_FIELD.finditer(block))])
+    if GAP in block:
+        ends = sorted([*ends, block.index(GAP), block.index(GAP) + 1])
+    found = [block[start:end].strip() for start, end in zip([0, *ends], [*ends, len(block)], strict=True)]
+    if len(block) > LONGEST_PASSAGE:
+        return [piece.strip() for sentence in found for piece in _PIECE.findall(sentence)]
+    return [sentence for sentence in found if sentence]

@@ -1,97 +1,98 @@
-"""HTML mail as plain text.
+"""A message as a person would see it: decoded, and without HTML or Jira markup.
 
 No tree is built: an HTML5 parser takes quadratic time on deeply nested tags, and only the order of
-the text and whether it is inside a quote matter here.
+the text and whether it is inside a quote or a table cell matter here.
 """
 
 import re
 from html import unescape
 
-_LINES = frozenset({"br", "div", "tr", "dt"})
-_PARAGRAPHS = frozenset({"p", "ul", "ol", "table", "hr", "pre", "blockquote", *(f"h{n}" for n in "123456")})
-_CELLS = frozenset({"td", "th", "dd"})
-_UNSEEN = frozenset({"style", "script", "title"})
-_LAYOUT = _LINES | _PARAGRAPHS | {"li", "html", "body"}
-_INLINE = frozenset({"a", "b", "i", "u", "em", "strong", "span", "font", "img", "mark", "code"})
+from sevwatch.reading.decoding import GAP, Clip, without_escapes, without_json, without_mime, without_mojibake
+
+_PARAGRAPHS = {"p", "ul", "ol", "table", "hr", "pre", "blockquote", *(f"h{n}" for n in "123456")}
+_LAYOUT = _PARAGRAPHS | {"br", "div", "tr", "dt", "dd", "li", "html", "body"}
+_OTHERS = "td|th|style|script|title|a|b|i|u|em|strong|span|font|img|mark|code|input|label"
+_LAYOUT_TAG = re.compile(rf"</?(?:{'|'.join(sorted(_LAYOUT))})(?:\s[^<>]*+|/)?>", re.I)
+_OTHER_TAG = re.compile(rf"</?(?:{_OTHERS})(?:\s[^<>]*+|/)?>", re.I)
+_TAG = re.compile(r"<[!?][^<>]*+>|<(/?)([a-z][a-z0-9:]*+)(\s[^<>]*+|/)?>", re.I)
+_ESCAPED_TAG = re.compile(r"&(?:amp;)?(?:lt|#60|#x3[cC]);(?:/?p|/?div|br ?/?|/td|/li|/span)&")
+_BRACKETS = {"<": ("lt;", "#60;", "#x3c;", "#x3C;"), ">": ("gt;", "#62;", "#x3e;", "#x3E;")}
+_ENTITY = re.compile(r"&(?:amp;|#38;){0,2}([a-zA-Z]{2,10}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
+_DATA = re.compile(r";base64,[A-Za-z0-9+/=]{99,}+")
+_UNSEEN = re.compile(
+    r"!(?:[^\s!|][^\n!|]{0,200}\|(?:thumbnail|(?:width|height|alt|align|border)=)[^\n!]{0,200}+!"
+    r"|(?:[^\s!|]{1,200}|(?<!\S!)\w[\w .()-]{1,80})\.(?i:png|jpe?g|gif|svg|webp|bmp|heic)!"
+    r"|\[[^\[\]\n]{0,200}+\]\([^()\n]{0,999}+\))"
+    r"|\[(?:\^|~|cid:|image: )[^\[\]\n]{1,200}+\]|\[([^\[\]|\n]{1,200}+)\|(?:http|mailto)[^\[\]\n]{1,999}+\]"
+    r"|\{(?:color|panel|anchor)(?::[^{}\n]{0,200}+)?\}|\{[*_]\}|\x1b\[[0-9;]{0,30}+[A-Za-z]"
+)
+_JIRA_QUOTE = re.compile(r"\{quote\}(.*?)\{quote\}|^bq\. ([^\n]*)", re.S | re.M)
 
 
-def _any_tag(names: frozenset[str]) -> re.Pattern[str]:
-    return re.compile(rf"</?(?:{'|'.join(sorted(names))})(?:\s[^<>]*+|/)?>", re.IGNORECASE)
+def plain_text(text: str, clip: Clip = str, clip_html: Clip = str) -> str:
+    """Quotes come out as lines that start with `>`. The two clips shorten a text before costly steps."""
+    text = without_json(without_mime(text.replace("\r\n", "\n"), clip), clip)
+    if ";base64," in text:
+        text = _DATA.sub("", text)
+    if "&" in text and _ESCAPED_TAG.search(text[:8000]) and not _LAYOUT_TAG.search(text[:8000]):
+        text = clip(text)
+        for bracket, names in _BRACKETS.items():
+            text = re.sub(f"&(?:amp;)?(?:{'|'.join(names)})", bracket, text)
+    if "<" in text:
+        head, *comments = clip_html(text).split("<!--")
+        text = head + "".join(
+            c.partition("-->")[2] if "-->" in c and GAP not in c else "<!--" + c for c in comments
+        )
+        if (laid_out := bool(_LAYOUT_TAG.search(text))) or _OTHER_TAG.search(text):
+            text = _rendered(text, laid_out)
+    text = without_escapes(clip(text))
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: unescape(f"&{entity[1]};"), text)
+    text = without_mojibake(text).replace("\xa0", " ")
+    if "!" in text or "[" in text or "{" in text:
+        text = _UNSEEN.sub(lambda markup: markup[1] or "", text)
+    if "{quote}" in text or "bq. " in text:
+        text = _JIRA_QUOTE.sub(
+            lambda m: f"\n{(m[1] or m[2] or '').strip()}".replace("\n", "\n> ") + "\n", text
+        )
+    return clip(text)
 
 
-_KNOWN_TAG = _any_tag(_LAYOUT | _CELLS | _UNSEEN | _INLINE)
-_LAYOUT_TAG = _any_tag(_LAYOUT)
-_TAG = re.compile(r"<!--.*?(?:-->|\Z)|<[!?][^<>]*+>|<(/?)([a-z][a-z0-9:]*+)(?:\s[^<>]*+|/)?>", re.I | re.S)
-_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,10}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
-_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]{0,30}+[A-Za-z]")
-_SPACES = re.compile(r"\s+")
-_BLANK_LINES = re.compile(r"\n{3,}")
+def _rendered(html: str, laid_out: bool) -> str:
+    """Text that is not `laid_out` by its tags, such as one with a stray <b>, keeps its line breaks."""
+    lines: list[str] = []
+    line: list[str] = []
+    quotes, position, unseen, preformatted, cell = 0, 0, False, not laid_out, False
 
+    def end_line(even_empty: bool) -> None:
+        words = "".join(line).replace(GAP, f"\n{GAP}\n").strip(" |\n" if laid_out else "")
+        line.clear()
+        if words or even_empty:
+            lines.append("> " + words.replace("\n", "\n> ") if quotes and words else words)
 
-def plain_text(text: str) -> str:
-    """The text as a person would see it. Quoted HTML comes out as lines that start with `>`."""
-    if "\x1b" in text:
-        text = _TERMINAL_CODE.sub("", text)
-    if "<" in text and _KNOWN_TAG.search(text):
-        return _rendered(text)
-    return _unescaped(text)
-
-
-def _unescaped(text: str) -> str:
-    if "&" not in text:
-        return text
-    return _ENTITY.sub(lambda entity: unescape(entity[0]), text).replace("\xa0", " ")
-
-
-class _Page:
-    def __init__(self) -> None:
-        self.lines: list[str] = []
-        self.line: list[str] = []
-        self.quotes = 0
-
-    def write(self, text: str, *, keep_newlines: bool) -> None:
-        head, *rest = text.split("\n") if keep_newlines else [text]
-        self.line.append(head)
-        for line in rest:
-            self.end_line(even_empty=True)
-            self.line.append(line)
-
-    def end_line(self, *, even_empty: bool) -> None:
-        line = _SPACES.sub(" ", _unescaped("".join(self.line))).strip()
-        self.line.clear()
-        if line or even_empty:
-            self.lines.append(f"> {line}" if self.quotes and line else line)
-
-    def tag(self, name: str, *, closing: bool) -> None:
-        if name in _CELLS:
-            self.line.append(" ")
-        elif name in _LAYOUT:
-            self.end_line(even_empty=name == "br")
-        if name in _PARAGRAPHS:
-            self.lines.append("")
-        if name == "li" and not closing:
-            self.line.append("- ")
-        if name == "blockquote":
-            self.quotes = max(0, self.quotes + (-1 if closing else 1))
-
-
-def _rendered(html: str) -> str:
-    page = _Page()
-    # Plain text with a stray <b> in it is still laid out by its newlines.
-    plain_layout = preformatted = not _LAYOUT_TAG.search(html)
-    unseen = False
-    position = 0
     for tag in _TAG.finditer(html):
-        if not unseen:
-            page.write(html[position : tag.start()], keep_newlines=preformatted)
-        position = tag.end()
-        name, closing = (tag[2] or "").lower(), bool(tag[1])
-        if name in _UNSEEN:
+        if (words := html[position : tag.start()]) and (not unseen or GAP in words):
+            line.append(words if preformatted else words.replace("\n", " ").replace("\t", " "))
+        position, name, closing = tag.end(), (tag[2] or "").lower(), bool(tag[1])
+        if name in ("style", "script", "title"):
             unseen = not closing
-        elif name == "pre":
-            preformatted = plain_layout or not closing
-        page.tag(name, closing=closing)
+        elif name in ("td", "th"):
+            cell = not closing
+            line.append(" | " * cell)
+        elif name == "input" and ("checkbox" in tag[0] or "radio" in tag[0]):
+            line.append(" [x] " if "checked" in tag[0] else " [ ] ")
+        elif cell and name in ("p", "div") and sum(map(len, line[:30])) < 100 and len(line) < 30:
+            line.append(" ")  # A form's short cells stay on their row.
+        elif name in _LAYOUT:
+            end_line(name == "br")
+            lines += [""] * (name in _PARAGRAPHS)
+            line += ["- "] * (name == "li" and not closing)
+            quotes = max(0, quotes + (name == "blockquote") * (-1 if closing else 1))
+            preformatted = not closing if name == "pre" else preformatted
     # What follows the last tag is kept even after an unclosed <script>, which may be the customer's prose.
-    page.write(html[position:], keep_newlines=True)
-    page.end_line(even_empty=False)
-    return _BLANK_LINES.sub("\n\n", "\n".join(page.lines)).strip()
+    line.append(html[position:])
+    end_line(False)
+    text = "\n".join(lines)
+    for long, short in [(" " * 16, " "), *[("  ", " ")] * 4, *[("\n\n\n", "\n\n")] * 6]:
+        text = text.replace(long, short)
+    return text.strip()
