@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from sevwatch.errors import UserError
-from sevwatch.jobs import Escalations
 from sevwatch.model.time import Instant
 from sevwatch.monitor.step import Listing
 from sevwatch.rules import load_rubric
 from sevwatch.rules.opinion import SecondOpinion
 from sevwatch.settings import Settings
 from sevwatch.store.base import Store
+from sevwatch.store.escalations import Escalations
 from sevwatch.store.outbox import FOR_ALERTS, FOR_TOPICS
 from sevwatch.store.sqlite import SqliteStore
 from sevwatch.store.transaction import Transaction

@@ -34,6 +34,7 @@ from sevwatch.store.tombstones import (
 )
 from sevwatch.store.transaction import Transaction, transact
 from sevwatch.streams.batch import Batch
+from sevwatch.streams.intake import unless_set_aside
 
 T = TypeVar("T")
 
@@ -100,7 +101,7 @@ def erase(deployment: Deployment, tickets: Sequence[str], customers: Sequence[st
     for ticket_ids in slices(found.tickets, _AT_ONCE):
         events += _events(ticket_ids, (), by, now)
     for some in slices(events, _AT_ONCE):
-        deployment.intake.submit(some)
+        unless_set_aside(deployment.intake.submit(some))
         if deployment.settings.kafka_brokers:
             # Kafka has them for any rebuild. Applied here too, they do not wait for a worker or its backlog.
             deployment.loop.apply(some, deployment.clock, source="erasure")

@@ -1,16 +1,22 @@
 """The monitor's own failures. One table says how each class is repaired; one handler applies it."""
 
 import time
-from collections.abc import Callable, Mapping
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import PurePath
 from typing import Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
 
+from sevwatch.errors import UserError
 from sevwatch.model.time import Instant
 
-FailureClass = Literal["validation", "timeout", "malformed_output", "stale_state", "authorization", "policy"]
+FailureClass = Literal[
+    "validation", "timeout", "malformed_output", "stale_state", "authorization", "policy", "lost_state", "bug"
+]
 Repair = Literal["back_off", "normalise", "refresh", "renew_token"]
 T = TypeVar("T")
+R = TypeVar("R")
 
 FIRST_WAIT = 0.25
 LONGEST_WAIT = 60.0
@@ -45,6 +51,8 @@ TABLE: Mapping[FailureClass, Row] = {
     "stale_state": Row("refresh", 2, "escalate", "the operator"),
     "authorization": Row("renew_token", 1, "escalate", "the credential's owner", lambda f: f.expired),
     "policy": Row(None, 0, "escalate", "the rubric's owner"),
+    "lost_state": Row(None, 0, "escalate", "the operator"),
+    "bug": Row(None, 0, "escalate", "sevwatch's maintainers"),
 }
 
 
@@ -81,6 +89,10 @@ class GaveUp(Exception):
         self.escalation = escalation
 
 
+FORESEEN = (Failure, GaveUp, UserError, MemoryError)
+"""What says nothing about the ticket or the event in hand. Any other exception is a bug of sevwatch's."""
+
+
 def decide(failure: Failure, trace: tuple[Step, ...], now: Instant) -> Step:
     """The next step after `failure`, given the steps already taken for the same piece of work."""
     row = TABLE[failure.kind]
@@ -96,6 +108,34 @@ def escalation(origin: str, state: str, trace: tuple[Step, ...]) -> Escalation:
     last = trace[-1]
     repairs = tuple(step.decision for step in trace if not step.terminal)
     return Escalation(last.at, last.kind, origin, state, repairs, trace, TABLE[last.kind].owner)
+
+
+def unrepairable(kind: FailureClass, message: str, origin: str, state: str, now: Instant) -> Escalation:
+    return escalation(origin, state, (Step(now, kind, message, "escalate"),))
+
+
+def describe_bug(error: Exception) -> str:
+    """Its type and place, innermost call first. Its message is left out, since it may quote a customer."""
+    frames = traceback.extract_tb(error.__traceback__)[:-5:-1]
+    places = (f"{'/'.join(PurePath(frame.filename).parts[-2:])}:{frame.lineno}" for frame in frames)
+    return f"{type(error).__name__} at {', from '.join(places)}"
+
+
+def isolating(
+    items: Sequence[T], work: Callable[[Sequence[T]], list[R]], odd: Callable[[T, Exception], list[R]]
+) -> list[R]:
+    """Do `work` on all items at once. If it trips a bug, halve them until `odd` can be given the culprit."""
+    try:
+        return work(items)
+    except FORESEEN:
+        raise
+    except Exception as error:
+        if not items:
+            raise
+        if len(items) == 1:
+            return odd(items[0], error)
+    half = len(items) // 2
+    return isolating(items[:half], work, odd) + isolating(items[half:], work, odd)
 
 
 def attempt(

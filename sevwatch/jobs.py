@@ -1,22 +1,22 @@
-"""Background work: each job has its own thread, so that a slow one holds up no other."""
+"""Background work. Each job has its own thread, so that a slow or failing one holds up no other."""
 
-import os
 import threading
-from collections import deque
+import time
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import structlog
 
-from sevwatch.failures import Escalation, Failure, GaveUp, attempt
-from sevwatch.store.base import Store
-from sevwatch.store.tables import FAILURES
-from sevwatch.store.transaction import Transaction
+from sevwatch.failures import Failure, GaveUp, attempt, describe_bug, unrepairable
+from sevwatch.store.base import UnusableStore
+from sevwatch.store.escalations import Escalations
+from sevwatch.store.lease import Leases
 
 log = structlog.get_logger()
 
 _REST_AFTER_GIVING_UP = 2.0
-_MOST_UNSAVED = 100
+_AGAIN = "the job will run again"
 
 
 class Job(NamedTuple):
@@ -26,50 +26,20 @@ class Job(NamedTuple):
     run: Callable[[], bool | None]
     """Returns True to be run again at once."""
     close: Callable[[], object] | None = None
-
-
-def put_escalation(tx: Transaction, escalation: Escalation) -> None:
-    key = f"{escalation.at:.6f}-{os.urandom(4).hex()}"
-    tx.put(FAILURES, key, escalation)
-    tx.rank(FAILURES.name, key, escalation.at)
-    tx.tally("failures", escalation.kind)
-
-
-class Escalations:
-    """Logs what the failure handler gave up on, and stores it as soon as the store will take it."""
-
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._unsaved: deque[Escalation] = deque(maxlen=_MOST_UNSAVED)
-
-    def report(self, escalation: Escalation) -> None:
-        log.error(
-            "gave up",
-            failure=escalation.kind,
-            origin=escalation.origin,
-            cause=escalation.trace[-1].message,
-            state=escalation.state,
-            owner=escalation.owner,
-        )
-        self._unsaved.append(escalation)
-
-    def save(self) -> None:
-        while self._unsaved:
-            tx = Transaction(self._store)
-            put_escalation(tx, self._unsaved[0])
-            tx.commit()
-            self._unsaved.popleft()
+    leased: bool = True
+    """In a cluster one worker at a time does the job, which spares the others their conflicts."""
 
 
 class Jobs:
-    """A job that fails in a way the failure table does not know dies, and takes the health check with it."""
+    """However a run fails, that is reported and the job runs again. A restart would mend nothing."""
 
-    def __init__(self, jobs: Sequence[Job], escalations: Escalations) -> None:
-        self._escalations = escalations
+    def __init__(self, jobs: Sequence[Job], escalations: Escalations, leases: Leases | None = None) -> None:
+        """Without `leases`, this process does every job."""
+        self._escalations, self._leases = escalations, leases
         self._stopping = threading.Event()
         self._threads = [
             threading.Thread(target=self._repeat, args=(job,), name=job.name, daemon=True)
-            for job in (*jobs, Job("failures", 1.0, escalations.save))
+            for job in (*jobs, Job("failures", 1.0, escalations.save, leased=False))
         ]
 
     def start(self) -> None:
@@ -86,14 +56,31 @@ class Jobs:
 
     def _repeat(self, job: Job) -> None:
         while not self._stopping.is_set():
-            try:
-                if not attempt(job.run, job.name, sleep=self._stopping.wait):
-                    self._stopping.wait(job.every)
-            except GaveUp as gave_up:
-                self._escalations.report(gave_up.escalation)
-                self._stopping.wait(max(job.every, _REST_AFTER_GIVING_UP))
+            if rest := self._take_turn(job):
+                self._stopping.wait(rest)
+        try:
+            if self._leases:
+                self._leases.release(job.name)
+        except (Failure, UnusableStore) as error:
+            log.warning("did not hand over", job=job.name, cause=str(error))
         try:
             if job.close:
                 job.close()
         except (Failure, GaveUp) as error:
             log.warning("did not close cleanly", job=job.name, cause=str(error))
+
+    def _take_turn(self, job: Job) -> float:
+        """Returns how long to rest."""
+        try:
+            return 0 if attempt(lambda: self._run(job), job.name, sleep=self._stopping.wait) else job.every
+        except GaveUp as gave_up:
+            self._escalations.report(gave_up.escalation)
+        except UnusableStore as error:
+            self._escalations.report(unrepairable("lost_state", str(error), job.name, _AGAIN, time.time()))
+        except Exception as error:  # noqa: BLE001
+            self._escalations.report(unrepairable("bug", describe_bug(error), job.name, _AGAIN, time.time()))
+        return max(job.every, _REST_AFTER_GIVING_UP)
+
+    def _run(self, job: Job) -> bool | None:
+        with self._leases.holding(job.name) if self._leases and job.leased else nullcontext(True) as mine:
+            return mine and job.run()

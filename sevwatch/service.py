@@ -3,13 +3,13 @@
 import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 from sevwatch.alerts.jobs import alert_jobs
 from sevwatch.deployment import Deployment
 from sevwatch.improving.jobs import refinement_jobs
 from sevwatch.jobs import Job, Jobs
-from sevwatch.store.lease import Lease
+from sevwatch.store.lease import Leases
 from sevwatch.streams.retention import expire
 from sevwatch.streams.reviewing.upkeep import expire_reviewing
 from sevwatch.streams.rubric_file import RubricFile
@@ -28,11 +28,11 @@ def _timers(deployment: Deployment) -> list[Job]:
         with deployment.turn:
             return loop.wall() >= first and loop.fire_timers(deployment.clock)
 
-    return [_leased(deployment, Job("timers", 0.1, fire))]
+    return [Job("timers", 0.1, fire)]
 
 
 def _trends(deployment: Deployment) -> list[Job]:
-    return [_leased(deployment, Job("trends", 1.0, lambda: watch_trends(deployment.loop, deployment.clock)))]
+    return [Job("trends", 1.0, lambda: watch_trends(deployment.loop, deployment.clock))]
 
 
 def _retention(deployment: Deployment) -> list[Job]:
@@ -44,7 +44,7 @@ def _retention(deployment: Deployment) -> list[Job]:
                 deployment.store, deployment.loop.wall(), settings.keep_tickets, settings.keep_dead_letters
             )
 
-    return [_leased(deployment, Job("retention", 60.0, run))]
+    return [Job("retention", 60.0, run)]
 
 
 def _reviewing(deployment: Deployment) -> list[Job]:
@@ -52,7 +52,7 @@ def _reviewing(deployment: Deployment) -> list[Job]:
         wall, keep = deployment.loop.wall(), deployment.settings.keep_tickets
         return deployment.settled() and expire_reviewing(deployment.store, wall, keep)
 
-    return [_leased(deployment, Job("review-retention", 600.0, run))]
+    return [Job("review-retention", 600.0, run)]
 
 
 SHARED_JOBS: tuple[Callable[[Deployment], Sequence[Job]], ...] = (
@@ -61,8 +61,8 @@ SHARED_JOBS: tuple[Callable[[Deployment], Sequence[Job]], ...] = (
     _retention,
     _reviewing,
     refinement_jobs,
-    lambda deployment: [_leased(deployment, job) for job in upkeep_jobs(deployment)],
-    lambda deployment: [_leased(deployment, job) for job in alert_jobs(deployment)],
+    upkeep_jobs,
+    alert_jobs,
 )
 
 
@@ -77,14 +77,15 @@ def running(deployment: Deployment, jobs: Sequence[Job]) -> Iterator[Jobs]:
     if deployment.settings.rubric is not None:
         rubric_file = RubricFile(deployment.settings.rubric, deployment.loop, deployment.escalations)
         rubric_file.adopt()
-        jobs = [*jobs, Job("rubric", 1.0, rubric_file.reload)]
+        jobs = [*jobs, Job("rubric", 1.0, rubric_file.reload, leased=False)]
     deployment.loop.rubric().scanner.prepare()
-    started = Jobs(jobs, deployment.escalations)
-    started.start()
-    try:
+    with ExitStack() as stack:
+        in_cluster = deployment.settings.kafka_brokers
+        leases = stack.enter_context(closing(Leases(deployment.store))) if in_cluster else None
+        started = Jobs(jobs, deployment.escalations, leases)
+        started.start()
+        stack.callback(started.stop)
         yield started
-    finally:
-        started.stop()
 
 
 def tune_interpreter() -> None:
@@ -95,11 +96,3 @@ def tune_interpreter() -> None:
     gc.freeze()
     # Above what one batch holds at a time, all of which is freed by reference counts.
     gc.set_threshold(50_000)
-
-
-def _leased(deployment: Deployment, job: Job) -> Job:
-    """In a cluster one worker at a time does the job, which spares the others their conflicts."""
-    if not deployment.settings.kafka_brokers:
-        return job
-    lease, wall = Lease(deployment.store, job.name, 6.0), deployment.loop.wall
-    return job._replace(run=lambda: lease.held(wall()) and job.run(), close=lambda: lease.release(wall()))

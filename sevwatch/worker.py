@@ -38,8 +38,8 @@ class Worker:
         self._watch = Watch(settings, admin, store, ClusterClock(store), self.progress)
         publisher = Publisher(store, producer, settings)
         self.jobs = [
-            Job("watch", 0.5, self._watch.look),
-            Job("topics", 0.05, publisher.publish, publisher.close),
+            Job("watch", 0.5, self._watch.look, leased=False),
+            Job("topics", 0.05, publisher.publish),
         ]
 
     def prepare(self) -> None:

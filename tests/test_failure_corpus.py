@@ -188,7 +188,9 @@ CORPUS = [
 
 
 def test_the_corpus_has_four_cases_of_every_class():
-    assert Counter(case.kind for case in CORPUS) == dict.fromkeys(["clean", *TABLE], 4)
+    """Bugs and lost state have test files of their own."""
+    classes = TABLE.keys() - {"bug", "lost_state"}
+    assert Counter(case.kind for case in CORPUS) == dict.fromkeys(["clean", *classes], 4)
 
 
 @pytest.mark.parametrize("case", CORPUS, ids=lambda case: f"{case.kind}: {case.name}")

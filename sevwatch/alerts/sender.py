@@ -33,10 +33,10 @@ from sevwatch.alerts.reading import alert_for
 from sevwatch.alerts.tables import Turn
 from sevwatch.deployment import Deployment
 from sevwatch.failures import LONGEST_RETRY_AFTER, Failure, escalation
-from sevwatch.jobs import put_escalation
 from sevwatch.model.time import Instant
 from sevwatch.store.audit_log import record
 from sevwatch.store.base import Conflict
+from sevwatch.store.escalations import put_escalation
 from sevwatch.store.tables import FINDINGS
 from sevwatch.store.transaction import Transaction, transact
 

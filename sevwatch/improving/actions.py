@@ -7,7 +7,7 @@ from sevwatch.errors import UserError
 from sevwatch.model.events import Action
 from sevwatch.model.time import Instant, rfc3339
 from sevwatch.store.tables import DeadLetter
-from sevwatch.streams.intake import admit
+from sevwatch.streams.intake import admit, unless_set_aside
 
 
 def mark_action(
@@ -26,4 +26,4 @@ def mark_action(
     admitted = admit(raw, "marker", deployment.loop.reader(), deployment.loop.wall())
     if isinstance(admitted, DeadLetter):
         raise UserError(admitted.reason)
-    deployment.intake.submit([admitted])
+    unless_set_aside(deployment.intake.submit([admitted]))

@@ -7,7 +7,6 @@ from sevwatch.improving.overrides import forget_refinements
 from sevwatch.improving.recovery import watch_recovery
 from sevwatch.improving.weekly_report import send_weekly_report
 from sevwatch.jobs import Job
-from sevwatch.store.lease import Lease
 from sevwatch.store.transaction import Transaction, transact
 from sevwatch.store.verdicts import DECISIONS
 from sevwatch.streams.retention import KEEP_COUNTS, expire_listed
@@ -19,14 +18,11 @@ _REST_PER_SECOND_OF_WORK = 20
 
 def refinement_jobs(deployment: Deployment) -> list[Job]:
     loop, store = deployment.loop, deployment.store
-    lease, rest_until = Lease(store, "refinement", 120.0), 0.0
-
-    def mine() -> bool:
-        return deployment.settled() and (not deployment.settings.kafka_brokers or lease.held(loop.wall()))
+    rest_until = 0.0
 
     def verdicts() -> None:
         nonlocal rest_until
-        if (began := time.monotonic()) >= rest_until and mine():
+        if (began := time.monotonic()) >= rest_until and deployment.settled():
             watch_recovery(loop, deployment.clock, deployment.now(), deployment.settings.closing_verdicts)
             rest_until = began + _REST_PER_SECOND_OF_WORK * (time.monotonic() - began)
 
@@ -35,14 +31,11 @@ def refinement_jobs(deployment: Deployment) -> list[Job]:
         forget_refinements(tx, loop.wall() - deployment.settings.keep_tickets)
 
     def chores() -> None:
-        if mine():
+        if deployment.settled():
             transact(store, "refinement", forget)
             send_weekly_report(deployment)
 
-    jobs = [
-        Job("verdicts", _VERDICTS_EVERY, verdicts),
-        Job("refinement", 60.0, chores, lambda: lease.release(loop.wall())),
-    ]
+    jobs = [Job("verdicts", _VERDICTS_EVERY, verdicts), Job("refinement", 60.0, chores)]
     if deployment.settings.kafka_brokers:
         from sevwatch.improving.topic import RefinementReader
 

@@ -3,12 +3,12 @@
 import math
 
 from sevwatch.deployment import Deployment
-from sevwatch.improving.excerpts import Excerpt
 from sevwatch.model.time import Instant, day_of
 from sevwatch.refinement.report import USUAL_SAMPLE, Gathered, gather
 from sevwatch.refinement.wording import messages_of
 from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import Transaction, read_counts, stored_buckets
+from sevwatch.streams.history import StoredHistory
 
 REFINEMENTS = "refinements"
 """In a cluster: the tickets that the rubric-refinement topic has named, by when it last did."""
@@ -17,7 +17,9 @@ REFINEMENTS = "refinements"
 def gather_overrides(deployment: Deployment, since: Instant = -math.inf) -> Gathered:
     store, whole = deployment.store, deployment.history()
     index = REFINEMENTS if deployment.settings.kafka_brokers else "ruled"
-    gathered = gather(Excerpt(deployment.loop, whole.now, index, since), since)
+    gathered = gather(
+        StoredHistory(store, deployment.loop.rubrics, whole.rubric, whole.now, index, since), since
+    )
     first = day_of(since) if math.isfinite(since) else since
     buckets = (bucket for bucket in stored_buckets(store) if bucket.span == "day" and bucket.start >= first)
     gathered.count_findings(read_counts(store, buckets))

@@ -10,7 +10,6 @@ from sevwatch.detectors.shift import shift_window
 from sevwatch.detectors.trends import ABOUT_THE_AGENT, Closed
 from sevwatch.detectors.verdict_record import Verification
 from sevwatch.errors import UserError
-from sevwatch.improving.excerpts import Excerpt
 from sevwatch.model.counts import SLOT
 from sevwatch.model.facts import Acted
 from sevwatch.model.findings import Finding
@@ -19,9 +18,11 @@ from sevwatch.model.time import DAY, HOUR, Instant
 from sevwatch.refinement.verification import verify
 from sevwatch.store.audit_log import record
 from sevwatch.store.base import Store
-from sevwatch.store.tables import ACTIONS, ONLY, TICKETS, TRENDS, last_event_at
+from sevwatch.store.escalations import sparing
+from sevwatch.store.tables import ACTIONS, ONLY, TRENDS, last_event_at
 from sevwatch.store.verdicts import CLOSED, DECISIONS, VERDICTS, Decision
 from sevwatch.streams.batch import Batch
+from sevwatch.streams.history import StoredHistory
 from sevwatch.streams.loop import Clock, Loop
 
 MONITOR = "sevwatch"
@@ -35,7 +36,7 @@ def verify_deployment(
     last = last_event_at(loop.store)
     silent = last is not None and feed_condition(last, loop.rubric().policy.thresholds, now).state == "raised"
     # Tickets are listed by the day on which their last event arrived.
-    history = Excerpt(loop, now, TICKETS.name, since - 2 * DAY)
+    history = StoredHistory(loop.store, loop.rubrics, loop.rubric(), now, low=since - 2 * DAY)
     return verify(history, agent, kind, since=since, feed_silent=silent)
 
 
@@ -78,9 +79,10 @@ def watch_recovery(loop: Loop, clock: Clock, now: Instant, closing: Collection[s
     actions = list(ACTIONS.listed(store, ACTIONS.name))
 
     def verdicts(alert: Finding, since: Instant) -> list[Verification]:
-        return [
-            verify_deployment(loop, now, agent, alert.kind, since) for agent in _answering(alert, actions)
-        ]
+        with sparing(store, "verdicts", f"the {alert.kind} alert gets no verdict"):
+            agents = _answering(alert, actions)
+            return [verify_deployment(loop, now, agent, alert.kind, since) for agent in agents]
+        return []
 
     latest = {alert.id: verdicts(alert, onset_of(alert, policy)) for alert in alerts}
     relapsed = [

@@ -11,6 +11,7 @@ from sevwatch.model.events import TicketReviewed
 from sevwatch.model.ticket import TICKET_IS_FULL
 from sevwatch.refinement.overrides import SCORING_SESSION, Override, override_of
 from sevwatch.refinement.scoring import Note, settle
+from sevwatch.streams.intake import unless_set_aside
 
 
 class Sheet(NamedTuple):
@@ -59,5 +60,5 @@ def score(
         role="expert" if expert and sheet.to_decide else "reviewer",
         annotation=annotation,
     )
-    if deployment.intake.submit([review]) == ["rejected"]:
+    if unless_set_aside(deployment.intake.submit([review])) == ["rejected"]:
         raise UserError(TICKET_IS_FULL)

@@ -11,7 +11,6 @@ from kafka import KafkaConsumer, TopicPartition, errors
 
 from sevwatch.deployment import Deployment
 from sevwatch.improving.overrides import REFINEMENTS
-from sevwatch.store.lease import Lease
 from sevwatch.store.tables import ONLY
 from sevwatch.store.transaction import Table, Transaction
 from sevwatch.streams.kafka.admin import Admin, as_failure
@@ -31,12 +30,9 @@ class RefinementReader:
     def __init__(self, deployment: Deployment) -> None:
         self._settings, self._store, self._wall = deployment.settings, deployment.store, deployment.loop.wall
         self._admin = Admin(self._settings)
-        self._lease = Lease(self._store, "refinements")
 
     def read(self) -> bool:
         """Take in some records. True if more are waiting."""
-        if not self._lease.held(self._wall()):
-            return False
         tx = Transaction(self._store)
         stored = tx.get(_POSITIONS, ONLY) or {}
         positions: dict[str, int] = {}
@@ -62,7 +58,6 @@ class RefinementReader:
 
     def close(self) -> None:
         self._admin.close()
-        self._lease.release(self._wall())
 
     def _fetch(self, behind: dict[TopicPartition, tuple[str, int]], positions: dict[str, int]) -> list[bytes]:
         """Moves `positions` past what it returns."""

@@ -89,19 +89,20 @@ def gather(history: History, since: Instant = -math.inf) -> Gathered:
     usual: list[tuple[int, str, tuple[Message, ...]]] = []
     merged: defaultdict[str, list[Note]] = defaultdict(list)
     for past in history.tickets():
-        if past.story.synthetic:
-            continue
-        gathered.findings.update(_rule_findings(past, since))
-        if override := override_of(past):
-            gathered.overrides += [override] * (override.at >= since)
-        elif past.story.merged_into:
-            merged[past.story.merged_into] += notes_of(past)
-        else:
-            # The hash picks the same sample in whatever order the tickets come.
-            rank = zlib.crc32(past.ticket.id.encode(errors="replace"))
-            if (len(usual) < USUAL_SAMPLE or rank > usual[0][0]) and (messages := messages_of(past)):
-                push = heapq.heappush if len(usual) < USUAL_SAMPLE else heapq.heappushpop
-                push(usual, (rank, past.ticket.id, messages))
+        with history.sparing(past):
+            if past.story.synthetic:
+                continue
+            gathered.findings.update(_rule_findings(past, since))
+            if override := override_of(past):
+                gathered.overrides += [override] * (override.at >= since)
+            elif past.story.merged_into:
+                merged[past.story.merged_into] += notes_of(past)
+            else:
+                # The hash picks the same sample in whatever order the tickets come.
+                rank = zlib.crc32(past.ticket.id.encode(errors="replace"))
+                if (len(usual) < USUAL_SAMPLE or rank > usual[0][0]) and (messages := messages_of(past)):
+                    push = heapq.heappush if len(usual) < USUAL_SAMPLE else heapq.heappushpop
+                    push(usual, (rank, past.ticket.id, messages))
     for override in gathered.overrides:
         own = {note.reviewer.casefold() for note in override.notes}
         override.notes.extend(

@@ -130,20 +130,23 @@ def verify(
 def _gather(history: History, agent: str, kind: Kind, actions: list[Acted], since: Instant) -> _Evidence:
     evidence = _Evidence()
     for past in history.tickets():
-        story = past.story
-        called = [fact for fact in past.ticket.facts if type(fact) is Classified]
-        evidence.agents.update(fact.version.agent for fact in called)
-        if story.synthetic:
-            evidence.synthetic += [fact.at for fact in called[:1] if fact.version.agent == agent]
-            continue
-        evidence.calls += (c for c in calls_of(past, agent, kind, history.rubric, actions) if c.at >= since)
-        if story.first_call:
-            version, at = story.rubric.version, story.first_call.at
-            if story.first_call.rubric == story.rubric.digest:
-                evidence.rubrics[version] = min(at, evidence.rubrics.get(version, at))
-            if kind == "behaviour_shift" and story.first_call.version.agent == agent:
-                evidence.counts.mark(marks_of(story, (), None))
-        _note_outcome(past, evidence)
+        with history.sparing(past):
+            story = past.story
+            called = [fact for fact in past.ticket.facts if type(fact) is Classified]
+            evidence.agents.update(fact.version.agent for fact in called)
+            if story.synthetic:
+                evidence.synthetic += [fact.at for fact in called[:1] if fact.version.agent == agent]
+                continue
+            evidence.calls += (
+                c for c in calls_of(past, agent, kind, history.rubric, actions) if c.at >= since
+            )
+            if story.first_call:
+                version, at = story.rubric.version, story.first_call.at
+                if story.first_call.rubric == story.rubric.digest:
+                    evidence.rubrics[version] = min(at, evidence.rubrics.get(version, at))
+                if kind == "behaviour_shift" and story.first_call.version.agent == agent:
+                    evidence.counts.mark(marks_of(story, (), None))
+            _note_outcome(past, evidence)
     return evidence
 
 
@@ -151,7 +154,9 @@ def _note_outcome(past: Past, evidence: _Evidence) -> None:
     story, ticket_id = past.story, past.ticket.id
     if story.cycle > 1:
         evidence.reopened.add(ticket_id)
-    if story.first_call and (handled := min(story.clocks[0].handovers, default=None)) is not None:
+    # A ticket that was merged into another has handed its clocks over.
+    handovers = (at for clock in story.clocks[:1] for at in clock.handovers)
+    if story.first_call and (handled := min(handovers, default=None)) is not None:
         written = (
             fact.at for fact in past.ticket.facts if type(fact) is Message and fact.author == "customer"
         )

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import replace
 from itertools import count
 from operator import itemgetter
@@ -128,6 +128,10 @@ class FileHistory:
     def text(self, past: Past, key: TextKey) -> Text | None:
         """The words that a ticket's finding quotes. After a merge they may be another ticket's."""
         return self._merged_texts.get(key) if past.ticket.links else past.texts.get(key[1])
+
+    def sparing(self, past: Past) -> AbstractContextManager[None]:
+        """A command over files has no pager to keep running, so a bug ends it."""
+        return nullcontext()
 
     def actions(self) -> list[Acted]:
         return sorted(self._actions.values(), key=lambda action: (action.at, action.id))

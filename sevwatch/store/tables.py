@@ -25,6 +25,8 @@ class DeadLetter(Struct, frozen=True):
     """What arrived. It may hold customer text."""
     truncated: bool = False
     ticket_id: str | None = None
+    bug: str | None = None
+    """Set if the fault is sevwatch's and not the event's: what went wrong, and where."""
 
 
 class Trends(Struct):

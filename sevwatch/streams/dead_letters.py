@@ -8,7 +8,7 @@ from sevwatch.model.time import rfc3339
 from sevwatch.store.base import Store
 from sevwatch.store.tables import DEAD_LETTERS, DeadLetter
 from sevwatch.store.transaction import Transaction, transact
-from sevwatch.streams.intake import Intake, admit
+from sevwatch.streams.intake import Intake, admit, unless_set_aside
 from sevwatch.streams.loop import Loop
 
 
@@ -36,7 +36,7 @@ def replay(loop: Loop, intake: Intake, letter: DeadLetter, mended: bytes | None 
     event = admit(letter.raw if mended is None else mended, letter.origin, loop.reader(), loop.wall())
     if isinstance(event, DeadLetter):
         raise UserError(f"still unusable: {event.reason}")
-    if intake.submit([event]) == ["rejected"]:
+    if unless_set_aside(intake.submit([event])) == ["rejected"]:
         raise UserError(f"still unusable: {letter.reason}")
 
     def forget(tx: Transaction) -> None:

@@ -1,17 +1,20 @@
 """Past tickets with their words, for whatever learns from them. `replay` gives them from files."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
+from sevwatch.failures import describe_bug, isolating
 from sevwatch.model.facts import Acted, Text
 from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import Instant
 from sevwatch.monitor.judging import Rubrics, family_of, findings_of, judge
-from sevwatch.monitor.step import Listing
 from sevwatch.monitor.story import Story
 from sevwatch.rules import Rubric
 from sevwatch.store.base import Store
+from sevwatch.store.escalations import report_bug, sparing
 from sevwatch.store.tables import ACTIONS, TICKETS, read_texts
 from sevwatch.store.transaction import pages
 
@@ -44,25 +47,45 @@ class History(Protocol):
         """Oldest first."""
         ...
 
+    def sparing(self, past: Past) -> AbstractContextManager[None]:
+        """Goes around the work on one ticket. In a deployment, a bug there is reported and costs no other."""
+        ...
+
 
 class StoredHistory:
-    """A deployment's tickets: all of them, or those in one index."""
+    """A deployment's tickets: all of them, or those that an index lists with a score of at least `low`."""
 
     def __init__(
-        self, store: Store, rubrics: Rubrics, rubric: Rubric, now: Instant, listing: Listing | None = None
+        self,
+        store: Store,
+        rubrics: Rubrics,
+        rubric: Rubric,
+        now: Instant,
+        index: str | None = None,
+        low: float = -math.inf,
     ) -> None:
         self.rubric, self.now = rubric, now
-        self._store, self._rubrics, self._index = store, rubrics, listing or TICKETS.name
+        self._store, self._rubrics, self._index, self._low = store, rubrics, index or TICKETS.name, low
 
     def tickets(self) -> Iterator[Past]:
         seen: set[str] = set()
-        for page in pages(self._store, self._index):
+        for page in pages(self._store, self._index, self._low):
             # A ticket that changes while this runs moves up its index, and would come a second time.
             yield from self.named([ticket_id for ticket_id in page if ticket_id not in seen])
             seen.update(page)
 
     def named(self, ticket_ids: list[str]) -> list[Past]:
-        """Those of these tickets that exist, in the order asked for."""
+        """Those of these tickets that exist, in the order asked for. One that trips a bug is left out."""
+        return isolating(ticket_ids, self._read, self._leave_out)
+
+    def sparing(self, past: Past) -> AbstractContextManager[None]:
+        return sparing(self._store, "history", _left_out(past.ticket.id))
+
+    def _leave_out(self, ticket_id: str, error: Exception) -> list[Past]:
+        report_bug(self._store, describe_bug(error), "history", _left_out(ticket_id))
+        return []
+
+    def _read(self, ticket_ids: Sequence[str]) -> list[Past]:
         tickets = TICKETS.get_many(self._store, ticket_ids).values()
         texts = read_texts(self._store, ((ticket.id, fact.id) for ticket in tickets for fact in ticket.facts))
         found = []
@@ -76,3 +99,7 @@ class StoredHistory:
 
     def actions(self) -> list[Acted]:
         return list(ACTIONS.listed(self._store, ACTIONS.name))
+
+
+def _left_out(ticket_id: str) -> str:
+    return f"verdicts, reports and lists leave out ticket {ticket_id}, and any that fails alike"

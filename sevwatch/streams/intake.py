@@ -4,6 +4,10 @@ from collections.abc import Sequence
 from hashlib import blake2b
 from typing import Literal, Protocol
 
+from msgspec import structs
+
+from sevwatch.errors import UserError
+from sevwatch.failures import describe_bug
 from sevwatch.model.decoding import MAX_AHEAD, MAX_EVENT_BYTES, InvalidEvent, decode_event, ids_named
 from sevwatch.model.events import Event
 from sevwatch.model.time import Instant
@@ -11,7 +15,10 @@ from sevwatch.monitor.arrival import Reader
 from sevwatch.store.tables import DeadLetter
 
 Incoming = Event | DeadLetter
-Result = Literal["accepted", "duplicate", "rejected"]
+Result = Literal["accepted", "duplicate", "rejected", "set_aside"]
+"""An event is rejected for a fault of its own, and set aside if it trips a bug in sevwatch."""
+
+SET_ASIDE = "sevwatch failed on this event through a fault of its own, and keeps it for replay"
 
 _KEPT_OF_OVERSIZE = 1024
 _RELAY = "token:"
@@ -43,7 +50,22 @@ def admit(raw: bytes, origin: str, reader: Reader, wall: Instant) -> Incoming:
             event = _relayed(event, origin.removeprefix(_RELAY))
     except InvalidEvent as error:
         return dead_letter(raw, origin, str(error), wall)
+    except Exception as error:  # noqa: BLE001
+        return set_aside(raw, origin, error, wall)
     return event
+
+
+def set_aside(raw: bytes, origin: str, error: Exception, wall: Instant) -> DeadLetter:
+    """The dead letter of an event that tripped a bug."""
+    reason = f"{SET_ASIDE} ({type(error).__name__})"
+    return structs.replace(dead_letter(raw, origin, reason, wall), bug=describe_bug(error))
+
+
+def unless_set_aside(results: list[Result]) -> list[Result]:
+    """For what a person does: they must not be told that it is done."""
+    if "set_aside" in results:
+        raise UserError(SET_ASIDE)
+    return results
 
 
 def dead_letter(raw: bytes, origin: str, reason: str, wall: Instant) -> DeadLetter:

@@ -6,9 +6,12 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import NamedTuple
 
+from sevwatch.failures import isolating
+from sevwatch.model.decoding import encode_event
 from sevwatch.model.time import Instant
-from sevwatch.streams.intake import Incoming, Overloaded, Result
-from sevwatch.streams.loop import Loop, stopped_at
+from sevwatch.store.tables import DeadLetter
+from sevwatch.streams.intake import Incoming, Overloaded, Result, set_aside
+from sevwatch.streams.loop import Clock, Loop, stopped_at
 
 MAX_WAITING = 50_000
 _BATCH = 2000
@@ -57,7 +60,7 @@ class LocalIntake:
                     requests.append(request)
                     incoming += request.incoming
         try:
-            results = iter(self._loop.apply(incoming, stopped_at(requests[-1].since)))
+            results = iter(self._apply(incoming, stopped_at(requests[-1].since)))
             for request in requests:
                 request.results.set_result([next(results) for _ in request.incoming])
         except BaseException as error:
@@ -68,3 +71,11 @@ class LocalIntake:
             with self._queue:
                 for _ in requests:
                     self._waiting.popleft()
+
+    def _apply(self, incoming: Sequence[Incoming], clock: Clock) -> list[Result]:
+        def keep(item: Incoming, error: Exception) -> list[Result]:
+            if isinstance(item, DeadLetter):
+                raise error
+            return self._loop.apply([set_aside(encode_event(item), "local", error, self._loop.wall())], clock)
+
+        return isolating(incoming, lambda some: self._loop.apply(some, clock), keep)

@@ -8,24 +8,31 @@ A batch takes these steps, in this order:
 4. Commit tickets, texts, timers, counts, findings, audit entries, outbox and position together. If
    anything read in 2 or 3 has changed, nothing is written and the batch starts again from 2.
 5. Return. Only now may the caller acknowledge its input.
+
+Callers set aside an event that trips a bug, and a timer that does is put off. Neither is stored if an
+ordinary event fails too: then the fault is general, and input must stay with its sender.
 """
 
+import json
 import math
+import os
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
-from sevwatch.model.decoding import InvalidEvent, encode_event
+from sevwatch.failures import FORESEEN, GaveUp, describe_bug, isolating, unrepairable
+from sevwatch.model.decoding import InvalidEvent, decode_event, encode_event
 from sevwatch.model.events import Erasure, TicketEvent
 from sevwatch.model.facts import Acted, Fact, Reviewed, Text
 from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, TICKET_IS_FULL
-from sevwatch.model.time import Instant
+from sevwatch.model.time import MINUTE, Instant, rfc3339
 from sevwatch.monitor.arrival import Reader, read_action
 from sevwatch.rules import Rubric
 from sevwatch.rules.opinion import SecondOpinion
 from sevwatch.store.audit_log import record_batch
 from sevwatch.store.base import Store
+from sevwatch.store.escalations import report_bug
 from sevwatch.store.outbox import News, Outbox
 from sevwatch.store.rubrics import StoredRubrics
 from sevwatch.store.tables import FEED, ONLY, DeadLetter
@@ -42,6 +49,7 @@ Clock = Callable[[Transaction], Instant]
 """The time up to which all input is applied. It is asked anew in each try, since a cluster stores it."""
 
 TIMERS_PER_BATCH = 500
+_ORDINARY = {"type": "ticket.classified", "severity": "P4", "body": "Please send me a copy of my invoice."}
 
 
 def stopped_at(instant: Instant) -> Clock:
@@ -94,6 +102,11 @@ class Loop:
         reader = self.reader()
         prepared = [self._prepare(item, reader, source) for item in incoming]
         arrivals = [item for item in prepared if type(item) is _Arrival]
+        if bugs := {item.bug: item for item in prepared if type(item) is DeadLetter and item.bug}:
+            self._try_ordinary_event(source)
+            for bug, letter in bugs.items():
+                state = f"dead letter {letter.id} keeps the event, and any that fails alike has its own"
+                report_bug(self.store, bug, "input", state)
 
         def work(batch: Batch) -> list[Result]:
             if fence:
@@ -112,29 +125,60 @@ class Loop:
     def fire_timers(self, clock: Clock) -> bool:
         """Judge some tickets whose time has come. True if more may be waiting."""
 
-        def work(batch: Batch) -> bool:
-            due = [key for key, _ in self.store.scan("timers", -math.inf, batch.now, TIMERS_PER_BATCH)]
+        def judge(batch: Batch, due: Sequence[str]) -> list[None]:
             batch.load(due)
             for ticket in map(batch.ticket, due):
-                if ticket.listed.get("timers", math.inf) <= batch.now:
+                if (wake_at := ticket.listed.get("timers")) is not None and wake_at <= batch.now:
                     batch.touch(ticket)
-            return len(due) == TIMERS_PER_BATCH
+                else:
+                    batch.tx.rank("timers", ticket.id, wake_at)
+            return []
 
-        any_due = self.store.scan("timers", -math.inf, clock(Transaction(self.store)), 1)
-        return bool(any_due) and self.change(work, clock, "timers")
+        def put_off(ticket_id: str, error: Exception) -> list[None]:
+            self._try_ordinary_event("timers")
+            state = f"the deadline of ticket {ticket_id}, and of any that fails alike, is tried every minute"
+            report_bug(self.store, describe_bug(error), "timers", state)
+            transact(self.store, "timers", lambda tx: tx.rank("timers", ticket_id, now + MINUTE))
+            return []
+
+        now = clock(Transaction(self.store))
+        if due := [key for key, _ in self.store.scan("timers", -math.inf, now, TIMERS_PER_BATCH)]:
+            isolating(
+                due, lambda some: self.change(lambda batch: judge(batch, some), clock, "timers"), put_off
+            )
+        return len(due) == TIMERS_PER_BATCH
 
     def change(self, work: Callable[[Batch], T], clock: Clock, source: str) -> T:
         """Run `work` on a batch, step the tickets it changed, and commit. On a conflict it runs again."""
         rubric = self.rubric()
 
-        def in_transaction(tx: Transaction) -> T:
-            batch = Batch(tx, rubric, self.rubrics, self._audit_key, self.wall(), clock(tx))
-            result = work(batch)
-            batch.finish(self._outboxes)
-            record_batch(tx, batch.wall, source, batch.added)
-            return result
+        return transact(self.store, source, lambda tx: self._run(tx, rubric, work, clock, source))
 
-        return transact(self.store, source, in_transaction)
+    def _run(
+        self, tx: Transaction, rubric: Rubric, work: Callable[[Batch], T], clock: Clock, source: str
+    ) -> T:
+        batch = Batch(tx, rubric, self.rubrics, self._audit_key, self.wall(), clock(tx))
+        result = work(batch)
+        batch.finish(self._outboxes)
+        record_batch(tx, batch.wall, source, batch.added)
+        return result
+
+    def _try_ordinary_event(self, source: str) -> None:
+        """Raise `GaveUp` if a made-up ticket fails too. Its transaction is never committed."""
+        wall = self.wall()
+        raw = json.dumps(_ORDINARY | {"ticket_id": os.urandom(16).hex(), "at": rfc3339(int(wall))}).encode()
+        try:
+            reader = self.reader()
+            event = decode_event(raw, wall)
+            reader.check(event)
+            item = self._prepare(event, reader, source)
+            tx, clock = Transaction(self.store), stopped_at(wall)
+            self._run(tx, reader.rubric, lambda batch: self._add(batch, item, source), clock, source)
+        except FORESEEN:
+            raise
+        except Exception as error:  # noqa: BLE001
+            state = "unrelated events fail too, so no input is taken"
+            raise GaveUp(unrepairable("bug", describe_bug(error), source, state, wall)) from None
 
     def _prepare(self, item: Incoming, reader: Reader, source: str) -> _Prepared:
         if isinstance(item, DeadLetter):
@@ -159,7 +203,7 @@ class Loop:
         if not isinstance(item, DeadLetter):
             return "accepted" if _erase(batch, item, item.by or source) else "duplicate"
         batch.add_dead_letter(item)
-        return "rejected"
+        return "set_aside" if item.bug else "rejected"
 
 
 def _erase(batch: Batch, erasure: Erasure, by: str) -> bool:

@@ -1,12 +1,15 @@
 """Forgetting what is older than the retention periods, a little at a time."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from sevwatch.access.sessions import SESSIONS
+from sevwatch.failures import describe_bug, isolating
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import DAY, Instant
 from sevwatch.store.base import Store
+from sevwatch.store.escalations import report_bug
 from sevwatch.store.findings import delete_finding
 from sevwatch.store.tables import (
     ACTIONS,
@@ -27,10 +30,25 @@ _AT_ONCE = 500
 def expire(store: Store, wall: Instant, keep_tickets: float, keep_dead_letters: float) -> bool:
     """True if more is waiting to expire."""
 
+    before = wall - keep_tickets - DAY
+
+    def forget(ticket_ids: Sequence[str]) -> list[None]:
+        transact(store, "retention", lambda tx: _expire_tickets(tx, ticket_ids, before))
+        return []
+
+    def put_off(ticket_id: str, error: Exception) -> list[None]:
+        state = f"ticket {ticket_id}, and any that fails alike, is kept and tried again every day"
+        report_bug(store, describe_bug(error), "retention", state)
+        transact(store, "retention", lambda tx: tx.rank(TICKETS.name, ticket_id, before + DAY))
+        return []
+
+    old = [key for key, _ in store.scan(TICKETS.name, -math.inf, before, _AT_ONCE)]
+    isolating(old, forget, put_off)
+
     def work(tx: Transaction) -> bool:
         _expire_counts(tx, wall)
         most = max(
-            _expire_tickets(tx, wall - keep_tickets - DAY),
+            len(old),
             expire_listed(tx, DEAD_LETTERS, wall - keep_dead_letters),
             expire_listed(tx, FAILURES, wall - keep_dead_letters),
             expire_listed(tx, SESSIONS, wall),
@@ -50,8 +68,7 @@ def expire_listed(tx: Transaction, table: Table[Any], before: Instant) -> int:
     return len(keys)
 
 
-def _expire_tickets(tx: Transaction, before: Instant) -> int:
-    keys = [key for key, _ in tx.store.scan(TICKETS.name, -math.inf, before, _AT_ONCE)]
+def _expire_tickets(tx: Transaction, keys: Sequence[str], before: Instant) -> None:
     for ticket in tx.get_many(TICKETS, keys).values():
         if ticket.arrived_on <= before:
             tx.put(TICKETS, ticket.id, Ticket(ticket.id, erased=True) if ticket.erased else None)
@@ -61,7 +78,6 @@ def _expire_tickets(tx: Transaction, before: Instant) -> int:
                 tx.put(TEXTS, key, None)
             for finding in ticket.findings:
                 delete_finding(tx, finding)
-    return len(keys)
 
 
 def _expire_counts(tx: Transaction, wall: Instant) -> None:

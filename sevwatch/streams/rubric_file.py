@@ -5,8 +5,8 @@ from pathlib import Path
 import structlog
 
 from sevwatch.failures import Failure, decide, escalation
-from sevwatch.jobs import Escalations
 from sevwatch.rules import RubricError, load_rubric
+from sevwatch.store.escalations import Escalations
 from sevwatch.streams.loop import Loop
 
 log = structlog.get_logger()

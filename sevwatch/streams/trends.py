@@ -9,6 +9,7 @@ from sevwatch.model.time import Instant
 from sevwatch.monitor.periodic import buckets_read, conditions
 from sevwatch.refinement.versions import list_open_tickets
 from sevwatch.store.base import Store
+from sevwatch.store.escalations import sparing
 from sevwatch.store.tables import ONLY, TRENDS, Trends, last_event_at
 from sevwatch.store.transaction import read_counts
 from sevwatch.store.verdicts import CLOSED
@@ -47,9 +48,10 @@ def watch_trends(loop: Loop, clock: Clock) -> None:
         trends = batch.tx.get(TRENDS, ONLY) or Trends(first_ran_at=now)
         if now - trends.ran_at < EVERY:
             return
-        seen = [
-            each for watch in WATCHES for each in watch(loop.store, rubric.policy, trends.first_ran_at, now)
-        ]
+        seen: list[Condition] = []
+        for watch in WATCHES:
+            with sparing(loop.store, "trends", "the findings of this detector stay as they are"):
+                seen += watch(loop.store, rubric.policy, trends.first_ran_at, now)
         before = {finding.id: finding for finding in trends.standing.values()}
         closed = batch.tx.get(CLOSED, ONLY)
         changes = follow(trends.standing, heeded(seen, closed or {}, now), rubric, now)

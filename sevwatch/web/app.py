@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect
 
 from sevwatch.deployment import Deployment
 from sevwatch.errors import UserError
-from sevwatch.failures import Failure, GaveUp
+from sevwatch.failures import Failure, GaveUp, describe_bug, unrepairable
 from sevwatch.streams.intake import Overloaded
 from sevwatch.web.guard import Guard
 
@@ -63,6 +63,7 @@ def create_app(
         app.add_exception_handler(error, _refuse)
     for trouble in (Overloaded, Failure, GaveUp):
         app.add_exception_handler(trouble, _ask_to_retry)
+    app.add_exception_handler(Exception, _own_up)
     return app
 
 
@@ -75,10 +76,19 @@ async def _refuse(request: Request, error: Exception) -> JSONResponse:
     return JSONResponse({"detail": detail}, 422)
 
 
+async def _own_up(request: Request, error: Exception) -> JSONResponse:
+    deployment, bug = request.app.state.deployment, describe_bug(error)
+    route = getattr(request.scope.get("route"), "path", "http")
+    deployment.escalations.report(unrepairable("bug", bug, route, "it answered 500", deployment.loop.wall()))
+    return JSONResponse({"detail": "sevwatch failed through a fault of its own; see its failures"}, 500)
+
+
 async def _ask_to_retry(request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, GaveUp):
         request.app.state.deployment.escalations.report(error.escalation)
     cause = (
         "too much is waiting" if isinstance(error, Overloaded) else "the store or the broker did not answer"
     )
+    if isinstance(error, GaveUp) and error.escalation.kind == "bug":
+        cause = "sevwatch fails on all events, through a fault of its own"
     return JSONResponse({"detail": f"{cause}; send it again"}, 503, {"Retry-After": "1"})

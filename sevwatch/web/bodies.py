@@ -9,11 +9,13 @@ from itertools import islice
 
 import msgspec
 from fastapi import HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
 
 from sevwatch.model.decoding import MAX_NESTING, InvalidEvent, check_nesting, envelope, load_json
 
 MAX_BODY_BYTES = 10_000_000
 MAX_EVENTS = 10_000
+_GZIP_SLICE = 8192
 
 _split_array = msgspec.json.Decoder(list[msgspec.Raw]).decode
 _one_value = msgspec.json.Decoder(msgspec.Raw).decode
@@ -33,7 +35,7 @@ async def read_body(request: Request, limit: int = MAX_BODY_BYTES) -> bytes:
     encoding = request.headers.get("content-encoding", "identity").lower()
     if encoding not in ("identity", "gzip"):
         raise HTTPException(415, "Content-Encoding must be gzip, or absent")
-    plain = _gunzip(bytes(body), limit + 1) if encoding == "gzip" else bytes(body)
+    plain = await run_in_threadpool(_gunzip, bytes(body), limit + 1) if encoding == "gzip" else bytes(body)
     if len(plain) > limit:
         raise too_large
     return plain
@@ -53,17 +55,25 @@ def split_events(body: bytes, headers: Mapping[str, str]) -> list[bytes]:
 
 
 def _gunzip(packed: bytes, most: int) -> bytes:
-    plain = b""
-    while packed and len(plain) < most:
-        member = zlib.decompressobj(zlib.MAX_WBITS | 16)
-        try:
-            plain += member.decompress(packed, most - len(plain))
-        except zlib.error:
-            raise HTTPException(400, "the body is not gzip") from None
-        if not member.eof and len(plain) < most:
-            raise HTTPException(400, "the gzip body is cut short")
-        packed = member.unused_data
-    return plain
+    """In slices, because zlib copies all the input that follows a member's end."""
+    plain, member, members = bytearray(), None, 0
+    for start in range(0, len(packed), _GZIP_SLICE):
+        rest = packed[start : start + _GZIP_SLICE]
+        while rest:
+            if member is None or member.eof:
+                member, members = zlib.decompressobj(zlib.MAX_WBITS | 16), members + 1
+            if members > MAX_EVENTS:
+                raise HTTPException(413, f"the gzip body has over {MAX_EVENTS:,} members; pack it as one")
+            try:
+                plain += member.decompress(rest, most - len(plain))
+            except zlib.error:
+                raise HTTPException(400, "the body is not gzip") from None
+            if len(plain) >= most:
+                return bytes(plain)
+            rest = member.unused_data
+    if member and not member.eof:
+        raise HTTPException(400, "the gzip body is cut short")
+    return bytes(plain)
 
 
 def _array(body: bytes) -> list[bytes]:

@@ -8,12 +8,14 @@ from fastapi.responses import JSONResponse
 
 from sevwatch.model.ticket import TICKET_IS_FULL
 from sevwatch.store.tables import DeadLetter
-from sevwatch.streams.intake import Incoming, Result, admit, relayed_by
+from sevwatch.streams.intake import SET_ASIDE, Incoming, Result, admit, relayed_by
 from sevwatch.web.access import Caller, Sender
 from sevwatch.web.bodies import read_body, split_events
 from sevwatch.web.context import Deployed
 
 router = APIRouter()
+
+_REASONS = {"rejected": TICKET_IS_FULL, "set_aside": SET_ASIDE}
 
 
 @router.post("/v1/events", status_code=202)
@@ -53,15 +55,15 @@ def _as_sent_by(caller: Caller, item: Incoming) -> Incoming:
 
 def receipt(incoming: Sequence[Incoming], results: Sequence[Result]) -> JSONResponse:
     rejected = [
-        {"index": index, "reason": item.reason if isinstance(item, DeadLetter) else TICKET_IS_FULL}
+        {"index": index, "reason": item.reason if isinstance(item, DeadLetter) else _REASONS[result]}
         for index, (item, result) in enumerate(zip(incoming, results, strict=True))
-        if result == "rejected"
+        if result in _REASONS
     ]
     answer = {
         "accepted": results.count("accepted"),
         "duplicate": results.count("duplicate"),
         "rejected": rejected,
     }
-    if rejected and len(rejected) == len(results):
+    if set(results) == {"rejected"}:
         return JSONResponse(answer | {"detail": f"no usable event: {rejected[0]['reason']}"}, 422)
     return JSONResponse(answer, 202)

@@ -145,3 +145,13 @@ def test_no_value_in_a_free_field_costs_the_batch(http, key, value):
     odd = ONE | {key: {"order_value": value, "other": value} if key == "fields" else value}
     assert http.post("/v1/events", content=json.dumps([odd, TWO])).json()["accepted"] == 2
     assert len(http.get("/v1/findings?kind=critical_underclassified").json()["findings"]) == 2
+
+
+def test_a_gzip_body_may_have_a_member_for_each_event_and_no_more(http):
+    def post(empty_members):
+        body = gzip.compress(b"") * empty_members + gzip.compress(LINES)
+        return http.post("/v1/events", content=body, headers={"Content-Encoding": "gzip"})
+
+    assert post(9_999).json()["accepted"] == 2
+    refused = post(490_000)
+    assert (refused.status_code, "10,000 members" in refused.text) == (413, True)

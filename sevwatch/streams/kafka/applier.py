@@ -4,12 +4,10 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
-import structlog
-
-from sevwatch.failures import Escalation, GaveUp, Step, attempt, escalation
-from sevwatch.jobs import Escalations
+from sevwatch.failures import FORESEEN, Escalation, GaveUp, attempt, unrepairable
+from sevwatch.store.escalations import Escalations
 from sevwatch.store.transaction import Transaction, transact
-from sevwatch.streams.intake import Incoming, dead_letter
+from sevwatch.streams.intake import Incoming, set_aside
 from sevwatch.streams.kafka.admin import Admin, Partition
 from sevwatch.streams.kafka.clock import begin_rebuild
 from sevwatch.streams.kafka.fetcher import MOST_RECORDS, Progress
@@ -27,12 +25,8 @@ from sevwatch.streams.kafka.positions import (
 from sevwatch.streams.kafka.records import origin, payload, read_records
 from sevwatch.streams.loop import Clock, Loop
 
-log = structlog.get_logger()
-
 _FEWEST_RECORDS = 50
-# What a value that sevwatch did not foresee makes Python raise. Uncaught, the one record would stop its
-# partition, and then each worker that took the partition over.
-_UNFORESEEN = (ArithmeticError, LookupError, RecursionError, TypeError, ValueError)
+_REST_BEFORE_FETCHING_AGAIN = 1.0
 _NOT_IN_EVENTS = (
     "what the retained events imply comes back; acknowledgements, silences, accounts, rubric"
     " promotions and audit entries that the store has lost do not"
@@ -54,6 +48,8 @@ class Applier:
             self._progress.start_over()
         except GaveUp as gave_up:
             self._escalations.report(gave_up.escalation)
+            if not gave_up.escalation.repairs:
+                time.sleep(_REST_BEFORE_FETCHING_AGAIN)
             self._progress.start_over()
 
     def locate(self, acknowledged: Mapping[Partition, int]) -> dict[Partition, Position]:
@@ -70,7 +66,7 @@ class Applier:
         return positions
 
     def _apply(self, spans: Spans) -> None:
-        """A batch that keeps meeting other workers on its tickets, or holds a poison record, is halved."""
+        """A batch that keeps meeting other workers on its tickets, or trips a bug, is halved."""
         records = [record for span in spans.values() for record in span.records]
         wall = self._loop.wall()
         try:
@@ -78,11 +74,11 @@ class Applier:
         except GaveUp as gave_up:
             if gave_up.escalation.kind != "stale_state" or len(records) < 2:
                 raise
-        except _UNFORESEEN as error:
+        except (Misplaced, *FORESEEN):
+            raise
+        except Exception as error:  # noqa: BLE001
             if len(records) < 2:
-                log.exception("could not process a record", records=list(map(origin, records)))
-                reason = f"sevwatch failed on this event with {type(error).__name__}; see the worker's log"
-                letters = [dead_letter(payload(record), origin(record), reason, wall) for record in records]
+                letters = [set_aside(payload(record), origin(record), error, wall) for record in records]
                 return self._commit(spans, lambda: letters)
         for half in halves(spans):
             self._apply(half)
@@ -135,5 +131,5 @@ def _troubles(resumptions: Mapping[Partition, Resumption]) -> Escalation:
             partitions[resumption.trouble].append(str(partition))
     message = "; ".join(f"{', '.join(names)}: {trouble}" for trouble, names in partitions.items())
     rebuilds = any(resumption.rebuilds for resumption in resumptions.values())
-    step = Step(time.time(), "stale_state", message, "escalate")
-    return escalation("positions", _NOT_IN_EVENTS if rebuilds else "the worker reads on", (step,))
+    state = _NOT_IN_EVENTS if rebuilds else "the worker reads on"
+    return unrepairable("stale_state", message, "positions", state, time.time())

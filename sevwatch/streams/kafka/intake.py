@@ -54,7 +54,7 @@ class KafkaIntake:
                     continue
                 item = dead_letter(message.value, "http", TOO_LARGE, self._loop.wall())
             letters.append(item)
-            results.append("rejected")
+            results.append("set_aside" if item.bug else "rejected")
         if messages and self._first:
             self._first = False
             # `serve` may get events before any worker has started. If this fails, the write says why.

@@ -1,6 +1,5 @@
 """From the outbox to the topics for findings, rubric refinement and dead letters. At least once."""
 
-import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -10,7 +9,6 @@ from sevwatch.model.findings import Finding, TextKey
 from sevwatch.model.time import rfc3339
 from sevwatch.store.base import Store, slices
 from sevwatch.store.findings import with_text
-from sevwatch.store.lease import Lease
 from sevwatch.store.outbox import FOR_TOPICS, News
 from sevwatch.store.tables import DEAD_LETTERS, FINDINGS, DeadLetter, read_texts
 from sevwatch.store.transaction import Transaction
@@ -29,11 +27,10 @@ class Publisher:
 
     def __init__(self, store: Store, producer: Producer, settings: KafkaSettings) -> None:
         self._store, self._producer, self._settings = store, producer, settings
-        self._lease = Lease(store, "topics")
 
     def publish(self) -> bool:
         """Send the oldest entries, and only then remove them. True if more may be waiting."""
-        if FOR_TOPICS.oldest(self._store) is None or not self._lease.held(time.time()):
+        if FOR_TOPICS.oldest(self._store) is None:
             return False
         entries, more = FOR_TOPICS.portion(
             Transaction(self._store), lambda news: len(news.findings) + len(news.dead_letters)
@@ -44,9 +41,6 @@ class Publisher:
             FOR_TOPICS.remove(tx, key)
         tx.commit()
         return more
-
-    def close(self) -> None:
-        self._lease.release(time.time())
 
     def _send(self, entries: Sequence[News]) -> None:
         for findings in slices([finding for news in entries for finding in news.findings], _SENT_AT_ONCE):

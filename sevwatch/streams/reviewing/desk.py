@@ -27,7 +27,7 @@ from sevwatch.store.calibration import Calibration, open_calibration
 from sevwatch.store.findings import with_text
 from sevwatch.store.tables import TICKETS, read_texts
 from sevwatch.store.transaction import transact
-from sevwatch.streams.intake import Intake
+from sevwatch.streams.intake import Intake, unless_set_aside
 from sevwatch.streams.loop import Loop
 
 
@@ -167,7 +167,7 @@ class Desk:
             role="expert" if self.person.expert else "reviewer",
             **review,
         )
-        if self._intake.submit([event]) == ["rejected"]:
+        if unless_set_aside(self._intake.submit([event])) == ["rejected"]:
             raise UserError(TICKET_IS_FULL)
         sent, stored = event_id(event), TICKETS.get(self.store, ticket.id) or ticket
         if event.purpose != "calibration" and all(fact.id != sent for fact in stored.facts):

@@ -7,12 +7,12 @@ import pytest
 
 from sevwatch import failures
 from sevwatch.failures import Failure
-from sevwatch.jobs import Escalations
 from sevwatch.model.counts import ALL_TIME, Total
 from sevwatch.monitor.arrival import Reader
 from sevwatch.rules import load_rubric
 from sevwatch.store import transaction
 from sevwatch.store.base import Conflict
+from sevwatch.store.escalations import Escalations
 from sevwatch.store.tables import DEAD_LETTERS, FAILURES
 from sevwatch.store.transaction import read_counts
 from sevwatch.streams.kafka.admin import Partition
@@ -126,3 +126,13 @@ def test_an_event_that_trips_a_bug_is_a_dead_letter_and_stops_no_other(rig, monk
     assert (letter.origin, letter.ticket_id) == ("events/0@5", "T5")
     assert "ZeroDivisionError" in letter.reason
     assert rig.state == (8, 8, 8)
+    assert rig.escalated == ["bug"]
+
+
+def test_a_bug_that_every_event_trips_leaves_them_in_kafka(rig, monkeypatch):
+    monkeypatch.setattr(Reader, "read", lambda self, event: 1 / 0)
+
+    rig.apply()
+
+    assert list(DEAD_LETTERS.listed(rig.store, DEAD_LETTERS.name)) == []
+    assert (rig.state, rig.starts_over, rig.escalated) == ((0, 0, 0), True, ["bug"])

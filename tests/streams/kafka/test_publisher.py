@@ -70,7 +70,6 @@ def test_an_entry_stays_until_kafka_has_it(store, apply, topics, publisher):
 
 def test_a_publisher_that_stalled_does_not_leave_an_old_status_last(store, apply, topics, publisher):
     def overtaken():
-        publisher.close()
         apply(json.dumps(RESOLVED).encode())
         Publisher(store, topics, KafkaSettings()).publish()
 
@@ -79,15 +78,6 @@ def test_a_publisher_that_stalled_does_not_leave_an_old_status_last(store, apply
     publisher.publish()
 
     assert topics.statuses() == ["open", "resolved", "open", "resolved"]
-
-
-def test_only_the_holder_of_the_lease_publishes(store, apply, topics, publisher):
-    apply(json.dumps(UNSURE).encode())
-    publisher.publish()
-    apply(json.dumps(RESOLVED).encode())
-    Publisher(store, topics, KafkaSettings()).publish()
-
-    assert topics.statuses() == ["open"]
 
 
 def test_the_largest_dead_letter_fits_in_a_record(apply, topics, publisher):

@@ -1,0 +1,93 @@
+"""The record of what sevwatch gave up on, which the console's failures page shows."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from hashlib import blake2b
+
+import structlog
+
+from sevwatch.failures import FORESEEN, Escalation, Failure, describe_bug, unrepairable
+from sevwatch.model.time import HOUR
+from sevwatch.store.base import Store
+from sevwatch.store.tables import FAILURES
+from sevwatch.store.transaction import Transaction
+
+log = structlog.get_logger()
+
+_MOST_UNSAVED = 100
+
+
+def put_escalation(tx: Transaction, escalation: Escalation) -> bool:
+    """False if it repeats one that is on record."""
+    if tx.get(FAILURES, key := _key(escalation)):
+        return False
+    tx.put(FAILURES, key, escalation)
+    tx.rank(FAILURES.name, key, escalation.at)
+    tx.tally("failures", escalation.kind)
+    return True
+
+
+class Escalations:
+    """Logs what the failure handler gave up on, and stores it as soon as the store will take it."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._unsaved: deque[Escalation] = deque(maxlen=_MOST_UNSAVED)
+
+    def report(self, escalation: Escalation) -> None:
+        _log(escalation)
+        self._unsaved.append(escalation)
+
+    def save(self) -> None:
+        while self._unsaved:
+            _save(self._store, self._unsaved[0])
+            self._unsaved.popleft()
+
+
+def report_bug(store: Store, bug: str, origin: str, state: str) -> None:
+    """Log and store a bug, as `describe_bug` gives it, unless that was done within the hour."""
+    escalation = unrepairable("bug", bug, origin, state, time.time())
+    with suppress(Failure):
+        if not _save(store, escalation):
+            return
+    _log(escalation)
+
+
+@contextmanager
+def sparing(store: Store, origin: str, state: str) -> Iterator[None]:
+    """Report a bug in the block, and go on after it."""
+    try:
+        yield
+    except FORESEEN:
+        raise
+    except Exception as error:  # noqa: BLE001
+        report_bug(store, describe_bug(error), origin, state)
+
+
+def _key(escalation: Escalation) -> str:
+    """A bug recurs at every turn of its job, so its repeats within an hour share a record."""
+    if escalation.kind != "bug":
+        return f"{escalation.at:.6f}-{os.urandom(4).hex()}"
+    same = (escalation.origin, escalation.trace[-1].message, escalation.at // HOUR)
+    return blake2b(repr(same).encode(), digest_size=10).hexdigest()
+
+
+def _save(store: Store, escalation: Escalation) -> bool:
+    tx = Transaction(store)
+    is_new = put_escalation(tx, escalation)
+    tx.commit()
+    return is_new
+
+
+def _log(escalation: Escalation) -> None:
+    log.error(
+        "gave up",
+        failure=escalation.kind,
+        origin=escalation.origin,
+        cause=escalation.trace[-1].message,
+        state=escalation.state,
+        owner=escalation.owner,
+    )
