@@ -32,10 +32,12 @@ _LEGAL = (
     r"|beabsichtigte|vorgesehene) (?:adressat|empf)"
 )
 _WARNING = (
-    r"(?:wire fraud|cyber ?crime|fraud|scam|security) (?:is real|is on the rise|warning|notice|reminder|tip)"
+    r"(?:^|[.*] ?)(?:wire fraud|cyber ?crime|fraud"
+    r"|scam|security) (?:is real|is on the rise|warning|notice|reminder|tip)"
     r"|(?:wire fraud|cyber ?crime) alert|will never (?:ask|call|request|contact|change|e-?mail|send|notify)"
-    r"|originated (?:from )?outside|\bbeware\b|be aware of|always (?:phone"
-    r"|call|verify|confirm)|never (?:wire|share)"
+    r"|originated (?:from )?outside|be ?a?ware of (?:\w+ )?(?:scam|fraud|phish|cyber)|always (?:phone"
+    r"|call|verify|confirm)[^.]* before"
+    r"|never (?:wire|share) (?:your|funds|money)"
     r"|(?:inbox|mailbox|address|e-?mail) is not (?:\w+ )?(?:monitored|watched|checked|read|staffed)"
     r"|\b(?:if (?:you|this)|for|in (?:case|an|the event))\b[^.]*\b(?:call|dial|ring|text|go to)\b[^.]*"
     r"(?:\b(?:911|999|112|988|111)\b|emergency|crisis|hotline|helpline)"

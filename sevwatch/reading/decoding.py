@@ -14,10 +14,12 @@ from typing import Any
 GAP = "\ue000"
 """Stands on a line of its own where the middle of an overlong text was left out."""
 Clip = Callable[[str], str]
+_HEAD = 30_000  # Room for the headers that a chain of mail servers adds.
 
 _MIME_HEADER = re.compile(r"\nContent-(?:Type: ?(?:text|multipart)/|Transfer-Encoding:)", re.I)
 _BOUNDARY = re.compile(r"\n--[!-~]{1,72}+(?:(?=\n(?i:content-))|(?<=\w--)(?=\n|$))")
 _HEADERS = re.compile(r"(?:[\w-]++:.*+\n(?:[ \t].++\n)*+)++\n?")
+_SPOKEN_HEADER = re.compile(r"(?im)^(?!received|from|to|b?cc|date|sender|subject: ?(?:re|fwd?):)\w++:.*")
 _BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{20,}+\n?)++[A-Za-z0-9+/]*+=*+\s*+")
 _QUOTED_PRINTABLE = re.compile(
     r"=(?:0D=0A|0A=0A|[C-E][0-9A-F]=[89AB][0-9A-F]|20\n|(?<=[a-z]=)[EF][0-9A-F][a-z]|(?<=.{60}[\w ,.]=)\n)"
@@ -35,9 +37,9 @@ _MOJIBAKE = re.compile(r"[ÂÃÄÅÐÑâð][\x80-¿ŒœŠšŸŽžƒˆ˜–-›�
 
 def without_mime(text: str, clip: Clip) -> str:
     """The readable parts of a mail or of a piece of one. Attachments are left out."""
-    start = "\n" + text[:8000]
+    start = "\n" + text[:_HEAD]
     if "=?" in start:
-        text = _ENCODED_WORDS.sub(_header, text[:8000], count=50) + text[8000:]
+        text = _ENCODED_WORDS.sub(_header, text[:_HEAD], count=50) + text[_HEAD:]
     if ("ontent-" in start or "ONTENT-" in start) and _MIME_HEADER.search(start):
         shown: dict[str, str] = {}
         pieces = _BOUNDARY.split("\n" + text, 40) if text.count("\n--") < 5000 else [text]
@@ -67,25 +69,23 @@ def _header(words: re.Match[str]) -> str:
 
 
 def _part(piece: str) -> tuple[str, str]:
-    headers = _HEADERS.match(piece[:8000])
+    headers = _HEADERS.match(piece[:_HEAD])
     if not headers or "content-" not in headers[0].lower():
         return "", piece
-    wanted = re.findall(r"(?im)^(?:content-t|subject).{0,200}(?:\n[ \t].{0,99})?", headers[0])[:4]
-    part, body = (
-        message_from_string("\n".join(wanted).encode(errors="replace").decode()),
-        piece[headers.end() :],
-    )
+    wanted = re.findall(r"(?im)^content-t.{0,200}(?:\n[ \t].{0,99})?", headers[0])[:4]
+    part = message_from_string("\n".join(wanted).encode(errors="replace").decode())
+    body = piece[headers.end() :]
     if part.get_content_maintype() not in ("text", "multipart", "message"):
         return "", ""
     encoding = str(part["Content-Transfer-Encoding"]).strip().lower()
     if encoding in ("base64", "quoted-printable"):
         encoded, _, after = body.strip().partition("\n\n") if encoding == "base64" else (body, "", "")
-        if encoding != "base64" or " " not in encoded[:60].strip():
+        if encoding != "base64" or re.match(r"[A-Za-z0-9+/=]++(?:\n|$)", encoded):
             part.set_payload(encoded.replace("\n", "") if encoding == "base64" else encoded, None)
             with suppress(LookupError, ValueError, TypeError):
                 if isinstance(data := part.get_payload(decode=True), bytes):
                     body = f"{_text(data, part.get_content_charset('utf-8'))}\n\n{after}".strip()
-    return part.get_content_type(), f"{part['Subject']}\n\n{body}" if part["Subject"] else body
+    return part.get_content_type(), "\n\n".join([*_SPOKEN_HEADER.findall(headers[0]), body])
 
 
 def _text(data: bytes, charset: str) -> str:

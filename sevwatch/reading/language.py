@@ -14,7 +14,8 @@ KNOWN = frozenset(_CODES.split())
 _ENGLISH = """the and with from were been has does did our you your it this that there they would please
     what how why when if but any get need thanks thank hello should some now out i'm it's can't don't
     doesn't cant dont very good great down thx pls work works working love like card nice easy use new about
-    after than"""
+    after than
+    got lol hacked stolen broken upgrade"""
 _ALSO_ELSEWHERE = (
     "a i in on at to of or by for is are was be have had do not no my me we can will all so up as"
 )

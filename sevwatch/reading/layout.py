@@ -8,12 +8,11 @@ from sevwatch.reading.boilerplate import ANSWER, BOX, YES_OR_NO, judged
 from sevwatch.reading.decoding import GAP
 from sevwatch.reading.markup import plain_text
 from sevwatch.reading.old_layout import passages
-from sevwatch.reading.voices import LOG, QUOTE, Passage, Voice, voices
+from sevwatch.reading.voices import LOG, QUOTE, REPLY, Passage, Voice, voices
 
 __all__ = ["Message", "Passage", "Voice", "lay_out", "passages"]
 
 MOST_CHARACTERS, MOST_SENTENCES, LONGEST_PASSAGE = 40_000, 400, 1000
-_REPLY = re.compile(r"(?:\[[^\]]{0,40}\] ?)?(?:re|fwd?|aw|wg|tr|rv|res|enc) ?:", re.I)
 _NOT_PROSE = re.compile(rf"{QUOTE.pattern}|\s*+(?:{LOG.pattern})|[A-Za-z0-9+/]{{60,}}+=*+$")
 _ITEM = re.compile(rf"[-*•–#|]|\d{{1,2}}[.)] |{BOX}|[A-Z][\w /'-]{{0,40}}+\??: ")
 # "Hacked? No" is a form's question and answer, and stays in one piece.
@@ -36,7 +35,7 @@ class Message(NamedTuple):
 
 def lay_out(subject: str | None, body: str | None) -> Message:
     title = plain_text(_ends(subject, 1000, "", 1)).strip() if subject else ""
-    reply = bool(title and _REPLY.match(title))
+    reply = bool(title and REPLY.match(title))
     found = (
         [
             Passage(text, "quoted" if reply else "own")
@@ -48,7 +47,7 @@ def lay_out(subject: str | None, body: str | None) -> Message:
     heading = [passage for passage in found if GAP not in passage.text]
     title_size = len(found)
     text = plain_text(_ends(body, 2_000_000, "", 1), _clip, _clip_html) if body else ""
-    found += _passages(text, title, reply)
+    found += _passages(text, title)
     cut = False
     if GAP in text or len(heading) < title_size:
         cut = any(voice in ("own", "unsure", "boilerplate") for words, voice in found if GAP in words)
@@ -96,13 +95,13 @@ def _clip_html(text: str) -> str:
     return _ends(text, 2_000_000, "<", 5000)
 
 
-def _passages(text: str, subject: str, reply: bool) -> Iterator[Passage]:
+def _passages(text: str, subject: str) -> Iterator[Passage]:
     """Lines that a mail program wrapped stay together, and so do a form's question and its answer."""
     raw = [line.strip() for line in text.replace("\r", "\n").split("\n")]
     places = [place for place, line in enumerate(raw) if line.strip("> ")]
     lines = [raw[place] for place in places]
     paragraphs: list[tuple[Voice, list[str]]] = []
-    for index, voice in enumerate(voices(lines, subject, reply=reply)):
+    for index, voice in enumerate(voices(lines, subject)):
         line, last = lines[index], lines[index - 1]
         below = lines[index + 1 : index + 3]
         same = bool(paragraphs) and paragraphs[-1][0] == voice and GAP not in line + last

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from sevwatch.reading.decoding import GAP
@@ -17,6 +18,7 @@ class Passage(NamedTuple):
     voice: Voice
 
 
+REPLY = re.compile(r"(?:\[[^\]]{0,40}\] ?)?(?:re|fwd?|aw|wg|tr|rv|res|enc) ?:", re.I)
 QUOTE = re.compile(r">(?![=\d$.:_<])")
 LOG = re.compile(
     r"\[?\d{2,4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d\S*+ ++\[?[A-Z]{4,7}\b"
@@ -40,22 +42,24 @@ _HISTORY = re.compile(
     re.I,
 )
 _ATTRIBUTION = re.compile(
-    r"(?:(?:on|am|le|el|em) .{4,200}|.{0,80}@.{1,80})(?:wrote|schrieb.{0,80}|écrit|escribió|escreveu) ?:$",
+    r"(?:(?:on|am|le|el|em) .{4,200}|[^@]{0,80}+@.{1,80})(?:wrote"
+    r"|schrieb.{0,80}|écrit|escribió|escreveu) ?:$",
     re.I,
 )
 _HEADER = re.compile(
-    r"\**(?:(?P<sender>from|de|von)|(?P<date>sent|date|envoyé"
-    r"|enviad[oa](?: el| em)?|fecha|data|gesendet|datum)"
+    r"\**(?:(?P<sender>from|de|von)|(?P<sent>sent|envoyé|enviad[oa](?: el| em)?|gesendet)"
+    r"|(?P<date>date|fecha|data|datum)"
     r"|(?P<to>to|cc|reply-to|à|pour|para|an)|(?P<subject>subject|objet|asunto|assunto|betreff)"
     r"|(?P<field>name|nom|nombre|nome|e-?mail|phone|t[eé]l[eé](?:phone|fono?|fone)|company|duration)) ?\**:",
     re.I,
 )
 _FORM = re.compile(
-    r"\b(?:\w*form(?:ul\w+)?|voice ?(?:mail|message)|web ?(?:site|seite)"
+    r"\b(?:(?:web|kontakt)?form(?:ul\w+)?|voice ?(?:mail|message)|web ?(?:site|seite)"
     r"|submi\w+|visitor|missed call|vocale?|voz"
     r"|sprachnachricht|(?:new|nouveau|nuevo|nova|neue) (?:message|mensa\w+|nachricht|[ei]nquiry|anfrage))\b",
     re.I,
 )
+_CHAT = re.compile(r"\?|\b(?:i|my|je|ich|thanks?|merci|gracias|obrigad.|danke|fyi|fixed|works)\b", re.I)
 _NAME = r"[A-ZÀ-Ý][\w.'-]*+"
 _SIGN_OFF = re.compile(
     r"(?:[-_—]{2,}+|(?i:(?:(?:best|kind|warm|many|with) )*(?:regards|wishes|thanks)|thank you|best|cheers|br"
@@ -69,7 +73,7 @@ _CONTACT = re.compile(r"\d{3}[ .-]\d{3}|www\.|\w@\w|\b(?:Ltd|Inc|LLC|GmbH|SARL|L
 _SLOGAN = re.compile(r"\?\s+\w|24/7| \| |\b(?:call|contact|ask) us\b|\bwe (?:help|protect|stop|fix)\b", re.I)
 
 
-def voices(lines: list[str], subject: str, *, reply: bool) -> Iterator[Voice]:
+def voices(lines: list[str], subject: str) -> Iterator[Voice]:
     """The voice of each line. The lines are stripped, and none is blank."""
     rest: Voice = "own"
     fences = sum(len(_FENCE.findall(line)) for line in lines if "`" in line or "{" in line)
@@ -83,17 +87,11 @@ def voices(lines: list[str], subject: str, *, reply: bool) -> Iterator[Voice]:
         was_fenced, fenced = fenced, fences > 0 and fenced != marks % 2
         header = _HEADER.match(line)
         if header and header.lastgroup == "sender" and rest != "quoted" and index >= headers_end:
-            block = [_HEADER.match(other) for other in following]
-            kinds = [found.lastgroup for found in block[: [*block, None].index(None)] if found]
-            before = " ".join(lines[:index])[:400] if index < 6 else "I"
-            from_form = not reply and (
-                not index or (_FORM.search(f"{subject} {before}") and not TALKING.search(before))
-            )
-            mailed = len(kinds) > 1 or "date" in kinds or "subject" in kinds
-            if mailed and not from_form and ("field" not in kinds or reply):
+            block = list(takewhile(_HEADER.match, following))
+            if _heads_a_mail(block, lines[: min(index, 6)], subject):
                 rest = "quoted"
-            elif kinds:
-                rest, headers_end = "own", index + 1 + len(kinds)
+            elif block:
+                rest, headers_end = "own", index + 1 + len(block)
         if rest == "quoted" or QUOTE.match(line):
             yield "quoted"
         elif was_fenced or LOG.match(line) or (_FENCE.match(line) and (fenced or marks == 2)):
@@ -102,9 +100,7 @@ def voices(lines: list[str], subject: str, *, reply: bool) -> Iterator[Voice]:
             yield "own" if header.lastgroup == "subject" or line.count(" ") > 6 else "boilerplate"
         elif _HISTORY.match(line):
             yield (rest := "quoted")
-        elif _attributes(line) or (
-            following and re.search(r"\d", line) and _attributes(f"{line} {following[0][:99]}")
-        ):
+        elif _attributes(line, following[0][:200] if following else ""):
             # Over marked quotes the customer may answer inline; over unmarked ones, the rest is history.
             rest = rest if any(map(QUOTE.match, following[:2])) else "quoted"
             yield "quoted"
@@ -120,16 +116,37 @@ def voices(lines: list[str], subject: str, *, reply: bool) -> Iterator[Voice]:
             yield "own" if re.match(r"(?i)p\.?s\b|i\b|my\b", line) else rest
         else:
             yield rest
-            if (
-                index
-                and len(following) < 6
-                and _TITLE.match(line)
-                and 0 < line.count(" ") < 3
-                and ":" not in line
-            ):
-                named = any(_CONTACT.search(other[:200]) and len(other) < 60 for other in following[:3])
-                rest = "unsure" if named and _TITLE.match(following[0][:99]) else rest
+            if index and len(following) < 6 and _opens_a_signature(line, following):
+                rest, named = "unsure", True
 
 
-def _attributes(line: str) -> bool:
+def _heads_a_mail(block: list[str], above: list[str], subject: str) -> bool:
+    """Whether the lines under a From: line head a forwarded or earlier mail, rather than a form's entry."""
+    headers = {header.lastgroup: line[header.end() :] for line in block if (header := _HEADER.match(line))}
+    if len(block) < 2 and not headers.keys() & {"sent", "date", "subject"}:
+        return False
+    if REPLY.match(subject) or REPLY.match(headers.get("subject", "").strip("* ")):
+        return True
+    before = " ".join(line[:200] for line in above)
+    if "sent" not in headers and len(above) < 2 and not before.endswith((".", "?", "!")):
+        before = f"{subject} {before}" if above else "form"
+    announced = len(above) < 6 and _FORM.search(before) and not _CHAT.search(" ".join(above)[:999])
+    return not announced and "field" not in headers
+
+
+def _opens_a_signature(line: str, following: list[str]) -> bool:
+    """A name, then a title, then a way to reach the writer."""
+    titles = 0 < line.count(" ") < 3 and following and _TITLE.match(line) and _TITLE.match(following[0][:99])
+    return bool(titles) and any(len(other) < 60 and _CONTACT.search(other) for other in following[:3])
+
+
+def _attributes(line: str, below: str) -> bool:
+    """Whether this is "On 4 May, Ann wrote:", which a mail program may have wrapped."""
+    if (
+        below.endswith(":")
+        and line[-1] not in ".!?:"
+        and re.search(r"\d", line)
+        and not _ATTRIBUTION.match(below)
+    ):
+        line = f"{line} {below}"
     return line.endswith(":") and bool(_ATTRIBUTION.match(line))

@@ -10,6 +10,7 @@ ENGLISH, FIVE = frozenset({"en"}), frozenset({"en", "es", "pt", "fr", "de"})
     [
         *("", "12 :-)", "ok thx", "wifi down", "Invoice #123", "refund", "SSO SAML error", "\ud800"),
         "Kubernetes Grafana Okta",
+        "I got hacked",
         "java.lang.NullPointerException at org.example.Till.open(Till.java:12)",
         "Please send the receipt for last month to my new address. 王伟",
     ],
