@@ -180,9 +180,16 @@ services:
     entrypoint: [sh, -ec]
     command:
       - |
+        if [ -n "$$ALERTS_LEAVE" ]; then
+          echo "The demo's tickets would alert real people. Take the destinations out of .env first." >&2
+          exit 2
+        fi
         export SEVWATCH_TOKEN="$${SEVWATCH_TOKEN:-$$(cat /secrets/token)}"
         exec sevwatch demo --to http://api:8080 --rate 1
     environment:
+      ALERTS_LEAVE: "\
+        ${SEVWATCH_SLACK_WEBHOOK_URL:+y}${SEVWATCH_SLACK_BOT_TOKEN:+y}${SEVWATCH_PAGERDUTY_ROUTING_KEY:+y}\
+        ${SEVWATCH_ALERTMANAGER_URL:+y}${SEVWATCH_WEBHOOK_URL:+y}${SEVWATCH_ALERT_DESTINATIONS:+y}"
       SEVWATCH_TOKEN: ${SEVWATCH_TOKEN:-}
     volumes:
       - secrets:/secrets:ro

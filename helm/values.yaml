@@ -15,7 +15,7 @@ kafka:
   # A Secret with the keys `username` and `password`, for SASL.
   saslSecret: ""
   # A Secret with `ca.crt`, and with `tls.crt` and `tls.key` if clientCertificate is set.
-  # For a broker with a public certificate, set settings.kafka_tls instead.
+  # For a broker with a public certificate, set settings.kafka_tls instead; saslSecret implies it.
   tlsSecret: ""
   clientCertificate: false
   # A job that creates the missing topics before each install and upgrade.

@@ -4,8 +4,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar
 
+from sevwatch.access.door import Door
 from sevwatch.errors import UserError
 from sevwatch.model.time import Instant
 from sevwatch.monitor.step import Listing
@@ -41,6 +43,10 @@ class Deployment:
     """Held while this process changes tickets outside `intake`."""
     settled: Callable[[], bool] = lambda: True
     """False while old input is read into an emptied store. Nothing may be sent or expired until then."""
+
+    @cached_property
+    def door(self) -> Door:
+        return Door(self.settings, self.store, self.settings.data_dir)
 
     def now(self) -> Instant:
         """The monitor's clock. `loop.wall()` is the time of day."""
@@ -81,7 +87,8 @@ def _open_store(settings: Settings, create: bool) -> Store:
     if settings.redis_url:
         with needing_kafka_extra():
             from sevwatch.store.redis import RedisStore
-        return RedisStore(settings.redis_url.get_secret_value(), settings.redis_prefix)
+        url = settings.redis_url.get_secret_value()
+        return RedisStore(url, settings.redis_prefix, only_copy=not settings.kafka_brokers)
     path = settings.data_dir / DATABASE
     if not (create or path.exists()):
         raise UserError(

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 
+import structlog
+
 from sevwatch.alerts.jobs import alert_jobs
 from sevwatch.deployment import Deployment
 from sevwatch.improving.jobs import refinement_jobs
@@ -15,6 +17,8 @@ from sevwatch.streams.reviewing.upkeep import expire_reviewing
 from sevwatch.streams.rubric_file import RubricFile
 from sevwatch.streams.trends import watch_trends
 from sevwatch.upkeep import upkeep_jobs
+
+log = structlog.get_logger()
 
 _START_GRACE = 3.0
 """After a restart, senders get this long to deliver what they held before timers fire without it."""
@@ -73,7 +77,10 @@ def shared_jobs(deployment: Deployment) -> list[Job]:
 
 @contextmanager
 def running(deployment: Deployment, jobs: Sequence[Job]) -> Iterator[Jobs]:
-    """Put the rubric file in force, keep following it, and run `jobs` until the block ends."""
+    """Examine the store, follow the rubric file, and run `jobs` until the block ends."""
+    for risk in deployment.store.examine():
+        log.warning("state may be lost", cause=risk)
+    jobs = [*jobs, Job("store", 5.0, deployment.store.probe, leased=False)]
     if deployment.settings.rubric is not None:
         rubric_file = RubricFile(deployment.settings.rubric, deployment.loop, deployment.escalations)
         rubric_file.adopt()

@@ -10,7 +10,6 @@ from aiokafka.errors import KafkaError
 from sevwatch.deployment import Deployment
 from sevwatch.failures import attempt
 from sevwatch.jobs import Job
-from sevwatch.store.redis import RedisStore
 from sevwatch.streams.kafka.admin import Admin, as_failure
 from sevwatch.streams.kafka.applier import Applier
 from sevwatch.streams.kafka.clock import ClusterClock
@@ -28,7 +27,7 @@ _STOP_TIMEOUT = 10.0
 class Worker:
     def __init__(self, deployment: Deployment) -> None:
         settings, store = deployment.settings, deployment.store
-        self._settings, self._store = settings, store
+        self._settings = settings
         self._admin = admin = Admin(settings)
         self._producer = producer = Producer(settings)
         self.progress = Progress()
@@ -43,11 +42,13 @@ class Worker:
         ]
 
     def prepare(self) -> None:
-        """Create the topics that are missing, and warn of a Redis that may forget."""
+        """Create the topics that are missing, and warn of an input topic that may lose events."""
         if created := attempt(self._admin.create_missing, "start"):
             log.info("created topics", topics=created)
-        for risk in self._store.risks() if isinstance(self._store, RedisStore) else ():
-            log.warning("state may be lost", cause=risk)
+        for name, topic in attempt(self._admin.topics, "start").items():
+            if topic and name in self._settings.input_topics:
+                for risk in topic.risks(self._settings.keep_tickets):
+                    log.warning("events may be lost", topic=name, cause=risk)
 
     def close(self) -> None:
         self._producer.close()

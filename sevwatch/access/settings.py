@@ -18,7 +18,9 @@ class AccessSettings(BaseModel):
         None, min_length=16, description="A bearer token that may only send events and ask the gate."
     )
     metrics_token: SecretStr | None = Field(
-        None, min_length=16, description="The bearer token for /metrics. Unset, /metrics is open."
+        None,
+        min_length=16,
+        description="The bearer token for /metrics. Unset, it is open, but not through a proxy.",
     )
     proxy_header: str | None = Field(
         None, pattern=r"^[A-Za-z0-9-]+$", description="The header in which a trusted proxy names the person."
@@ -28,7 +30,7 @@ class AccessSettings(BaseModel):
     )
     proxy_roles: dict[str, PersonRole] = Field({}, description="The role of each name the proxy may send.")
     proxy_default_role: PersonRole | Literal["none"] = Field(
-        "viewer", description="The role of any other name; `none` refuses them."
+        "none", description="The role of any other name; `none` refuses them."
     )
     allowed_hosts: str | None = Field(
         None,

@@ -1,7 +1,6 @@
 """Tokens. Only their SHA-256 is stored: they are 256 random bits, so a slow hash would add nothing."""
 
 import hmac
-import math
 import secrets
 from hashlib import sha256
 
@@ -84,11 +83,6 @@ def revoke_tokens(store: Store, id_or_name: str, by: str, now: Instant) -> list[
         return standing
 
     return transact(store, "tokens", work)
-
-
-def has_credentials(settings: AccessSettings, store: Store) -> bool:
-    configured = settings.token or settings.ingest_token or settings.proxy_header
-    return bool(configured or store.scan(TOKENS.name, -math.inf, math.inf, 1))
 
 
 def bearer(settings: AccessSettings, store: Store, secret: str, now: Instant) -> Caller | None:

@@ -21,6 +21,8 @@ COMMANDS = (
     "token",
     "audit",
     "erase",
+    "backup",
+    "restore",
     "explain",
     "rubric",
     "report",

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sevwatch.errors import UserError
+
 if TYPE_CHECKING:
     from sevwatch.deployment import Deployment
     from sevwatch.settings import Settings
@@ -30,6 +32,19 @@ def existing_deployment(data: Path | None, config: Path | None) -> "AbstractCont
     from sevwatch.settings import load_settings
 
     return open_deployment(load_settings(config, data_dir=data), create=False)
+
+
+def sqlite_file(data: Path | None, config: Path | None) -> Path:
+    """Where the flags and settings put the SQLite store. It is not opened, since it may be damaged."""
+    from sevwatch.deployment import DATABASE
+    from sevwatch.settings import load_settings
+
+    settings = load_settings(config, data_dir=data)
+    if settings.redis_url:
+        raise UserError(
+            "this deployment keeps its state in Redis; back it up and restore it with Redis's tools"
+        )
+    return settings.data_dir / DATABASE
 
 
 def service_settings(config: Path | None, **flags: object) -> "Settings":

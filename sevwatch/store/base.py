@@ -1,5 +1,6 @@
 """The store protocol: records, sorted indexes and counters, changed together by one conditional commit."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
@@ -60,11 +61,24 @@ class Store(Protocol):
         """Apply all of it durably, or raise `Conflict` and apply none."""
         ...
 
+    def probe(self) -> None:
+        """Raise `Failure` unless a write commits."""
+        ...
+
+    def examine(self) -> list[str]:
+        """For a service that starts. Raises `UnusableStore` if it must not, and returns lesser risks."""
+        ...
+
     def compact(self) -> None:
         """Rewrite the store's files so that deleted records can no longer be found in them."""
         ...
 
     def close(self) -> None: ...
+
+
+def probe_write(size: int) -> Commit:
+    """A write of about `size` bytes that nothing reads."""
+    return Commit(records={"probes": {"only": os.urandom(STAMP_BYTES) + bytes(size)}})
 
 
 def check_format(found: int, where: str) -> None:

@@ -1,18 +1,27 @@
 -- One commit. A script is never rolled back, so whatever can refuse it is tried before the first write.
 -- (A full or read-only Redis refuses the first write, and only the first.)
 --
--- KEYS[1] holds the stored format. ARGV is our format, the length of a stamp, and then steps:
--- a verb, the number of its key in KEYS, how many values follow, and the values.
--- Returns nothing once applied, the stored format if it is newer, or the key of a table that changed.
+-- KEYS[1] holds the stored format, and KEYS[2] the store's id and its count of commits.
+-- ARGV is our format, the length of a stamp, the id we expect (or nothing), the count we have seen, and then
+-- steps: a verb, the number of its key in KEYS, how many values follow, and the values.
+-- Returns an outcome, and a value that goes with it.
 
 local TYPES = {EXPECT = 'hash', HSET = 'hash', HDEL = 'hash', HINCRBY = 'hash', ZADD = 'zset', ZREM = 'zset'}
 
 local format = tonumber(redis.call('GET', KEYS[1]))
-if format and format > tonumber(ARGV[1]) then return format end
+if format and format > tonumber(ARGV[1]) then return {'newer', format} end
+
+local watched = ARGV[3] ~= ''
+if watched then
+  local life = redis.call('HMGET', KEYS[2], 'id', 'commits')
+  local commits = tonumber(life[2]) or 0
+  if life[1] ~= ARGV[3] then return {'lost', 0} end
+  if commits < tonumber(ARGV[4]) then return {'behind', commits} end
+end
 
 local stamp_bytes = tonumber(ARGV[2])
 local writes = {}
-local at = 3
+local at = 5
 while at <= #ARGV do
   local verb, key, count = ARGV[at], KEYS[tonumber(ARGV[at + 1])], tonumber(ARGV[at + 2])
   local first = at + 3
@@ -27,7 +36,7 @@ while at <= #ARGV do
     local half = count / 2
     local records = redis.call('HMGET', key, unpack(ARGV, first, first + half - 1))
     for i = 1, half do
-      if string.sub(records[i] or '', 1, stamp_bytes) ~= ARGV[first + half + i - 1] then return key end
+      if string.sub(records[i] or '', 1, stamp_bytes) ~= ARGV[first + half + i - 1] then return {'conflict', key} end
     end
   else
     if redis.acl_check_cmd and not redis.acl_check_cmd(verb, key, unpack(ARGV, first, math.min(first + 1, at - 1))) then
@@ -48,3 +57,5 @@ for _, write in ipairs(writes) do
     redis.call(verb, key, unpack(ARGV, first, last))
   end
 end
+-- Last, so that a full Redis still takes a commit that starts by deleting.
+return {'applied', watched and redis.call('HINCRBY', KEYS[2], 'commits', 1) or 0}

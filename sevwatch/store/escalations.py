@@ -68,8 +68,8 @@ def sparing(store: Store, origin: str, state: str) -> Iterator[None]:
 
 
 def _key(escalation: Escalation) -> str:
-    """A bug recurs at every turn of its job, so its repeats within an hour share a record."""
-    if escalation.kind != "bug":
+    """A bug or a loss is met again at every turn of a job, so its repeats within an hour share a record."""
+    if escalation.kind not in ("bug", "lost_state"):
         return f"{escalation.at:.6f}-{os.urandom(4).hex()}"
     same = (escalation.origin, escalation.trace[-1].message, escalation.at // HOUR)
     return blake2b(repr(same).encode(), digest_size=10).hexdigest()

@@ -1,5 +1,6 @@
 """The store in one Redis primary: a hash for each table and counter group, a sorted set for each index."""
 
+import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,12 +15,23 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from sevwatch.failures import Failure
-from sevwatch.store.base import FORMAT, STAMP_BYTES, Commit, Conflict, UnusableStore, check_format, slices
+from sevwatch.store.base import (
+    FORMAT,
+    STAMP_BYTES,
+    Commit,
+    Conflict,
+    UnusableStore,
+    check_format,
+    probe_write,
+    slices,
+)
 
 _TIMEOUT = 10.0
 _REWRITE_TIMEOUT = 600.0
 # Lua's `unpack` fails at 8,000 values, and a pair takes two.
 _PER_COMMAND = 2000
+_LOST = "has lost sevwatch's data; restore it from a backup, or restart sevwatch to begin with nothing"
+_EVICTS = "deletes data when it is full; set maxmemory-policy noeviction"
 _Argument = bytes | str | float
 _Step = tuple[str, str, Sequence[_Argument]]
 
@@ -33,7 +45,8 @@ class _Packer:
 
 
 class RedisStore:
-    def __init__(self, url: str, prefix: str = "sevwatch") -> None:
+    def __init__(self, url: str, prefix: str = "sevwatch", *, only_copy: bool = False) -> None:
+        """`only_copy` says that nothing can rebuild what Redis loses, so a loss must be noticed here."""
         try:
             parts = urlsplit(url)
             self._where = f"Redis at {parts.netloc.rpartition('@')[2] or parts.path}"
@@ -55,13 +68,19 @@ class RedisStore:
                 "the Redis URL is not usable; write redis://[user:password@]host:port/db, or rediss:// for"
                 " TLS, with any special characters of the password percent-encoded"
             ) from None
-        self._prefix = prefix
+        self._prefix, self._life = prefix, f"{prefix}:life"
+        self._id, self._commits = b"", 0
+        self._suspect = False
+        """Redis has lost our data, or may evict it. Nothing is read or written until that is over."""
         self._commit = self._redis.register_script((files(__package__) / "commit.lua").read_text())
         with self._errors():
             if self._info("cluster").get("cluster_enabled"):
                 raise UnusableStore(f"{self._where} is a Redis Cluster; sevwatch needs a single primary")
             self._redis.setnx(f"{prefix}:format", FORMAT)
             found = self._redis.get(f"{prefix}:format") or b"0"
+            if only_copy and found.isdigit():
+                self._redis.hsetnx(self._life, "id", os.urandom(16).hex())
+                self._id = self._redis.hget(self._life, "id")
         if not found.isdigit():
             raise UnusableStore(f"another program keeps keys under {prefix}: in {self._where}")
         check_format(int(found), self._where)
@@ -92,17 +111,39 @@ class RedisStore:
         return [{name.decode(): int(value) for name, value in group.items()} for group in found]
 
     def commit(self, commit: Commit) -> None:
-        keys = {f"{self._prefix}:format": 1}
-        arguments: list[_Argument] = [FORMAT, STAMP_BYTES]
+        keys = {f"{self._prefix}:format": 1, self._life: 2}
+        arguments: list[_Argument] = [FORMAT, STAMP_BYTES, self._id, self._commits]
         for verb, key, values in self._steps(commit):
             arguments += (verb, keys.setdefault(key, len(keys) + 1), len(values))
             arguments += values
         with self._errors():
-            refusal = self._commit(keys=list(keys), args=arguments)
-        if isinstance(refusal, int):
-            check_format(refusal, self._where)
-        elif refusal is not None:
-            raise Conflict(refusal.decode().removeprefix(self._table("")))
+            outcome, value = self._commit(keys=list(keys), args=arguments)
+        match outcome:
+            case b"applied":
+                self._commits = max(self._commits, value)
+            case b"newer":
+                check_format(value, self._where)
+            case b"conflict":
+                raise Conflict(value.decode().removeprefix(self._table("")))
+            case b"behind":
+                missing, self._commits = self._commits - value, value
+                raise Failure("lost_state", f"{self._where} has lost at least its last {missing:,} commits")
+            case _:
+                self._suspect = True
+                raise Failure("lost_state", f"{self._where} {_LOST}")
+
+    def probe(self) -> None:
+        with self._errors():
+            self._check_trusted()
+        self.commit(probe_write(0))
+
+    def examine(self) -> list[str]:
+        """As far as the server lets its settings be seen."""
+        with self._errors():
+            if self._evicts():
+                raise UnusableStore(f"{self._where} {_EVICTS}")
+            forgets = self._info("persistence").get("aof_enabled") == 0
+        return [f"{self._where} keeps no append-only file; set appendonly yes"] if forgets else []
 
     def compact(self) -> None:
         with self._errors():
@@ -118,16 +159,17 @@ class RedisStore:
     def close(self) -> None:
         self._redis.close()
 
-    def risks(self) -> list[str]:
-        """Server settings under which it may lose what it acknowledged, as far as it lets them be seen."""
-        with self._errors():
-            info = self._info("memory") | self._info("persistence")
-        risks = []
-        if info.get("aof_enabled") == 0:
-            risks.append(f"{self._where} keeps no append-only file; set appendonly yes")
-        if info.get("maxmemory") and str(info.get("maxmemory_policy")).startswith("allkeys"):
-            risks.append(f"{self._where} deletes data when full; set maxmemory-policy noeviction")
-        return risks
+    def _check_trusted(self) -> None:
+        lost = self._id and self._redis.hget(self._life, "id") != self._id
+        cause = _LOST if lost else _EVICTS if self._evicts() else None
+        self._suspect = cause is not None
+        if cause:
+            raise Failure("lost_state", f"{self._where} {cause}")
+
+    def _evicts(self) -> bool:
+        """The `volatile` policies evict only keys that expire, and none of ours does."""
+        memory = self._info("memory")
+        return bool(memory.get("maxmemory")) and str(memory.get("maxmemory_policy")).startswith("allkeys")
 
     def _steps(self, commit: Commit) -> Iterator[_Step]:
         for table, stamps in commit.expected.items():
@@ -179,6 +221,8 @@ class RedisStore:
     @contextmanager
     def _errors(self) -> Iterator[None]:
         try:
+            if self._suspect:
+                self._check_trusted()
             yield
         except (redis.AuthenticationError, redis.exceptions.NoPermissionError) as error:
             raise Failure("authorization", f"{self._where} refused: {error}") from None

@@ -1,16 +1,31 @@
 """The store in one SQLite file."""
 
+import math
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sevwatch.failures import Failure
-from sevwatch.store.base import FORMAT, STAMP_BYTES, Commit, Conflict, UnusableStore, check_format, slices
+from sevwatch.store.base import (
+    FORMAT,
+    STAMP_BYTES,
+    Commit,
+    Conflict,
+    UnusableStore,
+    check_format,
+    probe_write,
+    slices,
+)
 
-_APPLICATION_ID = int.from_bytes(b"sevw")
+APPLICATION_ID = int.from_bytes(b"sevw")
 _KEYS_PER_QUERY = 500
+_PROOF_LASTS = 1.0
+_ROOM_FOR_A_BATCH = 1 << 20
+_PATIENCE_AT_START = 5.0
+_MEND = "stop sevwatch and run sevwatch restore"
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS records (
@@ -20,7 +35,7 @@ CREATE TABLE IF NOT EXISTS scores (
 CREATE INDEX IF NOT EXISTS by_score ON scores (space, score, member);
 CREATE TABLE IF NOT EXISTS counters (
     space TEXT, name TEXT, value INTEGER NOT NULL, PRIMARY KEY (space, name)) WITHOUT ROWID;
-PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
@@ -31,14 +46,21 @@ class SqliteStore:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._damage: str | None = None
+        """Once it is set, nothing more is written."""
+        self._committed_at = -math.inf
+        self._refused = False
+        """A write has failed since the last probe."""
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600)
+            self._inode = path.stat().st_ino
             self._writer = (self._connect(), threading.Lock())
             self._prepare(self._writer[0])
             self._reader = (self._connect(), threading.Lock())
         except (sqlite3.Error, OSError) as error:
-            raise UnusableStore(f"cannot open {path}: {error}") from None
+            advice = f"; {_MEND}" if _is_damage(error) else ""
+            raise UnusableStore(f"cannot open {path}: {error}{advice}") from None
 
     def read(self, table: str, keys: Sequence[str]) -> list[bytes | None]:
         with self._using(self._reader) as db:
@@ -67,6 +89,49 @@ class SqliteStore:
             return [dict(db.execute(query, (group,))) for group in groups]
 
     def commit(self, commit: Commit) -> None:
+        self._check_sound()
+        try:
+            self._write(commit)
+        except Failure as failure:
+            self._refused |= not isinstance(failure, Conflict)
+            raise
+        self._committed_at = time.monotonic()
+
+    def probe(self) -> None:
+        self._check_sound()
+        # On a full disk a small write still fits where a larger one has just failed.
+        if self._refused:
+            self.commit(probe_write(_ROOM_FOR_A_BATCH))
+            self.commit(probe_write(0))
+            self._refused = False
+        elif time.monotonic() - self._committed_at > _PROOF_LASTS:
+            self.commit(probe_write(0))
+
+    def examine(self) -> list[str]:
+        """Paging does not wait long for a large file. The rest of it is read while the service runs."""
+
+        def look() -> None:
+            with suppress(sqlite3.OperationalError), closing(self._connect()) as db:
+                if damage := damage_in(db):
+                    self._damage = f"is damaged ({damage}); {_MEND}"
+
+        looking = threading.Thread(target=look, name="store check", daemon=True)
+        looking.start()
+        looking.join(_PATIENCE_AT_START)
+        if self._damage:
+            raise UnusableStore(f"{self._path} {self._damage}")
+        return []
+
+    def _check_sound(self) -> None:
+        try:
+            replaced = self._path.stat().st_ino != self._inode
+        except OSError:
+            replaced = True
+        cause = "was deleted or replaced while in use; restart sevwatch" if replaced else self._damage
+        if cause:
+            raise Failure("lost_state", f"{self._path} {cause}")
+
+    def _write(self, commit: Commit) -> None:
         with self._using(self._writer) as db, db:
             db.execute("BEGIN IMMEDIATE")
             for table, stamps in commit.expected.items():
@@ -75,7 +140,8 @@ class SqliteStore:
                     raise Conflict(table)
             for table, records in commit.records.items():
                 db.executemany(
-                    "INSERT INTO records VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value",
+                    "INSERT INTO records VALUES (?, ?, ?)"
+                    " ON CONFLICT (space, key) DO UPDATE SET value = excluded.value",
                     [(table, key, value) for key, value in records.items() if value is not None],
                 )
                 db.executemany(
@@ -84,7 +150,8 @@ class SqliteStore:
                 )
             for index, scores in commit.scores.items():
                 db.executemany(
-                    "INSERT INTO scores VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET score = excluded.score",
+                    "INSERT INTO scores VALUES (?, ?, ?)"
+                    " ON CONFLICT (space, member) DO UPDATE SET score = excluded.score",
                     [(index, member, score) for member, score in scores.items() if score is not None],
                 )
                 db.executemany(
@@ -95,7 +162,7 @@ class SqliteStore:
             for group, increments in commit.increments.items():
                 db.executemany(
                     "INSERT INTO counters VALUES (?, ?, ?)"
-                    " ON CONFLICT DO UPDATE SET value = value + excluded.value",
+                    " ON CONFLICT (space, name) DO UPDATE SET value = value + excluded.value",
                     [(group, name, amount) for name, amount in increments.items()],
                 )
                 db.executemany(
@@ -123,11 +190,11 @@ class SqliteStore:
 
     def _prepare(self, db: sqlite3.Connection) -> None:
         has_tables = db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]
-        if has_tables and db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+        if has_tables and db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
             raise UnusableStore(f"{self._path} is another program's database; choose another data folder")
         check_format(db.execute("PRAGMA user_version").fetchone()[0], str(self._path))
+        db.execute("PRAGMA journal_mode = WAL")
         if not has_tables:
-            db.execute("PRAGMA journal_mode = WAL")
             db.executescript(_SCHEMA)
 
     @contextmanager
@@ -138,6 +205,26 @@ class SqliteStore:
                 yield db
             except sqlite3.OperationalError as error:
                 raise Failure("timeout", f"SQLite at {self._path}: {error}") from error
+            except sqlite3.DatabaseError as error:
+                if not _is_damage(error):
+                    raise
+                self._damage = f"is damaged ({error}); {_MEND}"
+                raise Failure("lost_state", f"{self._path} {self._damage}") from error
+
+
+def damage_in(db: sqlite3.Connection) -> str | None:
+    """The first fault that reading the whole file shows."""
+    try:
+        found: str = db.execute("PRAGMA integrity_check(1)").fetchone()[0]
+    except sqlite3.DatabaseError as error:
+        if not _is_damage(error):
+            raise
+        return str(error)
+    return None if found == "ok" else found.splitlines()[-1]
+
+
+def _is_damage(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
 
 
 def _select(db: sqlite3.Connection, column: str, table: str, keys: Sequence[str]) -> dict[str, bytes]:

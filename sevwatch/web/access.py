@@ -9,12 +9,12 @@ from fastapi import Depends, HTTPException, Request
 
 from sevwatch.access.roles import PEOPLE, Caller, Role, tidy_name
 from sevwatch.access.sessions import signed_in
-from sevwatch.access.tokens import bearer, has_credentials
+from sevwatch.access.tokens import bearer
 from sevwatch.deployment import Deployment
 from sevwatch.errors import UserError
 from sevwatch.settings import Settings
 from sevwatch.web.context import Deployed
-from sevwatch.web.guard import bearer_token, came_from_afar, is_loopback
+from sevwatch.web.guard import bearer_token, came_from_afar, check_token, is_loopback
 
 __all__ = ["Caller", "Expert", "Ingest", "Owner", "Reviewer", "Role", "Sender", "Viewer", "check_exposure"]
 
@@ -28,7 +28,7 @@ _CHALLENGE = {"WWW-Authenticate": "Bearer"}
 def check_exposure(deployment: Deployment) -> None:
     """Refuse to listen beyond this machine without credentials."""
     settings = deployment.settings
-    if not (is_loopback(settings.host) or has_credentials(settings, deployment.store)):
+    if not (deployment.door.is_locked() or is_loopback(settings.host)):
         raise UserError(
             f"{settings.host} can be reached from other machines; set SEVWATCH_TOKEN first,"
             " or make a token with sevwatch token create"
@@ -36,9 +36,7 @@ def check_exposure(deployment: Deployment) -> None:
 
 
 def is_open(deployment: Deployment) -> bool:
-    """It is asked for each request: the first token that is made closes a running service."""
-    settings = deployment.settings
-    return is_loopback(settings.host) and not has_credentials(settings, deployment.store)
+    return is_loopback(deployment.settings.host) and not deployment.door.is_locked()
 
 
 def identify(request: Request, deployment: Deployment) -> Caller | None:
@@ -51,7 +49,12 @@ def identify(request: Request, deployment: Deployment) -> Caller | None:
         return _self_named(request.cookies.get(NAME_COOKIE, ""))
     token = bearer_token(request)
     # A proxy may pass on a bearer token of its own, so one that is not ours does not hide its header.
-    caller = (bearer(settings, store, token, now) if token else None) or _vouched_for(request, settings)
+    try:
+        caller = check_token(request, token, lambda: bearer(settings, store, token, now)) if token else None
+    except HTTPException:
+        if (caller := _vouched_for(request, settings)) is None:
+            raise
+    caller = caller or _vouched_for(request, settings)
     if caller is None and token is None and (cookie := request.cookies.get(SESSION_COOKIE)):
         return signed_in(settings, store, cookie, now)
     return caller

@@ -8,9 +8,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.requests import ClientDisconnect
 
+from sevwatch.access.guesses import Guesses
 from sevwatch.deployment import Deployment
 from sevwatch.errors import UserError
 from sevwatch.failures import Failure, GaveUp, describe_bug, unrepairable
+from sevwatch.store.base import UnusableStore
 from sevwatch.streams.intake import Overloaded
 from sevwatch.web.guard import Guard
 
@@ -56,12 +58,13 @@ def create_app(
     # The interactive docs pages load their scripts from another site.
     app = FastAPI(title="sevwatch", docs_url=None, redoc_url=None, openapi_url=None)
     app.state.deployment, app.state.problems = deployment, problems
+    app.state.guesses = Guesses()
     app.add_middleware(Guard, settings=deployment.settings)
     for name in routes:
         app.include_router(importlib.import_module(f"sevwatch.web.{name}").router)
     for error in (UserError, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(error, _refuse)
-    for trouble in (Overloaded, Failure, GaveUp):
+    for trouble in (Overloaded, Failure, GaveUp, UnusableStore):
         app.add_exception_handler(trouble, _ask_to_retry)
     app.add_exception_handler(Exception, _own_up)
     return app

@@ -5,19 +5,25 @@ A page on another site can make a browser send requests here, with its cookies a
 browser takes it for the same site, and only `Host` gives it away.
 """
 
+import math
 import re
 import socket
+from collections.abc import Callable
 from functools import lru_cache
 from ipaddress import ip_address
+from typing import TypeVar
 
 from fastapi import HTTPException, Request
 from fastapi.responses import JSONResponse
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from sevwatch.access.guesses import Guesses, TooManyGuesses
 from sevwatch.access.tokens import is_secret
 from sevwatch.settings import Settings
 from sevwatch.web.bodies import MAX_BODY_BYTES
+
+T = TypeVar("T")
 
 _PROBES = ("/healthz", "/readyz", "/metrics")
 _HEADERS = {
@@ -56,8 +62,15 @@ class Guard:
 
     def _refusal(self, request: Request) -> JSONResponse | None:
         path, wanted = request.scope["path"], self._settings.metrics_token
-        if path == "/metrics" and wanted and not is_secret(bearer_token(request) or "", wanted):
-            return JSONResponse({"detail": "send the metrics token"}, 401, {"WWW-Authenticate": "Bearer"})
+        if path == "/metrics" and wanted:
+            token = bearer_token(request)
+            try:
+                if not (token and check_token(request, token, lambda: is_secret(token, wanted))):
+                    raise HTTPException(401, "send the metrics token", {"WWW-Authenticate": "Bearer"})
+            except HTTPException as error:
+                return JSONResponse({"detail": error.detail}, error.status_code, error.headers)
+        elif path == "/metrics" and _is_forwarded(request):
+            return JSONResponse({"detail": "to scrape through a proxy, set SEVWATCH_METRICS_TOKEN"}, 403)
         if not self._is_our_host(request):
             cause = "this host name is not the service's; set SEVWATCH_PUBLIC_URL or SEVWATCH_ALLOWED_HOSTS"
             return JSONResponse({"detail": cause}, 403)
@@ -108,11 +121,25 @@ def bearer_token(request: Request) -> str | None:
     return token.strip() if scheme.lower() == "bearer" else None
 
 
+def check_token(request: Request, token: str, verify: Callable[[], T | None]) -> T | None:
+    """Every token that a caller presents is verified through this, under the limit on guesses."""
+    state, peer = request.app.state, request.client.host if request.client else ""
+    guesses: Guesses = state.guesses
+    try:
+        return guesses.check(peer, token, verify, state.deployment.loop.wall())
+    except TooManyGuesses as error:
+        raise HTTPException(429, str(error), {"Retry-After": str(math.ceil(error.wait))}) from None
+
+
 def came_from_afar(request: Request, settings: Settings) -> bool:
     """Whether a proxy or a tunnel brought the request to a loopback address."""
     host = _host(request.headers.get("host", "localhost"))
     by_public_name = host == _host(_authority(settings.public_url or "")) and not is_loopback(host)
-    return by_public_name or any(name in request.headers for name in _FORWARDED)
+    return by_public_name or _is_forwarded(request)
+
+
+def _is_forwarded(request: Request) -> bool:
+    return any(name in request.headers for name in _FORWARDED)
 
 
 def is_over_tls(request: Request, settings: Settings) -> bool:

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse
 
-from sevwatch.failures import Failure
-from sevwatch.store.tables import last_event_at
+from sevwatch.failures import Failure, unrepairable
+from sevwatch.store.base import UnusableStore
 from sevwatch.web.context import Deployed
 
 router = APIRouter()
@@ -18,12 +18,18 @@ async def live(request: Request) -> JSONResponse:
 
 @router.get("/readyz")
 def ready(request: Request, deployment: Deployed) -> JSONResponse:
-    """Also fails while the store does not answer."""
+    """Also fails unless a write commits. The cause names hosts and paths, so only the log gives it."""
     problems = list(request.app.state.problems())
     try:
-        last_event_at(deployment.store)
-    except Failure:
-        problems.append("the store does not answer")
+        deployment.store.probe()
+    except (Failure, UnusableStore) as error:
+        lost = isinstance(error, Failure) and error.kind == "lost_state"
+        problems.append("the store is damaged or may have lost data" if lost else "the store takes no writes")
+        if lost:
+            state = "the service is not ready"
+            deployment.escalations.report(
+                unrepairable("lost_state", str(error), "readyz", state, deployment.loop.wall())
+            )
     return _verdict(problems)
 
 

@@ -100,15 +100,34 @@ def test_compacting_leaves_no_trace_of_a_deleted_record(server):
     assert not on_disk()
 
 
-def test_settings_that_lose_data_are_named(server, client):
+def test_a_redis_that_may_forget_is_named_and_one_that_evicts_is_refused(server, client):
     store = RedisStore(server.url)
-    assert store.risks() == []
+    assert store.examine() == []
 
-    client.config_set("appendonly", "no", "maxmemory", "1gb", "maxmemory-policy", "allkeys-lru")
-    assert [risk.rpartition("; ")[2] for risk in store.risks()] == [
-        "set appendonly yes",
-        "set maxmemory-policy noeviction",
-    ]
+    client.config_set("appendonly", "no", "maxmemory", "1gb", "maxmemory-policy", "volatile-lru")
+    assert [risk.rpartition("; ")[2] for risk in store.examine()] == ["set appendonly yes"]
+
+    client.config_set("maxmemory-policy", "allkeys-lru")
+    with pytest.raises(UnusableStore, match="noeviction"):
+        store.examine()
+    assert (refusal(store.probe).kind, refusal(lambda: store.commit(WRITE)).kind) == ("lost_state",) * 2
+
+    client.config_set("maxmemory-policy", "noeviction")
+    store.commit(WRITE)
+
+
+def test_a_redis_that_went_back_in_time_is_reported_once(server, client):
+    store = RedisStore(server.url, only_copy=True)
+    store.commit(WRITE)
+    earlier = {key: client.dump(key) for key in client.scan_iter()}
+    store.commit(WRITE)
+    store.commit(WRITE)
+    for key, value in earlier.items():
+        client.restore(key, 0, value, replace=True)
+
+    assert "last 2 commits" in str(refusal(lambda: store.commit(WRITE)))
+    store.commit(WRITE)
+    assert store.counters(["g"]) == [{"n": 2}]
 
 
 @pytest.mark.parametrize(

@@ -112,3 +112,11 @@ def test_every_answer_carries_the_security_headers(timeline, path):
 
     assert "frame-ancestors 'none'" in headers["content-security-policy"]
     assert (headers["x-content-type-options"], headers["cache-control"]) == ("nosniff", "no-store")
+
+
+def test_a_proxy_that_publishes_the_console_does_not_publish_the_metrics(timeline):
+    forwarded, token = {"X-Forwarded-For": "192.0.2.1"}, "a-metrics-token-for-tests"
+    assert client_of(timeline).get("/metrics", headers=forwarded).status_code == 403
+
+    timeline.restart(metrics_token=token)
+    assert client_of(timeline, token).get("/metrics", headers=forwarded).status_code == 200

@@ -48,6 +48,8 @@ class Topic(NamedTuple):
         config = self.config
         if self.replicas < 2:
             yield "there is one replica, so events go with that broker's disk"
+        elif int(config.get("min.insync.replicas", 1)) >= self.replicas:
+            yield "min.insync.replicas needs every replica, so restarting one broker refuses all writes"
         elif config.get("min.insync.replicas") == "1":
             yield "min.insync.replicas is 1, so an acknowledged event may be on one broker only"
         if config.get("unclean.leader.election.enable") == "true":
@@ -56,6 +58,15 @@ class Topic(NamedTuple):
             yield "compaction keeps only the last event of each key; set cleanup.policy=delete"
         if 0 <= (kept := int(config.get("retention.ms", -1)) / 1000) < keep_tickets:
             yield f"events stay {spell_duration(kept)}, so only that much of a lost Redis can be rebuilt"
+
+
+def topic_config(replicas: int) -> dict[str, str]:
+    """A write needs half the replicas, so that one broker can restart."""
+    return {
+        "min.insync.replicas": str((replicas + 1) // 2),
+        "unclean.leader.election.enable": "false",
+        "cleanup.policy": "delete",
+    }
 
 
 def as_failure(error: Exception, brokers: str | None) -> Failure:
@@ -130,7 +141,7 @@ class Admin:
                 options = {
                     "num_partitions": wanted[name],
                     "replication_factor": copies,
-                    "configs": {"min.insync.replicas": str(copies // 2 + 1)},
+                    "configs": topic_config(copies),
                 }
                 with suppress(errors.TopicAlreadyExistsError):
                     client.create_topics({name: options})

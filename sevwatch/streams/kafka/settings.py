@@ -36,7 +36,9 @@ class KafkaSettings(BaseModel):
     worker_port: int | None = Field(
         None, ge=0, le=65535, description="A worker's probes and metrics. Unset: 8081, or else a free port."
     )
-    kafka_tls: bool = Field(False, description="Use TLS. A CA or certificate file implies it.")
+    kafka_tls: bool | None = Field(
+        None, description="Use TLS. Unset, a password turns it on. A CA or certificate file always does."
+    )
     kafka_ca_file: Path | None = Field(None, description="PEM file of the authorities to trust.")
     kafka_cert_file: Path | None = Field(None, description="PEM client certificate, for mutual TLS.")
     kafka_key_file: Path | None = Field(None, description="PEM key of the client certificate.")
@@ -93,7 +95,8 @@ class KafkaSettings(BaseModel):
         return options | {"security_protocol": protocol, "client_id": "sevwatch"}
 
     def _tls(self) -> ssl.SSLContext | None:
-        if not (self.kafka_tls or self.kafka_ca_file or self.kafka_cert_file):
+        wanted = self.kafka_password is not None if self.kafka_tls is None else self.kafka_tls
+        if not (wanted or self.kafka_ca_file or self.kafka_cert_file):
             return None
         path = self.kafka_ca_file
         try:

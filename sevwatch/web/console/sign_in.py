@@ -8,11 +8,12 @@ from fastapi import Query, Request, Response
 
 from sevwatch.access.roles import MAX_NAME, PEOPLE, PersonRole, tidy_name
 from sevwatch.access.sessions import sign_in, sign_out
+from sevwatch.access.tokens import bearer
 from sevwatch.web.access import NAME_COOKIE, SESSION_COOKIE, identify, is_open
 from sevwatch.web.console.inputs import Posted, posted
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.context import Deployed
-from sevwatch.web.guard import is_over_tls
+from sevwatch.web.guard import check_token, is_over_tls
 
 router = page_router()
 
@@ -34,7 +35,8 @@ def form(request: Request, deployment: Deployed, then: Annotated[str, Query(alia
 
 @router.post("/sign-in")
 def submit(request: Request, deployment: Deployed, claim: Annotated[Claim, posted(Claim)]) -> Response:
-    settings, then = deployment.settings, claim.next
+    settings, store, now = deployment.settings, deployment.store, deployment.loop.wall()
+    token, then = claim.token, claim.next
     response = see(then if _OWN_PATH.fullmatch(then) else "/")
     # Lax, so that a link in an alert opens signed in. The guard refuses every other cross-site request.
     kept: dict[str, Any] = {"httponly": True, "samesite": "lax", "secure": is_over_tls(request, settings)}
@@ -42,7 +44,9 @@ def submit(request: Request, deployment: Deployed, claim: Annotated[Claim, poste
         if (tidy := tidy_name(claim.name)) is None:
             return _form(request, deployment, then, 422, f"Give a name of 1 to {MAX_NAME} characters.")
         response.set_cookie(NAME_COOKIE, f"{claim.role}.{quote(tidy, safe='')}", **kept)
-    elif cookie := sign_in(settings, deployment.store, claim.token, deployment.loop.wall()):
+    elif check_token(request, token, lambda: bearer(settings, store, token, now)) and (
+        cookie := sign_in(settings, store, token, now)
+    ):
         response.set_cookie(SESSION_COOKIE, cookie, int(settings.session_length), **kept)
     else:
         return _form(

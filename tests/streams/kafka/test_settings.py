@@ -1,7 +1,7 @@
 import pytest
 
 from sevwatch.errors import UserError
-from sevwatch.streams.kafka.admin import Topic
+from sevwatch.streams.kafka.admin import Topic, topic_config
 from sevwatch.streams.kafka.settings import KafkaSettings
 
 
@@ -44,3 +44,21 @@ def test_topic_settings_that_lose_events_are_named():
 
     assert list(Topic("t", 12, 3, safe).risks(86400)) == []
     assert len(list(Topic("t", 12, 3, unsafe).risks(86400))) == 4
+
+
+@pytest.mark.parametrize(("replicas", "needed"), [(1, "1"), (2, "1"), (3, "2"), (5, "3")])
+def test_a_topic_with_several_replicas_takes_writes_while_one_broker_restarts(replicas, needed):
+    assert topic_config(replicas)["min.insync.replicas"] == needed
+
+
+def test_a_topic_that_needs_all_its_replicas_is_named():
+    [risk] = Topic("t", 12, 2, {"min.insync.replicas": "2"}).risks(86400)
+
+    assert "refuses all writes" in risk
+
+
+@pytest.mark.parametrize(("more", "protocol"), [({}, "SASL_SSL"), ({"kafka_tls": False}, "SASL_PLAINTEXT")])
+def test_a_password_is_sent_in_the_clear_only_on_request(more, protocol):
+    settings = KafkaSettings(kafka_brokers="127.0.0.1", kafka_username="me", kafka_password="pw", **more)
+
+    assert settings.kafka_connection()["security_protocol"] == protocol
