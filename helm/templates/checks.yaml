@@ -12,7 +12,7 @@
 {{- if regexMatch "@|password=" .Values.redis.url }}
 {{- fail "redis.url would show its password to all who can read pods; use redis.urlSecret" }}
 {{- end }}
-{{- if and .Values.ingress.enabled (not .Values.ingress.tlsSecret) (not .Values.settings.public_url) }}
+{{- if and .Values.ingress.enabled .Values.ingress.host (not .Values.ingress.tlsSecret) (not .Values.settings.public_url) }}
 {{- fail "without ingress.tlsSecret, tokens would travel in the clear; if TLS ends earlier, set settings.public_url" }}
 {{- end }}
 {{- if and .Values.kafka.clientCertificate (not .Values.kafka.tlsSecret) }}

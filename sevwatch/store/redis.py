@@ -69,7 +69,8 @@ class RedisStore:
                 " TLS, with any special characters of the password percent-encoded"
             ) from None
         self._prefix, self._life = prefix, f"{prefix}:life"
-        self._id, self._commits = b"", 0
+        self._id: Any = b""
+        self._commits = 0
         self._suspect = False
         """Redis has lost our data, or may evict it. Nothing is read or written until that is over."""
         self._commit = self._redis.register_script((files(__package__) / "commit.lua").read_text())

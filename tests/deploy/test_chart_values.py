@@ -74,6 +74,7 @@ def test_the_longest_release_name_gives_names_that_fit_and_differ(helm):
         ({"redis": CLUSTER["redis"]}, "set kafka.brokers too"),
         (CLUSTER | {"redis": {"url": "redis://:hunter2@redis"}}, "use redis.urlSecret"),
         ({"ingress": {"enabled": True}}, "needs ingress.host"),
+        ({"ingress": {"enabled": True, "host": "watch.example.com"}}, "without ingress.tlsSecret"),
         (CLUSTER | {"worker": {"autoscaling": {"enabled": True}}}, "prometheusUrl"),
         ({"kafka": {"clientCertificate": True}}, "needs kafka.tlsSecret"),
         ({"settings": {"port": 1}}, "the chart sets settings.port"),

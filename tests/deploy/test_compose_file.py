@@ -1,4 +1,5 @@
 import re
+import subprocess
 import tomllib
 
 import pytest
@@ -45,6 +46,18 @@ def test_what_keeps_running_is_checked_and_what_holds_data_has_a_volume(services
     assert set(services) - kept == {"secrets", "demo"}
     assert stored == {"secrets", "kafka", "redis", "prometheus", "grafana"}
     assert {name: s["profiles"] for name, s in services.items() if "profiles" in s} == {"demo": ["demo"]}
+
+
+def test_the_demo_does_not_start_where_it_would_page_someone(services, tmp_path):
+    demo = render(tmp_path, {"SEVWATCH_PAGERDUTY_ROUTING_KEY": "key"})["demo"]
+
+    command = [*demo["entrypoint"], *demo["command"]]
+    done = subprocess.run(
+        command, env=demo["environment"] | {"PATH": ""}, executable="/bin/sh", capture_output=True
+    )
+
+    assert (done.returncode, b"would alert real people" in done.stderr) == (2, True)
+    assert services["demo"]["environment"]["ALERTS_LEAVE"] == ""
 
 
 def test_prometheus_scrapes_the_ports_that_the_services_listen_on(services, tmp_path):
