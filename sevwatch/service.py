@@ -81,6 +81,7 @@ def running(deployment: Deployment, jobs: Sequence[Job]) -> Iterator[Jobs]:
     for risk in deployment.store.examine():
         log.warning("state may be lost", cause=risk)
     jobs = [*jobs, Job("store", 5.0, deployment.store.probe, leased=False)]
+    deployment.loop.rubrics.upgrade(deployment.loop.wall())
     if deployment.settings.rubric is not None:
         rubric_file = RubricFile(deployment.settings.rubric, deployment.loop, deployment.escalations)
         rubric_file.adopt()

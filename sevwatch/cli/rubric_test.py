@@ -6,6 +6,7 @@ import typer
 
 from sevwatch.rules import load_rubric
 from sevwatch.rules.examples import ExampleResult, run_examples
+from sevwatch.rules.unseen import unseen_names
 
 
 def command(
@@ -27,10 +28,14 @@ def command(
     if untested := [name for name in loaded.rules if name not in tested]:
         print(f"No examples: {', '.join(untested)}")
     if loaded.ruleset.uses:
-        # A name that is no signal is taken for a field, so a misspelt signal shows up here.
         print(f"Fields it reads: {', '.join(sorted(loaded.ruleset.uses))}")
+    carried = [name for result in results for name in result.example.fields or ()]
+    for note in unseen_names(loaded, [*carried, *loaded.spec.fields], "example"):
+        print(note)
     if not loaded.rules:
-        print("It has no rules, so no text can page. To build on the shipped ones, add `extends: [default]`.")
+        print(
+            "It has no rules, so no text can page. To build on the shipped ones, write `extends: [default]`."
+        )
     print(
         f"Rubric {loaded.version}: {len(loaded.rules):,} rules, "
         f"{len(results) - len(failed):,} of {len(results):,} examples pass."

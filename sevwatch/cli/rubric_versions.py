@@ -103,9 +103,8 @@ def versions(output: Output = TextOrJson.TEXT, data: Data = None, config: Config
         return
     for each in adoptions:
         mark = "*" if each is adoptions[-1] else " "
-        print(
-            mark, one_line(f"{rfc3339(int(each.at))} {each.version} {each.how} by {each.by} {each.note}", 300)
-        )
+        line = f"{rfc3339(int(each.at))} {each.version} {each.how} by {each.by} {each.note}"
+        print(mark, one_line(line, 2500))
     for rule in shadows:
         print(
             f"\nIn shadow: {one_line(rule.rule)}\n  {rule.matched:,} matched, {rule.confirmed:,} confirmed,"

@@ -16,8 +16,9 @@ from sevwatch.refinement.backtest import backtest, days_between
 from sevwatch.refinement.patches import added_rules, live_changes, shadow_rules
 from sevwatch.refinement.wording import messages_of, read_whole
 from sevwatch.rules import Rubric
+from sevwatch.rules.succession import after_upgrade
 from sevwatch.store.audit_log import record
-from sevwatch.store.rubrics import ADOPTIONS, Adoption, How, adopt
+from sevwatch.store.rubrics import ADOPTIONS, Adoption, How, adopt, log_adoption
 from sevwatch.store.transaction import Transaction, read_counts, transact
 from sevwatch.streams.batch import Batch
 from sevwatch.streams.history import Past
@@ -85,22 +86,36 @@ def put_in_force(
 
 def roll_back(deployment: Deployment, version: str | None, by: str, note: str = "") -> Adoption:
     """To a version or digest or, without one, a step back. Rolling back twice goes two steps."""
-    trail: list[Adoption] = []
-    for each in (past := adoptions(deployment)):
-        earlier = [step.digest for step in trail]
-        if each.how == "rolled_back" and each.digest in earlier:
-            del trail[earlier.index(each.digest) :]
-        trail.append(each)
-    choices = [each for each in past if version in (each.version, each.digest)] if version else trail[:-1]
+    past = adoptions(deployment)
+    choices = (
+        [each for each in past if version in (each.version, each.digest)] if version else _trail(past)[:-1]
+    )
     if not choices:
         known = ", ".join(dict.fromkeys(each.version for each in reversed(past)))
         raise UserError(
             f"there is no {repr(version) if version else 'earlier version'}; the versions are {known}"
         )
     old, new = deployment.loop.rubric(), deployment.loop.rubrics[choices[-1].digest]
-    if new.digest == old.digest:
+    if old.digest in (new.digest, after_upgrade(new).rubric.digest):
         raise UserError("that is the rubric in force already")
     return _adopt(deployment, old, new, by, "rolled_back", note, 0)
+
+
+def _trail(past: list[Adoption]) -> list[Adoption]:
+    """The steps that lead to the version in force. A version and its upgrade are one step."""
+    trail: list[Adoption] = []
+    upgrade_of: dict[str, str] = {}
+    for each in past:
+        earlier = [upgrade_of.get(step.digest, step.digest) for step in trail]
+        same = upgrade_of.get(each.digest, each.digest)
+        if each.how == "upgraded":
+            upgrade_of[trail.pop().digest] = each.digest
+        elif each.how == "rolled_back" and same in earlier:
+            del trail[earlier.index(same) :]
+        elif earlier[-1:] == [same]:
+            trail.pop()
+        trail.append(each)
+    return trail
 
 
 def shadow_records(deployment: Deployment) -> list[ShadowRecord]:
@@ -181,13 +196,16 @@ def _adopt(
     at = max(deployment.loop.wall(), adoptions(deployment)[-1].at + 0.001)
     adoption = Adoption(at, new.digest, new.version, by, how, note)
 
-    def work(tx: Transaction) -> None:
+    def work(tx: Transaction) -> Adoption | None:
         # `adopt` reads what is in force, so a change after the check below makes the commit start again.
         adopt(tx, new, adoption)
         if deployment.loop.rubric().digest != old.digest:
             raise UserError("someone changed the rubric meanwhile; look at it and try again")
         if lost:
             record(tx, at, by, "rubric.loss_accepted", new.version, confirmed_p1s_lost=lost)
+        return deployment.loop.rubrics.upgrade_in(tx, at) if how == "rolled_back" else None
 
-    transact(deployment.store, "rubric", work)
+    if upgrade := transact(deployment.store, "rubric", work):
+        log_adoption(upgrade)
+        return structs.replace(adoption, digest=upgrade.digest, version=upgrade.version)
     return adoption

@@ -1,6 +1,5 @@
 """Making the next version of a rubric from a patch, or by changing the mode of some rules."""
 
-import json
 from collections.abc import Iterable
 from typing import Any, Literal
 
@@ -17,7 +16,7 @@ def as_yaml(data: dict[str, Any]) -> str:
 
 def written_out(rubric: Rubric) -> str:
     """The whole rubric as one file that extends nothing."""
-    return as_yaml(json.loads(rubric.dump())["rubric"])
+    return as_yaml({"extends": []} | rubric.data)
 
 
 def without_examples(patch: str) -> str:

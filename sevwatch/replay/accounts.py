@@ -36,6 +36,8 @@ class Accounts:
     def __init__(self, on_unused: Callable[[Unused], object] | None = None) -> None:
         self.files: list[FileAccount] = []
         self.read = 0
+        self.fields: set[str] = set()
+        """The names of those that events carried."""
         self.unused: Counter[str] = Counter()
         self._first_rejected: list[tuple[int, Unused]] = []
         self._on_unused = on_unused

@@ -27,6 +27,8 @@ class Load:
     """The places of rows that were rejected or repeats, with the reason."""
     others: list[tuple[int, AgentAction | Erasure]] = field(default_factory=list)
     merges: list[tuple[str, str]] = field(default_factory=list)
+    fields: set[str] = field(default_factory=set)
+    """The names of those that events carried."""
     first_at: Instant = NEVER
     last_at: Instant = 0.0
     too_late: int = 0
@@ -78,6 +80,8 @@ class Loader:
                     load.too_late += 1
                     continue
                 times.append(fact.at)
+                if text is not None and text.fields:
+                    load.fields.update(text.fields)
                 if text is not None and whole_text:
                     room -= len(text.body or "") + len(text.reasoning or "")
                 elif text is not None:

@@ -11,6 +11,7 @@ from sevwatch.model.time import DAY, NEVER, rfc3339
 from sevwatch.replay.outcome import Outcome
 from sevwatch.reviews.figures import overrides, rule_mismatch_rate
 from sevwatch.reviews.metrics import five_metrics
+from sevwatch.rules.unseen import unseen_names
 
 BY_REVIEW = "(a reviewer said P1)"
 BY_CLOCK = "(a P1 missed its deadline)"
@@ -54,6 +55,7 @@ def notes(outcome: Outcome) -> list[str]:
         f"The field {name} was unreadable, and so unknown, on {n:,} of the tickets."
         for name, n in outcome.unreadable.most_common()
     ]
+    said += unseen_names(outcome.rubric, outcome.accounts.fields, "event")
     if outcome.too_late:
         said.append(f"Not applied, being dated after --until: {outcome.too_late:,} of the events.")
     return said

@@ -2,10 +2,13 @@
 
 import os
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from sevwatch.rules.document import Document, RubricError, read_document
+from sevwatch.rules.merging import Flat
+from sevwatch.rules.released import copied_from, with_named_wording, without_copies
 from sevwatch.rules.spec import KeyPath, suggestion
 
 SHIPPED = Path(__file__).with_name("shipped")
@@ -14,6 +17,15 @@ MAX_FILES = 50
 
 def shipped_rubrics() -> dict[str, Path]:
     return {path.stem: path for path in sorted(SHIPPED.glob("*.yaml"))}
+
+
+@cache
+def shipped_data(*names: str) -> Flat:
+    """Shipped rubrics, merged and not compiled. The result is shared: do not change it."""
+    layers = Layers()
+    for name in names:
+        layers.add_file(shipped_rubrics()[name])
+    return layers.merged()
 
 
 class Layers:
@@ -26,7 +38,10 @@ class Layers:
     def add_file(self, path: Path, extending: tuple[Path, ...] = ()) -> None:
         # Links are kept as given, so that watching `files` notices a link being pointed elsewhere.
         if path.resolve() not in {file.resolve() for file in self.files}:
-            self.add(read_document(path), path.parent, (*extending, path.resolve()))
+            document = read_document(path)
+            if not (extending or self.documents or path.resolve().is_relative_to(SHIPPED.resolve())):
+                _extend_by_default(document)
+            self.add(document, path.parent, (*extending, path.resolve()))
             self.files.append(path.absolute())
 
     def add(self, document: Document, folder: Path | None = None, extending: tuple[Path, ...] = ()) -> None:
@@ -49,7 +64,7 @@ class Layers:
             data.pop("version", None)
             own = document.data | ({"rules": _rules_by_id(document)} if "rules" in document.data else {})
             data = _overlay(data, own, ())
-        return data | {"rules": list(data.get("rules", {}).values())}
+        return with_named_wording(data | {"rules": list(data.get("rules", {}).values())})
 
     def error(self, path: KeyPath, problem: str) -> RubricError:
         """The error for a path into the merged data, placed in the last file that gives most of it."""
@@ -70,6 +85,19 @@ class Layers:
                 if own[:length] in document.lines:
                     return document.error(own[:length], problem)
         return self.documents[-1].error((), problem)
+
+
+def _extend_by_default(document: Document) -> None:
+    """For the file that a user gives. Files that it includes, and patches, extend only what they name."""
+    if document.data.get("extends") is not None:
+        return
+    # `rubric show` wrote format 1 out whole, and those copies would hide the shipped wording for good.
+    copied = copied_from(document.data) if "gravity" in document.data else None
+    if copied:
+        if "rules" in document.data:
+            _rules_by_id(document)
+        document.data = without_copies(document.data, copied)
+    document.data["extends"] = [copied or "default"]
 
 
 def _base(document: Document, name: object, folder: Path | None) -> Path:

@@ -40,6 +40,7 @@ class _Writer:
         self.namespace: dict[str, Any] = {
             "__builtins__": {},
             "type": type,
+            "str": str,
             "numbers": frozenset((float, int)),
             "nan": math.nan,
         }
@@ -63,10 +64,12 @@ class _Writer:
                 return f"{amount} {_ORDERS[order]} {self.constant(number)}"
             case Membership(name, values, negated):
                 use, value = self._uses[name], self._local(name, "fields.get({})")
-                listed = self.constant(frozenset(map(use.parse, values)) - {None})
+                items = self._local(name, "x.split() if type(x := fields.get({})) is str else (x,)")
+                single = frozenset(map(use.parse_one, values)) - {None}
+                absent = f"{self.constant(single.union(map(str, single)))}.isdisjoint({items})"
                 if negated:
-                    return f"({value} not in {listed} and type({value}) in {self.constant(use.types)})"
-                return f"{value} in {listed}"
+                    return f"({absent} and type({value}) in {self.constant(use.types)})"
+                return f"not {absent}"
 
     def _local(self, name: str, template: str) -> str:
         """A variable that is set once, before the first rule."""

@@ -7,7 +7,7 @@ from sevwatch.model.assessment import Risk
 from sevwatch.model.facts import Value
 from sevwatch.model.severity import Severity
 from sevwatch.rules.spec import FACTORS, Factor, Mistake, RiskSpec, suggestion
-from sevwatch.rules.values import FieldUse, canonical_name
+from sevwatch.rules.values import FieldUse, canonical_name, use_of
 
 
 def note_risk_fields(spec: RiskSpec, uses: dict[str, FieldUse]) -> None:
@@ -15,9 +15,9 @@ def note_risk_fields(spec: RiskSpec, uses: dict[str, FieldUse]) -> None:
     for name in FACTORS:
         factor: Factor = getattr(spec, name)
         for field, points in factor.fields.items():
-            uses.setdefault(canonical_name(field), FieldUse()).words.update(map(canonical_name, points))
+            use_of(field, uses).words.update(map(canonical_name, points))
         for field in factor.amounts:
-            uses.setdefault(canonical_name(field), FieldUse()).number = True
+            use_of(field, uses).number = True
 
 
 class RiskScorer:
@@ -40,7 +40,7 @@ class RiskScorer:
                 self._by_signal.setdefault(signal, []).append((index, points))
             for written, table in factor.fields.items():
                 field = canonical_name(written)
-                values = {uses[field].parse(word): points for word, points in table.items()}
+                values = {uses[field].parse_one(word): points for word, points in table.items()}
                 self._by_value.setdefault(field, []).append((index, values))
             for written, steps in factor.amounts.items():
                 highest_first = sorted(steps.items(), reverse=True)
@@ -56,8 +56,9 @@ class RiskScorer:
                     earning.add(signal)
         for field, value in fields.items():
             for index, values in self._by_value.get(field, ()):
-                if value in values:
-                    parts[index] = max(values[value], parts[index] or 0)
+                for item in value.split() if isinstance(value, str) else (value,):
+                    if item in values:
+                        parts[index] = max(values[item], parts[index] or 0)
             if not isinstance(value, str | bool):
                 for index, steps in self._by_amount.get(field, ()):
                     parts[index] = max(_step(steps, value), parts[index] or 0)

@@ -21,7 +21,7 @@ from sevwatch.rules.spec import Mistake, RubricSpec
 from sevwatch.rules.validation import validate
 from sevwatch.rules.values import canonical_name, parse_flag
 
-FORMAT = 1
+FORMAT = 2
 _REMEMBERED_ASSESSMENTS = 4096
 _TEXT_KEYS = ("signals", "words", "languages", "gravity")
 
@@ -42,7 +42,9 @@ def _scanner(vocabulary: _Vocabulary) -> Scanner:
 class Rubric:
     """Immutable. Get one from `load_rubric`, `parse_rubric`, `restore` or `patched`."""
 
-    def __init__(self, layers: Layers) -> None:
+    def __init__(self, layers: Layers, *, format: int = FORMAT) -> None:
+        self.format = format
+        """A version keeps the format it was stored in, and so does a patch on it, until it is upgraded."""
         self._data = layers.merged()
         try:
             self.spec = validate(self._data)
@@ -118,9 +120,18 @@ class Rubric:
             return self._nothing
         return self.assess(frozenset(reading.signals), frozenset(reading.weak), dict(reading.fields))
 
+    @property
+    def data(self) -> dict[str, Any]:
+        """The keys and values as written, with what it extends written out. Do not change it."""
+        return self._data
+
+    def with_data(self, data: dict[str, Any]) -> "Rubric":
+        """Another version, made of data that extends nothing."""
+        return Rubric(Layers([Document("the merged rubric", data)]))
+
     def dump(self) -> bytes:
         """The whole rubric, with what it extends written out, for `restore`."""
-        return json.dumps({"format": FORMAT, "rubric": self._data}, separators=(",", ":")).encode()
+        return json.dumps({"format": self.format, "rubric": self._data}, separators=(",", ":")).encode()
 
     @classmethod
     def restore(cls, dumped: bytes) -> "Rubric":
@@ -132,15 +143,15 @@ class Rubric:
         match stored:
             case {"format": int(found)} if found > FORMAT:
                 raise RubricError(name, None, f"format {found} is newer than this sevwatch reads; upgrade it")
-            case {"format": int(), "rubric": dict(data)}:
-                return cls(Layers([Document(name, data)]))
+            case {"format": int(found), "rubric": dict(data)}:
+                return cls(Layers([Document(name, data)]), format=found)
         raise RubricError(name, None, "it is damaged")
 
     def patched(self, text: str) -> "Rubric":
         """The rubric that a file with this text would be if it extended this one."""
         layers = Layers([Document(f"rubric {self.version}", self._data)])
         layers.add(parse_document(text, "the patch"))
-        return Rubric(layers)
+        return Rubric(layers, format=self.format)
 
     def _read_fields(self, fields: Mapping[str, Any]) -> tuple[set[str], dict[str, Value], set[str]]:
         """The signals that fields set, the values that rules read, and the names of unreadable ones."""

@@ -19,7 +19,7 @@ from sevwatch.rules.language import (
 from sevwatch.rules.matching import Matcher, compile_matcher
 from sevwatch.rules.risk import RiskScorer, note_risk_fields
 from sevwatch.rules.spec import Mistake, RubricSpec, RuleSpec
-from sevwatch.rules.values import FieldUse, canonical_name
+from sevwatch.rules.values import FieldUse, canonical_name, use_of
 
 _NEAR_MISS = 0.85
 
@@ -35,7 +35,7 @@ class RuleSet:
             if not name.isidentifier() or name != canonical_name(name) or name == SECOND_OPINION:
                 raise Mistake(("signals", name), "name a signal in lower case, like chargeback_threat")
         for field in spec.fields:
-            self.uses[canonical_name(field)] = FieldUse()
+            use_of(field, self.uses)
         note_risk_fields(spec.risk, self.uses)
         for index, rule in enumerate(spec.rules):
             if rule.mode != "off":
@@ -112,13 +112,14 @@ class RuleSet:
                     f"there is no signal {name!r}; did you mean {signal!r}? "
                     f"If it is a field of yours, add `fields: [{name}]` to the rubric"
                 )
-        use = self.uses.setdefault(name, FieldUse())
+        use = use_of(name, self.uses)
         if isinstance(leaf, Flag):
             use.flag = True
         elif isinstance(leaf, Comparison):
             use.number = True
         else:
-            use.number |= any(isinstance(value, float) for value in leaf.values)
+            use.numbers.update(value for value in leaf.values if isinstance(value, float))
+            use.number |= bool(use.numbers)
             use.words.update(canonical_name(value) for value in leaf.values if isinstance(value, str))
 
 

@@ -10,7 +10,9 @@ _NAMES = {"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "str
 def rubric_file_schema() -> dict[str, Any]:
     schema: dict[str, Any] = _as_yaml_types_it(RubricSpec.model_json_schema())
     schema["title"] = "Rubric"
-    schema["properties"]["extends"] = _NAMES | {"description": "Shipped rubrics or files to build on."}
+    schema["properties"]["extends"] = _NAMES | {
+        "description": "Shipped rubrics or files to build on. Without it, `default`; `[]` for none."
+    }
     schema["$defs"]["RuleSpec"]["required"] = ["id"]
     del schema["$defs"]["Calendar"]["required"]
     return schema

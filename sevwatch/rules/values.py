@@ -1,8 +1,9 @@
-"""Field values as people write them: amounts, yes and no, and words."""
+"""Field values as people write them: amounts, yes and no, words, and lists of them."""
 
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
@@ -16,6 +17,10 @@ _FLAGS = dict.fromkeys(("true", "yes", "y", "t", "on", "1", "1.0"), True) | dict
 )
 _SYNONYMS = {"true": "yes", "yes": "true", "false": "no", "no": "false"}
 _PLACEHOLDERS = frozenset(("", "?", "n/a", "#n/a", "na", "nan", "null", "undefined", "unknown", "tbd"))
+
+_BETWEEN_ITEMS = re.compile(r"[,;|\n]")
+_ROUND_ITEMS = "[]{}\"' \t\r"
+_TAG_FIELDS = frozenset(("tag", "tags", "labels", "flags", "keywords"))
 
 _CURRENCY = (
     r"(?:[a-z]{0,2}\$|[€£¥₹₩₪₺₽]|zł|kr\.?|dollars?|euros?"
@@ -89,9 +94,28 @@ class FieldUse:
     number: bool = False
     flag: bool = False
     words: set[str] = field(default_factory=set)
+    numbers: set[float] = field(default_factory=set)
+    """Those that `IN` or `=` names."""
+    name: str = ""
 
     def parse(self, raw: object) -> Value | None:
-        """The value to keep, or None where it is unreadable. A word the rubric never mentions is ""."""
+        """The value to keep, or None where it is unreadable.
+
+        Of a list, the items that the rubric mentions are kept, as one text with spaces between them.
+        """
+        if isinstance(raw, list | tuple):
+            return self._mentioned(raw) if self.words or self.numbers else None
+        whole = self.parse_one(raw)
+        if not (self.words and isinstance(raw, str)) or isinstance(whole, bool | float):
+            return whole
+        items = _BETWEEN_ITEMS.split(raw)
+        # Spaces part tags, but elsewhere "not verified" must not count as "verified".
+        if len(items) == 1 and not _TAG_FIELDS.isdisjoint(self.name.split("_")):
+            items = raw.split()
+        return self._mentioned([raw, *(item.strip(_ROUND_ITEMS) for item in items)]) or whole
+
+    def parse_one(self, raw: object) -> Value | None:
+        """A single value. A word the rubric never mentions is ""."""
         if self.number and (number := parse_number(raw)) is not None:
             return number
         if self.flag and (flag := parse_flag(raw)) is not None:
@@ -108,8 +132,28 @@ class FieldUse:
     @property
     def types(self) -> frozenset[type]:
         """The types of the values that count as known."""
-        read_as = {float: self.number, int: self.number, bool: self.flag, str: bool(self.words)}
+        read_as = {
+            float: self.number,
+            int: self.number,
+            bool: self.flag,
+            str: bool(self.words or self.numbers),
+        }
         return frozenset(kind for kind, used in read_as.items() if used)
+
+    def _mentioned(self, items: Sequence[object]) -> str | None:
+        if any(isinstance(item, dict | list) for item in items):
+            return None
+        # No word has a space or a point, so neither two items nor a word and a number can be confused.
+        values = {self.parse_one(item) for item in items}
+        return " ".join(
+            sorted(str(value) for value in values if value in self.words or value in self.numbers)
+        )
+
+
+def use_of(written: str, uses: dict[str, FieldUse]) -> FieldUse:
+    """A field's entry in `uses`, which is added if it is new."""
+    name = canonical_name(written)
+    return uses.setdefault(name, FieldUse(name=name))
 
 
 def _word(raw: object) -> str | None:

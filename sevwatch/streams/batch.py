@@ -17,6 +17,7 @@ from sevwatch.monitor.step import Difference, add_fact, step
 from sevwatch.reviews.audits import AuditPlan, draw
 from sevwatch.rules import Rubric
 from sevwatch.store.audit_log import record
+from sevwatch.store.fields import note_fields
 from sevwatch.store.findings import put_finding
 from sevwatch.store.outbox import News, Outbox
 from sevwatch.store.tables import ACTIONS, AUDIT_PLANS, DEAD_LETTERS, TEXTS, TICKETS, DeadLetter, text_key
@@ -41,6 +42,7 @@ class Batch:
         self._plans: dict[int, AuditPlan] = {}
         self._erased_customers: dict[str, Instant] = {}
         self._sweep: Sweep | None = None
+        self._fields: set[str] = set()
 
     def load(self, ticket_ids: Iterable[str]) -> None:
         """Read tickets, and all that merges link them to, in as few calls as possible."""
@@ -73,6 +75,7 @@ class Batch:
         self.added.append((ticket.id, fact))
         if text is not None:
             self._keep(ticket, fact, text)
+            self._fields.update(text.fields or ())
         if type(fact) is Merged and fact.into != ticket.id:
             into = self.ticket(fact.into)
             ticket.links = sorted({*ticket.links, into.id})
@@ -140,6 +143,7 @@ class Batch:
             for difference in step(family, self._rubrics, self.now, self._draw):
                 self._write(difference, fresh)
         self._tally_calls()
+        note_fields(self.tx, self._fields, self._rubric.ruleset.uses)
         if self._sweep:
             SWEEPS.put(self.tx, self._sweep, self.wall)
         if self.news.findings or self.news.dead_letters:

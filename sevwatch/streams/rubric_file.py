@@ -2,14 +2,11 @@
 
 from pathlib import Path
 
-import structlog
-
 from sevwatch.failures import Failure, decide, escalation
 from sevwatch.rules import RubricError, load_rubric
 from sevwatch.store.escalations import Escalations
+from sevwatch.store.rubrics import log_adoption
 from sevwatch.streams.loop import Loop
-
-log = structlog.get_logger()
 
 _Stamp = tuple[int, int, int] | None
 
@@ -24,8 +21,8 @@ class RubricFile:
     def adopt(self) -> None:
         before = self._stamps()
         rubric = load_rubric(self._source)
-        if self._loop.rubrics.adopt_file(rubric, self._source, self._loop.wall()):
-            log.info("rubric in force", version=rubric.version, digest=rubric.digest)
+        if adoption := self._loop.rubrics.adopt_file(rubric, self._source, self._loop.wall()):
+            log_adoption(adoption)
         self._read = {path: before.get(path) or _stamp(path) for path in rubric.files} | before
 
     def reload(self) -> None:

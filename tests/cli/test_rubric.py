@@ -32,6 +32,11 @@ def test_rules_without_examples_and_the_fields_read_are_named(rubric):
     assert run("rubric", "test", "--rubric", rubric).stdout.splitlines() == [
         "No examples: odd, big, trial, idea",
         "Fields it reads: customer_impact, issue_type, order_value",
+        *(
+            f"The name {name}, in the rule {rule}, is neither a signal nor a field that any example"
+            " has carried. Check its spelling."
+            for name, rule in (("order_value", "big"), ("issue_type", "idea"))
+        ),
         "Rubric small-1: 5 rules, 2 of 2 examples pass.",
     ]
 

@@ -3,7 +3,7 @@ import pytest
 from sevwatch.errors import UserError
 from sevwatch.improving.rubric_changes import adoptions, put_in_force, recheck, roll_back, shadow_records
 from sevwatch.refinement import patches
-from sevwatch.rules import parse_rubric
+from sevwatch.rules import load_rubric
 from tests.support.timeline import TAKEOVER
 
 PARROT = "My parrot ordered nine pianos."
@@ -120,4 +120,5 @@ def test_a_version_needs_a_person_a_name_of_its_own_and_the_rubric_it_was_made_f
 def test_the_rubric_in_force_can_be_written_out_as_a_file(timeline):
     shadow(timeline)
     rubric = timeline.deployment.loop.rubric()
-    assert parse_rubric(patches.written_out(rubric)).digest == rubric.digest
+    (file := timeline.folder / "shown.yaml").write_text(patches.written_out(rubric))
+    assert load_rubric(file).digest == rubric.digest

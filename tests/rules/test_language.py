@@ -43,7 +43,7 @@ def test_a_condition_means_what_it_says(condition, fields, expected):
     assert holds(condition, **fields) is expected
 
 
-@pytest.mark.parametrize("value", [None, "", "n/a", float("nan"), {"amount": 5}, [5]])
+@pytest.mark.parametrize("value", [None, "", "n/a", float("nan"), {"amount": 5}, [[5]]])
 @pytest.mark.parametrize("condition", ["x", "x > 5", "x <= 5", "x = 5", "x != 5", "x = a", "x NOT IN (a, b)"])
 def test_an_unknown_field_makes_neither_a_test_nor_its_opposite_true(condition, value):
     assert not holds(condition, x=value)

@@ -3,6 +3,7 @@ import pytest
 from sevwatch.rules import Rubric, RubricError, load_rubric, parse_rubric
 
 BASE = """\
+extends: []
 version: 1.10
 signals:
   chargeback_threat: {phrases: [chargeback]}
@@ -47,6 +48,26 @@ def test_a_base_reached_twice_does_not_undo_an_override(write):
     write("b.yaml", "extends: [base.yaml]")
 
     assert load_rubric(write("c.yaml", "extends: [a.yaml, b.yaml]")).rules["big"].mode == "review"
+
+
+@pytest.mark.parametrize("start", ["", "extends:\n", "extends: null\n"])
+def test_a_file_that_names_no_base_extends_the_default(write, start):
+    rubric = load_rubric(write("own.yaml", start + "rules: [{id: own, rule: IF vip THEN P2}]"))
+
+    assert list(rubric.rules) == [*load_rubric().rules, "own"]
+
+
+def test_an_empty_extends_an_included_file_a_patch_and_a_stored_version_stand_alone(write):
+    text = "rules: [{id: own, rule: IF vip THEN P2}]"
+    part, alone = write("part.yaml", text), write("alone.yaml", "extends: []")
+    rubrics = [
+        load_rubric(write("whole.yaml", "extends: [part.yaml]")),
+        load_rubric(alone, part),
+        load_rubric(alone).patched(text),
+        Rubric.restore(parse_rubric(text).dump()),
+    ]
+
+    assert [list(rubric.rules) for rubric in rubrics] == [["own"]] * 4
 
 
 def test_null_removes_what_is_inherited_but_a_blank_key_does_not():
@@ -95,7 +116,7 @@ def test_a_dump_restores_without_the_files(write):
     assert (restored.policy, restored.rules) == (rubric.policy, rubric.rules)
 
 
-@pytest.mark.parametrize(("dumped", "problem"), [(b'{"format": 2}', "newer"), (b"\xff", "damaged")])
+@pytest.mark.parametrize(("dumped", "problem"), [(b'{"format": 3}', "newer"), (b"\xff", "damaged")])
 def test_a_dump_that_cannot_be_understood_is_refused(dumped, problem):
     with pytest.raises(RubricError, match=problem):
         Rubric.restore(dumped)

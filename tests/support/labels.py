@@ -10,6 +10,7 @@ from sevwatch.cli import build
 from sevwatch.rules.labelled import LabelledTicket, Message
 
 RUBRIC = """
+extends: []
 version: small-1
 signals:
   breach: {phrases: [hacked]}

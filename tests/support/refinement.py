@@ -17,6 +17,7 @@ from sevwatch.rules import parse_rubric
 AGENT = "triage-bot"
 START = 1_772_409_600
 RUBRIC_TEXT = """
+extends: []
 version: small
 signals:
   breach: {phrases: [security breach]}

@@ -13,6 +13,8 @@ from sevwatch.refinement import patches
 from sevwatch.refinement.backtest import Backtest, backtest
 from sevwatch.refinement.suggestions import Suggestions, patch_of, suggest
 from sevwatch.rules import Rubric
+from sevwatch.rules.unseen import unseen_names
+from sevwatch.store.fields import fields_seen
 from sevwatch.store.rubrics import Adoption
 from sevwatch.web.access import Caller, Expert, Owner, Viewer
 from sevwatch.web.console.inputs import posted
@@ -72,8 +74,11 @@ def suggestions_page(request: Request, deployment: Deployed, caller: Expert, loo
 
 @pages.get("/rubric")
 def versions_page(request: Request, deployment: Deployed, caller: Viewer) -> Response:
-    rules = list(deployment.loop.rubric().rules.values())
-    return page(request, caller, "refinement/rubric.html", rules=rules, **_versions(deployment))
+    rubric = deployment.loop.rubric()
+    rules, unseen = list(rubric.rules.values()), unseen_names(rubric, fields_seen(deployment.store), "event")
+    return page(
+        request, caller, "refinement/rubric.html", rules=rules, unseen=unseen, **_versions(deployment)
+    )
 
 
 @pages.get("/rubric/backtest")
