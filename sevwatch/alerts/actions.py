@@ -5,7 +5,7 @@ import os
 
 from msgspec import structs
 
-from sevwatch.alerts import incidents, tables
+from sevwatch.alerts import incidents, ringing, tables
 from sevwatch.alerts.incidents import Incident, incident_key, note
 from sevwatch.alerts.routing import Routing
 from sevwatch.alerts.settings import AlertSettings
@@ -15,18 +15,38 @@ from sevwatch.model.time import Instant
 from sevwatch.store.audit_log import record
 from sevwatch.store.transaction import Transaction
 
+RANG_SINCE = "it has rung since for something new. Look at it again, and acknowledge that."
 _MOST_SILENCES = 200
 _MOST_RETRIED = 1000
 _LONGEST_MESSAGE = 20_000
 
 
-def acknowledge(tx: Transaction, key: str, by: str, now: Instant) -> Incident | None:
-    """Stop further notifications until it is resolved. None if there is no such incident."""
+def acknowledge(
+    tx: Transaction, key: str, by: str, now: Instant, up_to: int | None = None
+) -> Incident | None:
+    """Stop notifications about the tickets that this person saw. None if there is no such incident.
+
+    `up_to` is the incident's count of arrivals in the message or page that they acted on. The incident
+    stays open if it has rung since for later tickets.
+    """
     incident = tx.get(tables.INCIDENTS, key)
-    if incident and incidents.acknowledge(incident, by, now):
+    if incident and ringing.acknowledge(incident, by, _sent(tx, incident) if up_to is None else up_to, now):
         tables.put_incident(tx, incident, now)
         record(tx, now, by, "incident.acknowledged", key)
+        if incident.bell.arrivals > incident.bell.covered:
+            tables.LOOK_AGAIN.put(tx, key, now)
     return incident
+
+
+def _sent(tx: Transaction, incident: Incident) -> int:
+    """The most arrivals that any message has shown. With no message, the person saw a list of all."""
+    keys = [
+        tables.delivery_key(incident.key, name)
+        for name, wanted in incident.audience.items()
+        if wanted.live and wanted.arrivals >= incident.bell.rung
+    ]
+    sent = [each.told or each.claim for each in tables.DELIVERIES.get_many(tx.store, keys).values()]
+    return max((claim.wanted.arrivals for claim in sent if claim), default=incident.bell.arrivals)
 
 
 def remark(tx: Transaction, key: str, text: str, now: Instant) -> None:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from sevwatch.alerts.groups import some
 from sevwatch.alerts.incidents import Incident, IncidentKind, Status, Wanted, leading
 from sevwatch.inert import one_line
+from sevwatch.model.assessment import Rule
 from sevwatch.model.facts import Text
 from sevwatch.model.findings import Finding, Kind, Lane, TextKey, quote
 from sevwatch.model.masking import masked
@@ -20,6 +21,7 @@ from sevwatch.monitor.story import Story
 from sevwatch.settings import Settings
 
 _LINK = re.compile(r"https?://[A-Za-z0-9][!#-;=?-\[\]_a-z~]{0,1500}")
+_LONGEST_RUNBOOKS = 1500
 _TITLES: Mapping[Kind, str] = {
     "low_confidence": "the agent is unsure",
     "invalid_classification": "the agent's answer is unusable",
@@ -29,6 +31,7 @@ _TITLES: Mapping[Kind, str] = {
 _NEXT: Mapping[Kind, str] = {
     "critical_underclassified": "Escalate it as {expected} now, or dismiss the finding if it is wrong.",
     "underclassified": "Raise the ticket to {expected}, or dismiss the finding if it is wrong.",
+    "suspected_underclassified": "Read the ticket. Escalate it if it is {expected}, or dismiss the finding.",
     "low_confidence": "Review the ticket. It needs two reviewers.",
     "invalid_classification": "Give the ticket a severity by hand, and check the agent's output.",
     "unclassified": "Give the ticket a severity by hand, and check that the agent is running.",
@@ -80,13 +83,27 @@ class Alert(Struct, omit_defaults=True):
     tickets: tuple[str, ...] = ()
     """The first of a group's open tickets."""
     synthetic: bool = False
+    overdue: bool = False
+    runbook: str | None = None
+    arrivals: int = 0
+    """An acknowledgement made on this alert covers the incident's arrivals up to this number."""
+    ring: int = 1
+    """Rises each time that a page which is open at a destination must wake someone again."""
+
+    @property
+    def runbook_url(self) -> str | None:
+        """The first link in the runbook line."""
+        found = re.search(r"https?://\S*[^\s.,;)]", self.runbook or "")
+        return _link(found[0]) if found else None
 
     @property
     def deadline(self) -> str | None:
         if self.minutes_left is None:
             return None
-        span = spell_duration(self.minutes_left * MINUTE) if self.minutes_left else "under a minute"
-        return f"overdue by {span}" if self.minutes_left < 0 else f"{span} left"
+        if self.minutes_left == 0:
+            return "just overdue" if self.overdue else "under a minute left"
+        span = spell_duration(abs(self.minutes_left) * MINUTE)
+        return f"overdue by {span}" if self.overdue else f"{span} left"
 
 
 class Context(NamedTuple):
@@ -97,6 +114,9 @@ class Context(NamedTuple):
     opening: Iterable[Text] = ()
     texts: Mapping[TextKey, Text] = {}
     members: tuple[str, ...] = ()
+    new_members: int = 0
+    """How many of a group's open tickets came after the ring or acknowledgement before this one."""
+    rules: Mapping[str, Rule] = {}
 
 
 def compose(incident: Incident, wanted: Wanted, context: Context, settings: Settings, now: Instant) -> Alert:
@@ -115,6 +135,7 @@ def compose(incident: Incident, wanted: Wanted, context: Context, settings: Sett
             f"This has not reached {name}. Nobody there has been told." for name in incident.undelivered
         ),
         remark=incident.remarks[-1][1] if incident.remarks else None,
+        arrivals=incident.bell.arrivals,
     )
     page = "incidents"
     if incident.members:
@@ -126,8 +147,13 @@ def compose(incident: Incident, wanted: Wanted, context: Context, settings: Sett
         _about_ticket(alert, incident, incident.ticket_id, context, settings, now)
     if settings.public_url:
         alert.console_url = _link(f"{settings.public_url.rstrip('/')}/{page}")
+    # The rule behind a missed deadline or a warning is named by the finding that set the clock.
+    named = (*alert.rules, *(rule for finding in incident.open_findings for rule in finding.rules))
+    runbooks = (context.rules[rule].runbook for rule in named if rule in context.rules)
+    alert.runbook = one_line(" | ".join(dict.fromkeys(filter(None, runbooks))), _LONGEST_RUNBOOKS) or None
     if not wanted.live:
-        alert.next_action = alert.due_at = alert.minutes_left = None
+        alert.next_action = alert.runbook = alert.due_at = alert.minutes_left = None
+        alert.overdue = False
     alert.title = one_line(f"[test] {alert.title}" if alert.synthetic else alert.title)
     return alert
 
@@ -142,6 +168,8 @@ def _about_group(alert: Alert, incident: Incident, context: Context) -> None:
         alert.title = f"Backlog: {some(sum(members.findings.values()), 'finding')} came in late"
     counts = ", ".join(f"{n:,} {kind}" for kind, n in sorted(members.findings.items()))
     alert.notes += (f"Findings: {counts}.",)
+    if context.new_members:
+        alert.notes += (f"New since it last rang, and listed first: {some(context.new_members, 'ticket')}.",)
     alert.open_tickets, alert.tickets, alert.next_action = members.open, context.members, _NEXT_FOR_GROUP
 
 
@@ -169,7 +197,8 @@ def _about_findings(alert: Alert, incident: Incident, first: Finding) -> None:
         what = f"{first.expected} not escalated {'in time' if first.kind == 'sla_missed' else 'yet'}"
     else:
         filed = f"filed {first.assigned}" if first.assigned else "has no severity"
-        what = _TITLES.get(first.kind) or f"{filed}, needs {first.expected}"
+        needs = "may need" if first.kind == "suspected_underclassified" else "needs"
+        what = _TITLES.get(first.kind) or f"{filed}, {needs} {first.expected}"
         if kinds & {"sla_warning", "sla_missed"}:
             what += ", deadline missed" if "sla_missed" in kinds else ", still not escalated"
     alert.title = f"Ticket {one_line(first.ticket_id, 80)}: {what}"
@@ -194,7 +223,14 @@ def _about_ticket(
             (f"Merged into {story.ticket_id}. Escalate that one.",) if incident.open_findings else ()
         )
     if story and story.tracked and story.clock.met_at == NEVER and story.clock.due != NEVER:
-        alert.due_at, alert.minutes_left = story.clock.due, math.floor((story.clock.due - now) / MINUTE + 0.5)
+        alert.due_at = due = story.clock.due
+        # The sender's clock may be behind that of the worker which found the deadline missed.
+        missed = any(f.kind == "sla_missed" and f.due_at == due for f in incident.open_findings)
+        alert.overdue = missed or due < now
+        left = min(due - now, 0.0) if alert.overdue else due - now
+        alert.minutes_left = math.floor(left / MINUTE + 0.5)
+    if merged := sorted(incident.bell.heard.keys() - {ticket_id, ""}):
+        alert.notes += (f"Merged into this ticket: {one_line(', '.join(merged))}.",)
     if alert.status == "resolved":
         alert.notes = (_why_resolved(incident, story), *alert.notes)
 

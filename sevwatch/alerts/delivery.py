@@ -6,6 +6,8 @@ overtake each other, and what is resolved before it was sent is never sent.
 - A send is claimed in the store first. A claim that runs out was a send with an unknown outcome.
 - Such a send may still land, even after a later one. Where repeats are harmless, the later state is
   therefore repeated a few times: a trigger that lands after its resolve is resolved again.
+- A pager stays quiet about a key that it knows, so each ring has its own. Earlier rings stay open until
+  they are acknowledged or resolved with the incident: ending one would restart the pager's escalation.
 """
 
 from typing import Literal, NamedTuple
@@ -47,6 +49,10 @@ class Traits(NamedTuple):
     """Saying the same again disturbs nobody."""
     forgets_after: float | None = None
     """An open alert must be repeated this often."""
+    resolves_again: tuple[float, ...] = ()
+    """It may miss a resolve, which is therefore repeated after these many seconds."""
+    pager: bool = False
+    """It rings once for each key, and keeps each open until told otherwise."""
 
 
 class Attempt(Struct, frozen=True):
@@ -63,6 +69,7 @@ class Claim(Struct, frozen=True):
     wanted: Wanted
     revision: int
     remarked_at: Instant
+    earlier_ring: int | None = None
 
 
 class Delivery(Struct, omit_defaults=True):
@@ -88,15 +95,25 @@ class Delivery(Struct, omit_defaults=True):
     abandoned: int | None = None
     """The revision of the incident that is no longer tried."""
     attempts: tuple[Attempt, ...] = ()
+    ring: int = 1
+    ring_since: Instant | None = None
+    """The `since` of what was last sent, or tried, under this ring."""
+    earlier_rings: dict[int, Status] = {}
+    """Those that a pager may still have open, with the status that each was last given."""
 
     @property
     def shown(self) -> bool:
         return self.told is not None and self.told.wanted.live
 
+    def shows(self, wanted: Wanted) -> bool:
+        """Whether it is open there and, for a page, has rung for this call."""
+        return self.told is not None and self.shown and not _rings(wanted, self.told.wanted.since)
+
 
 class Next(NamedTuple):
     action: Action
     due: Instant
+    earlier_ring: int | None = None
 
 
 def next_send(delivery: Delivery, incident: Incident, traits: Traits) -> Next | None:
@@ -104,12 +121,16 @@ def next_send(delivery: Delivery, incident: Incident, traits: Traits) -> Next | 
     wanted = incident.audience.get(delivery.destination)
     if wanted is None or delivery.abandoned == incident.revision:
         return None
-    options = [_change(delivery, incident, wanted, traits), _repeat(delivery, wanted, traits)]
+    options = [
+        _change(delivery, incident, wanted, traits),
+        _earlier_ring(delivery, wanted),
+        _repeat(delivery, wanted, traits),
+    ]
     found = min(filter(None, options), key=lambda option: option.due, default=None)
     if found is None and delivery.claim:
         found = Next("repeat", 0.0)
     earliest = max(delivery.not_before, delivery.claim.until if delivery.claim else 0.0)
-    return found and Next(found.action, max(found.due, earliest))
+    return found and found._replace(due=max(found.due, earliest))
 
 
 def _change(delivery: Delivery, incident: Incident, wanted: Wanted, traits: Traits) -> Next | None:
@@ -125,6 +146,8 @@ def _change(delivery: Delivery, incident: Incident, wanted: Wanted, traits: Trai
         return None
     if not wanted.live:
         return Next("resolve", 0.0)
+    if not delivery.shows(wanted):
+        return Next("trigger" if traits.pager else "update", 0.0)
     if wanted.status != told.wanted.status:
         return Next("acknowledge" if wanted.status == "acknowledged" else "update", 0.0)
     if wanted.status == "open" and wanted.lane != told.wanted.lane:
@@ -137,6 +160,19 @@ def _change(delivery: Delivery, incident: Incident, wanted: Wanted, traits: Trai
     if traits.edits and incident.revision != told.revision and not options:
         options.append(Next("edit", delivery.told_at + _FIRST_GAP if incident.members else 0.0))
     return min(options, key=lambda option: option.due, default=None)
+
+
+def _rings(wanted: Wanted, since: Instant) -> bool:
+    return wanted.status == "open" and wanted.lane == "page" and wanted.since != since
+
+
+def _earlier_ring(delivery: Delivery, wanted: Wanted) -> Next | None:
+    behind = [ring for ring, status in delivery.earlier_rings.items() if status != wanted.status]
+    if not behind or wanted.status == "open":
+        return None
+    # A trigger that got no answer may still land, and must not land last.
+    due = delivery.doubts.get("open", -MINUTE) + MINUTE
+    return Next("acknowledge" if wanted.live else "resolve", due, behind[0])
 
 
 def _repeat(delivery: Delivery, wanted: Wanted, traits: Traits) -> Next | None:
@@ -158,6 +194,19 @@ def remarked_at(incident: Incident) -> Instant:
     return incident.remarks[-1][0] if incident.remarks else 0.0
 
 
+def take(delivery: Delivery, claim: Claim, traits: Traits) -> None:
+    """Claim a send. The ring is chosen in the same commit, so a retry uses the same key."""
+    delivery.claim, told = claim, delivery.told
+    if claim.wanted.status != "open":
+        return
+    since = delivery.ring_since or (told and told.wanted.since)
+    if since and _rings(claim.wanted, since) and (delivery.shown or delivery.unsure):
+        if traits.pager:
+            delivery.earlier_rings[delivery.ring] = "open"
+        delivery.ring += 1
+    delivery.ring_since = claim.wanted.since
+
+
 def lapse(delivery: Delivery, now: Instant) -> bool:
     """Drop a claim that has run out. True if there was one."""
     claim = delivery.claim
@@ -175,12 +224,19 @@ def doubt(delivery: Delivery, claim: Claim, now: Instant) -> None:
 
 def succeed(delivery: Delivery, claim: Claim, now: Instant, result: Result, traits: Traits) -> None:
     status = claim.wanted.status
+    if claim.earlier_ring is not None:
+        delivery.earlier_rings[claim.earlier_ring] = status
+        delivery.earlier_rings = {n: told for n, told in delivery.earlier_rings.items() if told != "resolved"}
+        delivery.claim = None
+        recover(delivery)
+        return
     delivery.doubts = {each: at for each, at in delivery.doubts.items() if now - at < _DOUBT_LASTS}
     if claim.action == "repeat" and not delivery.unsure:
         delivery.echoes = tuple(at for at in delivery.echoes if at > now)
     else:
         may_be_undone = traits.repeats and any(each != status for each in delivery.doubts)
-        delivery.echoes = tuple(now + gap for gap in _ECHOES) if may_be_undone else ()
+        gaps = _ECHOES if may_be_undone else traits.resolves_again if status == "resolved" else ()
+        delivery.echoes = tuple(now + gap for gap in gaps)
     if claim.action != "repeat" or delivery.failing_since or not delivery.shown:
         _log(delivery, Attempt(now, claim.action, result))
     delivery.updates = (

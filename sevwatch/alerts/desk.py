@@ -1,11 +1,12 @@
 """One transaction's work on incidents: bring them into line with the findings as they are stored now."""
 
+import math
 from collections.abc import Iterable
 from functools import cached_property
 
 import msgspec
 
-from sevwatch.alerts import groups, tables
+from sevwatch.alerts import groups, ringing, tables
 from sevwatch.alerts.groups import Backlog, Rate
 from sevwatch.alerts.incidents import (
     Call,
@@ -21,23 +22,32 @@ from sevwatch.alerts.routing import Routing
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.silences import Silence, silenced_until
 from sevwatch.model.findings import Finding, Lane
+from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import HOUR, Instant
+from sevwatch.monitor.judging import family_of
+from sevwatch.rules import Rubric
 from sevwatch.store.tables import FINDINGS, ONLY, TICKETS
 from sevwatch.store.transaction import Transaction
 
 _LOOK_AT_LEAST_EVERY = 6 * HOUR
 """Retention deletes findings without a word, and their incidents must still end."""
 
+_LANES: tuple[Lane, ...] = ("page", "notify")
 _encode = msgspec.msgpack.Encoder().encode
 
 
 class Desk:
-    def __init__(self, tx: Transaction, settings: AlertSettings, routing: Routing, now: Instant) -> None:
+    def __init__(
+        self, tx: Transaction, settings: AlertSettings, routing: Routing, rubric: Rubric, now: Instant
+    ) -> None:
         self.tx, self.now = tx, now
-        self._settings, self._routing = settings, routing
+        self._settings, self._routing, self._rubric = settings, routing, rubric
         self._loaded: dict[str, tuple[Incident, bytes]] = {}
         self._rates: dict[str, Rate] = {}
         self._backlog: Backlog | None = None
+        self._arrivals: dict[str, dict[str, int | None]] = {}
+        """This transaction's changes to the indexes of arrivals, which a scan does not show yet."""
+        self._rings_at: dict[str, Instant] = {}
 
     def follow(self, blanks: Iterable[Incident], *, release: Backlog | None = None) -> None:
         """Update these incidents; a blank one stands in for any not stored yet. Backlogs end by `release`."""
@@ -61,12 +71,14 @@ class Desk:
         # The tickets that have waited longest are the ones told alone.
         found.sort(key=lambda pair: (min((f.at for f in pair[1]), default=0.0), pair[0].key))
         for incident, findings in found:
-            self._follow(incident, findings, release)
+            self._follow(incident, findings, tickets.get(incident.ticket_id or ""), release)
 
     def load(self, blank: Incident) -> Incident:
         if blank.key not in self._loaded:
             stored = self.tx.get(tables.INCIDENTS, blank.key)
             self._loaded[blank.key] = (stored or blank, _encode(stored))
+            if stored and stored.members and (lane := ringing.lane_told_without_a_bell(stored)):
+                stored.bell.lane, stored.bell.rang_at = lane, stored.opened_at
         return self._loaded[blank.key][0]
 
     def finish(self) -> None:
@@ -92,8 +104,16 @@ class Desk:
     def _rebuilt_at(self) -> Instant:
         return tables.REBUILT.get(self.tx.store, ONLY) or 0.0
 
-    def _follow(self, incident: Incident, findings: list[Finding], release: Backlog | None) -> None:
+    def _follow(
+        self, incident: Incident, findings: list[Finding], ticket: Ticket | None, release: Backlog | None
+    ) -> None:
+        if lane := ringing.lane_told_without_a_bell(incident):
+            self._adopt(incident, lane, ticket)
+        paged = _paging(incident)
         new = take_findings(incident, findings, self.now)
+        ringing.settle(incident)
+        if paged and not paged & _paging(incident):
+            ringing.end_page(incident.bell)
         ends = {finding.id: silenced_until(finding, self._silences) for finding in incident.open_findings}
         incident.silenced_until = min(filter(None, ends.values()), default=None)
         audible = [finding for finding in incident.open_findings if not ends[finding.id]]
@@ -107,17 +127,60 @@ class Desk:
         if incident.held or was_held:
             rank = float(incident.lane != "page") if incident.held else None
             self.tx.rank(tables.HELD, incident.key, rank)
+        lane = most_urgent([finding.lane for finding in audible]) if audible else None
+        group = self._group(incident.group) if incident.group else None
+        acknowledged = "acknowledged" in (incident.status, group and group.status)
+        tickets = self._tickets_in(audible, ticket)
+        arrived = ringing.hear(incident.bell, lane, tickets, acknowledged=acknowledged)
         own = calls
         if incident.group or incident.held:
             own = {name: call for name, call in calls.items() if _shows(incident, name, call.lane)}
-        if incident.group:
-            group = self._group(incident.group)
+        if group:
             groups.count(group, new if incident.group == was_in else ())
             asks = [(call.lane, name) for name, call in calls.items() if name not in own]
-            self._ask(group, incident, asks)
-        self._address(incident, own)
+            if lane and (arrived or incident.group != was_in):
+                incident.bell.in_group = group.bell.arrivals = group.bell.arrivals + 1
+            self._ask(group, incident, asks, lane)
+        uncovered = incident.bell.arrivals > incident.bell.covered
+        self._address(incident, own, anew=lane is not None and uncovered and self._ring(incident, lane))
         if incident.status == "resolved" and self._rebuilt_at:
             self._resolve_forgotten(incident)
+
+    def _tickets_in(self, findings: list[Finding], ticket: Ticket | None) -> set[str]:
+        """The tickets that an incident's findings call for attention to. A trend counts as one."""
+        if ticket is None:
+            return {""}
+        family = family_of(ticket, lambda each: TICKETS.get(self.tx.store, each) or Ticket(each))
+        return {ticket.id} | ringing.merged_in(findings, family, self._rubric)
+
+    def _adopt(self, incident: Incident, lane: Lane, ticket: Ticket | None) -> None:
+        """Count it as rung, unless it was folded into a group that had been acknowledged already."""
+        if incident.group and (group := self._group(incident.group)).status == "acknowledged":
+            keys = [tables.delivery_key(group.key, name) for name in group.audience]
+            deliveries = tables.DELIVERIES.get_many(self.tx.store, keys).values()
+            sent = [each for delivery in deliveries for each in delivery.attempts]
+            if incident.opened_at > max((a.at for a in sent if a.action == "acknowledge"), default=math.inf):
+                return
+        incident.bell.lane, incident.bell.rang_at = lane, incident.opened_at
+        incident.bell.heard = dict.fromkeys(self._tickets_in(incident.open_findings, ticket), lane)
+
+    def _ring(self, incident: Incident, lane: Lane) -> bool:
+        """Ring for arrivals that nothing covers, or else come back when that is due."""
+        due = ringing.ring_due(incident, lane)
+        if due is not None and due <= self.now:
+            ringing.ring(incident, lane, self.now)
+            return True
+        if due is not None:
+            self._rings_at[incident.key] = due
+        return False
+
+    def _has_uncovered(self, group: Incident) -> bool:
+        index, covered = tables.arrivals_index(group.key, group.lane), group.bell.covered
+        if group.bell.arrivals == covered:
+            return False
+        changed = self._arrivals.get(index, {})
+        stored = dict(self.tx.store.scan(index, covered + 1, math.inf, len(changed) + 1))
+        return any((number or 0) > covered for number in (stored | changed).values())
 
     def _resolve_forgotten(self, incident: Incident) -> None:
         """A page from before a rebuild may be open with no record of it. A needless resolve is ignored."""
@@ -151,7 +214,7 @@ class Desk:
         """Decide whether a ticket is told alone, in a group, or once the backlog is in."""
         settings, causes = self._settings, groups.causes_of(audible)
         if incident.group:
-            self._ask(self._group(incident.group), incident, None)
+            self._ask(self._group(incident.group), incident, None, None)
             incident.group = None
         if release:
             summary = self._group(release.key)
@@ -193,21 +256,29 @@ class Desk:
             Incident(key, "backlog" if key.startswith("sevwatch:backlog") else "storm", self.now)
         )
 
-    def _ask(self, group: Incident, member: Incident, asks: list[tuple[Lane, str]] | None) -> None:
-        """With None the member leaves."""
+    def _ask(
+        self, group: Incident, member: Incident, asks: list[tuple[Lane, str]] | None, calling: Lane | None
+    ) -> None:
+        """With no `asks` the member leaves. `calling` is its lane, unless it is silenced or over."""
         is_open = asks is not None and member.status != "resolved"
         groups.ask(group, member, [(member.lane, ""), *(asks or ())] if is_open else ())
         self.tx.rank(tables.members_index(group.key), member.key, member.opened_at if is_open else None)
+        for lane in _LANES:
+            index = tables.arrivals_index(group.key, lane)
+            number = member.bell.in_group if lane == calling else None
+            self._arrivals.setdefault(index, {})[member.key] = number
+            self.tx.rank(index, member.key, number)
 
     def _speak_for_members(self, group: Incident) -> None:
         calls, members = groups.restate(group, self.now), group.members
+        ringing.settle(group)
         if group.held or members is None:
             return
-        self._address(group, calls)
+        self._address(group, calls, anew=self._has_uncovered(group) and self._ring(group, group.lane))
         if group.kind == "backlog" and members.tickets - members.surfaced > self._settings.storm_after:
             note(group, self._routing.readers(), groups.news_of(members))
 
-    def _address(self, incident: Incident, calls: dict[str, Call]) -> None:
+    def _address(self, incident: Incident, calls: dict[str, Call], *, anew: bool) -> None:
         waiting = {
             tables.delivery_key(incident.key, name): (name, wanted)
             for name, wanted in incident.audience.items()
@@ -218,10 +289,10 @@ class Desk:
         for key, (name, wanted) in waiting.items():
             delivery = stored.get(key)
             late = wanted.lane == "page" and self.now >= wanted.since + self._settings.alert_fallback_after
-            if not (delivery and delivery.shown) and (late or (delivery and delivery.rounds)):
+            if not (delivery and delivery.shows(wanted)) and (late or (delivery and delivery.rounds)):
                 undelivered.append(name)
         incident.undelivered = tuple(undelivered)
-        address(incident, self._routing.with_fallbacks(calls, undelivered), self.now)
+        address(incident, self._routing.with_fallbacks(calls, undelivered), self.now, anew=anew)
 
     def _next_look(self, incident: Incident) -> Instant | None:
         if incident.status == "resolved":
@@ -229,7 +300,12 @@ class Desk:
         wait = self._settings.alert_fallback_after
         times = [self.now + (wait if incident.undelivered else _LOOK_AT_LEAST_EVERY), incident.silenced_until]
         times += (w.since + wait for w in incident.audience.values() if w.lane == "page" and w.live)
+        times.append(self._rings_at.get(incident.key))
         return min(time for time in times if time and time > self.now)
+
+
+def _paging(incident: Incident) -> set[str]:
+    return {finding.id for finding in incident.open_findings if finding.lane == "page"}
 
 
 def _shows(incident: Incident, destination: str, lane: Lane) -> bool:

@@ -2,17 +2,18 @@
 
 - A ticket has one incident in each cycle. It holds the ticket's page and notify findings as they stand
   now, and is open while any of them is.
-- An acknowledgement lasts until the incident is resolved, or rises from notify to page.
+- An acknowledgement lasts until the incident is resolved, or rings again as `ringing` decides.
 - A destination that was called stays open while the incident is as urgent as it was then, whatever
   becomes of routes and silences. Only the end of the trouble resolves an alert.
 """
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
-from msgspec import Struct, structs
+from msgspec import Struct, field, structs
 
 from sevwatch.model.findings import Finding, Lane
 from sevwatch.model.time import Instant
@@ -40,13 +41,36 @@ class Wanted(Struct, frozen=True):
     status: Status
     lane: Lane
     since: Instant
+    """When it was last called for afresh. A page with a new `since` must ring."""
     news: tuple[str, ...] = ()
     blind: bool = False
     """It may have been told before the store was rebuilt, so it is resolved whatever the record says."""
+    arrivals: int = 0
+    """The incident's count when this was wanted: what a reader of the message can have seen."""
 
     @property
     def live(self) -> bool:
         return self.status in ("open", "acknowledged")
+
+
+class Bell(Struct, omit_defaults=True):
+    """What an incident has rung for. `ringing` has the rules."""
+
+    arrivals: int = 0
+    rung: int = 0
+    """The arrivals that there were at the last ring."""
+    covered: int = 0
+    """The arrivals that the last ring, or an acknowledgement since, covers."""
+    new_after: int | None = None
+    """The arrivals that were covered before the last ring. None for a first ring."""
+    lane: Lane | None = None
+    rang_at: Instant = 0.0
+    again: int = 0
+    """How often it has rung after an acknowledgement."""
+    heard: dict[str, Lane] = {}
+    """For a ticket's incident: it and the tickets merged into it, with the lane in which each arrived."""
+    in_group: int = 0
+    """For a folded ticket: the number of its arrival in the group."""
 
 
 class Incident(Struct, omit_defaults=True):
@@ -83,6 +107,7 @@ class Incident(Struct, omit_defaults=True):
     asks: tuple[tuple[Lane, str], ...] = ()
     """Where it needs that group to be shown."""
     members: "Members | None" = None
+    bell: Bell = field(default_factory=Bell)
 
     @property
     def open_findings(self) -> list[Finding]:
@@ -161,27 +186,21 @@ def move(incident: Incident, lane: Lane | None, now: Instant) -> None:
     incident.lane = lane
 
 
-def acknowledge(incident: Incident, by: str, now: Instant) -> bool:
-    """False if it is not open."""
-    if incident.status != "open":
-        return False
-    incident.status, incident.acknowledged_by = "acknowledged", by
-    address(incident, {}, now)
-    return True
-
-
 def remark(incident: Incident, text: str, now: Instant) -> None:
     if all(text != said for _, said in incident.remarks):
         incident.remarks = (*incident.remarks, (now, text))[-_MOST_REMARKS:]
 
 
-def address(incident: Incident, calls: Mapping[str, Call], now: Instant) -> None:
+def address(incident: Incident, calls: Mapping[str, Call], now: Instant, *, anew: bool = False) -> None:
     """Work out what each destination should show, given those that are called for now."""
     for name in dict.fromkeys((*incident.audience, *calls)):
         before = incident.audience.get(name)
         if call := calls.get(name):
-            since = before.since if before and before.live and before.lane == call.lane else now
-            incident.audience[name] = Wanted(incident.status, call.lane, since, call.news)
+            since = max(now, math.nextafter(before.since, math.inf)) if before else now
+            if before and before.live and before.lane == call.lane and not anew:
+                since = before.since
+            arrivals = incident.bell.arrivals
+            incident.audience[name] = Wanted(incident.status, call.lane, since, call.news, arrivals=arrivals)
         elif before and before.live:
             status = incident.status if covers(incident.lane, before.lane) else "resolved"
             incident.audience[name] = structs.replace(before, status=status)

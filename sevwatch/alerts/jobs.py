@@ -35,8 +35,18 @@ def alert_jobs(deployment: Deployment) -> list[Job]:
             Job(f"sending to {name}", _POLL, Sender(deployment, name, destination).run, destination.close)
         )
     if settings.heartbeat_url and not settings.alert_dry_run:
-        watchdog = Destination(settings.heartbeat_url.get_secret_value(), settings.alert_timeout)
-        jobs.append(
-            Job("heartbeat", settings.heartbeat_every, lambda: beat(deployment, watchdog), watchdog.close)
-        )
+        jobs.append(_heartbeat(deployment, settings.heartbeat_url.get_secret_value(), routing))
     return jobs
+
+
+def _heartbeat(deployment: Deployment, url: str, routing: Routing) -> Job:
+    """It has connections of its own, since each belongs to one thread."""
+    settings = deployment.settings
+    watchdog = Destination(url, settings.alert_timeout)
+    pagers = {name: open_destination(routing.targets[name], settings) for name in routing.pagers()}
+
+    def close() -> None:
+        for destination in (watchdog, *pagers.values()):
+            destination.close()
+
+    return Job("heartbeat", settings.heartbeat_every, lambda: beat(deployment, watchdog, pagers), close)

@@ -18,6 +18,7 @@ from sevwatch.store.base import Store
 from sevwatch.store.outbox import FOR_ALERTS
 from sevwatch.store.tables import TICKETS, read_texts
 
+TOLD = ("title", "next_action", "runbook", "runbook_url", "deadline")
 _MEMBERS_NAMED = 500
 _MOST_SCANNED = 5000
 
@@ -105,7 +106,7 @@ def alert_for(deployment: Deployment, incident: Incident, wanted: Wanted | None 
     """The alert as it would be sent now, with the customer's words joined in and masked."""
     store, context = deployment.store, Context()
     if incident.members:
-        context = Context(members=tuple(each.ticket_id or "" for each in members_of(store, incident.key)))
+        context = _members_named(store, incident)
     elif incident.ticket_id and (found := deployment.history().named([incident.ticket_id])):
         story = found[0].story
         while story.merged_into and (survivor := deployment.history().named([story.merged_into])):
@@ -113,7 +114,26 @@ def alert_for(deployment: Deployment, incident: Incident, wanted: Wanted | None 
         keys = leading(incident.findings).text_keys() if incident.findings else []
         context = Context(story, list(found[0].texts.values()), read_texts(store, keys))
     wanted = wanted or Wanted(incident.status, incident.lane, incident.opened_at)
+    context = context._replace(rules=deployment.loop.rubric().rules)
     return compose(incident, wanted, context, deployment.settings, deployment.loop.wall())
+
+
+def _members_named(store: Store, group: Incident) -> Context:
+    """The tickets for which it rang again come first, since a long list is cut."""
+    index, after = tables.arrivals_index(group.key, group.lane), group.bell.new_after
+    low = math.inf if after is None else after + 1
+    new = tables.INCIDENTS.get_many(
+        store, [key for key, _ in store.scan(index, low, math.inf, _MEMBERS_NAMED)]
+    )
+    listed = new | {each.key: each for each in members_of(store, group.key)}
+    names = tuple(each.ticket_id or "" for each in listed.values())[:_MEMBERS_NAMED]
+    return Context(members=names, new_members=store.size(index, low, math.inf) if new else 0)
+
+
+def incident_row(deployment: Deployment, incident: Incident) -> dict[str, Any]:
+    """With what its alert tells a person to do, and without the customer's words."""
+    alert = alert_for(deployment, incident)
+    return incident_json(incident) | {name: getattr(alert, name) for name in TOLD}
 
 
 def incident_json(incident: Incident) -> dict[str, Any]:
@@ -127,6 +147,7 @@ def incident_json(incident: Incident) -> dict[str, Any]:
         "opened_at": rfc3339(incident.opened_at),
         "resolved_at": _time(incident.resolved_at),
         "acknowledged_by": incident.acknowledged_by,
+        "arrivals": incident.bell.arrivals,
         "silenced_until": _time(incident.silenced_until),
         "ticket_id": incident.ticket_id,
         "cycle": incident.cycle,

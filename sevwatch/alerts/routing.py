@@ -40,6 +40,12 @@ class Routing:
             for name, some in heard.items()
         }
 
+    def pagers(self) -> list[str]:
+        """The destinations that some page may go to."""
+        routes = [route for route in self._routes if not route.lanes or "page" in route.lanes]
+        routed = (self.named(name) for route in routes for name in route.to)
+        return list(dict.fromkeys((*self._route("page", []), *routed)))
+
     def readers(self) -> list[str]:
         """The destinations of digests, reports and summaries."""
         routed = self._route("digest", [route for route in self._routes if "digest" in route.lanes])

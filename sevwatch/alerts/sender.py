@@ -24,6 +24,7 @@ from sevwatch.alerts.delivery import (
     recover,
     remarked_at,
     succeed,
+    take,
 )
 from sevwatch.alerts.destinations.base import Destination, Message
 from sevwatch.alerts.destinations.helpdesk import RAISED
@@ -107,7 +108,7 @@ class Sender:
             stored = FINDINGS.get_many(self._store, [finding.id for finding in incident.open_findings])
             if all(finding.status != "open" for finding in stored.values()):
                 waits = stored and incident.kind != "write_back"
-                return Next(step.action, now + _FOR_THE_TRACKER) if waits else None
+                return step._replace(due=now + _FOR_THE_TRACKER) if waits else None
         return step
 
     def _send(
@@ -115,16 +116,18 @@ class Sender:
     ) -> None:
         settings, wanted = self._deployment.settings, incident.audience[self.name]
         alert = alert_for(self._deployment, incident, wanted)
+        if not settings.sends_text(chat=self.destination.traits.chat):
+            alert.subject = alert.quote = None
         until = now + settings.alert_timeout * self.destination.requests + _CLAIM_MARGIN
-        claim = Claim(
-            os.urandom(8).hex(), until, step.action, wanted, incident.revision, remarked_at(incident)
-        )
+        claim_id, remarked = os.urandom(8).hex(), remarked_at(incident)
+        claim = Claim(claim_id, until, step.action, wanted, incident.revision, remarked, step.earlier_ring)
         pace = tx.get(tables.PACES, self.name) or Pace()
         if not pace.allows(self.destination.traits, now, page=page):
             return
         pace.spend(self.destination.traits, now)
         tx.put(tables.PACES, self.name, pace)
-        delivery.claim = claim
+        take(delivery, claim, self.destination.traits)
+        alert.ring = step.earlier_ring or delivery.ring
         self._put(tx, delivery)
         tx.commit()
 

@@ -147,7 +147,9 @@ class AlertSettings(BaseModel):
     alert_routes: tuple[Route, ...] = Field(
         (), description="Destinations by lane, kind, rule category and agent. The first match decides."
     )
-    alert_text: bool = Field(True, description="Show the subject and the sentence that fired, masked.")
+    alert_text: Literal["slack"] | bool = Field(
+        "slack", description="Who gets the subject and the sentence, masked: `slack`, all (`true`) or none."
+    )
     alert_dry_run: bool = Field(False, description="Record what would be sent, and send nothing.")
     alert_timeout: Duration = Field(10.0, description="How long a destination has to answer.")
     alert_fallback_after: Duration = Field(
@@ -189,6 +191,10 @@ class AlertSettings(BaseModel):
                 known = ", ".join(targets) or "none is set"
                 raise ValueError(f"a route or fallback names {name}, which is no destination ({known})")
         return self
+
+    def sends_text(self, *, chat: bool) -> bool:
+        """Whether a destination may have the customer's words."""
+        return chat if self.alert_text == "slack" else self.alert_text
 
     def targets(self) -> dict[str, Target]:
         """Every destination by name. One in `alert_destinations` replaces a variable's of the same name."""

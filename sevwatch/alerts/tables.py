@@ -8,6 +8,7 @@ from sevwatch.alerts.groups import Backlog, Rate
 from sevwatch.alerts.incidents import Incident
 from sevwatch.alerts.pace import Pace
 from sevwatch.alerts.silences import Silence
+from sevwatch.model.findings import Lane
 from sevwatch.model.time import Instant
 from sevwatch.store.base import Store
 from sevwatch.store.outbox import Outbox
@@ -47,6 +48,11 @@ TURNS: tuple[Turn, ...] = get_args(Turn)
 
 def members_index(group: str) -> str:
     return f"incidents:in:{group}"
+
+
+def arrivals_index(group: str, lane: Lane) -> str:
+    """A group's tickets that call for attention in this lane, by the number of their arrival."""
+    return f"incidents:arrived:{lane}:{group}"
 
 
 def queue(destination: str, turn: Turn) -> str:

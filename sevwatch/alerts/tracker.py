@@ -22,6 +22,8 @@ _ENTRIES_READ = 500
 _DECODED_AT_ONCE = 5
 _AT_ONCE = 250
 _KEEP_TIME_EVERY = 0.2
+_RULES_EDITION = 2
+"""Raise it when the rules for incidents change, to have every open one looked at after the upgrade."""
 
 
 class _Mention(Struct, frozen=True, gc=False):
@@ -36,6 +38,7 @@ class _Mention(Struct, frozen=True, gc=False):
 
 class _Mentions(Struct):
     findings: list[_Mention] = []
+    merged: list[_Mention] = []
 
 
 class _Subject(NamedTuple):
@@ -111,7 +114,7 @@ class Tracker:
         return bool(self._read) or len(keys) == _ENTRIES_READ
 
     def _keep_time(self) -> bool:
-        """End silences, call fallbacks and release backlogs. True if more is waiting."""
+        """End silences, ring again, call fallbacks and release backlogs. True if more is waiting."""
         store, now = self._store, self._deployment.loop.wall()
         if not self._settled():
             return False
@@ -145,7 +148,7 @@ class Tracker:
 
     def _entry(self, news: _Mentions) -> _Entry:
         entry = _Entry({}, {}, set())
-        for each in news.findings:
+        for each in (*news.findings, *news.merged):
             if each.lane != "digest":
                 subject = _Subject(each.ticket_id, each.cycle, None if each.ticket_id else each.id)
                 entry.subjects[subject] = None
@@ -156,16 +159,19 @@ class Tracker:
         return entry
 
     def _at_desk(self, work: Callable[[Desk], None]) -> None:
+        loop = self._deployment.loop
+
         def in_transaction(tx: Transaction) -> None:
-            desk = Desk(tx, self._settings, self._routing, self._deployment.loop.wall())
+            desk = Desk(tx, self._settings, self._routing, loop.rubric(), loop.wall())
             work(desk)
             desk.finish()
 
         transact(self._store, "incidents", in_transaction)
 
     def _notice_new_setup(self, tx: Transaction) -> None:
-        if tx.get(tables.SETUP, ONLY) != self._routing.setup:
-            tx.put(tables.SETUP, ONLY, self._routing.setup)
+        setup = f"{self._routing.setup} {_RULES_EDITION}"
+        if tx.get(tables.SETUP, ONLY) != setup:
+            tx.put(tables.SETUP, ONLY, setup)
             tables.LOOK_AGAIN.put(tx, tables.EVERY_INCIDENT, self._deployment.loop.wall())
 
     def _look_again(self, desk: Desk) -> None:

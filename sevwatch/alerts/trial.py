@@ -14,7 +14,7 @@ from sevwatch.failures import attempt
 
 
 class Trial:
-    def __init__(self, name: str, destination: Destination) -> None:
+    def __init__(self, name: str, destination: Destination, *, with_text: bool) -> None:
         self.name, self._destination = name, destination
         self._handle: dict[str, str] = {}
         self._alert = Alert(
@@ -31,7 +31,7 @@ class Trial:
             assigned="P3",
             expected="P1",
             rules=("account-takeover",),
-            quote="Someone changed my password and I cannot get in.",
+            quote="Someone changed my password and I cannot get in." if with_text else None,
             minutes_left=30,
             synthetic=True,
         )

@@ -51,10 +51,12 @@ def try_destinations(
             "SEVWATCH_ALERT_DRY_RUN is on, and a test page is real; switch it off for this command"
         )
     with ExitStack() as stack:
-        trials = [
-            Trial(name, stack.enter_context(closing(open_destination(targets[name], settings))))
-            for name in dict.fromkeys(names or targets)
-        ]
+        trials = []
+        for name in dict.fromkeys(names or targets):
+            destination = stack.enter_context(closing(open_destination(targets[name], settings)))
+            trials.append(
+                Trial(name, destination, with_text=settings.sends_text(chat=destination.traits.chat))
+            )
         triggered = [trial for trial in trials if _tried(trial, resolve=False)]
         time.sleep(hold if triggered else 0)
         resolved = [trial for trial in triggered if _tried(trial, resolve=True)]
@@ -128,12 +130,14 @@ def retry(data: Data = None, config: Config = None) -> None:
 
 @command.command("acknowledge")
 def acknowledge(key: str, data: Data = None, config: Config = None) -> None:
-    """Stop an incident's notifications until it is resolved."""
+    """Stop notifications about the tickets that an incident's alerts have shown."""
     with existing_deployment(data, config) as deployment:
         now = deployment.loop.wall()
         found = transact(deployment.store, "cli", lambda tx: actions.acknowledge(tx, key, operator(), now))
     if found is None:
         raise UserError(f"{one_line(key)} is no incident; sevwatch alerts list shows their keys")
+    if found.status == "open":
+        raise UserError(f"{key} was not acknowledged: {actions.RANG_SINCE}")
     by = f" by {one_line(found.acknowledged_by or '')}" if found.status == "acknowledged" else " already"
     print(f"{key}: {found.status}{by}")
 

@@ -66,6 +66,8 @@ class News(Struct):
     """Each finding that is new or changed in any way, as it now stands."""
     dead_letters: list[str] = []
     """Ids in `tables.DEAD_LETTERS`."""
+    merged: list[Finding] = []
+    """Open findings, changed or not, that speak for one more ticket since a merge."""
 
 
 FOR_ALERTS = Outbox("alerts", News)

@@ -133,6 +133,7 @@ class Batch:
     def finish(self, outboxes: Sequence[Outbox[News]]) -> None:
         """Step each changed ticket, with its family, once."""
         arrived = {ticket_id for ticket_id, _ in self.added}
+        merged = {ticket_id for ticket_id, fact in self.added if type(fact) is Merged}
         while self._changed:
             _, ticket = self._changed.popitem()
             family = family_of(ticket, self.ticket) if ticket.links else [ticket]
@@ -142,11 +143,13 @@ class Batch:
             fresh = any(member.id in arrived for member in family)
             for difference in step(family, self._rubrics, self.now, self._draw):
                 self._write(difference, fresh)
+            if any(member.id in merged for member in family):
+                self.news.merged += (f for member in family for f in member.findings if f.status == "open")
         self._tally_calls()
         note_fields(self.tx, self._fields, self._rubric.ruleset.uses)
         if self._sweep:
             SWEEPS.put(self.tx, self._sweep, self.wall)
-        if self.news.findings or self.news.dead_letters:
+        if self.news.findings or self.news.dead_letters or self.news.merged:
             for outbox in outboxes:
                 outbox.put(self.tx, self.news, self.wall)
 

@@ -17,6 +17,7 @@ from sevwatch.web.context import Deployed
 router = APIRouter()
 
 Limit = Annotated[int, Query(ge=1, le=1000)]
+UpTo = Annotated[int | None, Query(ge=0)]
 Skip = Annotated[int, Query(ge=0, le=10**9)]
 
 
@@ -57,13 +58,16 @@ def incident(key: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]:
 
 
 @router.post("/v1/incidents/{key}/acknowledge")
-def acknowledge(key: str, deployment: Deployed, caller: Reviewer) -> dict[str, Any]:
-    now = deployment.loop.wall()
-    found = transact(deployment.store, "incidents", lambda tx: actions.acknowledge(tx, key, caller.name, now))
+def acknowledge(key: str, deployment: Deployed, caller: Reviewer, up_to: UpTo = None) -> dict[str, Any]:
+    """It covers the incident's `arrivals` up to `up_to`, and by default those that an alert has shown."""
+    now, store = deployment.loop.wall(), deployment.store
+    found = transact(store, "incidents", lambda tx: actions.acknowledge(tx, key, caller.name, now, up_to))
     if found is None:
         raise HTTPException(404, "no such incident")
     if found.status == "resolved":
         raise HTTPException(409, "the incident is resolved already")
+    if found.status == "open":
+        raise HTTPException(409, f"not acknowledged: {actions.RANG_SINCE}")
     return incident_rows(deployment, caller, [found])[0]
 
 

@@ -31,8 +31,9 @@ def test_a_storm_is_a_few_pages_and_one_incident_and_an_injury_pages_apart(alert
     assert "S-005, S-006" in alerting.slack.texts()[-1]
 
     alerting.at("09:35").wait(30, step=5)
-    assert len(alerting.pagerduty.pages) == 7
-    assert "495 sla_missed" in storm.details["notes"][0]
+    [again] = alerting.pagerduty.pages[7:]
+    assert (again.key, again.rang_for) == (f"{storm.key}:ring-2", set(tickets[5:]))
+    assert "495 sla_missed" in again.details["notes"][0]
     assert alerting.problems() == []
 
     escalate(alerting, tickets[:-1]).wait(5)

@@ -10,7 +10,7 @@ from sevwatch.alerts.retention import expire_alerts
 from sevwatch.model.time import DAY
 from sevwatch.store.outbox import FOR_ALERTS
 from sevwatch.streams.retention import expire
-from tests.support.access import stored_bytes
+from tests.support.access import client_of, stored_bytes
 from tests.support.timeline import ROUTINE, TAKEOVER
 
 KEY = "sevwatch:ticket:T-1:1"
@@ -25,7 +25,6 @@ def test_a_page_says_at_a_glance_what_is_wrong_and_what_to_do(alerting):
     assert page.key == KEY
     assert page.first["payload"]["summary"] == "Ticket T-1: filed P3, needs P1 (account-takeover, 26m left)"
     assert page.first["payload"]["severity"] == "critical"
-    assert page.details["sentence"] == TAKEOVER
     assert [link["href"] for link in page.first["links"]] == [
         "https://desk.example/t/1",
         "https://sevwatch.example/tickets/view?id=T-1",
@@ -258,3 +257,67 @@ def test_a_resolve_does_not_wait_for_the_needless_ones_of_a_rebuild(alerting):
 
     assert alerting.pagerduty.open_pages() == []
     assert 100 < alerting.pagerduty.actions().count("resolve") < 300
+
+
+@pytest.mark.parametrize(
+    ("time", "deadline"),
+    [("09:29:50", "under a minute left"), ("09:30:01", "just overdue"), ("09:32", "overdue by 2m")],
+)
+def test_a_deadline_is_told_as_ahead_or_as_missed(alerting, time, deadline):
+    [page] = alerting.rubric("sla: {track: all}").takeover("T-1").at(time).deliver().pagerduty.pages
+
+    assert page.first["payload"]["summary"].endswith(f"{deadline})")
+    assert alerting.slack.messages[0]["text"].endswith(f"({deadline})")
+
+
+def test_a_missed_deadline_has_no_time_left_for_a_sender_whose_clock_is_behind(alerting):
+    alerting.rubric("sla: {track: all}").classified("P1").at("09:30:01").wall -= 120
+
+    assert "just overdue" in alerting.deliver().pagerduty.pages[0].first["payload"]["summary"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "told"),
+    [
+        ({}, {"slack"}),
+        ({"alert_text": "true"}, {"slack", "pagerduty", "webhook"}),
+        ({"alert_text": False}, set()),
+    ],
+)
+def test_by_default_only_slack_gets_the_customers_words(alerting, setting, told):
+    alerting.restart(**alerting.outside.webhook.settings(), **setting)
+    alerting.takeover("T-1", subject="zebrafinch").deliver().at("09:31").deliver().escalated().wait(5)
+
+    for words in (b"zebrafinch", b"never been to"):
+        services = {name: getattr(alerting.outside, name) for name in ("slack", "pagerduty", "webhook")}
+        assert all(service.requests for service in services.values())
+        assert {name for name, each in services.items() if any(words in r.raw for r in each.requests)} == told
+
+
+def test_a_rules_runbook_is_shown_wherever_its_alerts_are(alerting):
+    link, line = "https://wiki.example/ato", "Lock the <account> first: https://wiki.example/ato."
+    alerting.rubric(f"rules: [{{id: account-takeover, runbook: '{line}'}}]")
+    alerting.restart(storm_after=1, **alerting.outside.webhook.settings()).takeovers(["T-1", "T-2"]).deliver()
+
+    ticket, storm = alerting.pagerduty.pages
+    assert ticket.details["runbook"] == storm.details["runbook"] == line
+    assert ticket.first["links"] == [{"href": link, "text": "Runbook"}]
+    assert alerting.outside.webhook.requests[0].json["data"]["runbook"] == line
+    assert f"<{link}|Runbook>:* Lock the &lt;account&gt; first" in alerting.slack.texts()[0]
+    for path in ("/incidents", "/tickets/view?id=T-1"):
+        assert "Runbook</a>: Lock the &lt;account&gt; first" in client_of(alerting).get(path).text
+
+
+def test_a_suspected_p1_is_told_as_a_doubt_and_rings_once_it_is_certain(alerting):
+    rules = "rules: [{id: leak, rule: IF leaking THEN P1, mode: review}]"
+    alerting.rubric(rules + "\nlanes: {suspected_underclassified: notify}").restart(slack_signing_secret="s")
+    [text] = alerting.classified("P3", body=ROUTINE, fields={"leaking": True}).deliver().slack.texts()
+    for part in ("filed P3, may need P1", "Read the ticket. Escalate it if it is P1", "Confirm: it is P1"):
+        assert part in text
+    alerting.do(actions.acknowledge, KEY, "dana")
+    assert alerting.wait(5).pagerduty.events == []
+
+    [page] = alerting.message("The charger caught fire and burned my hand.").deliver().pagerduty.pages
+
+    assert (page.key, page.status) == (KEY, "triggered")
+    assert page.first["payload"]["summary"].startswith("Ticket T-1: filed P3, needs P1")

@@ -258,3 +258,14 @@ def test_every_open_page_is_covered_once_through_random_faults_and_two_workers(
 
     assert len(alerting.pagerduty.pages) > 5
     assert alerting.problems() == []
+
+
+@pytest.mark.timeout(60)
+@pytest.mark.parametrize("part", ["headers", "body"])
+def test_an_answer_that_drips_for_ever_is_given_up_at_the_timeout_and_tried_again(alerting, part):
+    alerting.pagerduty.script(Reply(drips=part))
+
+    alerting.restart(alert_timeout="1s").takeover("T-1").wait(1)
+
+    [delivery] = [each for each in reading.deliveries(alerting.store) if each.destination == "pagerduty"]
+    assert [attempt.error for attempt in delivery.attempts] == ["no whole answer in time", None]

@@ -11,10 +11,19 @@ from sevwatch.model.time import MINUTE, rfc3339
 _PATH = "/api/v2/alerts"
 _ALIVE_FOR = 10 * MINUTE
 """Long enough that a restart of sevwatch neither resolves an alert nor raises it again."""
+_SKEW = 5 * MINUTE
+"""An end that Alertmanager's clock has not reached ends nothing, so ends are dated this far back."""
 
 
 class Alertmanager(Destination):
-    traits = Traits(50, 1.0, edits=True, repeats=True, forgets_after=MINUTE)
+    traits = Traits(
+        50,
+        1.0,
+        edits=True,
+        repeats=True,
+        forgets_after=MINUTE,
+        resolves_again=(MINUTE, 3 * MINUTE, 5 * MINUTE),
+    )
 
     def __init__(self, url: str, timeout: float) -> None:
         super().__init__(url.rstrip("/").removesuffix(_PATH) + _PATH, timeout)
@@ -22,22 +31,33 @@ class Alertmanager(Destination):
     def send(self, message: Message) -> None:
         alert, handle, now = message.alert, message.handle, message.now
         live = alert.status != "resolved"
-        # The labels are the alert's identity, so those of the first post stand for as long as its lane.
+        # The labels are the alert's identity, so those of the first post stand until it is to ring again.
         if message.action == "trigger" and "ended" in handle:
             handle.clear()
-        labels = json.loads(handle.setdefault(alert.lane, json.dumps(_labels(alert))))
+        name = alert.lane if alert.ring == 1 else f"{alert.lane} {alert.ring}"
+        labels = json.loads(handle.setdefault(name, json.dumps(_labels(alert))))
+        earlier = [json.loads(handle[each]) for each in handle if each not in (name, "ended")][-2:]
         if not live:
             handle["ended"] = "yes"
         body: dict[str, Any] = {
-            "startsAt": rfc3339(min(alert.opened_at, now)),
             "annotations": {"summary": alert.title} if message.plain else _annotations(alert),
         }
         if link := alert.console_url or alert.ticket_url:
             body["generatorURL"] = link
-        alerts = [body | {"labels": labels, "endsAt": rfc3339(now + _ALIVE_FOR if live else now)}]
-        if before := handle.get("notify" if alert.lane == "page" else "page"):
-            alerts.append(body | {"labels": json.loads(before), "endsAt": rfc3339(now)})
+        firing = _span(min(alert.opened_at, now), now + _ALIVE_FOR)
+        over = _span(min(alert.opened_at, now - _SKEW), now - _SKEW)
+        own = body | {"labels": labels} | (firing if live else over)
+        self._post([own, *(body | {"labels": each} | over for each in earlier)])
+
+    def probe(self) -> None:
+        self._post([])
+
+    def _post(self, alerts: list[dict[str, Any]]) -> None:
         accepted(self.ask("POST", self.url, alerts, {"Content-Type": "application/json"}))
+
+
+def _span(start: float, end: float) -> dict[str, str]:
+    return {"startsAt": rfc3339(start), "endsAt": rfc3339(end)}
 
 
 def _labels(alert: Alert) -> dict[str, str]:
@@ -46,6 +66,7 @@ def _labels(alert: Alert) -> dict[str, str]:
         "incident": alert.key,
         "severity": "critical" if alert.lane == "page" else "warning",
         "lane": alert.lane,
+        "ring": str(alert.ring) if alert.ring > 1 else None,
         "kind": alert.finding_kind,
         "ticket": alert.ticket_id,
         "agent": alert.agent_id,
@@ -60,6 +81,8 @@ def _annotations(alert: Alert) -> dict[str, str]:
         "summary": alert.title,
         "description": " ".join((alert.summary, *alert.notes)),
         "next_action": alert.next_action,
+        "runbook": alert.runbook,
+        "runbook_url": alert.runbook_url,
         "subject": alert.subject,
         "sentence": alert.quote,
         "agent_said": alert.assigned,

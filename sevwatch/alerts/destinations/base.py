@@ -1,5 +1,6 @@
 """What a destination is, and the one way in which they all use HTTP."""
 
+import asyncio
 import ssl
 import time
 from collections.abc import Mapping
@@ -18,6 +19,8 @@ from sevwatch.failures import Failure
 
 _LONGEST_ANSWER = 2_000_000
 _DEFAULT_RETRY_AFTER = 5.0
+_SHARE_TO_CONNECT = 0.9
+"""Giving up on a connection first tells a request that was never sent from one without an answer."""
 
 
 class Message(NamedTuple):
@@ -51,30 +54,35 @@ class Destination:
 
     def __init__(self, url: str, timeout: float) -> None:
         self.url, self._timeout = url, timeout
-        self._client = httpx.Client(
-            timeout=timeout,
+        # A socket's time-out starts afresh with every byte. Only a task can be cancelled as a whole.
+        self._loop = asyncio.new_event_loop()
+        self._client = httpx.AsyncClient(
+            timeout=httpx.Timeout(None, connect=timeout * _SHARE_TO_CONNECT),
             verify=_certificates(),
             trust_env=not _is_local(url),
-            headers={"User-Agent": "sevwatch"},
+            headers={"User-Agent": "sevwatch", "Accept-Encoding": "identity"},
         )
 
     def send(self, message: Message) -> None:
         raise NotImplementedError
 
+    def probe(self) -> None:
+        """Raise `Failure` if a message would not be taken, where that can be asked without telling anyone."""
+
     def close(self) -> None:
-        self._client.close()
+        if not (self._loop.is_closed() or self._loop.is_running()):
+            self._loop.run_until_complete(self._client.aclose())
+            self._loop.run_until_complete(self._loop.shutdown_asyncgens())
+            self._loop.close()
 
     def ask(self, method: str, url: str, body: object = None, headers: Mapping[str, str] = {}) -> Answer:
         """No error names the URL, which may be a credential. Redirects are not followed."""
         content = body if isinstance(body, bytes | None) else msgspec.json.encode(body)
         sent = {"Content-Type": "application/json; charset=utf-8", **headers} if content else headers
-        deadline, received = time.monotonic() + self._timeout, bytearray()
         try:
-            with self._client.stream(method, url, content=content, headers=sent) as response:
-                for chunk in response.iter_bytes():
-                    received += chunk
-                    if len(received) > _LONGEST_ANSWER or time.monotonic() > deadline:
-                        raise Unanswered("the answer did not end")
+            return self._loop.run_until_complete(self._exchange(method, url, content, sent))
+        except TimeoutError:
+            raise Unanswered("no whole answer in time") from None
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             cause = "its certificate is not trusted" if "CERTIFICATE" in str(error) else type(error).__name__
             raise Failure("timeout", f"could not connect: {cause}") from None
@@ -82,6 +90,16 @@ class Destination:
             raise Unanswered(f"no answer: {type(error).__name__}") from None
         except (httpx.InvalidURL, UnicodeError):
             raise Failure("authorization", "the URL or a credential is not usable") from None
+
+    async def _exchange(
+        self, method: str, url: str, content: bytes | None, headers: Mapping[str, str]
+    ) -> Answer:
+        received, request = bytearray(), self._client.stream(method, url, content=content, headers=headers)
+        async with asyncio.timeout(self._timeout), request as response:
+            async for chunk in response.aiter_raw():
+                received += chunk
+                if len(received) > _LONGEST_ANSWER:
+                    raise Unanswered("the answer did not end")
         return Answer(response.status_code, bytes(received), _seconds(response.headers.get("retry-after")))
 
 

@@ -1,4 +1,4 @@
-"""PagerDuty's Events API v2. The incident's key is the `dedup_key`."""
+"""PagerDuty's Events API v2. The incident's key is the `dedup_key`, with a suffix from the second ring on."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ _LONGEST_SUMMARY = 255
 
 
 class PagerDuty(Destination):
-    traits = Traits(115, MINUTE, repeats=True)
+    traits = Traits(115, MINUTE, repeats=True, pager=True)
 
     def __init__(self, url: str, routing_key: str, timeout: float) -> None:
         super().__init__(url, timeout)
@@ -24,11 +24,16 @@ class PagerDuty(Destination):
         alert = message.alert
         event = {
             "routing_key": self._routing_key,
-            "dedup_key": alert.key,
+            "dedup_key": alert.key if alert.ring == 1 else f"{alert.key}:ring-{alert.ring}",
             "event_action": _ACTIONS.get(alert.status, "trigger"),
         }
         trigger = _trigger(alert, message.plain) if event["event_action"] == "trigger" else {}
         accepted(self.ask("POST", self.url, event | trigger))
+
+    def probe(self) -> None:
+        """A resolve for a key that is not open is taken and dropped."""
+        event = {"routing_key": self._routing_key, "dedup_key": "sevwatch:probe", "event_action": "resolve"}
+        accepted(self.ask("POST", self.url, event))
 
 
 def _trigger(alert: Alert, plain: bool) -> dict[str, Any]:
@@ -45,6 +50,7 @@ def _trigger(alert: Alert, plain: bool) -> dict[str, Any]:
     details = {
         "what": alert.summary,
         "next_action": alert.next_action,
+        "runbook": alert.runbook,
         "ticket_id": alert.ticket_id,
         "subject": alert.subject,
         "sentence": alert.quote,
@@ -65,7 +71,11 @@ def _trigger(alert: Alert, plain: bool) -> dict[str, Any]:
         "class": alert.finding_kind or alert.kind,
         "custom_details": {name: value for name, value in details.items() if value not in (None, ())},
     }
-    links = (("Ticket", alert.ticket_url), ("Open in sevwatch", alert.console_url))
+    links = (
+        ("Ticket", alert.ticket_url),
+        ("Open in sevwatch", alert.console_url),
+        ("Runbook", alert.runbook_url),
+    )
     return {
         "payload": payload | {name: value for name, value in optional.items() if value},
         "client": "sevwatch",

@@ -14,6 +14,11 @@ _LIMITED = ("ratelimited", "rate_limited")
 _TRANSIENT = ("service_unavailable", "request_timeout", "fatal_error", "internal_error", "rollup_error")
 _BAD_PAYLOAD = re.compile(r"invalid_(blocks|payload|arg|json|attach).*|.*too_(long|many).*|no_text")
 _GONE = ("message_not_found", "cant_update_message", "edit_window_closed")
+_NO_THREAD = (
+    "cannot_reply_to_message",
+    "restricted_action_thread_locked",
+    "restricted_action_non_threadable_channel",
+)
 
 
 class SlackWebhook(Destination):
@@ -39,7 +44,7 @@ class SlackWebhook(Destination):
 
 class SlackBot(Destination):
     traits = Traits(3, 3.6, edits=True, chat=True)
-    requests = 2
+    requests = 3
 
     def __init__(self, url: str, token: str, channel: str, timeout: float, *, buttons: bool) -> None:
         super().__init__(url.rstrip("/"), timeout)
@@ -50,14 +55,23 @@ class SlackBot(Destination):
         handle, whole = message.handle, _whole(message, self._buttons)
         if "ts" in handle and self._edited(handle, whole):
             if message.action not in ("edit", "repeat", "note"):
-                # An edit notifies nobody. News of a page is also shown in the channel, where people look.
-                loud = message.action in ("trigger", "update") and message.alert.lane == "page"
-                reply = {"thread_ts": handle["ts"], "text": brief(message.alert, message.action)}
-                self._post(reply | {"channel": handle["channel"], "reply_broadcast": loud})
+                self._reply(message)
             return
-        posted = self._post(whole | {"channel": self._channel})
+        posted = _checked(self._post(whole | {"channel": self._channel}))
         if isinstance(posted.get("ts"), str):
             handle.update(ts=posted["ts"], channel=str(posted.get("channel") or self._channel))
+
+    def _reply(self, message: Message) -> None:
+        """An edit notifies nobody. News of a page is also shown in the channel, where people look."""
+        reply = {"channel": message.handle["channel"], "text": brief(message.alert, message.action)}
+        loud = message.action in ("trigger", "update") and message.alert.lane == "page"
+        if "no_thread" not in message.handle:
+            answer = self._post(reply | {"thread_ts": message.handle["ts"], "reply_broadcast": loud})
+            if answer.json().get("error") not in _NO_THREAD:
+                _checked(answer)
+                return
+            message.handle["no_thread"] = "yes"
+        _checked(self._post(reply))
 
     def _edited(self, handle: dict[str, str], whole: dict[str, Any]) -> bool:
         body = {"blocks": [], **whole, "channel": handle["channel"], "ts": handle["ts"]}
@@ -68,9 +82,9 @@ class SlackBot(Destination):
         _checked(answer)
         return True
 
-    def _post(self, body: dict[str, Any]) -> dict[str, Any]:
+    def _post(self, body: dict[str, Any]) -> Answer:
         url = f"{self.url}/chat.postMessage"
-        return _checked(accepted(self.ask("POST", url, body | _NO_PREVIEWS, self._headers)))
+        return accepted(self.ask("POST", url, body | _NO_PREVIEWS, self._headers))
 
 
 def _whole(message: Message, buttons: bool) -> dict[str, Any]:

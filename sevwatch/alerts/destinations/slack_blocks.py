@@ -11,7 +11,7 @@ Block = dict[str, Any]
 _LISTED = 20
 _SECTION = 2900
 _MOST_SECTIONS = 10
-_UNDER = ("critical_underclassified", "underclassified")
+_UNDER = ("critical_underclassified", "underclassified", "suspected_underclassified")
 _NO_CALL_STANDS_AT = "P3"
 
 
@@ -65,6 +65,9 @@ def blocks(alert: Alert, *, buttons: bool) -> list[Block]:
         found.append(_section(f"*Still open*\n{names}" + (f" and {more:,} more" if more > 0 else "")))
     if alert.next_action:
         found.append(_section(f"*Next:* {escaped(alert.next_action)}"))
+    if alert.runbook:
+        line, url = escaped(alert.runbook, 1200), alert.runbook_url
+        found.append(_section(f"*{_link(url, 'Runbook') if url else 'Runbook'}:* {line}"))
     if buttons and (elements := _buttons(alert)):
         found.append({"type": "actions", "elements": elements})
     return found + _footer(alert)
@@ -87,8 +90,9 @@ def _fields(alert: Alert) -> list[Block]:
 
 
 def _buttons(alert: Alert) -> list[Block]:
-    """A review's button carries the severity that its label shows, so a click means what the reader saw."""
-    offered = [("acknowledge", "Acknowledge", alert.key)] if alert.status == "open" else []
+    """A button carries the severity or the tickets on show, so a click means what the reader saw."""
+    seen = f"{alert.key} {alert.arrivals}"
+    offered = [("acknowledge", "Acknowledge", seen)] if alert.status == "open" else []
     if alert.status != "resolved" and alert.review in ("pending", "disputed", None):
         stands = alert.assigned or _NO_CALL_STANDS_AT
         if alert.finding_kind in _UNDER:

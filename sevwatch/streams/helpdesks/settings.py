@@ -63,7 +63,9 @@ class HelpdeskSettings(BaseModel):
     write_back_on: Literal["ruling", "rule"] = Field(
         "ruling", description="ruling: after review. rule: also as soon as an enforced rule fires."
     )
-    slack_reviewers: Names = Field("", description="Slack user ids that may confirm or dismiss. Unset: all.")
+    slack_reviewers: Names = Field(
+        "", description="Slack user ids that may confirm or dismiss, or `all`. Unset: the `reviewer_names`."
+    )
     reviewer_names: dict[str, Name] = Field(
         default={}, description="A name for each `slack:ID`, `zendesk:ID` or `jira:ID`: one person, one vote."
     )

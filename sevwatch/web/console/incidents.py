@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from fastapi import HTTPException, Query, Request, Response
 
 from sevwatch.alerts import reading
-from sevwatch.alerts.actions import acknowledge, retry_failing
+from sevwatch.alerts.actions import RANG_SINCE, acknowledge, retry_failing
 from sevwatch.alerts.incidents import Incident
 from sevwatch.deployment import Deployment
 from sevwatch.store.base import Store
@@ -31,6 +31,8 @@ _HIDDEN = "Its reviews wait for a ruling, so what was sent is not shown to revie
 
 class Chosen(Posted):
     key: str
+    up_to: int | None = None
+    """The incident's arrivals when the page was shown."""
     on_ticket: bool = False
     """It was chosen on its ticket's page, which is where to go back to."""
 
@@ -40,14 +42,11 @@ def incident_rows(deployment: Deployment, caller: Caller, incidents: list[Incide
     hiding = desk_of(deployment, caller).hiding(each.ticket_id for each in incidents if each.ticket_id)
     rows = []
     for incident in incidents:
-        alert = reading.alert_for(deployment, incident)
-        told = {"title": alert.title, "next_action": alert.next_action, "deadline": alert.deadline}
+        row = reading.incident_row(deployment, incident)
         if incident.ticket_id in hiding:
-            told = dict.fromkeys((*told, "lane")) | {
-                "title": f"Ticket {incident.ticket_id}",
-                "summary": _HIDDEN,
-            }
-        rows.append(reading.incident_json(incident) | told)
+            row |= dict.fromkeys((*reading.TOLD, "lane"))
+            row |= {"title": f"Ticket {incident.ticket_id}", "summary": _HIDDEN}
+        rows.append(row)
     return rows
 
 
@@ -85,7 +84,7 @@ def acknowledge_form(
 ) -> Response:
     wall = deployment.loop.wall()
     incident = transact(
-        deployment.store, "console", lambda tx: acknowledge(tx, chosen.key, caller.name, wall)
+        deployment.store, "console", lambda tx: acknowledge(tx, chosen.key, caller.name, wall, chosen.up_to)
     )
     if incident is None:
         raise HTTPException(404, "no such incident")
@@ -96,6 +95,8 @@ def acknowledge_form(
     )
     if incident.status == "resolved":
         return see(back, "That incident is resolved already.")
+    if incident.status == "open":
+        return see(back, f"Not acknowledged: {RANG_SINCE}")
     return see(back, f"Acknowledged by {incident.acknowledged_by}. That is no escalation: clocks run on.")
 
 

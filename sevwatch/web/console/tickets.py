@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
-from sevwatch.alerts.reading import deliveries_of, delivery_json, incident_json, incidents_of_ticket
+from sevwatch.alerts.reading import deliveries_of, delivery_json, incident_row, incidents_of_ticket
 from sevwatch.model.facts import Reviewed
 from sevwatch.model.ticket import Ticket
 from sevwatch.store.attention import Attention
@@ -79,7 +79,7 @@ def ticket(ticket_id: str, deployment: Deployed, caller: Viewer) -> dict[str, An
     # Where an alert went would give a hidden answer away.
     incidents = [] if shown.hidden else incidents_of_ticket(deployment.store, ticket_id)
     deliveries = [delivery_json(each) for each in deliveries_of(deployment.store, incidents)]
-    own = [incident_json(each) for each in incidents if each.kind == "ticket"]
+    own = [incident_row(deployment, each) for each in incidents if each.kind == "ticket"]
     return whole(shown, deployment.loop.rubrics) | {"incidents": own, "deliveries": deliveries}
 
 

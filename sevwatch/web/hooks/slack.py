@@ -10,7 +10,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
-from sevwatch.alerts.actions import acknowledge, remark
+from sevwatch.alerts.actions import RANG_SINCE, acknowledge, remark
 from sevwatch.alerts.tables import INCIDENTS
 from sevwatch.deployment import Deployment
 from sevwatch.inert import one_line
@@ -88,28 +88,35 @@ def _finished_late(work: asyncio.Future[None]) -> None:
 
 def _act(deployment: Deployment, user: _User, action: _Action) -> None:
     settings, store, now = deployment.settings, deployment.store, deployment.loop.wall()
-    account, (key, _, severity) = user.id, action.value.partition(" ")
+    account, (key, _, seen) = user.id, action.value.partition(" ")
     person = settings.person("slack", account)
     # People choose their own user names, so one is only ever shown beside the identity.
     shown = f"{one_line(user.username, 40)} ({person})" if user.username else person
     if action.action_id == "acknowledge":
-        transact(store, "slack", lambda tx: acknowledge(tx, key, shown, now))
+        up_to = int(seen) if seen.isdecimal() and len(seen) < 20 else None
+        found = transact(store, "slack", lambda tx: acknowledge(tx, key, shown, now, up_to))
+        if found and found.status == "open":
+            stale = f"{shown} acknowledged an earlier message, but {RANG_SINCE}"
+            transact(store, "slack", lambda tx: remark(tx, key, stale, now))
         return
     incident = INCIDENTS.get(store, key)
-    if action.action_id not in ("confirm", "dismiss") or severity not in SEVERITIES:
+    if action.action_id not in ("confirm", "dismiss") or seen not in SEVERITIES:
         return
     # An old message keeps its buttons, and a click on one must not rule on what has happened since.
     if incident is None or incident.ticket_id is None or incident.status == "resolved":
         return
     said = f"{shown} is not among SEVWATCH_SLACK_REVIEWERS, so the click was not recorded."
-    if not settings.slack_reviewers or is_among(settings.slack_reviewers, account):
+    # Anyone can be in a channel, and someone who also reviews under another name would have two votes.
+    if is_among(settings.slack_reviewers, account, "all") or (
+        not settings.slack_reviewers and f"slack:{account}" in settings.reviewer_names
+    ):
         review = {
             "type": "ticket.reviewed",
             "id": f"slack:{account}:{action.action_ts or now:.6f}",
             "at": rfc3339(now),
             "ticket_id": incident.ticket_id,
             "reviewer": person,
-            "severity": severity,
+            "severity": seen,
         }
         _, results = relay(deployment, "slack", [review])
         # The answer is not shown, since a second reviewer must not see the first one's.

@@ -7,6 +7,7 @@ import time
 import httpx
 import pytest
 
+from sevwatch.alerts import actions, reading
 from tests.support.alerting import Alerting
 from tests.support.services import Unavailable, _Server, eventually, running
 from tests.support.timeline import TAKEOVER
@@ -78,7 +79,7 @@ def test_an_alert_fires_outlives_a_restart_of_alertmanager_and_resolves(live, al
         "rule": "account-takeover",
         "category": "takeover",
     }
-    assert alert["annotations"]["sentence"] == TAKEOVER
+    assert not {"subject", "sentence"} & alert["annotations"].keys()
     eventually(lambda: notified() == ["firing"])
 
     alertmanager.restart()
@@ -99,3 +100,30 @@ def test_a_warning_gives_way_to_the_page_that_follows_it(live, alertmanager):
     live.message(TAKEOVER).wait(5)
 
     assert [alert["labels"]["severity"] for alert in alertmanager.alerts()] == ["critical"]
+
+
+def test_a_resolve_from_a_clock_that_runs_ahead_ends_the_alert_and_is_repeated(live, alertmanager):
+    live.takeover("T-1").deliver().at(time.time() + 120).escalated().deliver()
+    assert alertmanager.alerts() == []
+
+    live.wait(600, step=60)
+
+    [delivery] = [each for each in reading.deliveries(live.store) if each.destination == "alertmanager"]
+    assert [attempt.action for attempt in delivery.attempts][-4:] == ["resolve", *["repeat"] * 3]
+
+
+def test_a_storm_that_rings_again_is_a_new_alert_with_its_runbook(live, alertmanager):
+    live.rubric("rules: [{id: account-takeover, runbook: 'See https://wiki.example/ato'}]")
+    live.restart(storm_after=1).takeovers(["T-1", "T-2"]).deliver()
+    live.do(actions.acknowledge, live.pagerduty.pages[-1].key, "dana")
+
+    live.takeover("T-3").wait(15, step=5)
+
+    [storm] = [each for each in alertmanager.alerts() if each["labels"]["alertname"] == "SevwatchStorm"]
+    assert (storm["labels"]["ring"], storm["annotations"]["runbook_url"]) == ("2", "https://wiki.example/ato")
+
+
+def test_the_heartbeat_asks_it_and_raises_no_alert(live, alertmanager):
+    live.restart(heartbeat_url=live.outside.watchdog.url).jobs["heartbeat"].run()
+
+    assert (len(live.outside.watchdog.requests), alertmanager.alerts()) == (1, [])

@@ -66,3 +66,20 @@ def test_a_bot_posts_anew_if_its_message_was_deleted(alerting):
 
     assert "deadline missed" in message["text"]
     assert "thread_ts" not in message
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        "cannot_reply_to_message",
+        "restricted_action_thread_locked",
+        "restricted_action_non_threadable_channel",
+    ],
+)
+def test_a_bot_posts_in_the_channel_where_threads_are_refused(alerting, refusal):
+    alerting.slack.threads_refused = refusal
+    alerting.restart(**alerting.slack.bot_settings()).takeover("T-1").wait(5).escalated().deliver()
+
+    _, news = alerting.slack.messages
+    assert news["text"].startswith(":white_check_mark: Resolved")
+    assert "thread_ts" not in news

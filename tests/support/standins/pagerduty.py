@@ -18,7 +18,19 @@ class Page:
     first: dict
     """The trigger that opened it."""
     last: dict
+    at: float
     status: str = "triggered"
+
+    @property
+    def incident(self):
+        """The key of sevwatch's incident, which all its rings share."""
+        return self.key.partition(":ring-")[0]
+
+    @property
+    def rang_for(self):
+        """The tickets that it named when it rang."""
+        details = self.first["payload"].get("custom_details", {})
+        return {*details.get("tickets", []), *filter(None, [details.get("ticket_id")])}
 
     @property
     def details(self):
@@ -53,7 +65,7 @@ class PagerDuty(Service):
             (p for p in self.open_pages() if (p.key, p.routing_key) == (key, event["routing_key"])), None
         )
         if action == "trigger" and page is None:
-            self.pages.append(Page(key, event["routing_key"], event, event))
+            self.pages.append(Page(key, event["routing_key"], event, event, request.at))
         elif action == "trigger":
             page.last = event
         elif page:
@@ -70,9 +82,9 @@ class PagerDuty(Service):
         wanted = {ticket_key(f["ticket_id"], f["cycle"]): f for f in paging}
         tickets = Counter(f["ticket_id"] for f in wanted.values())
         with self.lock:
-            pages = [page for page in self.open_pages() if ":trend:" not in page.key]
-        own = {page.key for page in pages if page.key.startswith("sevwatch:ticket:")}
-        groups = [page for page in pages if page.key not in own]
+            latest = {page.incident: page for page in self.open_pages() if ":trend:" not in page.key}
+        own = {key for key in latest if key.startswith("sevwatch:ticket:")}
+        groups = [page for key, page in latest.items() if key not in own]
         listed = Counter(ticket for group in groups for ticket in group.details.get("tickets", []))
         unlisted = sum(g.details.get("open_tickets", 0) - len(g.details.get("tickets", [])) for g in groups)
         covers = listed + Counter(f["ticket_id"] for key, f in wanted.items() if key in own)

@@ -3,6 +3,7 @@
 import json
 import random
 import threading
+import time
 from collections import deque
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -17,6 +18,8 @@ class Reply(NamedTuple):
     acts_after: float | None = None
     """For a scripted reply: the service acts on the request all the same, this many seconds later."""
     waits_for: threading.Event | None = None
+    drips: str | None = None
+    """Send the "headers" or the "body" a byte at a time, for as long as the caller listens."""
 
 
 class Request(NamedTuple):
@@ -126,6 +129,8 @@ class _Handler(BaseHTTPRequestHandler):
         if not reply or reply.status is None:
             self.close_connection = True
             return
+        if reply.drips:
+            self._drip(reply.drips)
         body = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
         self.send_response(reply.status)
         if reply.retry_after is not None:
@@ -133,6 +138,12 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
+
+    def _drip(self, part):
+        self.wfile.write(b"HTTP/1.1 200 OK\r\n" + (b"X-Slow: " if part == "headers" else b"\r\n"))
+        while True:
+            self.wfile.write(b"a")
+            time.sleep(0.02)
 
     do_GET = do_POST = do_PUT = _serve  # noqa: N815
 

@@ -17,6 +17,8 @@ class Slack(Service):
         super().__init__(clock)
         self.messages = []
         """What was posted, oldest first, as edits have left it."""
+        self.threads_refused = None
+        """The error to give for a reply in a thread."""
 
     def settings(self):
         return {"slack_webhook_url": f"{self.url}/services/T0/B0/credential"}
@@ -37,6 +39,8 @@ class Slack(Service):
 
         if by_bot and request.headers["authorization"] != f"Bearer {TOKEN}":
             return error("invalid_auth", 403)
+        if self.threads_refused and "thread_ts" in body:
+            return error(self.threads_refused, 403)
         if problem := _problem(body):
             return self.refuse(problem, error("invalid_blocks" if by_bot else "invalid_payload", 400))
         # A message a second in each channel, with brief bursts; some fifty edits a minute.

@@ -8,7 +8,9 @@ from tests.support.standins.slack import SIGNING_SECRET, click, signed
 
 @pytest.fixture
 def paged(alerting):
-    return alerting.restart(slack_signing_secret=SIGNING_SECRET).takeover("T-1").wait(5)
+    return (
+        alerting.restart(slack_signing_secret=SIGNING_SECRET, slack_reviewers="all").takeover("T-1").wait(5)
+    )
 
 
 def press(paged, button, **more):
@@ -57,6 +59,14 @@ def test_someone_who_is_not_listed_cannot_review_and_is_told_so(paged):
 
     assert reviews(paged) == []
     assert "was not recorded" in paged.slack.texts()[-1]
+
+
+def test_by_default_only_someone_whom_the_settings_name_can_review(paged):
+    paged.restart(slack_reviewers="", reviewer_names={"slack:U02": "lee"})
+    press(paged, "dismiss")
+    press(paged, "dismiss", user="U02")
+
+    assert reviews(paged) == [("lee", "P3", "slack")]
 
 
 def test_a_click_on_a_resolved_alert_is_no_review(paged):
