@@ -1,7 +1,6 @@
 """A call to an outside watchdog, made only while a P1 arriving now would be stored and reach someone."""
 
 import math
-import os
 from collections.abc import Mapping
 
 import structlog
@@ -13,22 +12,20 @@ from sevwatch.alerts.routing import Routing
 from sevwatch.deployment import Deployment
 from sevwatch.failures import Failure
 from sevwatch.model.time import MINUTE
-from sevwatch.store.base import Store
-from sevwatch.store.transaction import Table, Transaction
+from sevwatch.store.base import Store, UnusableStore
 
 log = structlog.get_logger()
 
 _TOO_LATE = 5 * MINUTE
 _MOST_LOOKED_AT = 1000
-_BEATS = Table("heartbeat", bytes)
 
 
 def hindrances(deployment: Deployment, pagers: Mapping[str, Destination] = {}) -> list[str]:
     """Why a page might not get through. `pagers` are asked whether they would take one."""
     store, now = deployment.store, deployment.loop.wall()
-    found = [] if _commits(store) else ["the store takes no writes"]
-    if not deployment.settled():
-        found.append("the store is being rebuilt")
+    if not _commits(store):
+        return ["the store takes no writes"]
+    found = [] if deployment.settled() else ["the store is being rebuilt"]
     if now - deployment.now() > _TOO_LATE:
         found.append("input is waiting")
     if store.scan("timers", -math.inf, now - _TOO_LATE, 1):
@@ -58,11 +55,9 @@ def beat(deployment: Deployment, watchdog: Destination, pagers: Mapping[str, Des
 
 
 def _commits(store: Store) -> bool:
-    tx = Transaction(store)
-    tx.put(_BEATS, "last", os.urandom(8))
     try:
-        tx.commit()
-    except Failure:
+        store.probe()
+    except (Failure, UnusableStore):
         return False
     return True
 

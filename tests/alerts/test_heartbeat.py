@@ -48,16 +48,16 @@ def beats(alerting):
     return beats
 
 
-def test_the_heartbeat_stops_while_no_write_commits(alerting, beats):
+def test_the_heartbeat_stops_while_the_store_is_full(alerting, beats):
     assert beats()
     writer, _ = alerting.store._writer
-    writer.execute("PRAGMA query_only = ON")
+    writer.execute("PRAGMA max_page_count = 1")
     with pytest.raises(GaveUp):
-        alerting.takeover("T-1")
+        alerting.takeovers([f"T-{number}" for number in range(200)])
     assert not beats()
     assert hindrances(alerting.deployment) == ["the store takes no writes"]
 
-    writer.execute("PRAGMA query_only = OFF")
+    writer.execute("PRAGMA max_page_count = 100000")
 
     assert beats()
 
