@@ -4,6 +4,10 @@ from contextlib import contextmanager
 
 import pytest
 
+from sevwatch.alerts import sender
+from sevwatch.alerts.desk import Desk
+from sevwatch.alerts.destinations.pagerduty import PagerDuty
+from sevwatch.alerts.heartbeat import hindrances
 from sevwatch.erasure import erase
 from sevwatch.errors import UserError
 from sevwatch.improving.overrides import gather_overrides
@@ -113,8 +117,31 @@ def test_an_odd_ticket_holds_up_no_other_deadline_and_is_tried_again(timeline):
 
     assert found(timeline, "sla_missed") == ["T-1", "T-2"]
     assert [(each.origin, "ticket odd" in each.state) for each in reported(timeline)] == [("timers", True)]
+    assert "a bug holds up work of timers" in hindrances(timeline.deployment)
     timeline.advance_to("01:02")
     assert found(timeline, "sla_missed") == ["T-1", "T-2", "odd"]
+
+
+@pytest.mark.parametrize(
+    "stage",
+    [
+        (Desk, "_follow", lambda desk, incident, *_: incident.ticket_id),
+        (sender, "alert_for", lambda deployment, incident, *_: incident.ticket_id),
+        (PagerDuty, "send", lambda pager, message: message.alert.ticket_id),
+    ],
+    ids=["following", "wording", "sending"],
+)
+def test_an_odd_incident_holds_up_no_other_page_and_pages_once_it_can(alerting, stage):
+    def paged():
+        return sorted({ticket for page in alerting.pagerduty.pages for ticket in page.rang_for})
+
+    with bug(*stage):
+        alerting.takeovers(["odd", "pal"]).wait(120, step=20)
+        assert (paged(), hindrances(alerting.deployment) != []) == (["pal"], True)
+    assert {failure.kind for failure in reported(alerting)} == {"bug"}
+
+    alerting.wait(420, step=60)
+    assert (paged(), hindrances(alerting.deployment)) == (["odd", "pal"], [])
 
 
 def test_a_merged_ticket_does_not_keep_an_agent_from_its_verdict(timeline):

@@ -13,6 +13,7 @@ from sevwatch.deployment import Deployment
 from sevwatch.failures import Failure
 from sevwatch.model.time import MINUTE
 from sevwatch.store.base import Store, UnusableStore
+from sevwatch.store.escalations import jobs_putting_off
 
 log = structlog.get_logger()
 
@@ -35,6 +36,7 @@ def hindrances(deployment: Deployment, pagers: Mapping[str, Destination] = {}) -
         found.append("findings are not being read")
     if store.scan(tables.TIMERS, -math.inf, now - _TOO_LATE, 1):
         found.append("incidents are not being followed")
+    found += (f"a bug holds up work of {job}" for job in jobs_putting_off(store, now - _TOO_LATE))
     if not routing.pagers():
         found.append("no destination takes pages")
     late = now - deployment.settings.alert_fallback_after

@@ -8,6 +8,7 @@
 
 import math
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 
 import structlog
@@ -33,11 +34,11 @@ from sevwatch.alerts.pace import Pace
 from sevwatch.alerts.reading import alert_for
 from sevwatch.alerts.tables import Turn
 from sevwatch.deployment import Deployment
-from sevwatch.failures import LONGEST_RETRY_AFTER, Failure, escalation
-from sevwatch.model.time import Instant
+from sevwatch.failures import LONGEST_RETRY_AFTER, Failure, describe_bug, escalation, isolating
+from sevwatch.model.time import MINUTE, Instant
 from sevwatch.store.audit_log import record
 from sevwatch.store.base import Conflict
-from sevwatch.store.escalations import put_escalation
+from sevwatch.store.escalations import put_escalation, report_put_off
 from sevwatch.store.tables import FINDINGS
 from sevwatch.store.transaction import Transaction, transact
 
@@ -66,9 +67,25 @@ class Sender:
                 return False
             # Another process got there first, or the incident has just changed: look again.
             with suppress(Conflict):
-                self._take(keys, turn, now)
+                self._take_sound(keys, turn, now)
             return True
         return False
+
+    def _take_sound(self, keys: list[str], turn: Turn, now: Instant) -> None:
+        """An incident that trips a bug does not stay at the head of the queue."""
+
+        def take(some: Sequence[str]) -> list[None]:
+            self._take(list(some), turn, now)
+            return []
+
+        def put_off(key: str, error: Exception) -> list[None]:
+            report_put_off(self._store, error, self.name, f"the alert for {key}", now)
+            transact(
+                self._store, self.name, lambda tx: tables.enqueue(tx, self.name, key, now + MINUTE, turn)
+            )
+            return []
+
+        isolating(keys, take, put_off)
 
     def _take(self, keys: list[str], turn: Turn, now: Instant) -> None:
         """Send the first that is due. Those before it are put off or leave the queue."""
@@ -140,6 +157,8 @@ class Sender:
         except Failure as error:
             failure = error
             log.warning("not delivered", destination=self.name, incident=incident.key, cause=str(error))
+        except Exception as error:  # noqa: BLE001
+            failure = Failure("bug", describe_bug(error))
         transact(self._store, self.name, lambda tx: self._settle(tx, incident, claim, message, failure))
 
     def _settle(

@@ -8,11 +8,13 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from sevwatch.alerts import tables
+from sevwatch.alerts.careful_desk import ODD_INCIDENTS, CarefulDesk
 from sevwatch.alerts.desk import Desk
 from sevwatch.alerts.incidents import Incident, incident_key, ticket_key
 from sevwatch.alerts.routing import Routing
 from sevwatch.alerts.write_back import RAISING, queue_write_backs
 from sevwatch.deployment import Deployment
+from sevwatch.failures import FORESEEN
 from sevwatch.store.base import slices
 from sevwatch.store.outbox import FOR_ALERTS
 from sevwatch.store.tables import ONLY
@@ -125,6 +127,9 @@ class Tracker:
         if backlog and backlog.holding_since and backlog.ripe(now, self._deployment.now()):
             self._at_desk(self._release)
             return True
+        if store.scan(ODD_INCIDENTS.name, -math.inf, now, 1):
+            self._at_desk(self._try_odd_ones)
+            return True
         if tables.LOOK_AGAIN.oldest(store) is None and not store.scan(tables.TIMERS, -math.inf, now, 1):
             return False
         self._at_desk(self._look_again)
@@ -161,12 +166,17 @@ class Tracker:
     def _at_desk(self, work: Callable[[Desk], None]) -> None:
         loop = self._deployment.loop
 
-        def in_transaction(tx: Transaction) -> None:
-            desk = Desk(tx, self._settings, self._routing, loop.rubric(), loop.wall())
+        def in_transaction(tx: Transaction, kind: type[Desk] = Desk) -> None:
+            desk = kind(tx, self._settings, self._routing, loop.rubric(), loop.wall())
             work(desk)
             desk.finish()
 
-        transact(self._store, "incidents", in_transaction)
+        try:
+            transact(self._store, "incidents", in_transaction)
+        except FORESEEN:
+            raise
+        except Exception:  # noqa: BLE001
+            transact(self._store, "incidents", lambda tx: in_transaction(tx, CarefulDesk))
 
     def _notice_new_setup(self, tx: Transaction) -> None:
         setup = f"{self._routing.setup} {_RULES_EDITION}"
@@ -185,6 +195,12 @@ class Tracker:
                     tx.rank(tables.TIMERS, key, desk.now)
         due = [key for key, _ in self._store.scan(tables.TIMERS, -math.inf, desk.now, _AT_ONCE)]
         desk.follow(_stored(tx, [*asked.values(), *due], tables.TIMERS))
+
+    def _try_odd_ones(self, desk: Desk) -> None:
+        odd = ODD_INCIDENTS.due(desk.tx, desk.now, _AT_ONCE)
+        for key in odd:
+            ODD_INCIDENTS.remove(desk.tx, key)
+        desk.follow(odd.values())
 
     def _release(self, desk: Desk) -> None:
         tx = desk.tx

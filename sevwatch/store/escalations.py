@@ -1,5 +1,6 @@
 """The record of what sevwatch gave up on, which the console's failures page shows."""
 
+import math
 import os
 import time
 from collections import deque
@@ -10,14 +11,16 @@ from hashlib import blake2b
 import structlog
 
 from sevwatch.failures import FORESEEN, Escalation, Failure, describe_bug, unrepairable
-from sevwatch.model.time import HOUR
+from sevwatch.model.time import HOUR, Instant
 from sevwatch.store.base import Store
 from sevwatch.store.tables import FAILURES
-from sevwatch.store.transaction import Transaction
+from sevwatch.store.transaction import Transaction, transact
 
 log = structlog.get_logger()
 
 _MOST_UNSAVED = 100
+_PUT_OFF = "put_off"
+"""An index of the jobs that lead to a page, by when a bug last made each put something off."""
 
 
 def put_escalation(tx: Transaction, escalation: Escalation) -> bool:
@@ -54,6 +57,16 @@ def report_bug(store: Store, bug: str, origin: str, state: str) -> None:
         if not _save(store, escalation):
             return
     _log(escalation)
+
+
+def report_put_off(store: Store, error: Exception, job: str, what: str, now: Instant) -> None:
+    """A page may be lost by this, so it also stops the heartbeat."""
+    report_bug(store, describe_bug(error), job, f"{what}, and any that fails alike, is tried every minute")
+    transact(store, job, lambda tx: tx.rank(_PUT_OFF, job, now))
+
+
+def jobs_putting_off(store: Store, since: Instant) -> list[str]:
+    return [job for job, _ in store.scan(_PUT_OFF, since, math.inf, 10)]
 
 
 @contextmanager

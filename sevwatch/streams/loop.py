@@ -32,7 +32,7 @@ from sevwatch.rules import Rubric
 from sevwatch.rules.opinion import SecondOpinion
 from sevwatch.store.audit_log import record_batch
 from sevwatch.store.base import Store
-from sevwatch.store.escalations import report_bug
+from sevwatch.store.escalations import report_bug, report_put_off
 from sevwatch.store.outbox import News, Outbox
 from sevwatch.store.rubrics import StoredRubrics
 from sevwatch.store.tables import FEED, ONLY, DeadLetter
@@ -136,8 +136,7 @@ class Loop:
 
         def put_off(ticket_id: str, error: Exception) -> list[None]:
             self._try_ordinary_event("timers")
-            state = f"the deadline of ticket {ticket_id}, and of any that fails alike, is tried every minute"
-            report_bug(self.store, describe_bug(error), "timers", state)
+            report_put_off(self.store, error, "timers", f"the deadline of ticket {ticket_id}", self.wall())
             transact(self.store, "timers", lambda tx: tx.rank("timers", ticket_id, now + MINUTE))
             return []
 
