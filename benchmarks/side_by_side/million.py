@@ -71,6 +71,8 @@ def lateness(store: Store, http: httpx.Client) -> list[float]:
     first = time.time() + 10
     due = {f"late-{n}": round(first + n * _BETWEEN_DEADLINES, 3) for n in range(_DEADLINES)}
     calls = [classified(name, at=rfc3339(at - _P1_LIMIT), severity="P1") for name, at in due.items()]
+    # Clocks are measured only on a feed that shows handling.
+    calls.append({"type": "ticket.escalated", "ticket_id": "handled", "at": rfc3339(first - _P1_LIMIT)})
     http.post("/v1/events", json=calls).raise_for_status()
     late = []
     while due:

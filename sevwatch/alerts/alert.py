@@ -32,6 +32,7 @@ _NEXT: Mapping[Kind, str] = {
     "critical_underclassified": "Escalate it as {expected} now, or dismiss the finding if it is wrong.",
     "underclassified": "Raise the ticket to {expected}, or dismiss the finding if it is wrong.",
     "suspected_underclassified": "Read the ticket. Escalate it if it is {expected}, or dismiss the finding.",
+    "severity_changed": "Raise the ticket to {expected}, and answer or escalate it before the deadline.",
     "low_confidence": "Review the ticket. It needs two reviewers.",
     "invalid_classification": "Give the ticket a severity by hand, and check the agent's output.",
     "unclassified": "Give the ticket a severity by hand, and check that the agent is running.",
@@ -222,7 +223,7 @@ def _about_ticket(
         alert.notes += (
             (f"Merged into {story.ticket_id}. Escalate that one.",) if incident.open_findings else ()
         )
-    if story and story.tracked and story.clock.met_at == NEVER and story.clock.due != NEVER:
+    if story and story.measures(story.clock) and story.clock.met_at == NEVER and story.clock.due != NEVER:
         alert.due_at = due = story.clock.due
         # The sender's clock may be behind that of the worker which found the deadline missed.
         missed = any(f.kind == "sla_missed" and f.due_at == due for f in incident.open_findings)

@@ -13,7 +13,7 @@ from sevwatch.model.time import Instant
 from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import Transaction
 
-RAISING = frozenset(("critical_underclassified", "underclassified", "override"))
+RAISING = frozenset(("critical_underclassified", "underclassified", "override", "severity_changed"))
 # An id goes into the path of a request, so only the helpdesk's own form will do.
 _TICKET_IDS = {"zendesk": re.compile(r"[0-9]{1,20}"), "jira": re.compile(r"[A-Z][A-Z0-9_]{0,99}-[0-9]{1,12}")}
 

@@ -10,7 +10,7 @@ from sevwatch.model.time import NEVER, Instant, rfc3339, spell_duration
 from sevwatch.replay.outcome import Outcome
 from sevwatch.replay.summary import days_covered, notes, pages_by_rule
 from sevwatch.replay.tally import Miss
-from sevwatch.reviews.figures import overrides
+from sevwatch.reviews.figures import overrides, severity_changes
 from sevwatch.reviews.metrics import Metric, five_metrics
 from sevwatch.reviews.wording import METRIC_NAMES
 
@@ -59,7 +59,8 @@ def _miss(miss: Miss) -> Iterator[str]:
     yield f"{name}  {_minute(finding.at)}  {waited}  {one_line(miss.subject or '', 60)}".rstrip()
     if miss.sentence:
         yield f"    “{one_line(miss.sentence)}”"
-    yield f"    {one_line(finding.summary)}"
+    later = " The facts came after the agent's call." if finding.after_new_facts else ""
+    yield f"    {one_line(finding.summary)}{later}"
 
 
 def _pages(outcome: Outcome) -> tuple[str, list[str]]:
@@ -79,6 +80,11 @@ def _findings(outcome: Outcome) -> tuple[str, list[str]]:
         lines.append(
             f"Tickets overridden: {changed.tickets:,}. In the end {changed.raised:,} were raised"
             f" ({changed.missed_p1:,} from P3 or P4 to P1) and {changed.lowered:,} lowered."
+        )
+    if (moved := severity_changes(outcome.counts)).raised or moved.lowered:
+        lines.append(
+            f"Changes of severity, which are not errors of the agent: {moved.raised:,} raised after new facts"
+            f" and {moved.lowered:,} lowered once handled."
         )
     return f"Findings: {outcome.findings.total():,}", lines
 

@@ -25,9 +25,7 @@ command = typer.Typer(
 command.add_typer(dead_letters.command, name="dead-letters")
 
 _MOST_ROWS_NAMED = 20
-_UNTIMED = (
-    "it has no escalation times, so workers report SLA misses unless their rubric sets sla.track to off"
-)
+_UNTIMED = "it has no escalation times, so workers that measure the SLA may report misses that are not real"
 
 
 @command.command("create")
@@ -80,7 +78,7 @@ def send_files(
                 sent = send_rows(producer, settings.input_topics[0], file.rows())
             for note in (*file.notes, *sent.refused[:_MOST_ROWS_NAMED]):
                 print(f"{file.name}: {note}", file=sys.stderr)
-            if not file.times_escalations:
+            if file.times_escalations is False:
                 print(f"{file.name}: {_UNTIMED}", file=sys.stderr)
             if sent.refused and not sent.events:
                 raise UserError(f"{file.name}: no row could be used")

@@ -1,6 +1,6 @@
 """What a ticket's signals and fields demand so far, and which of it a ruling has already seen."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from sevwatch.model.assessment import Assessment, Rule
 from sevwatch.model.facts import SECOND_OPINION, Reading, Value
@@ -20,6 +20,8 @@ class Case:
         "assessment",
         "fields",
         "held",
+        "known",
+        "probabilities",
         "ruled_score",
         "shadow",
         "signals",
@@ -32,6 +34,10 @@ class Case:
 
     def __init__(self) -> None:
         self.signals = self.weak = self.unreadable = _NONE
+        self.known = _NONE
+        """Every signal seen on this ticket or on one merged into it. Quoted again, it is nothing new."""
+        self.probabilities: dict[str, float] = {}
+        """For each signal, the highest probability among the texts that set it since the last ruling."""
         self.fields: dict[str, Value] = {}
         self.unchecked = False
         self.sources: dict[str, Evidence] = {}
@@ -79,11 +85,15 @@ class Case:
 
     def absorb(self, other: "Case") -> None:
         self.sources = other.sources | self.sources
+        self.probabilities = other.probabilities | self.probabilities
         self.held |= other.held
         self.unseen = other.unseen | self.unseen
 
-    def ruled(self) -> None:
-        self.unseen = {}
+    def set_aside(self, but: Collection[Rule] = ()) -> None:
+        """The evidence so far was ruled on or dealt with, and asks for nothing `but` these suspicions."""
+        self.unseen = dict.fromkeys(but, False)
+        kept = {signal for rule in but for signal in rule.signals}
+        self.probabilities = {signal: p for signal, p in self.probabilities.items() if signal in kept}
         self.ruled_score = self.assessment.risk.severity if self.assessment else None
 
     def demand(self, *, enforced: bool) -> Severity | None:
@@ -102,6 +112,9 @@ class Case:
     def evidence(self, signals: Iterable[str]) -> tuple[Evidence, ...]:
         return tuple(self.sources[signal] for signal in dict.fromkeys(signals) if signal in self.sources)
 
+    def probability(self, signals: Iterable[str]) -> float | None:
+        return max((self.probabilities[s] for s in signals if s in self.probabilities), default=None)
+
     def _has_held(self, rule: Rule, enforced: bool) -> bool:
         """By id, so that rewording a rule does not bring back what a ruling dismissed."""
         return any(
@@ -110,15 +123,26 @@ class Case:
         )
 
     def _read(self, reading: Reading, ticket_id: str, fact_id: str) -> tuple[str, ...]:
-        named = reading.signals + reading.weak + ((SECOND_OPINION,) if reading.suspicion else ())
-        if named:
+        """Returns the signals that are new evidence: all but the weak ones that the ticket has had."""
+        opinion = (SECOND_OPINION,) if reading.suspicion else ()
+        named: tuple[str, ...] = ()
+        if reading.signals or reading.weak or opinion:
+            weak = tuple(signal for signal in reading.weak if signal not in self.known)
+            named = reading.signals + weak + opinion
             pending = {signal for rule in self.unseen for signal in rule.signals}
-            for signal in named:
+            for signal in reading.signals + reading.weak + opinion:
+                probability = reading.suspicion if signal == SECOND_OPINION else reading.probability
+                likelier = probability is not None and probability > self.probabilities.get(signal, -1)
+                if probability is not None and likelier:
+                    self.probabilities[signal] = probability
                 stronger = signal in reading.signals and signal not in self.signals
-                if stronger or signal not in pending:
+                # A quote never takes the place of the customer's own sentence.
+                telling = likelier and signal in pending and (signal in named or signal not in self.signals)
+                if stronger or telling or (signal in named and signal not in pending):
                     self.sources[signal] = Evidence(signal, ticket_id, fact_id)
             self.signals = self.signals.union(reading.signals)
-            self.weak = self.weak.union(reading.weak) - self.signals
+            self.weak = self.weak.union(weak) - self.signals
+            self.known = self.known.union(reading.signals, weak)
         self.fields.update(reading.fields)
         if reading.unreadable:
             self.unreadable = self.unreadable.union(reading.unreadable)

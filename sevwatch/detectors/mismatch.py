@@ -19,12 +19,21 @@ class Mismatch(NamedTuple):
     summary: str
     rules: tuple[Rule, ...] = ()
     signals: tuple[str, ...] = ()
+    probability: float | None = None
 
 
 def mismatches(
-    case: Case, assigned: Severity | None, ruling: Severity | None, raised_to: Severity | None
+    case: Case,
+    assigned: Severity | None,
+    ruling: Severity | None,
+    raised_to: Severity | None,
+    *,
+    lapsed: bool = False,
 ) -> Iterator[Mismatch]:
-    """`assigned` is None for an unusable or overdue call. `raised_to` is a review that awaits consensus."""
+    """`assigned` is None for an unusable or overdue call. `raised_to` is a review that awaits consensus.
+
+    `lapsed` says that the call belongs to a cycle that is over, so that it covers no new suspicion.
+    """
     seen = case.assessment
     routine_ticket = seen and not (case.unseen or seen.ceilings or ruling or raised_to or seen.risk.complete)
     if seen and routine_ticket and assigned and assigned <= seen.risk.severity:
@@ -60,10 +69,14 @@ def mismatches(
         standing = scored
 
     suspicion = case.demand(enforced=False)
-    if suspicion and suspicion < standing:
+    if suspicion and suspicion < (max(standing, "P3") if lapsed else standing):
         rules = _rules(case, suspicion, enforced=False)
-        summary = f"{said}, but {_names(rules)} suggests {suspicion}."
-        yield Mismatch("suspected_underclassified", suspicion, summary, rules, _signals(rules))
+        lead = "Reopened, and" if lapsed else f"{said}, but"
+        summary = f"{lead} {_names(rules)} suggests {suspicion}."
+        signals = _signals(rules)
+        yield Mismatch(
+            "suspected_underclassified", suspicion, summary, rules, signals, case.probability(signals)
+        )
 
     if assigned is None or ruling is not None:
         return

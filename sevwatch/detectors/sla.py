@@ -2,8 +2,9 @@
 
 - It starts at receipt, or at the later customer message that first carried the severe fact.
 - A change of severity moves the deadline. It never restarts the clock or discards paused time.
-- A handover (escalation, or resolution by staff) meets it; for P3 and P4 a reply does too.
-  Nothing done before its start does.
+- A handover (escalation, or resolution by staff) meets it. So does a staff answer, if the ticket was filed
+  at the clock's level by then and the rubric asks for no more. For P3 and P4 any reply does.
+- Nothing done before its start does.
 - Exactly on the limit is met.
 """
 
@@ -29,6 +30,7 @@ class Onset(NamedTuple):
 
 class Clock:
     __slots__ = (
+        "answers",
         "corrected_at",
         "due",
         "handovers",
@@ -56,6 +58,8 @@ class Clock:
         self.pauses: tuple[Span, ...] = ()
         self.handovers: tuple[Instant, ...] = ()
         self.replies: tuple[Instant, ...] = ()
+        self.answers: tuple[tuple[Instant, Severity | None], ...] = ()
+        """Staff messages, each with the level at which the ticket was filed by then."""
         self.reported: tuple[tuple[str, Severity], ...] = ()
         """The warnings and misses already raised, by kind and severity."""
         self.missed: Severity | None = None
@@ -102,6 +106,18 @@ class Clock:
         self.replies += (at,)
         if self.met_at == NEVER and self.severity in ("P3", "P4"):
             self.met_at = at
+
+    def answer(self, at: Instant, filed: Severity | None) -> None:
+        """Staff wrote, on a ticket that was filed at this level."""
+        self.answers += ((at, filed),)
+        self.reply(at)
+        if self.met_at == NEVER and self._is_answered_by(filed):
+            self.met_at = at
+
+    def first_filed(self, severity: Severity) -> None:
+        """Staff who answered before the agent's first call are taken to have had the ticket at that level."""
+        self.answers = tuple((at, filed or severity) for at, filed in self.answers)
+        self._reckon()
 
     def handed_over_at(self, severity: Severity) -> Instant | None:
         """The first handover since the start of this severity's clock."""
@@ -150,6 +166,10 @@ class Clock:
         due = "paused while pending" if self.due == NEVER else f"due {rfc3339(int(self.due))}"
         return f"{', '.join(parts)}: {due}."
 
+    def _is_answered_by(self, filed: Severity | None) -> bool:
+        at_level = filed is not None and self.severity is not None and filed <= self.severity
+        return at_level and self.rubric.policy.sla.met_by == "answer"
+
     def _stops(self) -> tuple[tuple[Span, ...], Calendar | None]:
         sla = self.rubric.policy.sla
         calendar = sla.calendar
@@ -174,4 +194,6 @@ class Clock:
         if onset and (onset.fixed or onset.due < self.due):
             self.due, self.warn_at = onset.due, onset.warn_at
         acts = self.handovers + self.replies if self.severity in ("P3", "P4") else self.handovers
+        if self.answers:
+            acts += tuple(at for at, filed in self.answers if self._is_answered_by(filed))
         self.met_at = min((at for at in acts if at >= start), default=NEVER) if acts else NEVER

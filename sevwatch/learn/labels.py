@@ -95,7 +95,7 @@ def _label(past: Past) -> Severity | None:
     panel = past.story.panel
     if panel is None:
         return None
-    return panel.rulings[-1].severity if panel.rulings else None if panel.disputed else panel.proposed
+    return past.story.upheld or (None if panel.disputed else panel.proposed)
 
 
 def _messages(past: Past) -> tuple[Message, ...]:

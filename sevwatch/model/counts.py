@@ -43,7 +43,7 @@ class Called(_Cell, frozen=True, tag="called"):
     band: int | None
     """The confidence in tenths, 0 to 9; None where there was none."""
     floor: Severity | None = None
-    """What the enforced rules required, on all the ticket's evidence."""
+    """What the enforced rules required, on the evidence that the agent had."""
     invalid: bool = False
     unreadable: bool = False
 
@@ -80,9 +80,18 @@ class Ruled(_Cell, frozen=True, tag="ruled"):
     version: Version
     first: Severity | None
     ruling: Severity
+    """The last ruling on what the agent could see. A change of severity upholds the call."""
     overridden: bool
     """Some ruling differed from the agent's call at the time."""
     band: int | None
+
+
+class Changed(_Cell, frozen=True, tag="changed"):
+    """A ticket whose severity changed through no error of the agent, on the day of its first call."""
+
+    version: Version
+    raised: bool
+    """The direction of its first change."""
 
 
 class Audited(_Cell, frozen=True, tag="audited"):
@@ -135,7 +144,20 @@ class Total(_Cell, frozen=True, tag="total"):
     labels: tuple[str, ...] = ()
 
 
-Cell = Called | Confident | Clocked | Ended | Ruled | Audited | Paired | Found | Shadowed | Served | Total
+Cell = (
+    Called
+    | Confident
+    | Clocked
+    | Ended
+    | Ruled
+    | Changed
+    | Audited
+    | Paired
+    | Found
+    | Shadowed
+    | Served
+    | Total
+)
 CellT = TypeVar("CellT", bound=_Cell)
 
 
@@ -186,6 +208,12 @@ class Counts:
         else:
             amount.n += n
             amount.total += total
+
+    def update(self, other: "Counts") -> None:
+        """Add all of `other`."""
+        for bucket, cells in other.buckets.items():
+            for cell, amount in cells.items():
+                self.add(bucket, cell, amount.n, amount.total)
 
     def mark(self, marks: Iterable[Mark], sign: int = 1) -> None:
         for mark in marks:

@@ -11,6 +11,7 @@ Author = Literal["customer", "staff", "bot"]
 Status = Literal["open", "pending", "resolved"]
 Outcome = Literal["action_taken", "no_action", "duplicate"]
 Purpose = Literal["override", "audit", "calibration"]
+Cause = Literal["agent_error", "severity_changed"]
 Role = Literal["reviewer", "expert"]
 Action = Literal["pause", "resume", "fix", "rollback", "model_switch"]
 
@@ -109,6 +110,9 @@ class TicketReviewed(_TicketEvent):
     session: Name | None = Field(None, description="The calibration session the review belongs to.")
     relayed_by: Name | None = Field(
         None, description="Set by the service: the token or helpdesk that vouched for `reviewer`."
+    )
+    cause: Cause | None = Field(
+        None, description="Why the severity differs from the call. Without it, the ticket's history decides."
     )
 
 

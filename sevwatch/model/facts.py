@@ -5,15 +5,17 @@ They are stored by position. A new field goes last and has a default; none is re
 
 from collections.abc import Callable
 from operator import attrgetter
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
-from sevwatch.model.events import Action, Author, Outcome, Purpose, Role, Status
+from sevwatch.model.events import Action, Author, Cause, Outcome, Purpose, Role, Status
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import Instant
 
 Value = bool | float | str
+Gist = Literal["news", "chaser", "trouble", "fixed"]
+"""What a message does: it gives new facts, asks for an answer, or says that something is wrong or is over."""
 UNKNOWN_AGENT = "unknown"
 SECOND_OPINION = "second_opinion"
 """The name under which the learned model's flag appears among rules and evidence."""
@@ -73,6 +75,10 @@ class Classified(_Fact, frozen=True, tag=2):
 class Message(_Fact, frozen=True, tag=3):
     author: Author
     reading: Reading | None = None
+    gist: tuple[Gist, ...] | None = None
+    """Empty for a thank-you or an automatic reply. None where it was not read."""
+    after: tuple[str, ...] = ()
+    """The ids of facts that are stamped later than this one, and happened before it."""
 
 
 class Escalated(_Fact, frozen=True, tag=4):
@@ -99,6 +105,7 @@ class Reviewed(_Fact, frozen=True, tag=7):
     audit_probability: float | None = None
     session: str | None = None
     relayed_by: str | None = None
+    cause: Cause | None = None
 
 
 Fact = Opened | Classified | Message | Escalated | StatusChanged | Merged | Reviewed

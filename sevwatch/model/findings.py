@@ -21,6 +21,7 @@ TicketKind = Literal[
     "sla_warning",
     "sla_missed",
     "override",
+    "severity_changed",
     "review_disagreement",
 ]
 TrendKind = Literal[
@@ -39,6 +40,9 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 Lane = Literal["page", "notify", "digest"]
 FindingStatus = Literal["open", "resolved", "withdrawn"]
 ReviewStatus = Literal["none", "pending", "confirmed", "dismissed", "disputed"]
+
+PROBABLE = 0.85
+"""From this probability of an emergency on, a suspicion does not wait for the digest."""
 
 TextKey = tuple[str, str]
 """A ticket's id and the id of one of its facts."""
@@ -79,6 +83,16 @@ class Finding(Struct, omit_defaults=True):
     details: dict[str, Any] = {}
     """Figures particular to the kind, as JSON data."""
 
+    @property
+    def probability(self) -> float | None:
+        """Of a suspicion: how likely the models hold an emergency to be."""
+        return self.details.get("probability")
+
+    @property
+    def after_new_facts(self) -> bool:
+        """Of a mismatch: it rests on what came after the agent's call, and is no error of the agent."""
+        return "after_new_facts" in self.details
+
     def text_keys(self) -> list[TextKey]:
         return [(seen.ticket_id, seen.event_id) for seen in self.evidence]
 
@@ -87,17 +101,19 @@ def finding_id(kind: Kind, *identity: object) -> str:
     return blake2b("\x1f".join(map(str, (kind, *identity))).encode(), digest_size=10).hexdigest()
 
 
-def default_lane(kind: Kind, expected: Severity | None) -> Lane:
+def default_lane(kind: Kind, expected: Severity | None, probability: float = 0.0) -> Lane:
     match kind:
         case "critical_underclassified":
             return "page"
         case "sla_missed":
             return "page" if expected == "P1" else "notify"
-        case "underclassified":
+        case "underclassified" | "severity_changed":
             return "notify" if expected == "P1" else "digest"
         case "sla_warning":
             return "notify" if expected in ("P1", "P2") else "digest"
-        case "suspected_underclassified" | "overclassified" | "override":
+        case "suspected_underclassified":
+            return "notify" if probability >= PROBABLE else "digest"
+        case "overclassified" | "override":
             return "digest"
         case _:
             return "notify"

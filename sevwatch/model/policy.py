@@ -71,13 +71,20 @@ def _weekdays(text: str) -> list[int]:
 def _shift(text: str) -> tuple[int, int]:
     if found := re.fullmatch(r"(\d\d?):([0-5]\d) ?[-–] ?(\d\d?):([0-5]\d)", text.strip()):
         start, end = int(found[1]) * 60 + int(found[2]), int(found[3]) * 60 + int(found[4])
+        # Forms that cannot take 24:00 end the day at 23:59.
+        end += end == 1439
         if start < 1440 and end <= 1440 and start != end:
             return start, end if end > start else end + 1440
     raise ValueError(f"{text!r} is not a range of hours; write 09:00-17:00, or 00:00-24:00 for all day")
 
 
 class Sla(Section):
-    track: Literal["all", "flagged", "off"] = "all"
+    track: Literal["auto", "all", "flagged", "off"] = Field(
+        "auto", description="`auto` is `all` once the feed has shown an escalation, status or staff message."
+    )
+    met_by: Literal["answer", "escalation"] = Field(
+        "answer", description="With `escalation`, a staff message does not meet the clock of a P1 or P2."
+    )
     limits: dict[Severity, Duration] = _LIMITS
     warn_after: Share = Field(2 / 3, description="The share of the limit after which a warning is raised.")
     pause_while_pending: tuple[BelowP1, ...] = ()

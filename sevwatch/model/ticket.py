@@ -38,3 +38,9 @@ class Ticket(Struct, array_like=True):
     """A tombstone: no text is stored for this ticket, whatever arrives."""
     arrived_on: int = 0
     """The UTC day, by the wall clock, on which its last event arrived."""
+    untimed_until: Instant | None = None
+    """Up to when it was judged with its clocks not measured. Deadlines before that raise nothing later."""
+    excused: tuple[Instant, ...] = ()
+    """Deadlines that had passed without a miss when the ticket was carried over from an earlier release."""
+    overflow: dict[str, int] = {}
+    """What it has taken beyond `MAX_EVENTS_PER_TICKET`, by kind."""

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 import msgspec
 
+from sevwatch.detectors.gist import gist_of
 from sevwatch.model import events, facts
 from sevwatch.model.decoding import InvalidEvent
 from sevwatch.model.facts import SECOND_OPINION, UNKNOWN_AGENT, Fact, Reading, Text, Version
@@ -37,7 +38,7 @@ _PLACE = {
 
 # Stored ids rest on these, so a key that a later release adds to an event must stay out.
 _CONTENT = {
-    kind: itemgetter(*sorted(kind.model_fields.keys() - {"at", "id", "relayed_by"}))
+    kind: itemgetter(*sorted(kind.model_fields.keys() - {"at", "id", "relayed_by", "cause"}))
     for kind in get_args(events.Event)
 }
 
@@ -94,7 +95,8 @@ class Reader:
             words = event.body if event.author == "customer" else None
             reading, quotes = self._words(None, words, event.fields, first=False)
             text = Text(body=event.body, fields=event.fields and _storable(event.fields), quotes=quotes)
-            return facts.Message(*head, event.author, reading), text
+            gist = None if event.author == "bot" else gist_of(event.body)
+            return facts.Message(*head, event.author, reading, gist), text
         if event.type == "ticket.opened":
             reading, opening = self._content(event)
             return facts.Opened(*head, reading), opening
@@ -138,6 +140,7 @@ class Reader:
             event.audit_probability,
             event.session,
             event.relayed_by,
+            event.cause,
         )
         noted = event.annotation
         annotation = noted.model_dump(mode="json", exclude_defaults=True) if noted else None

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 
 from sevwatch.detectors.mismatch import MISMATCH, UNDER
 from sevwatch.detectors.sla import Clock
-from sevwatch.model.findings import Finding, Kind, ReviewStatus
+from sevwatch.model.findings import Finding, Kind, ReviewStatus, TicketKind
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import MINUTE, NEVER, Instant, spell_duration
+
+ABOUT_THE_CALL: tuple[TicketKind, ...] = ("low_confidence", "invalid_classification", "unclassified")
 
 
 class Book(dict[str, Finding]):
@@ -39,6 +41,15 @@ class Book(dict[str, Finding]):
                 del self[rival.id]
         return self.enter(finding)
 
+    def more_probable(self, draft: Finding) -> None:
+        """An open suspicion is told again from more probable evidence, and dated anew if it gets louder."""
+        earlier = self.get(draft.id)
+        if earlier and earlier.status == "open" and (draft.probability or 0) > (earlier.probability or 0):
+            draft.expert_review_status = earlier.expert_review_status
+            if draft.lane == earlier.lane:
+                draft.at = earlier.at
+            self[draft.id] = draft
+
     def resolve(self, kinds: tuple[Kind, ...], at: Instant) -> None:
         for finding in self.open(kinds):
             resolve(finding, at)
@@ -54,11 +65,24 @@ class Book(dict[str, Finding]):
             if finding.expert_review_status not in ("confirmed", "dismissed") or status == "disputed":
                 finding.expert_review_status = status
 
-    def ruled(self, severity: Severity, cycle: int, at: Instant) -> None:
+    def ruled(
+        self,
+        severity: Severity,
+        cycle: int,
+        at: Instant,
+        *,
+        call_upheld: bool = False,
+        only_open: bool = False,
+    ) -> None:
         """A ruling confirms a mismatch and leaves it open, or dismisses and resolves it."""
         for finding in self._under_review(cycle):
-            mismatch = finding.kind in MISMATCH
-            confirmed = _bears_out(severity, finding) if mismatch else severity != finding.assigned
+            if only_open and finding.status != "open":
+                continue
+            mismatch, call_was_wrong = (
+                finding.kind in MISMATCH,
+                severity != finding.assigned and not call_upheld,
+            )
+            confirmed = _bears_out(severity, finding) if mismatch else call_was_wrong
             finding.expert_review_status = "confirmed" if confirmed else "dismissed"
             if not (mismatch and confirmed):
                 resolve(finding, at)

@@ -1,22 +1,24 @@
 """What a ticket's findings say. Its story decides when each is raised."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sevwatch.detectors.mismatch import Mismatch
 from sevwatch.model.findings import Finding, TicketKind, default_lane, finding_id
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import Instant, rfc3339
+from sevwatch.monitor import changes
+from sevwatch.monitor.state import State
 from sevwatch.reviews.consensus import Ruling
 from sevwatch.rules import Rubric
 
-if TYPE_CHECKING:
-    from sevwatch.monitor.story import Story
 
-
-def mismatch(story: "Story", found: Mismatch, at: Instant) -> Finding:
-    kind, expected, case = found.kind, found.expected, story.case
+def mismatch(state: State, found: Mismatch, at: Instant) -> Finding:
+    kind, expected, case = found.kind, found.expected, state.case
+    details: dict[str, Any] = {} if found.probability is None else {"probability": found.probability}
+    if changes.raised_by_news(state, expected):
+        details["after_new_facts"] = True
     draft = finding(
-        story,
+        state,
         kind,
         at,
         found.summary,
@@ -25,36 +27,59 @@ def mismatch(story: "Story", found: Mismatch, at: Instant) -> Finding:
         categories=tuple(dict.fromkeys(tag for rule in found.rules for tag in rule.categories)),
         evidence=case.evidence(found.signals),
         risk_score=case.assessment.risk.score if case.assessment else None,
+        details=details,
     )
-    if story.ruling and story.ruling <= expected and kind != "overclassified":
+    if state.ruling and state.ruling <= expected and kind != "overclassified":
         draft.expert_review_status = "confirmed"
     elif expected == "P1" or kind == "suspected_underclassified":
         draft.expert_review_status = "pending"
     return draft
 
 
-def override(story: "Story", called: Severity | None, ruling: Ruling, ticket_id: str) -> Finding:
+def override(state: State, called: Severity | None, ruling: Ruling, ticket_id: str) -> Finding:
     return finding(
-        story,
+        state,
         "override",
         ruling.at,
         f"Reviewed from {called or 'no usable severity'} to {ruling.severity}.",
         ruling.severity,
-        rules=tuple(dict.fromkeys(rule.id for rule, _ in story.case.held)),
+        rules=tuple(dict.fromkeys(rule.id for rule, _ in state.case.held)),
         expert_review_status="confirmed",
-        details={
-            "reviewers": [review.reviewer for review in ruling.reviews],
-            "reviews": [[ticket_id, review.id] for review in ruling.reviews],
-        },
+        details=_reviews(ruling, ticket_id),
     )
 
 
-def deadline(story: "Story", kind: TicketKind, at: Instant, severity: Severity) -> Finding:
-    clock, case = story.clock, story.case
+def change(
+    state: State, was: Severity, now: Severity, at: Instant, ruling: Ruling | None = None, ticket_id: str = ""
+) -> Finding:
+    """Without a ruling, the agent made the change itself."""
+    summary = f"Raised from {was} to {now} after new facts."
+    if was < now:
+        summary = f"Lowered from {was} to {now} once it was handled."
+    return finding(
+        state,
+        "severity_changed",
+        at,
+        summary,
+        now,
+        expert_review_status="confirmed" if ruling else "none",
+        details={"from": was} | (_reviews(ruling, ticket_id) if ruling else {}),
+    )
+
+
+def _reviews(ruling: Ruling, ticket_id: str) -> dict[str, Any]:
+    return {
+        "reviewers": [review.reviewer for review in ruling.reviews],
+        "reviews": [[ticket_id, review.id] for review in ruling.reviews],
+    }
+
+
+def deadline(state: State, kind: TicketKind, at: Instant, severity: Severity) -> Finding:
+    clock, case = state.clock, state.case
     rules = [rule for rule, enforced in case.unseen.items() if enforced and rule.severity == severity]
     lead = "Not escalated in time." if kind == "sla_missed" else "Not escalated yet."
     return finding(
-        story,
+        state,
         kind,
         at,
         f"{lead} {clock.explain()}",
@@ -69,7 +94,7 @@ def deadline(story: "Story", kind: TicketKind, at: Instant, severity: Severity) 
 
 
 def finding(
-    story: "Story",
+    state: State,
     kind: TicketKind,
     at: Instant,
     summary: str,
@@ -77,22 +102,23 @@ def finding(
     rubric: Rubric | None = None,
     **more: Any,
 ) -> Finding:
-    rubric, call = rubric or story.rubric, story.call
+    rubric, call = rubric or state.rubric, state.call
     more.setdefault("expert_review_status", "none")
+    probability = more.get("details", {}).get("probability", 0.0)
     return Finding(
-        id=finding_id(kind, story.ticket_id, story.cycle, expected),
+        id=finding_id(kind, state.ticket_id, state.cycle, expected),
         kind=kind,
         at=at,
         status="open",
-        lane=rubric.policy.lanes.get(kind) or default_lane(kind, expected),
+        lane=rubric.policy.lanes.get(kind) or default_lane(kind, expected, probability),
         rubric_version=rubric.version,
         summary=summary,
-        ticket_id=story.ticket_id,
-        cycle=story.cycle,
+        ticket_id=state.ticket_id,
+        cycle=state.cycle,
         agent_id=call.version.agent if call else None,
         assigned=call.severity if call else None,
         confidence=call.confidence if call else None,
         expected=expected,
-        synthetic=story.synthetic,
+        synthetic=state.synthetic,
         **more,
     )

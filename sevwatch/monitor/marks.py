@@ -10,6 +10,7 @@ from sevwatch.model.counts import (
     SPEED_BOUNDS,
     Audited,
     Called,
+    Changed,
     Clocked,
     Confident,
     Ended,
@@ -33,7 +34,7 @@ def marks_of(story: Story, findings: Sequence[Finding], draw: Draw | None) -> li
         return []
     marks = _call_marks(story, story.first_call) if story.first_call else []
     for clock in story.clocks:
-        if clock.missed or (clock.met_at != NEVER and story.tracked):
+        if clock.missed or (clock.met_at != NEVER and story.measures(clock)):
             marks.append(_clock_mark(clock))
     if draw and draw.drawn:
         marks += audit_marks(story, draw.probability)
@@ -53,8 +54,7 @@ def audit_marks(story: Story, probability: float) -> list[Mark]:
     """The mark of a ticket that was drawn for audit."""
     if story.first_call is None or story.stratum is None or story.synthetic:
         return []
-    truth = story.panel.audited() if story.panel else None
-    cell = Audited(story.first_call.version, story.stratum, probability, truth)
+    cell = Audited(story.first_call.version, story.stratum, probability, story.audited)
     return [Mark(day_of(story.first_call.at), cell)]
 
 
@@ -67,21 +67,26 @@ def _call_marks(story: Story, call: Classified) -> list[Mark]:
     day, case, version = day_of(call.at), story.case, call.version
     band = confidence_band(call.confidence)
     confidence = round((call.confidence or 0) * MICRO)
-    floor = case.floor if case.held else None
-    called = Called(version, story.stratum, band, floor, bool(call.invalid), bool(case.unreadable))
+    called = Called(
+        version, story.stratum, band, story.first_floor, bool(call.invalid), bool(case.unreadable)
+    )
     marks = [Mark(day, called, confidence)]
     if version.model or version.prompt:
         marks.append(Mark(day, Served(version), int(call.at - day)))
     if band is not None:
         marks.append(Mark(int(call.at // SLOT) * SLOT, Confident(version.agent), confidence))
-    ruling = story.panel.rulings[-1].severity if story.panel and story.panel.rulings else None
+    if story.changes:
+        was, now = story.changes[0]
+        marks.append(Mark(day, Changed(version, now < was)))
+    ruling = story.deserved
     if ruling:
         marks.append(Mark(day, Ruled(version, call.severity, ruling, story.overridden, band), confidence))
 
     has_outcome = ruling or story.closed_by or story.cycle > 1 or story.clock.handovers
     duplicate = story.outcome == "duplicate" or story.merged_into is not None
     if has_outcome and not duplicate and call.severity in ("P1", "P4"):
-        final = most_severe(ruling or (story.call or call).severity, story.escalated_to) or call.severity
+        called_again = None if story.changes else (story.call or call).severity
+        final = most_severe(ruling or called_again, story.escalated_to) or call.severity
         no_action = None if story.outcome is None else story.outcome == "no_action"
         marks.append(Mark(day, Ended(version.agent, call.severity, final < call.severity, no_action)))
     return marks
@@ -100,6 +105,6 @@ def _clock_mark(clock: Clock) -> Mark:
 def _shadow_marks(story: Story) -> Iterator[Mark]:
     assigned = story.first_call.severity if story.first_call else None
     for rule in story.case.shadow:
-        confirmed = story.ruling <= rule.severity if story.ruling else None
+        confirmed = story.upheld <= rule.severity if story.upheld else None
         cell = Shadowed(rule.id, rule.severity < (assigned or "P3"), confirmed)
         yield Mark(day_of(story.received), cell)

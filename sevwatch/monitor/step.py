@@ -1,20 +1,18 @@
 """The ticket step: judge a ticket again, and return how that differs from what was concluded before."""
 
-from bisect import insort
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import structs
 
 from sevwatch.model.counts import Mark, Stratum
-from sevwatch.model.facts import Fact, in_order
 from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import Draw, Ticket
 from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor.judging import Rubrics, findings_of, judge
 from sevwatch.monitor.marks import marks_of
 from sevwatch.monitor.story import Story
-from sevwatch.reviews.queue import queue_score, review_reasons
+from sevwatch.reviews.queue import queue_score, review_reasons, suspected_probability
 
 Drawer = Callable[[str, Stratum, Instant], Draw]
 """Gives a ticket's place in the audit sample, from its id, stratum and the time of its first call."""
@@ -24,11 +22,11 @@ Listing = Literal["timers", "open", "queue", "audits", "ruled", "critical", "con
 
 - timers: by when time alone will change its findings.
 - open: unresolved, by receipt.
-- queue: wants a review, by risk and then deadline.
+- queue: wants a review, by risk, probability and deadline.
 - audits: drawn for audit and not yet answered, by receipt.
 - ruled: has a ruling, by the time of the last.
 - critical: an enforced rule or a ruling held it to be P1, by receipt.
-- confirmed_misses: has a critical miss that a ruling confirmed, by the time of the last ruling.
+- confirmed_misses: has a critical miss by the agent that a ruling confirmed, by the time of the last ruling.
 """
 
 
@@ -41,22 +39,12 @@ class Difference(NamedTuple):
     old_listed: dict[str, float]
 
 
-def add_fact(ticket: Ticket, fact: Fact) -> bool:
-    """Put a fact in its place. False if the ticket has it already."""
-    for known in ticket.facts:
-        if known.id == fact.id:
-            return False
-    if ticket.facts and fact.at <= ticket.facts[-1].at:
-        insort(ticket.facts, fact, key=in_order)
-    else:
-        ticket.facts.append(fact)
-    return True
-
-
-def step(family: Sequence[Ticket], rubrics: Rubrics, now: Instant, drawer: Drawer) -> list[Difference]:
+def step(
+    family: Sequence[Ticket], rubrics: Rubrics, now: Instant, timed_from: Instant, drawer: Drawer
+) -> list[Difference]:
     for ticket in family:
         now = max(now, ticket.judged_at)
-    stories = judge(family, rubrics, now)
+    stories = judge(family, rubrics, now, timed_from)
     differences = []
     for ticket in family:
         story = stories.get(ticket.id)
@@ -66,6 +54,7 @@ def step(family: Sequence[Ticket], rubrics: Rubrics, now: Instant, drawer: Drawe
         changed = _reconcile(ticket, findings) if findings or ticket.findings else []
         differences.append(Difference(ticket, changed, ticket.marks, ticket.listed))
         ticket.judged_at = now
+        ticket.untimed_until = max(ticket.untimed_until or 0.0, min(now, timed_from))
         ticket.marks = marks_of(story, findings, ticket.draw) if story else []
         ticket.listed = _listed(story, findings, ticket.draw) if story else {}
     return differences
@@ -88,7 +77,8 @@ def _listed(story: Story, findings: list[Finding], draw: Draw | None) -> dict[st
     if story.merged_into is None and not story.done:
         listed["open"] = story.received
     if (story.book or panel) and (reasons := review_reasons(story.book.values(), panel, story.ruling)):
-        listed["queue"] = queue_score(reasons[0], story.clock.due if story.clock.met_at == NEVER else NEVER)
+        due = story.clock.due if story.clock.met_at == NEVER else NEVER
+        listed["queue"] = queue_score(reasons[0], due, suspected_probability(story.book.values()))
     if draw and draw.drawn and story.merged_into is None and not (panel and panel.audits):
         listed["audits"] = story.received
     rulings = panel.rulings if panel else []
@@ -97,6 +87,7 @@ def _listed(story: Story, findings: list[Finding], draw: Draw | None) -> dict[st
     if rulings:
         listed["ruled"] = rulings[-1].at
     for finding in findings:
-        if finding.kind == "critical_underclassified" and finding.expert_review_status == "confirmed":
+        confirmed = finding.kind == "critical_underclassified" and finding.expert_review_status == "confirmed"
+        if confirmed and not finding.after_new_facts:
             listed["confirmed_misses"] = listed.get("ruled", finding.at)
     return listed

@@ -12,7 +12,6 @@ from sevwatch.model.severity import Severity
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import DAY, Instant
 from sevwatch.monitor.judging import judge
-from sevwatch.refinement.calls import last_ruling
 from sevwatch.refinement.wording import excerpt, message_of, messages_of
 from sevwatch.rules import Rubric
 from sevwatch.streams.history import History, Past
@@ -92,7 +91,7 @@ def backtest(history: History, old: Rubric, new: Rubric, since: Instant = -math.
             tickets=1, old_pages=was.pages, old_reviews=was.reviews, pages=now.pages, reviews=now.reviews
         )
         if (was.seen.p1, was.seen.findings) != (now.seen.p1, now.seen.findings):
-            ruling = last_ruling(past)
+            ruling = story.upheld
             effect = _effect(was.seen.p1, now.seen.p1, ruling)
             tally.update(["changed", effect])
             if effect == "p1_gained" and ruling:
@@ -143,7 +142,8 @@ def _replay(past: Past, rubric: Rubric, now: Instant) -> _Replay:
         for fact in past.ticket.facts
         if not isinstance(fact, facts.Reviewed | facts.Merged)
     ]
-    story = judge([Ticket(past.ticket.id, told)], {rubric.digest: rubric}, now, timed=False)[past.ticket.id]
+    ticket = Ticket(past.ticket.id, told)
+    story = judge([ticket], {rubric.digest: rubric}, now, timed_from=None)[ticket.id]
     findings = list(story.book.values())
     pages = any(finding.lane == "page" for finding in findings)
     p1: Handling = "unseen"

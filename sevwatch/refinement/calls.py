@@ -9,7 +9,9 @@ from sevwatch.model.facts import Acted, Classified
 from sevwatch.model.findings import Kind
 from sevwatch.model.policy import Thresholds
 from sevwatch.model.severity import Severity
+from sevwatch.monitor.changes import seen_so_far
 from sevwatch.monitor.marks import marks_of
+from sevwatch.monitor.story import Story
 from sevwatch.refinement.wording import assess, messages_of
 from sevwatch.rules import Rubric
 from sevwatch.streams.history import Past
@@ -36,8 +38,8 @@ class _Seen(NamedTuple):
 
 
 def last_ruling(past: Past) -> Severity | None:
-    panel = past.story.panel
-    return panel.rulings[-1].severity if panel and panel.rulings else None
+    """On what the agent could see."""
+    return past.story.deserved
 
 
 def _critical(seen: _Seen) -> bool | None:
@@ -45,14 +47,17 @@ def _critical(seen: _Seen) -> bool | None:
 
 
 def _under(seen: _Seen) -> bool | None:
-    assessment = seen.past.story.case.assessment
-    scored = assessment.risk.severity if assessment else "P4"
+    story = seen.past.story
+    scored = (story.first_seen if seen.first and story.first_seen else seen_so_far(story)).required
     truth = seen.ruling or min(seen.truth or "P4", scored)
     return None if truth == "P4" else (seen.call.severity or "P3") > truth
 
 
 def _suspected(seen: _Seen) -> bool | None:
-    hinted = [rule.severity for rule, enforced in seen.past.story.case.held if not enforced]
+    story = seen.past.story
+    hinted = [rule.severity for rule, enforced in story.case.held if not enforced]
+    if seen.first and story.first_seen:
+        hinted = [severity for severity in hinted if severity == story.first_seen.hinted]
     if not hinted or (seen.ruling and seen.ruling > min(hinted)):
         return None
     return (seen.call.severity or "P3") > min(hinted)
@@ -97,9 +102,9 @@ def _audited(seen: _Seen, only: Severity | None) -> bool | None:
 def _audit(past: Past) -> tuple[float, Severity | None] | None:
     panel, draw = past.story.panel, past.ticket.draw
     if draw is not None:
-        return (draw.probability, panel.audited() if panel else None) if draw.drawn else None
+        return (draw.probability, past.story.audited) if draw.drawn else None
     stated = next((r.audit_probability for r in panel.audits if r.audit_probability), None) if panel else None
-    return (stated, panel.audited()) if panel and stated else None
+    return (stated, past.story.audited) if stated else None
 
 
 FAILED: Mapping[Kind, Callable[[_Seen], bool | None]] = {
@@ -135,10 +140,10 @@ def calls_of(past: Past, agent: str, kind: Kind, rubric: Rubric, actions: Sequen
     if kind == "critical_underclassified" and ruling == "P1" and not rules:
         # A rule written since then can say what this ticket was about.
         rules = {rule.id: rule.severity for rule in assess(rubric, messages_of(past)).enforced}
-    truth = ruling or story.case.floor
-    topics = frozenset(name for name, severity in rules.items() if severity == truth)
     for call in own:
         first = call is story.first_call
+        truth = (ruling or story.first_floor) if first else _later_truth(story, call)
+        topics = frozenset(name for name, severity in rules.items() if severity == truth)
         late = first and story.overdue and not _held_up(actions, story.received, call.at)
         yield Call(
             past.ticket.id,
@@ -152,6 +157,13 @@ def calls_of(past: Past, agent: str, kind: Kind, rubric: Rubric, actions: Sequen
             _audit(past) if first else None,
             ruling,
         )
+
+
+def _later_truth(story: Story, call: Classified) -> Severity | None:
+    """A later call may have had more facts than the first, and may itself be a change of severity."""
+    if any(call.severity in change for change in story.changes) and not story.overridden:
+        return call.severity
+    return story.upheld or (story.seen.floor if story.seen else story.case.floor)
 
 
 def _held_up(actions: Sequence[Acted], received: float, called: float) -> bool:

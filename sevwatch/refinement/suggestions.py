@@ -15,7 +15,6 @@ from msgspec import Struct
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import Instant, rfc3339
 from sevwatch.refinement.backtest import days_between
-from sevwatch.refinement.calls import last_ruling
 from sevwatch.refinement.discovery import Discovery, Labelled, discover
 from sevwatch.refinement.drafts import Draft, Messages
 from sevwatch.refinement.induction import Traits
@@ -147,7 +146,7 @@ def _sample(history: History, since: Instant) -> _Sample:
             or not (messages := messages_of(past))
         ):
             continue
-        label = last_ruling(past) or story.proposed
+        label = story.upheld or story.proposed
         call = (story.first_call and story.first_call.severity) or "P3"
         case = _Case(past.ticket.id, story.received, call, label, messages, history.rubric)
         first, last, total = min(first, case.at), max(last, case.at), total + (label is None)

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from sevwatch.model.time import NEVER, Instant
+
 ROW_BITS = 32
 """A row's place is one number: its position in the whole input, then these bits of its number in its file."""
 NO_ROW = -1
@@ -26,7 +28,8 @@ class Unused(NamedTuple):
 class FileAccount:
     name: str
     format: str
-    times_escalations: bool
+    timed_from: Instant | None
+    """From when the file shows how its tickets are handled. None where its events decide."""
     first: int
     """How many rows were read before this file."""
     notes: list[str] = field(default_factory=list)
@@ -38,6 +41,8 @@ class Accounts:
         self.read = 0
         self.fields: set[str] = set()
         """The names of those that events carried."""
+        self.timed_from: Instant = NEVER
+        """The time of the first escalation, status or staff message in any file."""
         self.unused: Counter[str] = Counter()
         self._first_rejected: list[tuple[int, Unused]] = []
         self._on_unused = on_unused
@@ -48,6 +53,9 @@ class Accounts:
 
     def file_of(self, place: int) -> FileAccount:
         return self.files[bisect_right(self.files, place >> ROW_BITS, key=lambda file: file.first) - 1]
+
+    def timed_from_of(self, file: FileAccount) -> Instant:
+        return self.timed_from if file.timed_from is None else file.timed_from
 
     def set_aside(self, place: int, reason: str) -> None:
         """Count a row as rejected or, if the reason is `REPEAT`, as a duplicate."""

@@ -13,8 +13,9 @@ from sevwatch.model.facts import Acted, Text, in_order
 from sevwatch.model.findings import TextKey
 from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, TICKET_IS_FULL, Ticket
 from sevwatch.model.time import NEVER, Instant
+from sevwatch.monitor.admission import make_room
 from sevwatch.monitor.arrival import Reader, read_action
-from sevwatch.monitor.judging import family_of, findings_of, judge, story_of
+from sevwatch.monitor.judging import family_of, findings_of, judge
 from sevwatch.replay.accounts import NO_ROW, REPEAT, Accounts, FileAccount
 from sevwatch.replay.reading import Load, Loader
 from sevwatch.replay.shares import Share, in_shares
@@ -29,6 +30,8 @@ SetAside = Callable[[int, str], object]
 
 _WORTH_SHARING = 2_000_000
 """In bytes of a file. A row is taken as 200."""
+_TIMED_FROM = {True: 0.0, False: NEVER, None: None}
+"""A table of tickets has a column of escalation times, or it has not."""
 
 
 class FileHistory:
@@ -68,7 +71,7 @@ class FileHistory:
     def read(self, path: str | Path, options: ReadOptions, progress: Progress | None = None) -> None:
         first = self.accounts.read
         with open_events(path, options) as file:
-            account = FileAccount(file.name, file.format, file.times_escalations, first)
+            account = FileAccount(file.name, file.format, _TIMED_FROM[file.times_escalations], first)
             self.accounts.files.append(account)
             shared = file.divisible and str(path) != "-" and _size(path) >= _WORTH_SHARING
 
@@ -101,11 +104,12 @@ class FileHistory:
     def alone(self, part: int, set_aside: SetAside | None = None) -> Iterator[Past]:
         """The tickets of one part that no merge links."""
         rubrics, now = {self.rubric.digest: self.rubric}, self.now
-        all_timed = all(file.times_escalations for file in self.accounts.files)
+        timed, *others = set(map(self.accounts.timed_from_of, self.accounts.files)) or {NEVER}
         for ticket_id, entries in self._spill.part(part).items():
             if ticket_id not in self._links:
                 ticket, texts = self._assemble(ticket_id, entries, set_aside)
-                story = story_of(ticket, rubrics, now, all_timed or self._timed(entries))
+                timed_from = self._timed_from(entries) if others else timed
+                story = judge([ticket], rubrics, now, timed_from)[ticket_id]
                 yield Past(ticket, story, list(story.book.values()), texts)
 
     def linked(self, set_aside: SetAside | None = None) -> Iterator[Past]:
@@ -118,8 +122,8 @@ class FileHistory:
             self._merged_texts |= {(ticket.id, fact_id): text for fact_id, text in texts.items()}
         for ticket_id in entries:
             family = family_of(left[ticket_id][0], lambda link: left[link][0]) if ticket_id in left else []
-            timed = any(self._timed(entries[member.id]) for member in family)
-            stories = judge(family, {self.rubric.digest: self.rubric}, self.now, timed=timed)
+            timed = min((self._timed_from(entries[member.id]) for member in family), default=NEVER)
+            stories = judge(family, {self.rubric.digest: self.rubric}, self.now, timed) if family else {}
             for member in family:
                 _, texts = left.pop(member.id)
                 if member.id in stories:
@@ -142,6 +146,7 @@ class FileHistory:
     def _take(self, load: Load) -> None:
         self.accounts.read += load.rows
         self.accounts.fields |= load.fields
+        self.accounts.timed_from = min(self.accounts.timed_from, load.timed_from)
         self.too_late += load.too_late
         self.first_at, self.last_at = min(self.first_at, load.first_at), max(self.last_at, load.last_at)
         self._spill.add(load.packed)
@@ -170,21 +175,17 @@ class FileHistory:
         self._erased_customers[erasure.customer_id] = max(before, erasure.at.timestamp())
         return before < erasure.at.timestamp()
 
-    def _timed(self, entries: list[Entry]) -> bool:
+    def _timed_from(self, entries: list[Entry]) -> Instant:
         places = (place for _, _, place in entries if place != NO_ROW)
-        return any(self.accounts.file_of(place).times_escalations for place in places)
+        return min(map(self.accounts.timed_from_of, map(self.accounts.file_of, places)), default=NEVER)
 
     def _assemble(
         self, ticket_id: str, entries: list[Entry], set_aside: SetAside | None
     ) -> tuple[Ticket, dict[str, Text]]:
-        facts, texts = {}, {}
-        for fact, text, _ in entries:
-            facts[fact.id] = fact
-            if text is not None:
-                texts[fact.id] = text
-        if len(facts) < len(entries) or len(facts) > MAX_EVENTS_PER_TICKET:
-            return self._assemble(ticket_id, _without_repeats(entries, set_aside), None)
-        ticket = Ticket(ticket_id, sorted(facts.values(), key=in_order))
+        if len({fact.id for fact, _, _ in entries}) < len(entries) or len(entries) > MAX_EVENTS_PER_TICKET:
+            entries = _without_repeats(entries, set_aside)
+        texts = {fact.id: text for fact, text, _ in entries if text is not None}
+        ticket = Ticket(ticket_id, sorted([fact for fact, _, _ in entries], key=in_order))
         if until := self._erased_customers:
             ticket.erased = any(t and f.at <= until.get(t.customer_id or "", 0) for f, t, _ in entries)
         ticket.erased = ticket.erased or ticket_id in self._erased_tickets
@@ -194,15 +195,18 @@ class FileHistory:
 def _without_repeats(entries: list[Entry], set_aside: SetAside | None) -> list[Entry]:
     """A row is a duplicate if it brought nothing new."""
     kept: dict[str, Entry] = {}
-    overflow = set()
+    refused = set()
+    overflow: dict[str, int] = {}
     for entry in sorted(entries, key=itemgetter(2)):
-        if len(kept) < MAX_EVENTS_PER_TICKET:
-            kept.setdefault(entry[0].id, entry)
-        elif entry[0].id not in kept:
-            overflow.add(entry[2])
+        if entry[0].id in kept:
+            continue
+        if make_room(len(kept), overflow, entry[0]):
+            kept[entry[0].id] = entry
+        else:
+            refused.add(entry[2])
     if set_aside:
         for place in {entry[2] for entry in entries} - {entry[2] for entry in kept.values()} - {NO_ROW}:
-            set_aside(place, TICKET_IS_FULL if place in overflow else REPEAT)
+            set_aside(place, TICKET_IS_FULL if place in refused else REPEAT)
     return list(kept.values())
 
 

@@ -10,6 +10,7 @@ from sevwatch.model.events import AgentAction, Erasure
 from sevwatch.model.facts import Merged, Text
 from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor.arrival import Reader
+from sevwatch.monitor.judging import shows_handling
 from sevwatch.replay.accounts import NO_ROW, REPEAT, ROW_BITS
 from sevwatch.replay.spill import Entry, pack
 from sevwatch.streams.files import EventFile, Row
@@ -31,6 +32,7 @@ class Load:
     """The names of those that events carried."""
     first_at: Instant = NEVER
     last_at: Instant = 0.0
+    timed_from: Instant = NEVER
     too_late: int = 0
     progress: float | None = None
     notes: list[str] | None = None
@@ -82,6 +84,8 @@ class Loader:
                 times.append(fact.at)
                 if text is not None and text.fields:
                     load.fields.update(text.fields)
+                if fact.at < load.timed_from and shows_handling(fact):
+                    load.timed_from = fact.at
                 if text is not None and whole_text:
                     room -= len(text.body or "") + len(text.reasoning or "")
                 elif text is not None:

@@ -9,7 +9,7 @@ from sevwatch.model.counts import Called, Found
 from sevwatch.model.findings import KINDS
 from sevwatch.model.time import DAY, NEVER, rfc3339
 from sevwatch.replay.outcome import Outcome
-from sevwatch.reviews.figures import overrides, rule_mismatch_rate
+from sevwatch.reviews.figures import overrides, rule_mismatch_rate, severity_changes
 from sevwatch.reviews.metrics import five_metrics
 from sevwatch.rules.unseen import unseen_names
 
@@ -47,6 +47,7 @@ def notes(outcome: Outcome) -> list[str]:
     """Assumptions made, and the checks that this input cannot support."""
     files, called = outcome.accounts.files, outcome.counts.summed(Called)
     said = [f"{file.name}: {note}" if len(files) > 1 else note for file in files for note in file.notes]
+    said += _untimed(outcome)
     if unchecked := sum(amount.n for cell, amount in called.items() if cell.stratum.unchecked):
         said.append(
             f"Unchecked, being in a language the rubric does not cover: {unchecked:,} of the tickets."
@@ -59,6 +60,22 @@ def notes(outcome: Outcome) -> list[str]:
     if outcome.too_late:
         said.append(f"Not applied, being dated after --until: {outcome.too_late:,} of the events.")
     return said
+
+
+def _untimed(outcome: Outcome) -> list[str]:
+    """A table of tickets without escalation times has a note of its own."""
+    accounts = outcome.accounts
+    of_events = any(file.timed_from is None for file in accounts.files)
+    if not (outcome.tickets and of_events and outcome.rubric.policy.sla.track == "auto"):
+        return []
+    if accounts.timed_from == NEVER:
+        return ["The SLA is not measured: no event is an escalation, a status or a staff message."]
+    if outcome.untimed:
+        return [
+            f"The SLA is not measured on {outcome.untimed:,} of the tickets. They were due before the first"
+            f" escalation, status or staff message, at {rfc3339(int(accounts.timed_from))}."
+        ]
+    return []
 
 
 def summary(outcome: Outcome) -> dict[str, Any]:
@@ -78,6 +95,7 @@ def summary(outcome: Outcome) -> dict[str, Any]:
         "pages_by_rule": [pages._asdict() for pages in pages_by_rule(outcome)],
         "rule_mismatches": to_builtins(rule_mismatch_rate(counts)),
         "overrides": to_builtins(overrides(counts)),
+        "severity_changes": to_builtins(severity_changes(counts)),
         "metrics": to_builtins(five_metrics(counts, outcome.rubric.policy)),
         "unreadable_fields": dict(outcome.unreadable.most_common()),
         "notes": notes(outcome),

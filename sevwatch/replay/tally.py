@@ -41,6 +41,8 @@ class Tally:
     suspected_misses: int = 0
     paged_by_review: int = 0
     """Critical findings that no rule stands behind."""
+    untimed: int = 0
+    """Tickets whose clock is not measured."""
     unreadable: Counter[str] = field(default_factory=Counter)
     """By field, the tickets on which its value made no sense."""
     audited: Counter[bool] = field(default_factory=Counter)
@@ -50,6 +52,8 @@ class Tally:
         story = past.story
         self.tickets += 1
         self.counts.mark(marks_of(story, past.findings, None))
+        if story.hindsight.timed_from and story.clock.severity:
+            self.untimed += not story.measures(story.clock)
         if story.case.unreadable:
             self.unreadable.update(story.case.unreadable)
         if story.panel and story.panel.audits:
@@ -71,6 +75,7 @@ class Tally:
                 (critical or weaker)
                 and finding.expected == "P1"
                 and finding.expert_review_status != "dismissed"
+                and not (finding.after_new_facts and any(now == "P1" for _, now in past.story.changes))
             ):
                 self.likely_misses += critical
                 self.suspected_misses += weaker
@@ -80,9 +85,8 @@ class Tally:
 
     def add(self, other: "Tally") -> None:
         self.tickets += other.tickets
-        for bucket, cells in other.counts.buckets.items():
-            for cell, amount in cells.items():
-                self.counts.add(bucket, cell, amount.n, amount.total)
+        self.untimed += other.untimed
+        self.counts.update(other.counts)
         self.findings += other.findings
         self.lanes += other.lanes
         self.misses = _first(self.misses + other.misses)

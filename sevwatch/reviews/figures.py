@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from msgspec import Struct
 
-from sevwatch.model.counts import MICRO, Amount, Bucket, Called, Clocked, Counts, Ruled
+from sevwatch.model.counts import MICRO, Amount, Bucket, Called, Changed, Clocked, Counts, Ruled
 from sevwatch.model.facts import Version
 from sevwatch.model.severity import SEVERITIES, Severity, is_missed_p1
 from sevwatch.reviews.estimates import estimate_share
@@ -65,6 +65,21 @@ def overrides(counts: Counts, part: Slice = EVERYONE) -> Overrides:
         lowered=sum(n for cell, n in ruled if cell.first and cell.first < cell.ruling),
         missed_p1=sum(n for cell, n in ruled if is_missed_p1(cell.first, cell.ruling)),
     )
+
+
+class SeverityChanges(Struct, frozen=True):
+    """Tickets raised after new facts, and lowered once handled. Neither is the agent's error."""
+
+    raised: int
+    lowered: int
+
+
+def severity_changes(counts: Counts, part: Slice = EVERYONE) -> SeverityChanges:
+    tickets: Counter[bool] = Counter()
+    for _, cell, amount in counts.dated(Changed):
+        if part.holds(cell.version):
+            tickets[cell.raised] += amount.n
+    return SeverityChanges(tickets[True], tickets[False])
 
 
 class MatrixRow(Struct, frozen=True):

@@ -40,5 +40,15 @@ def review_reasons(findings: Iterable[Finding], panel: Panel | None, ruling: Sev
     return sorted(reasons, key=REASONS.index)
 
 
-def queue_score(reason: Reason, due: Instant) -> float:
-    return REASONS.index(reason) * _TIER + min(due, _TIER - 1)
+def suspected_probability(findings: Iterable[Finding]) -> float | None:
+    """The probability of an emergency on a ticket that is suspected to be P1."""
+    suspected = (f for f in findings if f.status == "open" and f.expected == "P1")
+    return max((f.probability for f in suspected if f.probability is not None), default=None)
+
+
+def queue_score(reason: Reason, due: Instant, probability: float | None) -> float:
+    """Suspected P1s with a probability come before any deadline of their tier, the most probable first."""
+    place = min(due, _TIER - 1)
+    if reason == "suspected_p1" and probability is not None:
+        place = round((1 - probability) * 1000) * 1e6 + place / 1e4
+    return REASONS.index(reason) * _TIER + place

@@ -5,22 +5,33 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import structs
 
-from sevwatch.model.counts import MICRO, Clocked, Mark, Stratum
-from sevwatch.model.facts import Acted, Classified, Fact, Merged, Text
+from sevwatch.model.counts import MICRO, Clocked, Counts, Mark, Stratum
+from sevwatch.model.facts import Acted, Classified, Fact, Merged, Message, Text
 from sevwatch.model.findings import Finding
-from sevwatch.model.ticket import Draw, Ticket
-from sevwatch.model.time import Instant, day_of
-from sevwatch.monitor.judging import Rubrics, family_of
+from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, Draw, Ticket
+from sevwatch.model.time import NEVER, Instant, day_of
+from sevwatch.monitor.admission import add_fact, make_room, note_skew
+from sevwatch.monitor.judging import Rubrics, carry_over, family_of, shows_handling
 from sevwatch.monitor.marks import confidence_band
-from sevwatch.monitor.sampling import plan_for, week_before
-from sevwatch.monitor.step import Difference, add_fact, step
+from sevwatch.monitor.sampling import plan_for, revised, week_before
+from sevwatch.monitor.step import Difference, step
 from sevwatch.reviews.audits import AuditPlan, draw
 from sevwatch.rules import Rubric
 from sevwatch.store.audit_log import record
+from sevwatch.store.feed import TIMED_FROM, timed_from
 from sevwatch.store.fields import note_fields
 from sevwatch.store.findings import put_finding
 from sevwatch.store.outbox import News, Outbox
-from sevwatch.store.tables import ACTIONS, AUDIT_PLANS, DEAD_LETTERS, TEXTS, TICKETS, DeadLetter, text_key
+from sevwatch.store.tables import (
+    ACTIONS,
+    AUDIT_PLANS,
+    DEAD_LETTERS,
+    ONLY,
+    TEXTS,
+    TICKETS,
+    DeadLetter,
+    text_key,
+)
 from sevwatch.store.tombstones import SWEEPS, Sweep, bury_customer, erased_letters, erased_until, text_keys
 from sevwatch.store.transaction import Transaction, read_counts
 
@@ -40,6 +51,8 @@ class Batch:
         self._tickets: dict[str, Ticket] = {}
         self._changed: dict[str, Ticket] = {}
         self._plans: dict[int, AuditPlan] = {}
+        self._draws: Counter[int] = Counter()
+        self._weeks: dict[int, Counts] = {}
         self._erased_customers: dict[str, Instant] = {}
         self._sweep: Sweep | None = None
         self._fields: set[str] = set()
@@ -47,12 +60,17 @@ class Batch:
     def load(self, ticket_ids: Iterable[str]) -> None:
         """Read tickets, and all that merges link them to, in as few calls as possible."""
         wanted = [ticket_id for ticket_id in dict.fromkeys(ticket_ids) if ticket_id not in self._tickets]
+        loaded: list[Ticket] = []
         while wanted:
             found = self.tx.get_many(TICKETS, wanted)
             for ticket_id in wanted:
                 self._tickets[ticket_id] = found.get(ticket_id) or Ticket(ticket_id)
+            loaded += found.values()
             links = {link for ticket in found.values() for link in ticket.links}
             wanted = [link for link in links if link not in self._tickets]
+        for ticket in loaded:
+            if ticket.untimed_until is None:
+                carry_over(family_of(ticket, self.ticket), self._rubrics)
 
     def load_customers(self, customer_ids: Iterable[str]) -> None:
         """Look up which of the customers that facts will name are erased."""
@@ -67,10 +85,20 @@ class Batch:
         """Have a ticket judged again and written."""
         self._changed[ticket.id] = ticket
 
+    def make_room(self, ticket: Ticket, fact: Fact) -> bool:
+        """False if the ticket is too full for this fact. A duplicate needs no room."""
+        full = len(ticket.facts) >= MAX_EVENTS_PER_TICKET
+        return not full or _has(ticket, fact) or make_room(len(ticket.facts), ticket.overflow, fact)
+
     def add(self, ticket: Ticket, fact: Fact, text: Text | None) -> bool:
         """False if the ticket has this fact already."""
-        if not add_fact(ticket, fact):
+        if _has(ticket, fact):
             return False
+        if type(fact) is Message:
+            family = family_of(ticket, self.ticket)
+            known_at = self.now if any(t.id in self._changed for t in family) else ticket.judged_at
+            fact = note_skew(fact, (known for member in family for known in member.facts), known_at)
+        add_fact(ticket.facts, fact)
         self._changed[ticket.id] = ticket
         self.added.append((ticket.id, fact))
         if text is not None:
@@ -131,17 +159,19 @@ class Batch:
                 self.tx.tally("overrides", "lowered" if lowered else "raised")
 
     def finish(self, outboxes: Sequence[Outbox[News]]) -> None:
-        """Step each changed ticket, with its family, once."""
+        """Step each changed ticket, with its family, once, in the order they came."""
         arrived = {ticket_id for ticket_id, _ in self.added}
         merged = {ticket_id for ticket_id, fact in self.added if type(fact) is Merged}
-        while self._changed:
-            _, ticket = self._changed.popitem()
+        timed = self._note_handling() if self._changed else NEVER
+        for ticket_id in list(self._changed):
+            if (ticket := self._changed.pop(ticket_id, None)) is None:
+                continue
             family = family_of(ticket, self.ticket) if ticket.links else [ticket]
             for member in family[1:]:
                 self._changed.pop(member.id, None)
             # Merged tickets are judged together, so they must expire together.
             fresh = any(member.id in arrived for member in family)
-            for difference in step(family, self._rubrics, self.now, self._draw):
+            for difference in step(family, self._rubrics, self.now, timed, self._draw):
                 self._write(difference, fresh)
             if any(member.id in merged for member in family):
                 self.news.merged += (f for member in family for f in member.findings if f.status == "open")
@@ -152,6 +182,15 @@ class Batch:
         if self.news.findings or self.news.dead_letters or self.news.merged:
             for outbox in outboxes:
                 outbox.put(self.tx, self.news, self.wall)
+
+    def _note_handling(self) -> Instant:
+        """Since when the feed shows how tickets are handled, this batch included."""
+        stored = self.tx.get(TIMED_FROM, ONLY)
+        shown = (min(fact.at, self.wall) for _, fact in self.added if shows_handling(fact))
+        since = min(timed_from(self.tx.store) if stored is None else stored, min(shown, default=NEVER))
+        if since != stored:
+            self.tx.put(TIMED_FROM, ONLY, since)
+        return since
 
     def _keep(self, ticket: Ticket, fact: Fact, text: Text) -> None:
         if ticket.erased:
@@ -190,13 +229,32 @@ class Batch:
             self.tx.tally("classifications", *labels, n=n, total=n * round((confidence or 0) * MICRO))
 
     def _draw(self, ticket_id: str, stratum: Stratum, at: Instant) -> Draw:
-        day = day_of(at)
-        plan = self._plans.get(day) or self.tx.get(AUDIT_PLANS, str(day))
+        day, reviews = day_of(at), self._rubric.policy.reviews
+        plan = stored = self._plans.get(day) or self.tx.get(AUDIT_PLANS, str(day))
         if plan is None:
-            plan = plan_for(day, read_counts(self.tx.store, week_before(day)), self._rubric.policy.reviews)
+            plan = plan_for(day, self._week_before(day), reviews)
+        elif day < day_of(self.wall) and self._draws[day].bit_count() <= 1:
+            # Looked at again each time the batch's tickets of that day double.
+            plan = revised(plan, day, self._week_before(day), reviews)
+        if plan != stored:
             self.tx.put(AUDIT_PLANS, str(day), plan)
         self._plans[day] = plan
+        self._draws[day] += 1
         return draw(plan, self._audit_key, ticket_id, stratum)
+
+    def _week_before(self, day: int) -> Counts:
+        """The stored counts, and those of the tickets that this batch has judged so far."""
+        week = week_before(day)
+        if day not in self._weeks:
+            self._weeks[day] = read_counts(self.tx.store, week)
+        counts = Counts()
+        counts.update(self._weeks[day])
+        counts.update(self.tx.counts.within(week))
+        return counts
+
+
+def _has(ticket: Ticket, fact: Fact) -> bool:
+    return any(known.id == fact.id for known in ticket.facts)
 
 
 def _met_clocks(marks: list[Mark]) -> list[tuple[Clocked, int]]:

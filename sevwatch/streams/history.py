@@ -10,11 +10,12 @@ from sevwatch.model.facts import Acted, Text
 from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import Instant
-from sevwatch.monitor.judging import Rubrics, family_of, findings_of, judge
+from sevwatch.monitor.judging import Rubrics, carry_over, family_of, findings_of, judge
 from sevwatch.monitor.story import Story
 from sevwatch.rules import Rubric
 from sevwatch.store.base import Store
 from sevwatch.store.escalations import report_bug, sparing
+from sevwatch.store.feed import timed_from
 from sevwatch.store.tables import ACTIONS, TICKETS, read_texts
 from sevwatch.store.transaction import pages
 
@@ -88,10 +89,11 @@ class StoredHistory:
     def _read(self, ticket_ids: Sequence[str]) -> list[Past]:
         tickets = TICKETS.get_many(self._store, ticket_ids).values()
         texts = read_texts(self._store, ((ticket.id, fact.id) for ticket in tickets for fact in ticket.facts))
-        found = []
+        found, timed = [], timed_from(self._store)
         for ticket in tickets:
             family = family_of(ticket, lambda link: TICKETS.get(self._store, link) or Ticket(link))
-            stories = judge(family, self._rubrics, max(self.now, ticket.judged_at))
+            carry_over(family, self._rubrics)
+            stories = judge(family, self._rubrics, max(self.now, ticket.judged_at), timed)
             own = {fact.id: text for fact in ticket.facts if (text := texts.get((ticket.id, fact.id)))}
             if ticket.id in stories:
                 found.append(Past(ticket, stories[ticket.id], findings_of(ticket.id, stories), own))

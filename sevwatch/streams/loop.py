@@ -25,7 +25,7 @@ from sevwatch.failures import FORESEEN, GaveUp, describe_bug, isolating, unrepai
 from sevwatch.model.decoding import InvalidEvent, decode_event, encode_event
 from sevwatch.model.events import Erasure, TicketEvent
 from sevwatch.model.facts import Acted, Fact, Reviewed, Text
-from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, TICKET_IS_FULL
+from sevwatch.model.ticket import TICKET_IS_FULL
 from sevwatch.model.time import MINUTE, Instant, rfc3339
 from sevwatch.monitor.arrival import Reader, read_action
 from sevwatch.rules import Rubric
@@ -196,7 +196,7 @@ class Loop:
             return "accepted" if batch.add_action(item) else "duplicate"
         if isinstance(item, _Arrival):
             ticket = batch.ticket(item.event.ticket_id)
-            if len(ticket.facts) < MAX_EVENTS_PER_TICKET or any(f.id == item.fact.id for f in ticket.facts):
+            if batch.make_room(ticket, item.fact):
                 return "accepted" if batch.add(ticket, item.fact, item.text) else "duplicate"
             item = dead_letter(encode_event(item.event), source, TICKET_IS_FULL, batch.wall)
         if not isinstance(item, DeadLetter):

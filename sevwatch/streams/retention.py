@@ -6,8 +6,11 @@ from typing import Any
 
 from sevwatch.access.sessions import SESSIONS
 from sevwatch.failures import describe_bug, isolating
+from sevwatch.model.facts import Text
+from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import DAY, Instant
+from sevwatch.monitor.judging import family_of
 from sevwatch.store.base import Store
 from sevwatch.store.escalations import report_bug
 from sevwatch.store.findings import delete_finding
@@ -25,6 +28,7 @@ from sevwatch.store.transaction import Table, Transaction, stored_buckets, trans
 KEEP_COUNTS = 400 * DAY
 _KEEP_SLOTS = 2 * DAY
 _AT_ONCE = 500
+_SURE_OF_P1 = ("critical_underclassified", "underclassified", "sla_missed", "severity_changed")
 
 
 def expire(store: Store, wall: Instant, keep_tickets: float, keep_dead_letters: float) -> bool:
@@ -70,14 +74,34 @@ def expire_listed(tx: Transaction, table: Table[Any], before: Instant) -> int:
 
 def _expire_tickets(tx: Transaction, keys: Sequence[str], before: Instant) -> None:
     for ticket in tx.get_many(TICKETS, keys).values():
-        if ticket.arrived_on <= before:
-            tx.put(TICKETS, ticket.id, Ticket(ticket.id, erased=True) if ticket.erased else None)
-            for index in (TICKETS.name, *ticket.listed):
-                tx.rank(index, ticket.id, None)
-            for key in text_keys(ticket):
-                tx.put(TEXTS, key, None)
-            for finding in ticket.findings:
-                delete_finding(tx, finding)
+        if ticket.arrived_on > before:
+            continue
+        family = family_of(ticket, lambda link: tx.get(TICKETS, link) or Ticket(link))
+        if any(_is_unhandled_p1(finding) for member in family for finding in member.findings):
+            _keep_without_words(tx, ticket)
+            tx.rank(TICKETS.name, ticket.id, before + DAY)
+            continue
+        tx.put(TICKETS, ticket.id, Ticket(ticket.id, erased=True) if ticket.erased else None)
+        for index in (TICKETS.name, *ticket.listed):
+            tx.rank(index, ticket.id, None)
+        for key in text_keys(ticket):
+            tx.put(TEXTS, key, None)
+        for finding in ticket.findings:
+            delete_finding(tx, finding)
+
+
+def _is_unhandled_p1(finding: Finding) -> bool:
+    """Only a person may end a page, or a P1 that a rule or a ruling stands behind."""
+    p1 = finding.expected == "P1" and finding.kind in _SURE_OF_P1
+    return finding.status == "open" and (p1 or finding.lane == "page")
+
+
+def _keep_without_words(tx: Transaction, ticket: Ticket) -> None:
+    """The words expire on time. The link stays for the responder, and the customer's id for erasure."""
+    for key, text in tx.get_many(TEXTS, text_keys(ticket)).items():
+        kept = Text(url=text.url, customer_id=text.customer_id)
+        if kept != text:
+            tx.put(TEXTS, key, kept if text.url or text.customer_id else None)
 
 
 def _expire_counts(tx: Transaction, wall: Instant) -> None:

@@ -50,7 +50,7 @@ def test_the_text_opens_on_the_missed_p1_and_then_the_pages_per_day(check):
     ],
 )
 def test_the_clock_stops_at_the_last_event_or_at_until(check, until, kinds):
-    lines = check([MISSED], "--format", "jsonl", *until).stdout.splitlines()
+    lines = check([event("T-0", "escalated"), MISSED], "--format", "jsonl", *until).stdout.splitlines()
     assert [json.loads(line)["kind"] for line in lines] == kinds
 
 

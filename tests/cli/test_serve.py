@@ -56,7 +56,9 @@ def test_kill_9_under_load_loses_no_acknowledged_event_and_repeats_no_finding(se
 
 def test_a_stored_timer_fires_after_a_restart_on_a_silent_stream(serve):
     served = serve()
-    served.http.post("/v1/events", json=call("T-1", ago=30 * 60 - 3, severity="P1")).raise_for_status()
+    waiting = call("T-1", ago=30 * 60 - 3, severity="P1")
+    handled = {"type": "ticket.escalated", "ticket_id": "T-0", "at": waiting["at"]}
+    served.http.post("/v1/events", json=[handled, waiting]).raise_for_status()
     assert served.stop() == 0
 
     served = serve()

@@ -90,8 +90,8 @@ def test_a_correction_does_not_restart_the_clock(timeline):
     [
         ("P1", lambda t: t.message("We got your mail.", "bot"), False),
         ("P3", lambda t: t.message("We got your mail.", "bot"), False),
-        ("P1", lambda t: t.message("Looking.", "staff"), False),
-        ("P2", lambda t: t.message("Looking.", "staff"), False),
+        ("P1", lambda t: t.message("Looking.", "staff"), True),
+        ("P2", lambda t: t.message("Looking.", "staff"), True),
         ("P3", lambda t: t.message("Looking.", "staff"), True),
         ("P1", lambda t: t.status("resolved", author="bot"), False),
         ("P2", lambda t: t.status("resolved", author="bot"), False),

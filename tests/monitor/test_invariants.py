@@ -21,6 +21,7 @@ START = 1_772_442_000
 END = START + 4 * 86400
 RUBRIC = """
 sla:
+  track: all
   pause_while_pending: [P2, P3]
   calendar: {applies_to: [P3], hours: {mon-fri: ["09:00-17:00"]}}
 reviews: {consensus_before_paging: {financial: 10m}}
@@ -29,7 +30,15 @@ one_of = st.sampled_from
 tickets = one_of(["a", "b", "c"])
 severities = one_of(["P1", "P2", "P3", "P4"])
 bodies = one_of(
-    [ROUTINE, TAKEOVER, "> We were hacked", "I am furious!", "Someone used my card without my permission."]
+    [
+        ROUTINE,
+        TAKEOVER,
+        "Thanks, it is fixed.",
+        "Still not working.",
+        "> We were hacked",
+        "I am furious!",
+        "Someone used my card without my permission.",
+    ]
 )
 fields = one_of([{}, {"order_value": 2000}, {"order_value": "n/a"}])
 authors = one_of(["customer", "staff", "bot"])
@@ -61,6 +70,7 @@ streams = st.lists(
             severity=severities,
             role=one_of(["reviewer", "expert"]),
             purpose=one_of(["override", "calibration"]),
+            cause=one_of([None, None, "agent_error", "severity_changed"]),
         ),
     ),
     min_size=3,

@@ -48,6 +48,7 @@ def test_a_released_store_opens_whole(release, store, tmp_path, request):
     recorded = json.loads(unpacked(release / f"{store}.json.gz"))
     timeline = reopened(release, store, tmp_path, request)
     request.addfinalizer(timeline.close)
+    timeline.shows_handling = False
     timeline.wall = timeline.time(RECORDED_AT)
 
     assert as_far_as(recorded["answers"], answers(timeline)) == recorded["answers"]

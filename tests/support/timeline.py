@@ -10,8 +10,10 @@ from sevwatch.deployment import open_deployment
 from sevwatch.model.findings import as_json
 from sevwatch.model.time import rfc3339
 from sevwatch.settings import Settings
+from sevwatch.store.feed import TIMED_FROM
 from sevwatch.store.findings import list_findings
-from sevwatch.store.tables import read_texts
+from sevwatch.store.tables import ONLY, read_texts
+from sevwatch.store.transaction import transact
 from sevwatch.streams.intake import admit
 from sevwatch.streams.trends import watch_trends
 
@@ -22,6 +24,9 @@ MONDAY = "2026-03-02"
 
 class Timeline:
     """Times are `HH:MM[:SS]` on the day last named, or whole ISO times. Without a zone they are UTC."""
+
+    shows_handling = True
+    """The feed has long shown what staff do, so clocks are measured. False is a deployment's first day."""
 
     def __init__(self, folder, **settings):
         self.folder, self.events = folder, []
@@ -35,6 +40,9 @@ class Timeline:
         if self._deployment is None:
             settings = Settings(data_dir=self.folder / "data", **self._settings)
             self._deployment = self._stack.enter_context(open_deployment(settings, wall=lambda: self.wall))
+            store = self._deployment.store
+            if self.shows_handling and TIMED_FROM.get(store, ONLY) is None:
+                transact(store, "test", lambda tx: tx.put(TIMED_FROM, ONLY, 0.0))
             if settings.rubric:
                 loop = self._deployment.loop
                 loop.rubrics.adopt_file(loop.given_rubric, settings.rubric, self.wall)

@@ -57,7 +57,7 @@ def read_events(source: Source, table: Table, mapping: ColumnMapping, options: R
             yield row
         source.notes.extend(times.notes())
 
-    return EventFile(table.name, "table of events", source.notes, True, source.progress, rows)
+    return EventFile(table.name, "table of events", source.notes, None, source.progress, rows)
 
 
 def _keys(header: list[str]) -> list[str]:

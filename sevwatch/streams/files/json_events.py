@@ -15,7 +15,7 @@ from sevwatch.model.decoding import (
     load_json,
     parse_event,
 )
-from sevwatch.model.events import Event, TicketClassified, TicketEscalated
+from sevwatch.model.events import Event, TicketClassified
 from sevwatch.streams.files.json_items import Item
 from sevwatch.streams.files.options import ReadOptions
 from sevwatch.streams.files.rows import Row
@@ -27,11 +27,7 @@ TIME_KEYS = ("at", "started_at", "opened_at")
 
 _NO_BODY = "No event has a body: rules see only subjects and fields."
 _NO_CONFIDENCE = "No event has a confidence, so confidence is not checked."
-_NO_ESCALATION = (
-    "No event is a ticket.escalated. If escalations are simply not recorded, the SLA misses are not real: "
-    "set sla.track to flagged or off in the rubric."
-)
-ABSENCES = (_NO_BODY, _NO_CONFIDENCE, _NO_ESCALATION)
+ABSENCES = (_NO_BODY, _NO_CONFIDENCE)
 """The notes that hold for a file only if they hold for every share of its rows."""
 _new_row = tuple.__new__
 """Row's own constructor is a Python function, which shows on the path that every line takes."""
@@ -64,8 +60,6 @@ def event_rows(source: Source, items: Iterator[Item], options: ReadOptions) -> I
             source.note(_NO_BODY)
         if not has_confidence:
             source.note(_NO_CONFIDENCE)
-        if TicketEscalated not in kinds:
-            source.note(_NO_ESCALATION)
 
 
 def load_item(source: Source, raw: bytes) -> Any:

@@ -69,7 +69,7 @@ def _events(source: Source, mapping: ColumnMapping, options: ReadOptions, stack:
         _refuse_other_formats(source)
         sample = source.sample()
         if not sample.strip() and not source.damaged and len(sample) < 1000:
-            return EventFile(source.name, "empty file", source.notes, True, source.progress, lambda: iter(()))
+            return EventFile(source.name, "empty file", source.notes, None, source.progress, lambda: iter(()))
         split = json_layout(sample)
         if split and not mapping.columns and holds_events(source, split(source)):
             kind = "JSON Lines" if split is json_lines else "JSON"
@@ -79,7 +79,7 @@ def _events(source: Source, mapping: ColumnMapping, options: ReadOptions, stack:
                     "Give other names for severities as aliases in the rubric."
                 )
             rows = partial(event_rows, source, split(source), options)
-            return EventFile(source.name, kind, source.notes, True, source.progress, rows, divisible=True)
+            return EventFile(source.name, kind, source.notes, None, source.progress, rows, divisible=True)
     mapped = {column_key(title) for title in mapping.columns.values() if title}
     table = _table(source, COLUMN_KEYS | EVENT_KEYS.keys() | mapped, options, stack)
     return (read_events if is_event_table(table) else read_tickets)(source, table, mapping, options)
@@ -158,7 +158,9 @@ def _joined(source: Source, files: list[EventFile]) -> EventFile:
         format=f"zip of {len(files)} files ({', '.join(sorted({file.format for file in files}))})",
         notes=source.notes,
         divisible=False,
-        times_escalations=all(file.times_escalations for file in files),
+        times_escalations=min(
+            (f.times_escalations for f in files if f.times_escalations is not None), default=None
+        ),
         progress=lambda: None,
         rows=rows,
     )

@@ -24,7 +24,8 @@ class EventFile:
     format: str
     notes: list[str]
     """Assumptions made and checks the file cannot support. Complete once `rows` is exhausted."""
-    times_escalations: bool
+    times_escalations: bool | None
+    """Whether a table of tickets has escalation times. None for events, which show that themselves."""
     progress: Callable[[], float | None]
     rows: Callable[[], Iterator[Row]]
     divisible: bool = False

@@ -20,10 +20,11 @@ from sevwatch.model.findings import Finding, TextKey, as_json
 from sevwatch.model.ticket import TICKET_IS_FULL, Ticket
 from sevwatch.model.time import Instant
 from sevwatch.monitor.arrival import event_id
-from sevwatch.monitor.judging import family_of, findings_of, judge
+from sevwatch.monitor.judging import carry_over, family_of, findings_of, judge
 from sevwatch.monitor.story import Story
 from sevwatch.store.attention import ATTENTION, Attention, note_seen, note_sent
 from sevwatch.store.calibration import Calibration, open_calibration
+from sevwatch.store.feed import timed_from
 from sevwatch.store.findings import with_text
 from sevwatch.store.tables import TICKETS, read_texts
 from sevwatch.store.transaction import transact
@@ -65,6 +66,10 @@ class Desk:
     def calibration(self) -> Calibration | None:
         return open_calibration(self.store)
 
+    @cached_property
+    def _timed_from(self) -> Instant:
+        return timed_from(self.store)
+
     def tickets(self, ticket_ids: Iterable[str]) -> list[tuple[Ticket, Attention]]:
         """Those that have a story. A bare tombstone has none; the survivor of a merge may have no fact."""
         found = {key: t for key, t in TICKETS.get_many(self.store, ticket_ids).items() if t.facts or t.links}
@@ -75,7 +80,8 @@ class Desk:
         """None if all that is known of it is hidden."""
         family = family_of(ticket, lambda link: TICKETS.get(self.store, link) or Ticket(link))
         now = max(self.now, ticket.judged_at)
-        stories = judge(family, self.loop.rubrics, now)
+        carry_over(family, self.loop.rubrics)
+        stories = judge(family, self.loop.rubrics, now, self._timed_from)
         panel = stories[ticket.id].panel if ticket.id in stories else None
         hidden = set(self._pending(family, stories.values()))
         family = [
@@ -83,7 +89,7 @@ class Desk:
             for member in family
         ]
         if hidden:
-            stories = judge(family, self.loop.rubrics, now)
+            stories = judge(family, self.loop.rubrics, now, self._timed_from)
         if ticket.id not in stories:
             return None
         texts = read_texts(self.store, ((member.id, fact.id) for member in family for fact in member.facts))

@@ -6,6 +6,7 @@ from hashlib import blake2b
 
 from sevwatch.errors import UserError
 from sevwatch.model.annotation import Annotation
+from sevwatch.model.events import Cause
 from sevwatch.model.facts import Reviewed
 from sevwatch.model.severity import Severity
 from sevwatch.model.ticket import Ticket
@@ -52,12 +53,17 @@ def reasons_for(shown: Shown) -> list[Reason]:
 
 
 def give_review(
-    desk: Desk, ticket_id: str, severity: Severity, reason: str, annotation: Annotation | None = None
+    desk: Desk,
+    ticket_id: str,
+    severity: Severity,
+    reason: str,
+    annotation: Annotation | None = None,
+    cause: Cause | None = None,
 ) -> None:
     found = desk.tickets([ticket_id])
     if not found:
         raise UserError("no such ticket; it may have expired")
-    desk.send(found[0][0], severity=severity, reason=reason, annotation=annotation)
+    desk.send(found[0][0], severity=severity, reason=reason, annotation=annotation, cause=cause)
 
 
 def next_audit(desk: Desk, key: bytes, skipped: Collection[str] = ()) -> tuple[str, BlindTicket] | None:

@@ -21,6 +21,7 @@ class Figures(Struct, frozen=True):
     rule_mismatches: Ratio
     overridden_of_ruled: Ratio
     overrides: Overrides
+    severity_changes: figures.SeverityChanges
     trends: list[TrendDay]
     matrix: list[MatrixRow]
     reliability: list[ReliabilityPoint]
@@ -32,6 +33,7 @@ def measure(counts: Counts, policy: Policy, part: Slice = EVERYONE) -> Figures:
         figures.rule_mismatch_rate(counts, part),
         figures.override_rate(counts, part),
         figures.overrides(counts, part),
+        figures.severity_changes(counts, part),
         figures.daily_trends(counts, part),
         figures.ruling_matrix(counts, part),
         figures.reliability_curve(counts, part),

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from sevwatch.model.annotation import Annotation
+from sevwatch.model.events import Cause
 from sevwatch.streams.reviewing.queues import MOST_SCANNED, give_review, review_queue
 from sevwatch.web.access import Reviewer
 from sevwatch.web.console import tickets
@@ -24,6 +25,7 @@ pages = page_router()
 class Review(Verdict):
     ticket_id: str = Field(max_length=256)
     annotation: Annotation | None = None
+    cause: Cause | None = None
     pattern: str | None = Field(None, max_length=200, description="Short for `annotation.pattern`.")
 
 
@@ -47,7 +49,9 @@ def review(deployment: Deployed, caller: Reviewer, given: Reviewing) -> dict[str
     annotation = given.annotation
     if given.pattern:
         annotation = (annotation or Annotation()).model_copy(update={"pattern": given.pattern})
-    give_review(desk_of(deployment, caller), given.ticket_id, given.severity, given.reason, annotation)
+    give_review(
+        desk_of(deployment, caller), given.ticket_id, given.severity, given.reason, annotation, given.cause
+    )
     return {"ticket_id": given.ticket_id, "reviewer": caller.name, "severity": given.severity}
 
 

@@ -16,6 +16,7 @@ from sevwatch.monitor.judging import Rubrics
 from sevwatch.monitor.story import Story
 from sevwatch.reading.markup import plain_text
 from sevwatch.refinement.overrides import SCORING_SESSION
+from sevwatch.reviews.queue import suspected_probability
 from sevwatch.rules import Rubric
 from sevwatch.streams.reviewing.desk import Shown
 from sevwatch.streams.reviewing.queues import reasons_for
@@ -42,6 +43,7 @@ def row(shown: Shown) -> dict[str, Any]:
         "expected": min((rule.severity for rule, _ in case.held), default=None),
         "ruling": story.ruling,
         "review_reasons": reasons_for(shown),
+        "probability": suspected_probability(shown.findings),
         "clock": _clock(story.clock, story),
     }
 
@@ -49,7 +51,9 @@ def row(shown: Shown) -> dict[str, Any]:
 def listed_row(shown: Shown, blind: bool) -> dict[str, Any]:
     """For a list whose very place gives the call away. There it is the words that stay back."""
     return (
-        row(shown) | (dict.fromkeys(("subject", "opening", "sentence")) if blind else {}) | {"blind": blind}
+        row(shown)
+        | (dict.fromkeys(("subject", "opening", "sentence", "probability")) if blind else {})
+        | {"blind": blind}
     )
 
 
@@ -113,10 +117,10 @@ def _evidence(story: Story) -> tuple[Evidence, ...]:
 def _clock(clock: Clock, story: Story) -> dict[str, Any] | None:
     if clock.severity is None or not story.tracked:
         return None
-    running = clock.met_at == NEVER and clock.due != NEVER
-    state = (
-        "missed" if clock.missed else "running" if running else "paused" if clock.met_at == NEVER else "met"
-    )
+    measured = story.measures(clock)
+    running = measured and clock.met_at == NEVER and clock.due != NEVER
+    unmet = "running" if running else "paused" if measured else "not_measured"
+    state = "missed" if clock.missed else "met" if measured and clock.met_at != NEVER else unmet
     return {
         "severity": clock.severity,
         "state": state,
@@ -163,7 +167,8 @@ def _event(fact: Fact, text: Text, story: Story, rubrics: Rubrics) -> dict[str, 
                 "relayed_by": fact.relayed_by,
                 "reason": text.reason,
                 "annotation": text.annotation,
-                "in_ruling": any(fact in ruling.reviews for ruling in rulings),
+                "in_ruling": any(fact.id == review.id for ruling in rulings for review in ruling.reviews),
+                "cause": fact.cause,
             }
 
 

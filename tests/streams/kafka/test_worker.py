@@ -156,6 +156,8 @@ def test_a_detector_about_many_tickets_sees_all_partitions_and_fires_once(cluste
 
 def test_a_timer_fires_on_a_silent_stream(cluster):
     event = classified("Q-1", 30 * 60 - 3)
+    cluster.send({"type": "ticket.escalated", "ticket_id": "Q-0", "at": event["at"]})
+    cluster.catch_up()
     cluster.send(event)
 
     (miss,) = eventually(
@@ -189,6 +191,8 @@ def test_a_worker_serves_its_probes_and_nothing_else(cluster):
 
 
 def test_the_partitions_and_timers_of_a_killed_worker_pass_to_another(cluster):
+    cluster.send({"type": "ticket.escalated", "ticket_id": "handled", "at": rfc3339(time.time() - 3600)})
+    cluster.catch_up()
     cluster.send(*(classified(f"K{n}", 30 * 60 - 5) for n in range(10)))
     cluster.catch_up()
     first, second, _ = cluster.processes

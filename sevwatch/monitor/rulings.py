@@ -1,0 +1,87 @@
+"""Reviews of a ticket, and what a ruling does to its findings and its clock."""
+
+from sevwatch.detectors.mismatch import MISMATCH
+from sevwatch.model.facts import Reviewed
+from sevwatch.model.severity import Severity
+from sevwatch.monitor import calls, changes, clocks, drafts
+from sevwatch.monitor.book import resolve
+from sevwatch.monitor.state import State
+from sevwatch.reviews.consensus import Panel, Ruling
+
+
+def reviewed(state: State, fact: Reviewed, ticket_id: str) -> None:
+    panel = state.panel = state.panel or Panel()
+    severity, at, standing = fact.severity, fact.at, state.standing
+    ruling = panel.hear(fact, needs_two=_needs_two(state, severity))
+    if fact.purpose == "calibration":
+        return
+    raises = standing is not None and severity < standing
+    if raises:
+        change = changes.raised_by_news(state, severity)
+    else:
+        # An auditor judges the customer's words, and does not see how the ticket was handled.
+        change = fact.purpose == "override" and changes.lowered_after_handling(state, severity)
+    deserved = _deserved(state, severity, change)
+    if fact.purpose == "audit":
+        state.audit_answers = {**state.audit_answers, severity: deserved}
+    elif severity < "P3" and not state.at_rest:
+        clocks.urgent_again(state, at)
+    if raises and change:
+        changes.start_clock(state, severity, at)
+    if ruling:
+        _ruled(state, ruling, ticket_id, change)
+        state.deserved = deserved
+    if panel.disputed:
+        opinions = " and ".join(sorted(review.severity for review in panel.opinions.values()))
+        summary = f"Reviewers differ ({opinions}). An expert or a third reviewer decides."
+        state.book.enter(drafts.finding(state, "review_disagreement", at, summary))
+    calls.compare(state, at, {severity})
+    if not ruling:
+        state.book.reviewed("disputed" if panel.disputed else "pending", state.cycle)
+    clocks.retime(state, at)
+
+
+def _needs_two(state: State, severity: Severity) -> bool:
+    high_risk = set(state.rubric.policy.reviews.high_risk_categories)
+    return (
+        calls.is_unsure(state)
+        or any(high_risk.intersection(rule.categories) for rule, _ in state.case.held)
+        or (state.case.floor == "P1" and severity != "P1")
+    )
+
+
+def _deserved(state: State, severity: Severity, change: bool) -> Severity:
+    """What a review at this severity says of the agent's first call."""
+    agrees_with_a_change = severity == state.standing and any(to == severity for _, to in state.changes)
+    if change or agrees_with_a_change:
+        return state.deserved or (state.first_call and state.first_call.severity) or severity
+    return severity
+
+
+def _ruled(state: State, ruling: Ruling, ticket_id: str, change: bool) -> None:
+    book, severity, at, was = state.book, ruling.severity, ruling.at, state.standing
+    differs = severity != state.ruling
+    state.ruling, state.ruling_cycle, state.inherited = severity, state.cycle, None
+    book.resolve(("invalid_classification", "unclassified"), at)
+    if differs:
+        book.resolve(("override", "severity_changed"), at)
+    if change and was:
+        state.changes += ((was, severity),)
+        book.ruled(min(was, severity), state.cycle, at, call_upheld=not state.overridden)
+        finding = book.enter(drafts.change(state, was, severity, at, ruling, ticket_id))
+        if was < severity:
+            book.resolve(MISMATCH, at)
+        if was < severity or state.at_rest or state.clock.handed_over_at(severity) is not None:
+            resolve(finding, at)
+    elif differs or not state.changes:
+        book.ruled(severity, state.cycle, at)
+        if differs and state.call and severity != state.call.severity:
+            state.overridden = True
+            override = drafts.override(state, state.call.severity, ruling, ticket_id)
+            book.enter(override)
+            if state.at_rest:
+                resolve(override, at)
+    else:
+        # It repeats a ruling that followed a change, so it says nothing against the call.
+        book.ruled(severity, state.cycle, at, call_upheld=not state.overridden, only_open=True)
+    state.case.set_aside()
