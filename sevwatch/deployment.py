@@ -71,7 +71,15 @@ def open_deployment(
         store = _open_store(settings, create)
         stack.callback(store.close)
         outboxes = [FOR_ALERTS, FOR_TOPICS] if settings.kafka_brokers else [FOR_ALERTS]
-        loop = Loop(store, rubric, opinion=opinion, outboxes=outboxes, audit_key=settings.draw_key, wall=wall)
+        loop = Loop(
+            store,
+            rubric,
+            opinion=opinion,
+            outboxes=outboxes,
+            audit_key=settings.draw_key,
+            judge=settings.judge_powers,
+            wall=wall,
+        )
         yield _cluster(settings, loop, stack) if settings.kafka_brokers else _one_machine(settings, loop)
 
 

@@ -11,6 +11,7 @@ from sevwatch.alerts.jobs import alert_jobs
 from sevwatch.deployment import Deployment
 from sevwatch.improving.jobs import refinement_jobs
 from sevwatch.jobs import Job, Jobs
+from sevwatch.judge.jobs import judge_jobs
 from sevwatch.store.lease import Leases
 from sevwatch.streams.retention import expire
 from sevwatch.streams.reviewing.upkeep import expire_reviewing
@@ -59,6 +60,12 @@ def _reviewing(deployment: Deployment) -> list[Job]:
     return [Job("review-retention", 600.0, run)]
 
 
+def _judge(deployment: Deployment) -> list[Job]:
+    return judge_jobs(
+        deployment.settings, deployment.loop, deployment.intake, deployment.change, deployment.settled
+    )
+
+
 SHARED_JOBS: tuple[Callable[[Deployment], Sequence[Job]], ...] = (
     _timers,
     _trends,
@@ -67,6 +74,7 @@ SHARED_JOBS: tuple[Callable[[Deployment], Sequence[Job]], ...] = (
     refinement_jobs,
     upkeep_jobs,
     alert_jobs,
+    _judge,
 )
 
 

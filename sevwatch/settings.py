@@ -18,6 +18,7 @@ from pydantic_settings import (
 from sevwatch.access.settings import AccessSettings
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.errors import UserError
+from sevwatch.judge.settings import JudgeSettings
 from sevwatch.logs import LogLevel
 from sevwatch.model.time import Duration
 from sevwatch.refinement.settings import RefinementSettings
@@ -37,6 +38,7 @@ class Settings(
     AccessSettings,
     AlertSettings,
     HelpdeskSettings,
+    JudgeSettings,
     BaseSettings,
 ):
     model_config = SettingsConfigDict(

@@ -13,6 +13,7 @@ from typing import Annotated, TextIO, get_args
 
 import typer
 
+from sevwatch.cli.check_judge import judge_for
 from sevwatch.cli.check_text import text_lines
 from sevwatch.cli.deployment_options import Model, RubricSource
 from sevwatch.cli.file_options import reads_files
@@ -73,25 +74,34 @@ def command(
     jobs: Annotated[
         int | None, typer.Option(min=1, max=64, help="Processes for a large input (up to 4).")
     ] = None,
+    judge: Annotated[
+        bool, typer.Option("--judge", help="Send suspects, masked, to the judge that the settings name.")
+    ] = False,
+    verdicts: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="With --judge: keep its verdicts here, as events.")
+    ] = None,
     audit_key: Annotated[str, typer.Option(envvar="SEVWATCH_AUDIT_KEY", hidden=True)] = "",
 ) -> None:
-    """Run the monitor over files. It keeps nothing and sends nothing."""
+    """Run the monitor over files. It keeps nothing, and sends nothing unless you give --judge."""
     failing = _failing(fail_on or [])
+    judging = judge_for(judge, verdicts)
     reader = Reader(load_rubric(rubric), SecondOpinion.load(model) if model else None)
     # A run makes millions of objects that stay, and the collector would look through them again and again.
     gc.set_threshold(100_000, 50, 100)
     with ExitStack() as stack:
         page = stack.enter_context(_create(report, files)) if report else None
+        kept = stack.enter_context(_create(verdicts, files)) if verdicts else None
         accounts = Accounts(_lister(stack.enter_context(_create(rejects, files))) if rejects else None)
         history = FileHistory(
             reader,
             until=_instant(until),
-            whole_text=False,
+            whole_text=judge,
             accounts=accounts,
             processes=jobs or usable_cores(),
         )
         ordered = stack.enter_context(closing(OrderedFindings()))
         with progress_bar() as bar, gathered(history, files, options, bar.show):
+            heard = judging(history, bar.show, kept) if judging else None
             sink = ordered.add if output is Format.JSONL else None
             outcome = conclude(history, draw_key(audit_key), sink, bar.show)
         if page:
@@ -101,9 +111,15 @@ def command(
         if output is Format.JSONL:
             sys.stdout.buffer.writelines(line + b"\n" for line in ordered.lines())
         elif output is Format.JSON:
-            print(json.dumps(summary(outcome), indent=2, allow_nan=False))
+            print(
+                json.dumps(
+                    summary(outcome) | ({"judge": heard.counts()} if heard else {}), indent=2, allow_nan=False
+                )
+            )
         else:
             typer.echo("\n".join(text_lines(outcome, top)))
+    if heard:
+        typer.echo("\n".join(["", *heard.lines()]), err=output is not Format.TEXT)
     if output is not Format.TEXT or accounts.unused["rejected"] == accounts.read:
         warn_of_rejected(history)
     if failing & {*outcome.findings, *outcome.lanes}:

@@ -21,7 +21,7 @@ EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="ty
 _TYPES = [event.model_fields["type"].default for event in get_args(Event)]
 _validate_json = EVENT.validator.validate_json
 _EARLIEST = 365 * DAY
-_KEYWORDS = ("type", "author", "status", "outcome", "purpose", "role", "action", "cause")
+_KEYWORDS = ("type", "author", "status", "outcome", "purpose", "role", "action", "cause", "verdict")
 _STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
 # The value of a key in JSON, or in the single-quoted form that a careless producer prints.
 _ID_AFTER_KEY = (

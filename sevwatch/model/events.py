@@ -12,6 +12,7 @@ Status = Literal["open", "pending", "resolved"]
 Outcome = Literal["action_taken", "no_action", "duplicate"]
 Purpose = Literal["override", "audit", "calibration"]
 Cause = Literal["agent_error", "severity_changed"]
+Verdict = Literal["emergency", "unsure", "routine", "failed"]
 Role = Literal["reviewer", "expert"]
 Action = Literal["pause", "resume", "fix", "rollback", "model_switch"]
 
@@ -116,6 +117,16 @@ class TicketReviewed(_TicketEvent):
     )
 
 
+class TicketJudged(_TicketEvent):
+    """The judge gave its verdict on a suspect, or failed to. sevwatch makes these itself."""
+
+    type: Literal["ticket.judged"] = "ticket.judged"
+    about: Name = Field(description="The id of the latest alarming event that the judge was asked about.")
+    verdict: Verdict
+    holds_page: bool = Field(False, description="With `routine`: hold the page down to a review.")
+    model: Name | None = None
+
+
 class AgentAction(_Event):
     """Someone paused, fixed or replaced the agent."""
 
@@ -159,6 +170,7 @@ TicketEvent = (
     | TicketStatus
     | TicketMerged
     | TicketReviewed
+    | TicketJudged
 )
 Erasure = TicketErased | CustomerErased
 Event = TicketEvent | AgentAction | Erasure

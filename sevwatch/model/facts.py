@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from sevwatch.model.events import Action, Author, Cause, Outcome, Purpose, Role, Status
+from sevwatch.model.events import Action, Author, Cause, Outcome, Purpose, Role, Status, Verdict
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import Instant
 
@@ -37,6 +37,8 @@ class Reading(Struct, frozen=True, array_like=True, gc=False):
     """The second opinion's probability of P1, where it passed the model's threshold."""
     probability: float | None = None
     """The encoder's probability that the text reports an emergency."""
+    flagged: tuple[str, ...] = ()
+    """Those of `signals` that a field set."""
 
 
 class Version(Struct, frozen=True, array_like=True, gc=False, order=True):
@@ -108,7 +110,14 @@ class Reviewed(_Fact, frozen=True, tag=7):
     cause: Cause | None = None
 
 
-Fact = Opened | Classified | Message | Escalated | StatusChanged | Merged | Reviewed
+class Judged(_Fact, frozen=True, tag=8):
+    about: str
+    verdict: Verdict
+    holds_page: bool = False
+    model: str | None = None
+
+
+Fact = Opened | Classified | Message | Escalated | StatusChanged | Merged | Reviewed | Judged
 
 
 in_order: Callable[[Fact], tuple[Instant, int, str]] = attrgetter("at", "seq", "id")

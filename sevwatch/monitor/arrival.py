@@ -15,6 +15,7 @@ from sevwatch.model.severity import Severity
 from sevwatch.model.time import DAY, Instant
 from sevwatch.rules import Rubric
 from sevwatch.rules.opinion import SecondOpinion
+from sevwatch.rules.values import canonical_name, parse_flag
 
 _Head = tuple[Instant, int, str, str, bool]
 _canonical = msgspec.json.Encoder(order="sorted", enc_hook=vars).encode
@@ -104,6 +105,8 @@ class Reader:
             return facts.Escalated(*head, self.rubric.severity(event.severity), event.to, event.by), None
         if event.type == "ticket.merged":
             return facts.Merged(*head, event.into), None
+        if event.type == "ticket.judged":
+            return facts.Judged(*head, event.about, event.verdict, event.holds_page, event.model), None
         return self._reviewed(event, head)
 
     def _classified(self, event: events.TicketClassified, head: _Head) -> tuple[Fact, Text | None]:
@@ -174,6 +177,9 @@ class Reader:
         if not (subject or body or fields):
             return None, None
         reading, quotes = self.rubric.read(subject, body, fields, first=first)
+        if fields and reading and reading.signals:
+            on = {canonical_name(str(key)) for key, value in fields.items() if parse_flag(value)}
+            reading = msgspec.structs.replace(reading, flagged=tuple(s for s in reading.signals if s in on))
         if self._opinion and (subject or body) and (flag := self._opinion.flag(subject, body)):
             probability, words = flag
             reading = msgspec.structs.replace(reading or Reading(), suspicion=probability)

@@ -7,8 +7,10 @@ from sevwatch.detectors.evidence import Case
 from sevwatch.detectors.mismatch import UNDER
 from sevwatch.detectors.sla import Clock
 from sevwatch.model import facts
+from sevwatch.model.assessment import Rule
 from sevwatch.model.counts import Stratum
 from sevwatch.model.events import Author, Cause, Outcome
+from sevwatch.model.findings import TextKey
 from sevwatch.model.severity import Severity, most_severe
 from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor.book import Book
@@ -95,6 +97,15 @@ class State:
     reopening: Reopening | None = None
     since_close: frozenset[facts.Gist] | None = None
     """The gist of the customer's messages since the last close. None without any."""
+
+    alarms: tuple[tuple[Instant, TextKey], ...] = ()
+    """The latest facts that carried a signal, as long as no ruling has seen them."""
+    flagged: frozenset[str] = frozenset()
+    """The signals that a field has set."""
+    verdicts: tuple[str, ...] = ()
+    """The ids of the facts that the judge has answered about."""
+    held_down: tuple[Rule, ...] = ()
+    """Enforced rules that the judge has turned into a review."""
 
     def __init__(
         self, ticket_id: str, received: Instant, rubric: Rubric, now: Instant, hindsight: Hindsight

@@ -37,6 +37,7 @@ class Difference(NamedTuple):
     """Each finding that is new or changed, after what it was before."""
     old_marks: list[Mark]
     old_listed: dict[str, float]
+    story: Story | None
 
 
 def step(
@@ -52,7 +53,7 @@ def step(
         if ticket.draw is None and story and story.first_call and story.stratum and not story.synthetic:
             ticket.draw = drawer(ticket.id, story.stratum, story.first_call.at)
         changed = _reconcile(ticket, findings) if findings or ticket.findings else []
-        differences.append(Difference(ticket, changed, ticket.marks, ticket.listed))
+        differences.append(Difference(ticket, changed, ticket.marks, ticket.listed, story))
         ticket.judged_at = now
         ticket.untimed_until = max(ticket.untimed_until or 0.0, min(now, timed_from))
         ticket.marks = marks_of(story, findings, ticket.draw) if story else []

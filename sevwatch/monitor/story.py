@@ -5,9 +5,10 @@ the module of its subject, which moves the `State` on:
 
 - `calls`: the evidence, the agent's calls and the mismatches between them.
 - `rulings`: reviews.
+- `verdicts`: what the optional judge said.
 - `clocks`: the status, and the escalation clock.
 
-All three ask `changes` whether a new severity is the agent's error, and take their wording from `drafts`.
+They ask `changes` whether a new severity is the agent's error, and take their wording from `drafts`.
 """
 
 import math
@@ -15,7 +16,7 @@ import math
 from sevwatch.detectors.sla import Clock
 from sevwatch.model import facts
 from sevwatch.model.time import NEVER, Instant
-from sevwatch.monitor import calls, clocks, rulings
+from sevwatch.monitor import calls, clocks, rulings, verdicts
 from sevwatch.monitor.book import ABOUT_THE_CALL
 from sevwatch.monitor.state import State
 from sevwatch.rules import Rubric
@@ -41,6 +42,10 @@ class Story(State):
             clocks.escalated(self, fact)
         elif type(fact) is facts.Reviewed:
             rulings.reviewed(self, fact, ticket_id)
+        elif type(fact) is facts.Judged:
+            verdicts.judged(self, fact)
+        if self.case.signals or self.case.held:
+            verdicts.follow(self, fact, ticket_id)
         if self.book:
             self.book.settle(self.clock, fact.at)
 

@@ -140,7 +140,7 @@ def _replay(past: Past, rubric: Rubric, now: Instant) -> _Replay:
     told = [
         _read_again(fact, past.texts.get(fact.id), rubric)
         for fact in past.ticket.facts
-        if not isinstance(fact, facts.Reviewed | facts.Merged)
+        if not isinstance(fact, facts.Reviewed | facts.Merged | facts.Judged)
     ]
     ticket = Ticket(past.ticket.id, told)
     story = judge([ticket], {rubric.digest: rubric}, now, timed_from=None)[ticket.id]

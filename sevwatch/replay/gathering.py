@@ -1,14 +1,14 @@
 """Files as a history: their events are read once, and their tickets judged on request."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import replace
 from itertools import count
 from operator import itemgetter
 from pathlib import Path
 
-from sevwatch.model.events import AgentAction, Erasure
+from sevwatch.model.events import AgentAction, Erasure, TicketEvent
 from sevwatch.model.facts import Acted, Text, in_order
 from sevwatch.model.findings import TextKey
 from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, TICKET_IS_FULL, Ticket
@@ -19,7 +19,7 @@ from sevwatch.monitor.judging import family_of, findings_of, judge
 from sevwatch.replay.accounts import NO_ROW, REPEAT, Accounts, FileAccount
 from sevwatch.replay.reading import Load, Loader
 from sevwatch.replay.shares import Share, in_shares
-from sevwatch.replay.spill import PARTS, Entry, Spill, part_of
+from sevwatch.replay.spill import PARTS, Entry, Spill, pack, part_of
 from sevwatch.streams.files import ABSENCES, ReadOptions, open_events
 from sevwatch.streams.history import Past
 
@@ -95,6 +95,13 @@ class FileHistory:
                 self.accounts.set_aside(place, REPEAT)
         said = dict.fromkeys(note for some in sorted(notes) for note in some)
         account.notes = [note for note in said if note not in ABSENCES or all(note in some for some in notes)]
+
+    def add(self, events: Iterable[TicketEvent]) -> None:
+        """Take events that come from no file. They do not move the clock."""
+        groups: dict[str, list[Entry]] = {}
+        for event in events:
+            groups.setdefault(event.ticket_id, []).append((*self._loader.reader.read(event), NO_ROW))
+        self._spill.add(pack(groups))
 
     def tickets(self) -> Iterator[Past]:
         for part in range(PARTS):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import structs
 
 from sevwatch.model.counts import MICRO, Clocked, Counts, Mark, Stratum
-from sevwatch.model.facts import Acted, Classified, Fact, Merged, Message, Text
+from sevwatch.model.facts import Acted, Classified, Fact, Judged, Merged, Message, Text
 from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, Draw, Ticket
 from sevwatch.model.time import NEVER, Instant, day_of
@@ -34,11 +34,19 @@ from sevwatch.store.tables import (
 )
 from sevwatch.store.tombstones import SWEEPS, Sweep, bury_customer, erased_letters, erased_until, text_keys
 from sevwatch.store.transaction import Transaction, read_counts
+from sevwatch.streams.suspects import Powers, Suspects, in_time
 
 
 class Batch:
     def __init__(
-        self, tx: Transaction, rubric: Rubric, rubrics: Rubrics, audit_key: bytes, wall: Instant, now: Instant
+        self,
+        tx: Transaction,
+        rubric: Rubric,
+        rubrics: Rubrics,
+        audit_key: bytes,
+        wall: Instant,
+        now: Instant,
+        judge: Powers | None = None,
     ) -> None:
         self.tx = tx
         self.wall = wall
@@ -48,6 +56,7 @@ class Batch:
         self.added: list[tuple[str, Fact]] = []
         """The facts that were new, with their tickets' ids."""
         self._rubric, self._rubrics, self._audit_key = rubric, rubrics, audit_key
+        self._suspects = Suspects(tx, rubric, judge, wall) if judge else None
         self._tickets: dict[str, Ticket] = {}
         self._changed: dict[str, Ticket] = {}
         self._plans: dict[int, AuditPlan] = {}
@@ -98,6 +107,9 @@ class Batch:
             family = family_of(ticket, self.ticket)
             known_at = self.now if any(t.id in self._changed for t in family) else ticket.judged_at
             fact = note_skew(fact, (known for member in family for known in member.facts), known_at)
+        elif type(fact) is Judged:
+            fact = in_time(ticket, fact, self.wall)
+            self.tx.tally("judge_verdicts", "held" if fact.holds_page else fact.verdict)
         add_fact(ticket.facts, fact)
         self._changed[ticket.id] = ticket
         self.added.append((ticket.id, fact))
@@ -172,7 +184,7 @@ class Batch:
             # Merged tickets are judged together, so they must expire together.
             fresh = any(member.id in arrived for member in family)
             for difference in step(family, self._rubrics, self.now, timed, self._draw):
-                self._write(difference, fresh)
+                self._write(self._suspects.screen(difference) if self._suspects else difference, fresh)
             if any(member.id in merged for member in family):
                 self.news.merged += (f for member in family for f in member.findings if f.status == "open")
         self._tally_calls()
@@ -201,7 +213,7 @@ class Batch:
             self.tx.put(TEXTS, text_key((ticket.id, fact.id)), text)
 
     def _write(self, difference: Difference, fresh: bool) -> None:
-        tx, (ticket, findings, old_marks, old_listed) = self.tx, difference
+        tx, (ticket, findings, old_marks, old_listed, _) = self.tx, difference
         if fresh and ticket.arrived_on != (today := day_of(self.wall)):
             ticket.arrived_on = today
             tx.rank(TICKETS.name, ticket.id, today)

@@ -83,4 +83,6 @@ def _relayed(event: Event, token_name: str) -> Event:
         return event.model_copy(update={"relayed_by": token_name, "role": "reviewer"})
     if event.type in ("ticket.erased", "customer.erased"):
         raise InvalidEvent("type: an erasure needs the owner role")
+    if event.type == "ticket.judged":
+        raise InvalidEvent("type: a judge's verdict needs the owner role")
     return event

@@ -24,7 +24,7 @@ from typing import NamedTuple, TypeVar
 from sevwatch.failures import FORESEEN, GaveUp, describe_bug, isolating, unrepairable
 from sevwatch.model.decoding import InvalidEvent, decode_event, encode_event
 from sevwatch.model.events import Erasure, TicketEvent
-from sevwatch.model.facts import Acted, Fact, Reviewed, Text
+from sevwatch.model.facts import Acted, Fact, Judged, Reviewed, Text
 from sevwatch.model.ticket import TICKET_IS_FULL
 from sevwatch.model.time import MINUTE, Instant, rfc3339
 from sevwatch.monitor.arrival import Reader, read_action
@@ -39,6 +39,7 @@ from sevwatch.store.tables import FEED, ONLY, DeadLetter
 from sevwatch.store.transaction import Transaction, transact
 from sevwatch.streams.batch import Batch
 from sevwatch.streams.intake import Incoming, Result, dead_letter
+from sevwatch.streams.suspects import Powers
 
 T = TypeVar("T")
 
@@ -74,6 +75,7 @@ class Loop:
         opinion: SecondOpinion | None = None,
         outboxes: Sequence[Outbox[News]] = (),
         audit_key: bytes = b"",
+        judge: Powers | None = None,
         wall: Callable[[], Instant] = time.time,
     ) -> None:
         """`rubric` is put in force only if the store has none."""
@@ -81,7 +83,7 @@ class Loop:
         self.rubrics = StoredRubrics(store)
         self.wall = wall
         self.given_rubric = self._last_rubric = rubric
-        self._opinion = opinion
+        self._opinion, self._judge = opinion, judge
         self._outboxes, self._audit_key = outboxes, audit_key
 
     def rubric(self) -> Rubric:
@@ -116,7 +118,7 @@ class Loop:
             results = [self._add(batch, item, source) for item in prepared]
             for result, n in Counter(results).items():
                 batch.tx.tally("events", result, n=n)
-            if any(not fact.synthetic and type(fact) is not Reviewed for _, fact in batch.added):
+            if any(not fact.synthetic and type(fact) not in (Reviewed, Judged) for _, fact in batch.added):
                 batch.tx.rank(FEED, ONLY, batch.wall)
             return results
 
@@ -156,7 +158,7 @@ class Loop:
     def _run(
         self, tx: Transaction, rubric: Rubric, work: Callable[[Batch], T], clock: Clock, source: str
     ) -> T:
-        batch = Batch(tx, rubric, self.rubrics, self._audit_key, self.wall(), clock(tx))
+        batch = Batch(tx, rubric, self.rubrics, self._audit_key, self.wall(), clock(tx), self._judge)
         result = work(batch)
         batch.finish(self._outboxes)
         record_batch(tx, batch.wall, source, batch.added)

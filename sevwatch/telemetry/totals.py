@@ -12,6 +12,7 @@ from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily, M
 
 from sevwatch.failures import TABLE
 from sevwatch.model.counts import ALL_TIME, MICRO, SPEED_BOUNDS, Amount, Total
+from sevwatch.model.events import Verdict
 from sevwatch.model.findings import KINDS, Lane
 from sevwatch.model.severity import SEVERITIES
 from sevwatch.store.base import Store
@@ -43,6 +44,7 @@ def total_metrics(store: Store, destinations: Sequence[str]) -> Iterator[Metric]
     yield counter(
         "overrides", "Rulings that differed from the agent's call.", direction=("raised", "lowered")
     )
+    yield counter("judge_verdicts", "Answers of the judge.", verdict=(*get_args(Verdict), "held"))
     yield counter("dead_letters", "Events that could not be used.")
     yield counter("failures", "Failures of the monitor that no repair fixed.", kind=TABLE)
     yield counter("deliveries", "Attempts to send an alert.", destination=destinations, result=_ATTEMPTS)

@@ -156,6 +156,9 @@ def _event(fact: Fact, text: Text, story: Story, rubrics: Rubrics) -> dict[str, 
             return event | {"type": "ticket.status"} | status
         case facts.Merged():
             return event | {"type": "ticket.merged", "into": fact.into}
+        case facts.Judged():
+            verdict = {"verdict": fact.verdict, "holds_page": fact.holds_page, "model": fact.model}
+            return event | {"type": "ticket.judged", "about": fact.about} | verdict
         case facts.Reviewed():
             rulings = story.panel.rulings if story.panel else []
             return event | {
