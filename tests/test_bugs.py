@@ -145,7 +145,7 @@ def test_an_odd_incident_holds_up_no_other_page_and_pages_once_it_can(alerting, 
 
 
 def test_a_merged_ticket_does_not_keep_an_agent_from_its_verdict(timeline):
-    timeline.ticket("T-1").classified("P3", body=TAKEOVER)
+    timeline.ticket("T-1").classified("P4", body=ROUTINE)
     timeline.ticket("T-2").classified("P3", body=TAKEOVER).at("00:05").merged("T-1")
 
     verdict = verify_deployment(
