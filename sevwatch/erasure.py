@@ -17,7 +17,6 @@ from pydantic import ValidationError
 from sevwatch.deployment import Deployment
 from sevwatch.errors import UserError
 from sevwatch.failures import GaveUp, attempt
-from sevwatch.model.decoding import ids_named
 from sevwatch.model.events import CustomerErased, Erasure, TicketErased
 from sevwatch.model.facts import Classified, Opened
 from sevwatch.model.time import Instant, rfc3339
@@ -27,8 +26,11 @@ from sevwatch.store.tables import DEAD_LETTERS, TEXTS, TICKETS, DeadLetter, text
 from sevwatch.store.tombstones import (
     COMPACTIONS,
     SWEEPS,
+    could_be_anyones,
+    customers_named,
     erased_letters,
     erased_until,
+    erasure_date,
     text_keys,
     tickets_named,
 )
@@ -67,17 +69,19 @@ class Receipt(Struct, frozen=True):
 
 def preview(deployment: Deployment, tickets: Sequence[str], customers: Sequence[str]) -> Preview:
     """What `erase` would do now. Finding a customer's tickets reads the whole store."""
-    store = deployment.store
-    asked = _events(tickets, customers, "preview", deployment.loop.wall())
+    store, now = deployment.store, deployment.loop.wall()
+    asked = _events(tickets, customers, "preview", now)
     ids = {event.key for event in asked if event.type == "ticket.erased"}
     people = {event.key for event in asked if event.type == "customer.erased"}
     seen = set()
-    for ticket_id, customer_id, _ in _customers_of_tickets(store) if people else ():
+    for ticket_id, customer_id, _ in _customers_of_tickets(store, now) if people else ():
         if customer_id in people:
             ids.add(ticket_id)
             seen.add(customer_id)
-    named = [(tickets_named(one), {*ids_named(one.raw, "customer_id")}) for one in _dead_letters(store)]
-    for its_tickets, its_customers in named:
+    named = [
+        (tickets_named(one), customers_named(one), could_be_anyones(one)) for one in _dead_letters(store)
+    ]
+    for its_tickets, its_customers, _ in named:
         seen |= its_customers & people
         # In a letter of several events there is no telling whose each ticket is.
         if its_customers & people and len(its_tickets) == len(its_customers) == 1:
@@ -88,7 +92,7 @@ def preview(deployment: Deployment, tickets: Sequence[str], customers: Sequence[
         sorted(ids - {ticket.id for ticket in stored}),
         len(people - seen),
         sum(len(TEXTS.get_many(store, text_keys(ticket))) for ticket in stored),
-        sum(bool(its_tickets & ids or its_customers & people) for its_tickets, its_customers in named),
+        sum(bool(anyones or tickets & ids or customers & people) for tickets, customers, anyones in named),
         sorted({link for ticket in stored for link in ticket.links} - ids),
         _beyond_reach(deployment),
     )
@@ -121,9 +125,13 @@ def sweep(deployment: Deployment) -> None:
     if not owed:
         return
     if any(entry.customers for entry in owed.values()):
-        for ticket_ids in slices(_tickets_of_erased_customers(store), _AT_ONCE):
+        for ticket_ids in slices(_tickets_of_erased_customers(store, deployment.loop.wall()), _AT_ONCE):
             deployment.change(partial(_erase_tickets, ticket_ids), "erasure")
-    letters = [letter.id for letter in _dead_letters(store) if erased_letters(Transaction(store), [letter])]
+    letters = [
+        letter.id
+        for letter in _dead_letters(store)
+        if could_be_anyones(letter) or erased_letters(Transaction(store), [letter])
+    ]
 
     def work(tx: Transaction) -> None:
         for key in letters:
@@ -169,22 +177,24 @@ def _erase_tickets(ticket_ids: Sequence[str], batch: Batch) -> None:
         batch.erase(batch.ticket(ticket_id), "sevwatch")
 
 
-def _tickets_of_erased_customers(store: Store) -> list[str]:
+def _tickets_of_erased_customers(store: Store, now: Instant) -> list[str]:
     found: set[str] = set()
     for page in _ticket_pages(store):
-        named = list(_customers_in(store, page))
+        named = list(_customers_in(store, page, now))
         until = erased_until(Transaction(store), (customer_id for _, customer_id, _ in named))
         found.update(ticket_id for ticket_id, customer_id, at in named if at <= until.get(customer_id, 0))
     return sorted(found)
 
 
-def _customers_of_tickets(store: Store) -> Iterator[tuple[str, str, Instant]]:
+def _customers_of_tickets(store: Store, now: Instant) -> Iterator[tuple[str, str, Instant]]:
     for page in _ticket_pages(store):
-        yield from _customers_in(store, page)
+        yield from _customers_in(store, page, now)
 
 
-def _customers_in(store: Store, ticket_ids: Sequence[str]) -> Iterator[tuple[str, str, Instant]]:
-    """A ticket, a customer that one of its events names, and that event's date."""
+def _customers_in(
+    store: Store, ticket_ids: Sequence[str], now: Instant
+) -> Iterator[tuple[str, str, Instant]]:
+    """A ticket, a customer that one of its events names, and that event's date for erasure."""
     naming = {
         text_key((ticket.id, fact.id)): (ticket.id, fact.at)
         for ticket in TICKETS.get_many(store, ticket_ids).values()
@@ -193,7 +203,8 @@ def _customers_in(store: Store, ticket_ids: Sequence[str]) -> Iterator[tuple[str
     }
     for key, text in TEXTS.get_many(store, naming).items():
         if text.customer_id:
-            yield naming[key][0], text.customer_id, naming[key][1]
+            ticket_id, at = naming[key]
+            yield ticket_id, text.customer_id, erasure_date(at, text.arrived_at or now)
 
 
 def _ticket_pages(store: Store) -> Iterator[Sequence[str]]:
@@ -218,7 +229,7 @@ def _beyond_reach(deployment: Deployment) -> list[str]:
         "Alerts already sent to Slack, PagerDuty, Alertmanager or a webhook, and notes written to a helpdesk",
         "Backups and disk snapshots of the store" + (", and Redis replicas" if settings.redis_url else ""),
         "Exports, reports, rubric examples and second-opinion models made from these tickets",
-        "Dead letters that name no ticket or customer, until they expire",
+        "Dead letters that are whole but name no ticket or customer, until they expire",
     ]
     if settings.kafka_brokers:
         written = (

@@ -2,7 +2,9 @@ import base64
 import json
 
 import pytest
+from typer.testing import CliRunner
 
+from sevwatch.cli import build
 from sevwatch.erasure import erase, preview, sweep
 from sevwatch.errors import UserError
 from sevwatch.failures import Failure
@@ -233,3 +235,58 @@ def test_the_page_erases_only_once_confirmed(timeline):
 
     assert "files were rewritten" in client.post("/erasure", data=form | {"confirmed": "true"}).text
     assert texts(timeline, "<i>1") == []
+
+
+CUT = {
+    "past the cut": json.dumps({"body": UNIQUE * 110_000, "customer_id": CUSTOMER}).encode(),
+    "second ticket": b'{"ticket_id": "9", "body": "%s"}{"ticket_id": "71"}' % (UNIQUE.encode() * 110_000),
+    "cut by its sender": b'{"body": "%s", "tick' % UNIQUE.encode(),
+}
+
+
+@pytest.mark.parametrize("raw", CUT.values(), ids=CUT)
+def test_a_dead_letter_that_is_cut_before_it_says_whose_it_is_goes_too(timeline, raw):
+    others = json.dumps({"body": KEPT * 110_000, "customer_id": "another"}).encode()
+    assert send_raw(timeline, raw) == send_raw(timeline, others) == ["rejected"]
+
+    assert erase(timeline.deployment, ["71"], [CUSTOMER], "o1").erased.dead_letters == 1
+
+    stored = stored_bytes(timeline.folder)
+    assert [word for word in (UNIQUE, CUSTOMER, KEPT) if word.encode() in stored] == [KEPT]
+
+
+def test_a_truncated_dead_letter_of_an_erased_customer_is_stored_empty(timeline):
+    erase(timeline.at("09:00").deployment, [], [CUSTOMER], "o1")
+
+    assert send_raw(timeline, CUT["past the cut"]) == ["rejected"]
+
+    assert [word for word in (UNIQUE, CUSTOMER) if word.encode() in stored_bytes(timeline.folder)] == []
+
+
+@pytest.mark.parametrize(("stamp", "swept"), [("09:03", "09:01"), ("09:03", "09:10"), ("20:00", "23:00")])
+def test_an_erasure_event_reaches_a_stored_ticket_that_is_stamped_after_it(timeline, stamp, swept):
+    timeline.at("09:00").opened(body=UNIQUE, customer_id=CUSTOMER, at=f"2026-03-02T{stamp}:00Z")
+
+    timeline.at("09:01").send(timeline.event("customer.erased", customer_id=CUSTOMER))
+    sweep(timeline.advance_to(swept).deployment)
+
+    assert texts(timeline, "T-1") == []
+
+
+def test_a_ticket_stamped_hours_ahead_is_no_new_ticket_of_an_erased_customer(timeline):
+    erase(timeline.at("09:00").deployment, [], [CUSTOMER], "o1")
+
+    timeline.at("09:01").opened(body=UNIQUE, customer_id=CUSTOMER, at="2026-03-02T20:00:00Z")
+    timeline.ticket("new").opened(body=KEPT, customer_id=CUSTOMER, at="2026-03-02T09:01:02Z")
+
+    assert (texts(timeline, "T-1"), [text.body for text in texts(timeline, "new")]) == ([], [KEPT])
+
+
+def test_check_shows_no_text_of_a_ticket_that_stands_before_the_erasure_and_is_stamped_after(timeline):
+    timeline.at("09:00").classified("P3", body=TAKEOVER, customer_id=CUSTOMER, at="2026-03-02T09:03:00Z")
+    events = [*timeline.events, timeline.event("customer.erased", customer_id=CUSTOMER)]
+    (path := timeline.folder / "events.jsonl").write_text("\n".join(map(json.dumps, events)))
+
+    shown = CliRunner().invoke(build(["check"]), ["check", str(path)]).output
+
+    assert ("T-1" in shown, "never been to" in shown) == (True, False)

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from sevwatch.model.events import Action, Author, Cause, Outcome, Purpose, Role, Status, Verdict
+from sevwatch.model.masking import data_without_secrets, masker_of_excerpts, without_secrets
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import Instant
 
@@ -139,7 +140,11 @@ class Acted(Struct, frozen=True):
 
 
 class Text(Struct, omit_defaults=True):
-    """The words that came with one fact. Stored apart, so that they can expire or be erased."""
+    """The words that came with one fact. Stored apart, so that they can expire or be erased.
+
+    Whatever shows or exports words takes them from here, so this is where secrets are masked: when a text is
+    made, after the rules have read it, and when one that was stored unmasked is loaded.
+    """
 
     subject: str | None = None
     body: str | None = None
@@ -152,3 +157,20 @@ class Text(Struct, omit_defaults=True):
     """A review's `Annotation`, as JSON data."""
     url: str | None = None
     customer_id: str | None = None
+    arrived_at: Instant | None = None
+    """Set only if the event is dated later than it arrived."""
+    masked: bool = False
+
+    def __post_init__(self) -> None:
+        if self.masked:
+            return
+        self.masked = True
+        if self.quotes:
+            shown = masker_of_excerpts(self.subject, self.body)
+            self.quotes = {name: shown(said) for name, said in self.quotes.items()}
+        self.subject = self.subject and without_secrets(self.subject)
+        self.body = self.body and without_secrets(self.body)
+        self.reasoning = self.reasoning and without_secrets(self.reasoning)
+        self.reason = self.reason and without_secrets(self.reason)
+        self.fields = self.fields and data_without_secrets(self.fields)
+        self.annotation = self.annotation and data_without_secrets(self.annotation)

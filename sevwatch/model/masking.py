@@ -7,6 +7,8 @@ also hides whatever names or locates a person.
 
 import re
 import unicodedata
+from collections.abc import Callable, Container
+from functools import lru_cache
 from typing import Any
 
 from sevwatch.inert import one_line
@@ -24,48 +26,45 @@ _NOT_A_SECRET = (
     r"|incorrect|correct|lost|sent|shown|known|public|out|in|on|a|an|the|my|your|their|someone|something"
     r"|too|so|very|weak|strong|fine|ok|okay|right|valid|different|unique|long|short|old|new|safe|secure"
     r"|unknown|forgotten|broken|blank|empty|set|about|due|at|for|from|to|with|by|of|and|or|but|that|this|it"
-    r"|what|one|all|part|already|always|again|only|even|there|here|somehow|over|up|\d\d?)\b(?![\w@#$%])"
+    r"|what|one|all|part|already|always|again|only|even|there|here|somehow|over|up|dead|change|\d\d?)\b(?![\w@#$%])"
 )
-_VALUE = r"(?!\[[a-z]+\])(?:\"[^\"\n]{1,200}\"|“[^”\n]{1,200}”|'[^'\n]{1,200}'|\S+)"
-# Each pattern runs only on text that holds one of its words, which keeps ordinary text cheap.
-_SECRETS = [
-    (words, [(re.compile(pattern), mask) for pattern, mask in masks])
-    for words, *masks in (
-        (("-begin ",), (r"(?is)-{3,5}BEGIN [A-Z ]{0,30}KEY.*?(?:END [A-Z ]{0,30}KEY-+|\Z)", "[secret]")),
-        (("bearer ", "basic "), (r"(?i)\b(bearer|basic) (?=[\w.~+/-]*[\d=])[\w.~+/=-]{8,}", r"\1 [secret]")),
-        (("://",), (r"(://[^\s/:@]{1,100}:)[^\s/@]{1,200}@", r"\1[secret]@")),
-        (
-            ("akia", "asia", "k_", "gh", "xox", "sk-"),
-            (r"\b(?:AKIA|ASIA|[sprw]k_(?:live|test)_|gh[pousr]_|xox[a-z]-|sk-)[\w-]{10,}", "[secret]"),
-        ),
-        (
-            ("pass", "kennw", "contrase", "pw", "pin", "cv", "otp", "secret", "token", "key", "code"),
-            (
-                rf"(?i)(?<![a-z])((?:{_SECRET_NAME}|pass)[\"']? ?(?:(?:is|was) ?)?[:=](?![:=])\s{{0,3}})"
-                rf"(?!\s){_VALUE}",
-                r"\1[secret]",
-            ),
-            (
-                rf"(?i)\b((?:{_SECRET_NAME})\s(?:is|was|ist|est|es)\s)(?!{_NOT_A_SECRET}){_VALUE}",
-                r"\1[secret]",
-            ),
-            (
-                rf"(?i)\b((?:changed?|set|reset|updated?) (?:\w+ )?(?:{_SECRET_NAME}) (?:to|from) )"
-                rf"(?!{_NOT_A_SECRET}){_VALUE}(?=$|\s(?:and|but|to)\b|(?<=[.,!\"'”]))",
-                r"\1[secret]",
-            ),
-            (r"(?i)\b(cv[vc]2?|pin)(?<!2)[#-]?\d{3,8}\b", r"\1 [secret]"),
-            # A word with a digit in it, soon after the name, that is no time, date, amount or ordinal.
-            (
-                rf"(?i)\b((?:{_SECRET_NAME})\b[^.!?\d\[\n]{{0,40}}?\s\(?)"
-                r"(?!(?:\d\d?(?:[:/.-]\d\d?){0,2}(?:[ap]m|st|nd|rd|th|h|x|fa)?|\d{4}-\d\d-\d\d)[.,;!?)]?(?!\S))"
-                r"[^\s$€£\d]{0,40}\d\S*",
-                r"\1[secret]",
-            ),
-        ),
+_NEXT_CLAUSE = r" (?:and|but|so|gets|gives|returns|error|order|ticket) "
+_TAG = r"</?[a-z]{1,10}(?: [^<>]{0,200}|/)?>"
+_GAP = rf"(?:\s|&nbsp;|{_TAG})"
+_WORD = rf"(?:(?!{_TAG})\S)"
+_VALUE = rf"(?!\[[a-z]+\]|{_GAP})(?:\"[^\"\n]{{1,200}}\"|“[^”\n]{{1,200}}”|'[^'\n]{{1,200}}'|{_WORD}+)"
+_KEY = re.compile(
+    r"(?s)-{3,5}BEGIN [A-Z ]{0,30}KEY.*?(?:END [A-Z ]{0,30}KEY-+|\Z)"
+    r"|\b(?:AKIA|ASIA|[sprw]k_(?:live|test)_|gh[pousr]_|xox[a-z]-|sk-)[\w-]{10,}"
+)
+_NAMED = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"\b((?:bearer|basic) )(?=[\w.~+/-]*[\d=])[\w.~+/=-]{8,}",
+        r"(://[^\s/:@]{1,100}:)[^\s/@]{1,200}(?=@)",
+        rf"(?<![a-z])((?:{_SECRET_NAME}|pass)[\"']?{_GAP}{{0,3}}"
+        rf"(?:(?:is|was) ?)?[:=](?![:=]){_GAP}{{0,8}}){_VALUE}",
+        rf"\b((?:{_SECRET_NAME})\s(?:is|was|ist|est|es){_GAP}{{1,8}})(?!{_NOT_A_SECRET}){_VALUE}",
+        rf"\b((?:changed?|set|reset|updated?) (?:\w+ )?(?:{_SECRET_NAME}) (?:to|from) )"
+        rf"(?!{_NOT_A_SECRET}){_VALUE}(?=$|\s(?:and|but|to)\b|(?<=[.,!\"'”]))",
+        r"\b((?:cv[vc]|pin)[#-]?)\d{3,8}\b",
+        # A word with a digit in it, soon after the name, that is no time, date, amount or ordinal.
+        rf"\b((?:{_SECRET_NAME})\b(?:(?!{_NEXT_CLAUSE})[^.!?\d\[\n]){{0,40}}?{_GAP}\(?)"
+        r"(?!\d{1,3}(?:,\d{3}\b|%))"
+        r"(?!(?:\d\d?(?:[:/.-]\d\d?){0,2}(?:[ap]m|st|nd|rd|th|h|x|fa)?|\d{4}-\d\d-\d\d)[.,;!?)]?(?![^\s<]))"
+        rf"[^\s$€£\d<>]{{0,40}}\d{_WORD}*",
     )
 ]
-_DIGITS = re.compile(r"\d(?:[\s\u200b-\u200d./_–-]{0,3}\d){12,}")
+"""The first group of each is the name that stays."""
+# Every message passes through here, so the patterns run only where one of these words is.
+_HINTS_OF_KEYS = ("-BEGIN ", "AKIA", "ASIA", "_", "xox", "sk-")
+_HINTS_OF_NAMES = (
+    *("pass", "kennwort", "contrase", "pw", "pin", "cvv", "cvc", "otp", "secret", "token"),
+    *("key", "code", "bearer ", "basic ", "@"),
+)
+_ANY_NAME = re.compile(rf"(?<![a-z])(?:{_SECRET_NAME}|pass|bearer|basic)(?![a-z])|://[^\s/@]{{1,300}}@")
+_DIGITS = re.compile(r"\d(?:(?:[\s\u200b-\u200d./_–-]|&nbsp;|</?(?:b|i|u|span|strong)>){0,3}\d){12,}")
+_PARTS = re.compile(r"\w+")
 _CARD_GROUPS = ([4, 4, 4, 4], [4, 6, 5])
 
 _STREET = (
@@ -95,25 +94,37 @@ _PERSONAL = [
 def without_secrets(text: str) -> str:
     """The text with `[card]` and `[secret]` in place of each. Masking it again changes nothing."""
     text = _DIGITS.sub(lambda run: "[card]" if _is_card(run) else run[0], text)
+    if any(hint in text for hint in _HINTS_OF_KEYS):
+        text = _KEY.sub("[secret]", text)
     lowered = text.lower()
-    for words, masks in _SECRETS:
-        if any(word in lowered for word in words):
-            for pattern, mask in masks:
-                text = pattern.sub(mask, text)
+    if any(hint in lowered for hint in _HINTS_OF_NAMES) and _ANY_NAME.search(lowered):
+        for pattern in _NAMED:
+            text = pattern.sub(r"\1[secret]", text)
     return text
 
 
-def data_without_secrets(value: Any) -> Any:
-    """JSON data with every string masked, and the whole value of a key such as `password` or `cvv`."""
+def masker_of_excerpts(*sources: str | None) -> Callable[[str], str]:
+    """`without_secrets` for pieces of `sources`, where a cut may have parted a secret from its name."""
+    whole = "\n".join(filter(None, sources))
+    if (shown := without_secrets(whole)) == whole:
+        return without_secrets
+    hidden = set(_PARTS.findall(whole.lower())) - set(_PARTS.findall(shown.lower()))
+    return lambda excerpt: _PARTS.sub(
+        lambda part: "[secret]" if part[0].lower() in hidden else part[0], without_secrets(excerpt)
+    )
+
+
+def data_without_secrets(value: Any, keep: Container[str] = ()) -> Any:
+    """JSON data with every string masked, and the whole value of a key such as `password` or `cvv`.
+
+    The keys in `keep` hold ids, which may look like card numbers.
+    """
     if isinstance(value, str):
         return without_secrets(value)
     if isinstance(value, dict):
-        return {
-            key: "[secret]" if _is_secret(key, item) else data_without_secrets(item)
-            for key, item in value.items()
-        }
+        return {key: item if key in keep else _value_of(key, item, keep) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [data_without_secrets(item) for item in value]
+        return [data_without_secrets(item, keep) for item in value]
     if isinstance(value, int) and 10**12 <= value < 10**19 and _holds_card(str(value)):
         return "[card]"
     return value
@@ -131,8 +142,15 @@ def masked(text: str, most: int) -> str:
     return one_line(line, most)
 
 
-def _is_secret(key: object, value: object) -> bool:
-    return bool(value) and not isinstance(value, bool) and bool(_SECRET_FIELD.search(str(key)))
+def _value_of(key: object, value: object, keep: Container[str]) -> Any:
+    if value and not isinstance(value, bool) and _is_secret_field(str(key)[-40:]):
+        return "[secret]"
+    return data_without_secrets(value, keep)
+
+
+@lru_cache(maxsize=1024)
+def _is_secret_field(name: str) -> bool:
+    return _SECRET_FIELD.search(name) is not None
 
 
 def _is_card(run: re.Match[str]) -> bool:
@@ -149,7 +167,7 @@ def _holds_card(run: str) -> bool:
     groups = re.findall(r"\d+", run)
     lengths = [len(group) for group in groups]
     for first in range(len(groups)):
-        if int(groups[first][0]) not in range(2, 7):
+        if (first and lengths[first] < 4) or int(groups[first][0]) not in range(2, 7):
             continue
         if any(lengths[first : first + len(shape)] == shape for shape in _CARD_GROUPS):
             return True

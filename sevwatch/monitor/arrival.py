@@ -11,6 +11,7 @@ from sevwatch.detectors.gist import gist_of
 from sevwatch.model import events, facts
 from sevwatch.model.decoding import InvalidEvent
 from sevwatch.model.facts import SECOND_OPINION, UNKNOWN_AGENT, Fact, Reading, Text, Version
+from sevwatch.model.masking import without_secrets
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import DAY, Instant
 from sevwatch.rules import Rubric
@@ -118,7 +119,7 @@ class Reader:
         reading, text = self._content(event)
         if event.reasoning:
             text = text or Text()
-            text.reasoning = event.reasoning
+            text.reasoning = without_secrets(event.reasoning)
         opened_at = event.opened_at.timestamp() if event.opened_at else None
         fact = facts.Classified(
             *head,

@@ -7,6 +7,7 @@ the text and whether it is inside a quote or a table cell matter here.
 import re
 from html import unescape
 
+from sevwatch.model.masking import without_secrets
 from sevwatch.reading.decoding import GAP, Clip, without_escapes, without_json, without_mime, without_mojibake
 
 _PARAGRAPHS = {"p", "ul", "ol", "table", "hr", "pre", "blockquote", *(f"h{n}" for n in "123456")}
@@ -96,3 +97,9 @@ def _rendered(html: str, laid_out: bool) -> str:
     for long, short in [(" " * 16, " "), *[("  ", " ")] * 4, *[("\n\n\n", "\n\n")] * 6]:
         text = text.replace(long, short)
     return text.strip()
+
+
+def shown_text(text: str) -> str:
+    """`plain_text` for a person to read. Decoding may bring out secrets that masking could not see."""
+    plain = plain_text(text)
+    return plain if plain == text else without_secrets(plain)

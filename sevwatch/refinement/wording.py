@@ -6,7 +6,7 @@ from sevwatch.inert import one_line
 from sevwatch.model import facts
 from sevwatch.model.assessment import Assessment
 from sevwatch.model.facts import Reading, Value
-from sevwatch.reading import plain_text
+from sevwatch.reading.markup import shown_text
 from sevwatch.rules import Rubric
 from sevwatch.rules.labelled import Message
 from sevwatch.streams.history import Past
@@ -32,7 +32,7 @@ def messages_of(past: Past) -> tuple[Message, ...]:
 
 def excerpt(messages: Sequence[Message]) -> str | None:
     for message in messages:
-        if words := [plain_text(part[: 20 * _EXCERPT]) for part in (message.subject, message.body) if part]:
+        if words := [shown_text(part[: 20 * _EXCERPT]) for part in (message.subject, message.body) if part]:
             return one_line(": ".join(words), _EXCERPT)
     return None
 

@@ -8,6 +8,7 @@ from itertools import count
 from operator import itemgetter
 from pathlib import Path
 
+from sevwatch.model.decoding import MAX_AHEAD
 from sevwatch.model.events import AgentAction, Erasure, TicketEvent
 from sevwatch.model.facts import Acted, Text, in_order
 from sevwatch.model.findings import TextKey
@@ -58,6 +59,7 @@ class FileHistory:
         self._merged_texts: dict[TextKey, Text] = {}
         self._erased_tickets: set[str] = set()
         self._erased_customers: dict[str, Instant] = {}
+        self._erased_at_place: dict[str, int] = {}
 
     @property
     def now(self) -> Instant:
@@ -91,7 +93,9 @@ class FileHistory:
                 elif progress:
                     progress(f"Reading {file.name}", load.progress)
         for place, event in sorted(others, key=itemgetter(0)):
-            if not (self._add_action(event) if event.type == "agent.action" else self._add_erasure(event)):
+            if not (
+                self._add_action(event) if event.type == "agent.action" else self._add_erasure(event, place)
+            ):
                 self.accounts.set_aside(place, REPEAT)
         said = dict.fromkeys(note for some in sorted(notes) for note in some)
         account.notes = [note for note in said if note not in ABSENCES or all(note in some for some in notes)]
@@ -172,15 +176,24 @@ class FileHistory:
         self.first_at, self.last_at = min(self.first_at, action.at), max(self.last_at, action.at)
         return self._actions.setdefault((action.agent, action.id), action) is action
 
-    def _add_erasure(self, erasure: Erasure) -> bool:
+    def _add_erasure(self, erasure: Erasure, place: int) -> bool:
         """False for a repeat. It holds whatever `until` is, and does not move the clock."""
         if erasure.type == "ticket.erased":
             new = erasure.ticket_id not in self._erased_tickets
             self._erased_tickets.add(erasure.ticket_id)
             return new
+        self._erased_at_place[erasure.customer_id] = place
         before = self._erased_customers.get(erasure.customer_id, 0.0)
         self._erased_customers[erasure.customer_id] = max(before, erasure.at.timestamp())
         return before < erasure.at.timestamp()
+
+    def _of_erased_customer(self, entry: Entry) -> bool:
+        """An event that stands before the erasure may be dated after it by a clock that ran ahead."""
+        fact, text, place = entry
+        if text is None or text.customer_id not in self._erased_customers:
+            return False
+        came_first = place < self._erased_at_place[text.customer_id]
+        return fact.at <= self._erased_customers[text.customer_id] + MAX_AHEAD * came_first
 
     def _timed_from(self, entries: list[Entry]) -> Instant:
         places = (place for _, _, place in entries if place != NO_ROW)
@@ -193,8 +206,8 @@ class FileHistory:
             entries = _without_repeats(entries, set_aside)
         texts = {fact.id: text for fact, text, _ in entries if text is not None}
         ticket = Ticket(ticket_id, sorted([fact for fact, _, _ in entries], key=in_order))
-        if until := self._erased_customers:
-            ticket.erased = any(t and f.at <= until.get(t.customer_id or "", 0) for f, t, _ in entries)
+        if self._erased_customers:
+            ticket.erased = any(map(self._of_erased_customer, entries))
         ticket.erased = ticket.erased or ticket_id in self._erased_tickets
         return ticket, {} if ticket.erased else texts
 

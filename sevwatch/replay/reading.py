@@ -106,4 +106,4 @@ def _shown(text: Text) -> Text | None:
     if not (text.subject or text.quotes or text.url or text.customer_id):
         return None
     subject = text.subject and text.subject[:_SUBJECT_KEPT]
-    return Text(subject, quotes=text.quotes, url=text.url, customer_id=text.customer_id)
+    return Text(subject, quotes=text.quotes, url=text.url, customer_id=text.customer_id, masked=True)

@@ -6,6 +6,7 @@ from msgspec import Struct, field
 
 from sevwatch.model.assessment import Assessment, Mode
 from sevwatch.model.facts import SECOND_OPINION, Value
+from sevwatch.model.masking import masker_of_excerpts
 from sevwatch.model.severity import Severity
 from sevwatch.rules.labelled import LabelledTicket
 from sevwatch.rules.opinion import SecondOpinion
@@ -106,7 +107,9 @@ def _read(rubric: Rubric, ticket: LabelledTicket, model: SecondOpinion | None) -
             fields.update(reading.fields)
             seen.unchecked |= reading.unchecked
             seen.unreadable.update(reading.unreadable)
-        seen.quotes = (sentences or {}) | seen.quotes
+        if sentences:
+            shown = masker_of_excerpts(message.subject, message.body)
+            seen.quotes = {signal: shown(said) for signal, said in sentences.items()} | seen.quotes
         # As in the monitor, a rule that has held stays held, whatever later messages say.
         for name, enforced in _claims(
             rubric.assess(frozenset(signals), frozenset(weak - signals), fields)

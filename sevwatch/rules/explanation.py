@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from sevwatch.model.assessment import Assessment, Risk, Rule
 from sevwatch.model.facts import Reading, Value
+from sevwatch.model.masking import masker_of_excerpts
 from sevwatch.rules.gate import GateAnswer, answer
 from sevwatch.rules.language import leaves
 from sevwatch.rules.opinion import SecondOpinion
@@ -77,22 +78,27 @@ def explain(
     model: SecondOpinion | None = None,
 ) -> Explanation:
     """Explain a ticket's first message."""
+    shown = masker_of_excerpts(subject, body)
     kept, quotes = rubric.read(subject, body, fields, first=True)
-    reading, quotes = kept or Reading(), quotes or {}
+    reading, quotes = kept or Reading(), {name: shown(said) for name, said in (quotes or {}).items()}
     assessment = rubric.assess_reading(reading)
     scan = rubric.scanner.scan(subject, body, first=True, explain=True)
-    points = {hit.signal: hit.clues for hit in scan.hits}
+    points = {hit.signal: tuple((shown(words), n) for words, n in hit.clues) for hit in scan.hits}
     opinion = None
     if model is not None:
         flagged = model.flag(subject, body)
-        opinion = Opinion(model.probability(subject, body), model.threshold, flagged[1] if flagged else None)
+        opinion = Opinion(
+            model.probability(subject, body), model.threshold, shown(flagged[1]) if flagged else None
+        )
     return Explanation(
         answer=answer(rubric, reading),
         signals=tuple(
             SignalSeen(name, quotes.get(name), name in reading.weak, points.get(name, ()))
             for name in reading.signals + reading.weak
         ),
-        set_aside=tuple(dict.fromkeys(SignalSetAside(i.signal, i.sentence, i.why) for i in scan.ignored)),
+        set_aside=tuple(
+            dict.fromkeys(SignalSetAside(i.signal, shown(i.sentence), i.why) for i in scan.ignored)
+        ),
         fields=tuple(_field(rubric, reading, key, raw) for key, raw in (fields or {}).items()),
         rules=_outcomes(rubric, reading, assessment),
         risk=assessment.risk,

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from sevwatch.model.masking import without_secrets
 from sevwatch.model.severity import Severity
 
 
@@ -23,5 +24,6 @@ class LabelledTicket(Struct, frozen=True):
 
     @property
     def text(self) -> str:
+        """For showing."""
         parts = (part for message in self.messages for part in (message.subject, message.body) if part)
-        return "\n".join(dict.fromkeys(parts))
+        return without_secrets("\n".join(dict.fromkeys(parts)))

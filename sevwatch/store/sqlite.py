@@ -185,7 +185,7 @@ class SqliteStore:
     def _connect(self) -> sqlite3.Connection:
         db = sqlite3.connect(self._path, timeout=10, isolation_level=None, check_same_thread=False)
         # FULL, because a 202 promises that the event survives a power cut.
-        db.executescript("PRAGMA synchronous = FULL; PRAGMA cache_size = -32768;")
+        db.executescript("PRAGMA synchronous = FULL; PRAGMA cache_size = -32768; PRAGMA secure_delete = ON;")
         return db
 
     def _prepare(self, db: sqlite3.Connection) -> None:

@@ -27,6 +27,8 @@ class DeadLetter(Struct, frozen=True):
     ticket_id: str | None = None
     bug: str | None = None
     """Set if the fault is sevwatch's and not the event's: what went wrong, and where."""
+    named: tuple[list[str], list[str]] | None = None
+    """For a truncated one: the tickets and the customers that the whole event named."""
 
 
 class Trends(Struct):

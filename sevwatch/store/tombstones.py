@@ -9,9 +9,9 @@ from hashlib import sha256
 
 from msgspec import Struct
 
-from sevwatch.model.decoding import ids_named
+from sevwatch.model.decoding import MAX_AHEAD, InvalidEvent, check_nesting, ids_named, load_json
 from sevwatch.model.ticket import Ticket
-from sevwatch.model.time import Instant
+from sevwatch.model.time import MINUTE, Instant
 from sevwatch.store.outbox import Outbox
 from sevwatch.store.post_incident import note_key
 from sevwatch.store.tables import TICKETS, DeadLetter, text_key
@@ -28,6 +28,7 @@ class Sweep(Struct, frozen=True):
 SWEEPS = Outbox("sweeps", Sweep)
 COMPACTIONS = Outbox("compactions", bool)
 
+_ORDINARY_SKEW = 5 * MINUTE
 _CUSTOMERS = Table("erased_customers", float)
 _ANY = "any"
 """Present once any customer is erased. Until then a batch need not look its customers up."""
@@ -58,8 +59,25 @@ def erased_until(tx: Transaction, customer_ids: Iterable[str]) -> dict[str, Inst
     return {keys[key]: until for key, until in tx.get_many(_CUSTOMERS, keys).items()}
 
 
+def erasure_date(at: Instant, arrived_at: Instant) -> Instant:
+    """What is compared with a customer's tombstone. A date from the future must not slip past it."""
+    return min(at, arrived_at) if at - arrived_at <= _ORDINARY_SKEW else arrived_at - MAX_AHEAD
+
+
 def tickets_named(letter: DeadLetter) -> set[str]:
-    return {*ids_named(letter.raw, "ticket_id"), *filter(None, [letter.ticket_id])}
+    whole = letter.named[0] if letter.named else ()
+    return {*ids_named(letter.raw, "ticket_id"), *filter(None, [letter.ticket_id]), *whole}
+
+
+def customers_named(letter: DeadLetter) -> set[str]:
+    return {*ids_named(letter.raw, "customer_id"), *(letter.named[1] if letter.named else ())}
+
+
+def could_be_anyones(letter: DeadLetter) -> bool:
+    """It was cut before it said whose it is. It cannot be replayed, so any erasure takes it."""
+    if letter.truncated:
+        return bool(letter.raw) and not (letter.named and any(letter.named))
+    return not (tickets_named(letter) or customers_named(letter) or _is_json(letter.raw))
 
 
 def erased_letters(tx: Transaction, letters: Iterable[DeadLetter]) -> list[DeadLetter]:
@@ -68,8 +86,17 @@ def erased_letters(tx: Transaction, letters: Iterable[DeadLetter]) -> list[DeadL
         letter
         for letter in letters
         if any(ticket.erased for ticket in tx.get_many(TICKETS, tickets_named(letter)).values())
-        or erased_until(tx, ids_named(letter.raw, "customer_id"))
+        or erased_until(tx, customers_named(letter))
     ]
+
+
+def _is_json(raw: bytes) -> bool:
+    try:
+        check_nesting(raw)
+        load_json(raw)
+    except InvalidEvent:
+        return False
+    return True
 
 
 def _key(customer_id: str) -> str:

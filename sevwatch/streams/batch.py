@@ -32,7 +32,15 @@ from sevwatch.store.tables import (
     DeadLetter,
     text_key,
 )
-from sevwatch.store.tombstones import SWEEPS, Sweep, bury_customer, erased_letters, erased_until, text_keys
+from sevwatch.store.tombstones import (
+    SWEEPS,
+    Sweep,
+    bury_customer,
+    erased_letters,
+    erased_until,
+    erasure_date,
+    text_keys,
+)
 from sevwatch.store.transaction import Transaction, read_counts
 from sevwatch.streams.suspects import Powers, Suspects, in_time
 
@@ -154,7 +162,7 @@ class Batch:
     def add_dead_letter(self, letter: DeadLetter) -> None:
         if self.tx.get(DEAD_LETTERS, letter.id) is None:
             if erased_letters(self.tx, [letter]):
-                letter = structs.replace(letter, raw=b"", truncated=True)
+                letter = structs.replace(letter, raw=b"", truncated=True, named=None)
             self.tx.put(DEAD_LETTERS, letter.id, letter)
             self.tx.rank(DEAD_LETTERS.name, letter.id, letter.at)
             self.tx.tally("dead_letters")
@@ -207,7 +215,10 @@ class Batch:
     def _keep(self, ticket: Ticket, fact: Fact, text: Text) -> None:
         if ticket.erased:
             return
-        if text.customer_id and fact.at <= self._erased_customers.get(text.customer_id, 0):
+        if text.customer_id and fact.at > self.wall:
+            text.arrived_at = self.wall
+        until = self._erased_customers.get(text.customer_id or "")
+        if until and erasure_date(fact.at, self.wall) <= until:
             self.erase(ticket, "sevwatch")
         else:
             self.tx.put(TEXTS, text_key((ticket.id, fact.id)), text)

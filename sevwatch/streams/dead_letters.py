@@ -1,15 +1,19 @@
 """Listing dead letters, and sending them in again."""
 
+import json
 import math
 from typing import Any
 
 from sevwatch.errors import UserError
+from sevwatch.model.masking import data_without_secrets, without_secrets
 from sevwatch.model.time import rfc3339
 from sevwatch.store.base import Store
 from sevwatch.store.tables import DEAD_LETTERS, DeadLetter
 from sevwatch.store.transaction import Transaction, transact
 from sevwatch.streams.intake import Intake, admit, unless_set_aside
 from sevwatch.streams.loop import Loop
+
+_IDS = ("id", "ticket_id", "customer_id", "into", "at", "seq")
 
 
 def newest_dead_letters(store: Store, limit: int, skip: int = 0) -> list[DeadLetter]:
@@ -24,9 +28,21 @@ def describe(letter: DeadLetter) -> dict[str, Any]:
         "origin": letter.origin,
         "reason": letter.reason,
         "ticket_id": letter.ticket_id,
-        "raw": letter.raw.decode(errors="replace"),
+        "raw": _shown(letter.raw.decode(errors="replace")),
         "truncated": letter.truncated,
     }
+
+
+def _shown(raw: str) -> str:
+    """JSON stays JSON and keeps its ids, so that what is shown can be mended and sent again."""
+    raw = raw.replace("\0", "")  # UTF-16 would otherwise hide every secret from the patterns
+    try:
+        data = json.loads(raw)
+        masked = data_without_secrets(data, keep=_IDS)
+    except (ValueError, RecursionError):
+        return without_secrets(raw)
+    shown = raw if masked == data else json.dumps(masked, ensure_ascii=False)
+    return shown.encode(errors="replace").decode()
 
 
 def replay(loop: Loop, intake: Intake, letter: DeadLetter, mended: bytes | None = None) -> None:

@@ -71,11 +71,13 @@ def unless_set_aside(results: list[Result]) -> list[Result]:
 def dead_letter(raw: bytes, origin: str, reason: str, wall: Instant) -> DeadLetter:
     """The same bytes from the same origin get the same id."""
     key = blake2b(origin.encode() + b"\n" + raw, digest_size=10).hexdigest()
-    oversize = len(raw) > MAX_EVENT_BYTES
-    kept = raw[:_KEPT_OF_OVERSIZE] if oversize else raw
-    return DeadLetter(
-        key, wall, origin, reason, kept, oversize, next(iter(ids_named(raw, "ticket_id")), None)
-    )
+    tickets = ids_named(raw, "ticket_id")
+    letter = DeadLetter(key, wall, origin, reason, raw, ticket_id=next(iter(tickets), None))
+    if len(raw) <= MAX_EVENT_BYTES:
+        return letter
+    customers = ids_named(raw, "customer_id")
+    named = (tickets, customers) if len(repr((tickets, customers))) <= _KEPT_OF_OVERSIZE else None
+    return structs.replace(letter, raw=raw[:_KEPT_OF_OVERSIZE] if named else b"", truncated=True, named=named)
 
 
 def _relayed(event: Event, token_name: str) -> Event:

@@ -1,6 +1,6 @@
 import pytest
 
-from sevwatch.model.masking import data_without_secrets, masked, without_secrets
+from sevwatch.model.masking import data_without_secrets, masked, masker_of_excerpts, without_secrets
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,9 @@ def test_a_cut_leaves_no_part_of_a_card_number(before):
         ("mistyped: 5555-5555-5555-4445", "mistyped: [card]"),
         ("5555 5555\n5555 4444", "[card]"),
         ("order 77 378282246310005", "order [card]"),
-        ("cvv987", "cvv [secret]"),
+        ("cvv987", "cvv[secret]"),
+        ("<p><b>Password:</b> swordfish</p><p>Help</p>", "<p><b>Password:</b> [secret]</p><p>Help</p>"),
+        ("<td>CVV</td><td>987</td>5555&nbsp;5555&nbsp;5555&nbsp;4444", "<td>CVV</td><td>[secret]</td>[card]"),
         ("The security code on the back is 987", "The security code on the back is [secret]"),
         ("Password:\nswordfish\nThanks", "Password:\n[secret]\nThanks"),
         ("my password is 'blue horse' ok", "my password is [secret] ok"),
@@ -82,6 +84,8 @@ def test_whole_text_loses_its_secrets_and_keeps_its_layout(said, shown):
         "Write to jo@example.com or call +1 555 010 9999 about https://a.example/orders",
         "Order 114-3941689-8772232, tracking 9400111899223197428490, at 1772442000000",
         "I reset my password to get back in, but my password is too short",
+        "My password was changed and 700 has gone. Every API key gets 401, and hashes leak",
+        "They export password hashes 1,000 at a time",
         "My password was changed at 03:15 on 2026-03-02",
         "A password reset arrived on 2026-03-02, and the token costs $1200",
     ],
@@ -98,3 +102,12 @@ def test_fields_are_masked_by_their_value_and_by_their_name():
         "card_cvv": "[secret]",
         "notes": ["pin: [secret]"],
     }
+
+
+def test_an_excerpt_loses_a_secret_that_only_the_whole_text_shows_up():
+    whole = "Password:\nSwordfish was changed. My card is 5555 5555 5555 4444"
+
+    shown = masker_of_excerpts(None, whole)
+
+    assert shown("swordfish was changed.") == "[secret] was changed."
+    assert shown("…5555 4444") == "…[secret] [secret]"

@@ -9,7 +9,7 @@ from msgspec import Struct
 from sevwatch.model.facts import Classified, Message, Opened, Text
 from sevwatch.model.findings import TextKey
 from sevwatch.model.ticket import Ticket
-from sevwatch.reading.markup import plain_text
+from sevwatch.reading.markup import shown_text
 
 # Helpdesks put the level in the subject, and a customer's reply quotes it.
 _LEVEL = re.compile(r"\bP[1-4]\b", re.IGNORECASE)
@@ -44,4 +44,4 @@ def blind_ticket(ticket: Ticket, texts: Mapping[TextKey, Text]) -> BlindTicket |
 
 
 def _masked(text: str) -> str:
-    return _LEVEL.sub("P•", plain_text(text))
+    return _LEVEL.sub("P•", shown_text(text))

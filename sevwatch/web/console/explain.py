@@ -8,6 +8,7 @@ from msgspec import to_builtins
 from pydantic import BaseModel
 
 from sevwatch.errors import UserError
+from sevwatch.model.masking import data_without_secrets
 from sevwatch.rules.explanation import explain
 from sevwatch.rules.opinion import SecondOpinion
 from sevwatch.web.access import Viewer
@@ -62,7 +63,8 @@ def explain_page(request: Request, caller: Viewer) -> Response:
 
 @pages.post("/explain")
 def explained_page(request: Request, deployment: Deployed, caller: Viewer, asked: Asking) -> Response:
-    return page(request, caller, "explain.html", asked=asked, found=explanation(deployment, caller, asked))
+    found, shown = explanation(deployment, caller, asked), data_without_secrets(asked.model_dump())
+    return page(request, caller, "explain.html", asked=Question(**shown), found=found)
 
 
 router.include_router(pages)

@@ -14,7 +14,7 @@ from sevwatch.model.findings import Evidence, as_json, quote
 from sevwatch.model.time import NEVER, Instant, rfc3339
 from sevwatch.monitor.judging import Rubrics
 from sevwatch.monitor.story import Story
-from sevwatch.reading.markup import plain_text
+from sevwatch.reading.markup import shown_text
 from sevwatch.refinement.overrides import SCORING_SESSION
 from sevwatch.reviews.queue import suspected_probability
 from sevwatch.rules import Rubric
@@ -30,7 +30,7 @@ def row(shown: Shown) -> dict[str, Any]:
     story, case = shown.story, shown.story.case
     quotes = (quote(seen, shown.texts) for seen in _evidence(story))
     texts = shown.texts.values()
-    opening = next((plain_text(text.body[:20_000])[:200] for text in texts if text.body), None)
+    opening = next((shown_text(text.body[:20_000])[:200] for text in texts if text.body), None)
     return {
         "ticket_id": shown.ticket.id,
         "subject": next((text.subject for text in texts if text.subject), opening),
@@ -179,7 +179,7 @@ def _words(text: Text) -> dict[str, Any]:
     quotes = list((text.quotes or {}).values())
     return {
         "subject": passages(text.subject or "", quotes),
-        "body": passages(plain_text(text.body or ""), quotes),
+        "body": passages(shown_text(text.body or ""), quotes),
         # As text, since a field may hold NaN, which no JSON answer may.
         "fields": {
             name: value if isinstance(value, str) else _spelt(value)
