@@ -212,11 +212,13 @@ def test_nothing_that_alerts_store_holds_the_customers_words(alerting):
     assert b"zebrafinch" not in stored_bytes(alerting.folder / "data")
 
 
-def test_an_incident_ends_with_its_expired_ticket_and_then_expires_too(alerting):
+def test_retention_leaves_a_page_open_and_expires_its_incident_once_it_has_ended(alerting):
     alerting.takeover("T-1").deliver()
     expire(alerting.store, alerting.wall + 100 * DAY, DAY, DAY)
     alerting.at("16:00").deliver()
-    assert alerting.pagerduty.actions() == ["trigger", "resolve"]
+    assert "resolve" not in alerting.pagerduty.actions()
+    alerting.escalated().deliver()
+    assert alerting.pagerduty.actions()[-1] == "resolve"
 
     expire_alerts(alerting.store, alerting.wall + 2 * DAY, DAY)
 

@@ -132,7 +132,9 @@ def test_unscored_overrides_are_grouped_by_what_they_share_with_proposed_scores_
 
 
 def test_a_later_fact_and_invalid_output_are_proposed_until_a_reviewer_confirms_a_family(log):
-    log.call("P3", ROUTINE[0]).add("ticket.message", body=BREACH).review("P1", annotation={"pattern": "a"})
+    log.call("P3", ROUTINE[0]).add("ticket.message", body=BREACH).review(
+        "P1", annotation={"pattern": "a"}, cause="agent_error"
+    )
     log.call("P9", ROUTINE[0]).review("P3", annotation={"pattern": "b"})
     log.call("P9", ROUTINE[0]).review("P3", annotation={"pattern": "c", "family": "SF3", "methods": ["EM13"]})
     tags = {row.pattern: row.tags for row in log.report().fix_queue}
@@ -160,7 +162,7 @@ def test_users_text_stays_text_in_every_format(log):
 
 def test_confirmed_misses_export_as_a_regression_set(log):
     log.call("P3", ROUTINE[0], fields={"plan": "pro"}).add("ticket.message", body=SCAMS[0]).review(
-        "P1", reason="scam", role="expert"
+        "P1", reason="scam", role="expert", cause="agent_error"
     )
     log.call("P1", ROUTINE[1]).review("P3")
     [case] = map(json.loads, sevwatch("report", "regressions", log.written()).stdout.splitlines())

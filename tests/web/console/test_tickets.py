@@ -134,6 +134,7 @@ def test_a_confirmed_miss_opens_an_item_that_closes_with_a_note(unaudited, conso
     assert close("T-1", "The prompt was mended.").status_code == 200
     assert (items("open"), items("closed")) == ([], [("T-1", "The prompt was mended.")])
 
+    unaudited.ticket("T-1").escalated()
     store, later = unaudited.deployment.store, unaudited.wall + 10 * DAY
     expire(store, later, DAY, DAY)
     expire_reviewing(store, later, DAY)
