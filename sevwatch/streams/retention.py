@@ -99,7 +99,7 @@ def _is_unhandled_p1(finding: Finding) -> bool:
 def _keep_without_words(tx: Transaction, ticket: Ticket) -> None:
     """The words expire on time. The link stays for the responder, and the customer's id for erasure."""
     for key, text in tx.get_many(TEXTS, text_keys(ticket)).items():
-        kept = Text(url=text.url, customer_id=text.customer_id)
+        kept = Text(url=text.url, customer_id=text.customer_id, arrived_at=text.arrived_at)
         if kept != text:
             tx.put(TEXTS, key, kept if text.url or text.customer_id else None)
 
