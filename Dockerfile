@@ -7,6 +7,8 @@ COPY pyproject.toml constraints.txt README.md LICENSE ./
 COPY sevwatch sevwatch
 RUN python -m venv --without-pip /opt/sevwatch \
  && pip --python /opt/sevwatch/bin/python install --no-cache-dir --constraint constraints.txt ".[${EXTRAS}]"
+# The image holds the encoder's base model, so that it needs no network.
+RUN /opt/sevwatch/bin/sevwatch encoder fetch /opt/sevwatch/encoder
 
 FROM python:3.11.15-slim-bookworm
 # A new volume takes its owner from the folder that it is mounted on.
@@ -18,6 +20,7 @@ ENV PATH=/opt/sevwatch/bin:$PATH
 ENV PYTHONUNBUFFERED=1
 ENV SEVWATCH_HOST=0.0.0.0
 ENV SEVWATCH_DATA_DIR=/data
+ENV SEVWATCH_ENCODER_DIR=/opt/sevwatch/encoder
 USER 10001:10001
 WORKDIR /data
 EXPOSE 8080 8081

@@ -5,12 +5,16 @@ BIN := $(VENV)/bin
 BASE := $(VENV)/.base
 DEV := $(VENV)/.dev
 
-.PHONY: demo test lint chaos bench lock
+# The tests start hundreds of processes, each of which would compile every library again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test lint chaos bench encoder lock
 
 demo: $(BASE)
 	$(BIN)/sevwatch demo $(ARGS)
 
 test: $(DEV)
+	$(BIN)/sevwatch encoder fetch
 	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
 
 lint: $(DEV)
@@ -25,6 +29,10 @@ chaos: $(DEV)
 bench: $(DEV)
 	$(BIN)/python -m compileall -q sevwatch
 	$(BIN)/python -m benchmarks.side_by_side $(ARGS)
+
+# Only this needs PyTorch, so it stays out of the other environments.
+encoder: $(DEV)
+	$(BIN)/uv run --no-project --with-editable ".[learn]" --with torch --with onnx python -m training $(ARGS)
 
 lock: $(DEV)
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \

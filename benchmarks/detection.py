@@ -1,111 +1,77 @@
-"""What the shipped rubrics catch and falsely raise, on tickets taken as filed P3.
+"""What `sevwatch check` catches and falsely raises with no flags, on messages filed P3.
 
-    python -m benchmarks.detection [CASES.jsonl ...]
+    python -m benchmarks.detection [SET ...]
 
-Each file holds one `{severity, subject, body}` a line, and gets a row under `default`; without any, the
-held-out cases do. The public sets are read from SEVWATCH_DATA. The rubrics were tuned on their even rows, so
-only the odd rows are scored.
+Without names, every set but `validation` is scored. The public ones are read from SEVWATCH_DATA.
 """
 
-import csv
 import json
-import os
+import subprocess
 import sys
-import time
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from sevwatch.learn.training import train
-from sevwatch.rules import Rubric, load_rubric
-from sevwatch.rules.evaluation import evaluate
-from sevwatch.rules.labelled import LabelledTicket, Message
-from sevwatch.rules.opinion import SecondOpinion
+from training import corpus
+from training.corpus import Row
 
-ROOT = Path(__file__).parents[1]
-CASES = ROOT / "tests" / "cases"
-DATA = Path(os.environ.get("SEVWATCH_DATA", ROOT.parent / "shared" / "data"))
-FRAUD_INTENTS = {
-    "compromised_card",
-    "card_payment_not_recognised",
-    "cash_withdrawal_not_recognised",
-    "direct_debit_payment_not_recognised",
-    "lost_or_stolen_card",
-    "lost_or_stolen_phone",
+SETS: dict[str, Callable[[], list[Row]]] = {
+    **{source: lambda source=source: corpus.messages(source) for source in corpus.HELD_OUT},
+    "banking77": lambda: corpus.banking77()[1::2],
+    "hadoop": lambda: corpus.hadoop()[1::2],
+    "unseen-tickets": lambda: corpus.written("unseen-tickets-*"),
+    "validation": lambda: corpus.messages(corpus.VALIDATION),
 }
-TIMING_ROUNDS = 5
-
-Tickets = Sequence[LabelledTicket]
 
 
-def ticket(critical: bool, subject: str | None, body: str) -> LabelledTicket:
-    return LabelledTicket("", "P1" if critical else "P3", (Message(subject, body),))
+class Score(NamedTuple):
+    """Arguable messages count neither way. `caught` and `flagged` include the pages."""
+
+    p1: int
+    caught: int
+    paged: int
+    routine: int
+    flagged: int
+    falsely_paged: int
+
+    def __add__(self, other: "Score") -> "Score":
+        return Score(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
 
 
-def cases(path: Path) -> Tickets:
-    rows = [json.loads(line) for line in path.read_text("utf-8").splitlines() if line.strip()]
-    return [ticket(row["severity"] == "P1", row.get("subject"), row["body"]) for row in rows]
-
-
-def table(path: Path) -> list[dict[str, str]]:
-    csv.field_size_limit(10_000_000)
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def banking() -> Tickets:
-    rows = table(DATA / "banking77" / "train.csv")
-    return [ticket(row["category"] in FRAUD_INTENTS, None, row["text"]) for row in rows]
-
-
-def hadoop() -> Tickets:
-    rows = table(DATA / "hadoop-jira" / "hadoop_bugs.csv")
-    return [ticket(False, row["Summary"], row["Description"]) for row in rows]
+def score(rows: Sequence[Row], *flags: str) -> Score:
+    rows = [row for row in rows if row.label != "arguable"]
+    call = {"type": "ticket.classified", "at": "2026-03-02T09:00:00Z", "severity": "P3"}
+    with tempfile.TemporaryDirectory() as folder:
+        events = Path(folder, "events.jsonl")
+        events.write_text(
+            "".join(
+                json.dumps(call | {"ticket_id": str(n), "subject": row.subject, "body": row.text}) + "\n"
+                for n, row in enumerate(rows)
+            )
+        )
+        check = [sys.executable, "-m", "sevwatch", "check", str(events), "--format", "jsonl", *flags]
+        printed = subprocess.run(check, stdout=subprocess.PIPE, check=True).stdout
+    findings = [each for each in map(json.loads, printed.splitlines()) if each.get("expected") == "P1"]
+    found = {int(finding["ticket_id"]) for finding in findings}
+    paged = {int(finding["ticket_id"]) for finding in findings if finding["lane"] == "page"}
+    p1 = {n for n, row in enumerate(rows) if row.label == "P1"}
+    return Score(
+        len(p1), len(p1 & found), len(p1 & paged), len(rows) - len(p1), len(found - p1), len(paged - p1)
+    )
 
 
 def share(count: int, total: int) -> str:
-    return f"{count / total:.1%} ({count:,} of {total:,})" if total else ""
+    return f"{count:,} ({count / total:.1%})" if total else ""
 
 
-def scan_microseconds(rubric: Rubric, tickets: Tickets) -> float:
-    """CPU time a ticket, in the quickest of a few rounds."""
-    rounds = []
-    for _ in range(TIMING_ROUNDS):
-        start = time.thread_time()
-        for each in tickets:
-            rubric.scanner.scan(each.messages[0].subject, each.messages[0].body, first=True)
-        rounds.append(time.thread_time() - start)
-    return min(rounds) / len(tickets) * 1e6
-
-
-def print_row(name: str, rubric: Rubric, tickets: Tickets, model: SecondOpinion | None = None) -> None:
-    result = evaluate(rubric, tickets, model)
-    tally, critical, others = result.overall, result.p1_tickets, result.other_tickets
-    cells = [
-        name,
-        share(tally.caught, critical),
-        share(tally.paged, critical),
-        share(tally.falsely_paged, others),
-        share(tally.falsely_paged + tally.falsely_queued, others),
-        "" if model or not tickets else f"{scan_microseconds(rubric, tickets):.0f}",
-    ]
-    print("|", " | ".join(cells), "|", flush=True)
-
-
-def main(files: Sequence[str]) -> None:
-    default, payments = load_rubric("default"), load_rubric("payments")
-    print("| Data | Caught | Paged | Others paged | Others flagged | Scan, µs |\n|---|---|---|---|---|---|")
-    for path in list(map(Path, files)) or sorted(CASES.glob("held-out/*.jsonl")):
-        print_row(f"{path.name}, `default`", default, cases(path))
-    for name, pattern in (("Hard cases", "round-*.jsonl"), ("Routine complaints", "routine-*.jsonl")):
-        tuned_on = [each for path in sorted(CASES.glob(pattern)) for each in cases(path)]
-        print_row(f"{name} (tuned on), `default`", default, tuned_on)
-    if not DATA.is_dir():
-        print(f"No public data at {DATA}; set SEVWATCH_DATA to its folder.", file=sys.stderr)
-        return
-    messages = banking()
-    print_row("banking77, `payments`", payments, messages[1::2])
-    print_row("The same with the second opinion", payments, messages[1::2], train(messages[0::2])[0])
-    print_row("Hadoop, `default`", default, hadoop()[1::2])
+def main(names: Sequence[str]) -> None:
+    print("| Set | P1s | Caught | Paged | Routine | Flagged | Falsely paged |\n|---|---|---|---|---|---|---|")
+    for name in names or [name for name in SETS if name != "validation"]:
+        got = score(SETS[name](), *(["--rubric", "payments"] if name == "banking77" else []))
+        cells = [name, got.p1, share(got.caught, got.p1), share(got.paged, got.p1), f"{got.routine:,}"]
+        cells += [share(got.flagged, got.routine), share(got.falsely_paged, got.routine)]
+        print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -63,9 +63,7 @@ def suggested(rows: Rows, reviewed: int, only_overrides: bool = False) -> Sugges
 
 def fires(found: Suggestions, rows: Rows) -> list[bool]:
     rubric = as_if_enforced(EMPTY, patch_of(found.suggestions))
-    return [
-        bool(rubric.assess_reading(rubric.read(None, text, None, first=True)[0]).enforced) for text, _ in rows
-    ]
+    return [bool(rubric.assess_reading(rubric.read(None, text, None)[0]).enforced) for text, _ in rows]
 
 
 def scored(flags: list[bool], rows: Rows) -> tuple[float, float]:

@@ -64,13 +64,13 @@ api:
   # Embedded, there is always one.
   replicas: 2
   resources:
-    requests: {cpu: 250m, memory: 384Mi}
+    requests: {cpu: 250m, memory: 640Mi}
     limits: {memory: 1Gi}
 
 worker:
   replicas: 2
   resources:
-    requests: {cpu: 500m, memory: 384Mi}
+    requests: {cpu: 500m, memory: 640Mi}
     limits: {memory: 1Gi}
   # Needs KEDA, and a Prometheus that scrapes this release through the ServiceMonitor.
   autoscaling:

@@ -11,6 +11,7 @@ from sevwatch.access.door import Door
 from sevwatch.errors import UserError
 from sevwatch.model.time import Instant
 from sevwatch.monitor.step import Listing
+from sevwatch.reading.encoder.supply import Supply
 from sevwatch.rules import load_rubric
 from sevwatch.rules.opinion import SecondOpinion
 from sevwatch.settings import Settings
@@ -74,6 +75,7 @@ def open_deployment(
         loop = Loop(
             store,
             rubric,
+            encoder=Supply(settings.encoder_dir),
             opinion=opinion,
             outboxes=outboxes,
             audit_key=settings.draw_key,

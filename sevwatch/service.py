@@ -9,6 +9,7 @@ import structlog
 
 from sevwatch.alerts.jobs import alert_jobs
 from sevwatch.deployment import Deployment
+from sevwatch.failures import Failure
 from sevwatch.improving.jobs import refinement_jobs
 from sevwatch.jobs import Job, Jobs
 from sevwatch.judge.jobs import judge_jobs
@@ -66,6 +67,20 @@ def _judge(deployment: Deployment) -> list[Job]:
     )
 
 
+def _encoder(deployment: Deployment) -> Job:
+    """Input waits for the first attempt, since text is read only once. A lack is reported until it ends."""
+    supply = deployment.loop.encoder
+    supply.attempt()
+
+    def run() -> None:
+        if supply.warning:
+            supply.attempt()
+        if supply.warning:
+            raise Failure("policy", supply.warning)
+
+    return Job("encoder", 300.0, run, leased=False)
+
+
 SHARED_JOBS: tuple[Callable[[Deployment], Sequence[Job]], ...] = (
     _timers,
     _trends,
@@ -94,7 +109,7 @@ def running(deployment: Deployment, jobs: Sequence[Job]) -> Iterator[Jobs]:
         rubric_file = RubricFile(deployment.settings.rubric, deployment.loop, deployment.escalations)
         rubric_file.adopt()
         jobs = [*jobs, Job("rubric", 1.0, rubric_file.reload, leased=False)]
-    deployment.loop.rubric().scanner.prepare()
+    jobs = [*jobs, _encoder(deployment)]
     with ExitStack() as stack:
         in_cluster = deployment.settings.kafka_brokers
         leases = stack.enter_context(closing(Leases(deployment.store))) if in_cluster else None

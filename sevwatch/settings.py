@@ -55,6 +55,10 @@ class Settings(
         None, description="A rubric file or a shipped name. Unset, the store's rubric stays in force."
     )
     model: Path | None = Field(None, description="A second-opinion model made by `sevwatch train`.")
+    encoder_dir: Path | None = Field(
+        None,
+        description="A folder with the encoder's base model. Unset, it comes from the hub, once.",
+    )
     redis_url: SecretStr | None = Field(None, description="`redis://` or `rediss://`. Replaces SQLite.")
     redis_prefix: str = Field("sevwatch", min_length=1, description="The start of every Redis key.")
     audit_key: SecretStr | None = Field(

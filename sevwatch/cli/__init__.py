@@ -30,6 +30,7 @@ COMMANDS = (
     "agent",
     "schema",
     "train",
+    "encoder",
 )
 
 

@@ -86,6 +86,9 @@ def command(
     failing = _failing(fail_on or [])
     judging = judge_for(judge, verdicts)
     reader = Reader(load_rubric(rubric), SecondOpinion.load(model) if model else None)
+    # Before any work is done or shared out, so that a download shows and a lack costs no waiting.
+    if reader.rubric.scanner.uses_encoder:
+        reader.rubric.encoder()
     # A run makes millions of objects that stay, and the collector would look through them again and again.
     gc.set_threshold(100_000, 50, 100)
     with ExitStack() as stack:

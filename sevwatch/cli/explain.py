@@ -12,7 +12,7 @@ from sevwatch.errors import UserError
 from sevwatch.inert import one_line
 from sevwatch.rules import load_rubric
 from sevwatch.rules.explanation import Explanation, Outcome, RuleOutcome, SignalSeen, explain
-from sevwatch.rules.gate import describe_risk
+from sevwatch.rules.gate import UNCHECKED, describe_risk
 from sevwatch.rules.opinion import SecondOpinion
 
 MAX_BYTES = 1_000_000
@@ -26,6 +26,7 @@ _OUTCOMES: dict[Outcome, str] = {
     "unknown": "is unknown",
     "false": "does not hold",
 }
+_READERS = {"both": "the wording and the encoder agree", "encoder": "by the encoder alone"}
 _FIELDS = {"unreadable": "unreadable, so unknown", "empty": "empty, so unknown", "unused": "no rule reads it"}
 
 
@@ -85,7 +86,7 @@ def _lines(explanation: Explanation, every_rule: bool) -> Iterator[str]:
     basis = f"confidence {answer.confidence_score:.2f}, rubric {answer.rubric_version}"
     yield f"{answer.severity_level}{review} ({basis})"
     if explanation.unchecked:
-        yield "The text is in a language the rubric does not cover, so it is unchecked, not clean."
+        yield UNCHECKED
     yield from _section(
         "Signals", [line for seen in explanation.signals for line in _signal(seen)] or ["none"]
     )
@@ -107,8 +108,8 @@ def _lines(explanation: Explanation, every_rule: bool) -> Iterator[str]:
         rules.append(f"{hidden:,}{' other' if shown else ''} rule(s) found nothing here; --all lists them.")
     yield from _section("Rules", rules)
     yield f"\n{describe_risk(explanation.risk)}"
-    if explanation.gravity is not None:
-        yield f"The words have a gravity of {explanation.gravity}."
+    if explanation.encoder:
+        yield explanation.encoder.summary
     if opinion := explanation.opinion:
         verdict = f"asks for a review, on the words: {opinion.words}" if opinion.words else "does not flag it"
         yield f"The second opinion ({opinion.probability:.1%}, threshold {opinion.threshold:.1%}) {verdict}."
@@ -117,6 +118,8 @@ def _lines(explanation: Explanation, every_rule: bool) -> Iterator[str]:
 def _signal(seen: SignalSeen) -> Iterator[str]:
     source = "set by a field" if seen.sentence is None else one_line(seen.sentence, _LONGEST)
     yield f"{seen.signal}{' (weak)' if seen.weak else ''}: {source}"
+    if seen.by in _READERS:
+        yield f"  {_READERS[seen.by]}"
     if seen.points:
         yield "  " + ", ".join(f"{one_line(what, 60)} {points:+}" for what, points in seen.points)
 

@@ -6,6 +6,7 @@ import typer
 
 from sevwatch.rules import load_rubric
 from sevwatch.rules.examples import ExampleResult, run_examples
+from sevwatch.rules.released import without_gravity
 from sevwatch.rules.unseen import unseen_names
 
 
@@ -32,6 +33,11 @@ def command(
     carried = [name for result in results for name in result.example.fields or ()]
     for note in unseen_names(loaded, [*carried, *loaded.spec.fields], "example"):
         print(note)
+    if without_gravity(loaded.data) != loaded.data:
+        print(
+            "The keys gravity, clues_need_gravity and subject_needs_gravity are ignored, except that"
+            " a signal's `gravity` is read as `encoder: {alone: 0.5}`."
+        )
     if not loaded.rules:
         print(
             "It has no rules, so no text can page. To build on the shipped ones, write `extends: [default]`."

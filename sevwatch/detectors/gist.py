@@ -3,7 +3,7 @@
 import re
 
 from sevwatch.model.facts import Gist
-from sevwatch.reading.scanner import own_text
+from sevwatch.reading.layout import own_sentences
 
 _LONGEST_READ = 20_000
 _WORDS_OF_A_FACT = 2
@@ -62,7 +62,7 @@ _FILLER = frozenset(
 
 def gist_of(body: str) -> tuple[Gist, ...]:
     """Of the writer's own words. A thank-you or an out-of-office reply has none."""
-    text = own_text(None, body[:_LONGEST_READ], first=False).lower().replace("’", "'")
+    text = " ".join(own_sentences(None, body[:_LONGEST_READ])).lower().replace("’", "'")
     if _AUTOMATIC.search(text[:200]):
         return ()
     away = bool(_AWAY.search(text))

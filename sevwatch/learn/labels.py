@@ -106,7 +106,5 @@ def _messages(past: Past) -> tuple[Message, ...]:
         if isinstance(fact, facts.Opened | facts.Classified):
             messages.append(Message(text.subject, text.body, text.fields))
         elif isinstance(fact, facts.Message):
-            messages.append(
-                Message(None, text.body if fact.author == "customer" else None, text.fields, False)
-            )
+            messages.append(Message(None, text.body if fact.author == "customer" else None, text.fields))
     return tuple(message for message in messages if message.subject or message.body or message.fields)

@@ -95,7 +95,7 @@ class Reader:
             return facts.StatusChanged(*head, event.status, event.author, event.outcome), None
         if event.type == "ticket.message":
             words = event.body if event.author == "customer" else None
-            reading, quotes = self._words(None, words, event.fields, first=False)
+            reading, quotes = self._words(None, words, event.fields)
             text = Text(body=event.body, fields=event.fields and _storable(event.fields), quotes=quotes)
             gist = None if event.author == "bot" else gist_of(event.body)
             return facts.Message(*head, event.author, reading, gist), text
@@ -162,7 +162,7 @@ class Reader:
         subject, body, fields = event.subject, event.body, event.fields
         if not (subject or body or fields or event.url or event.customer_id):
             return None, None
-        reading, quotes = self._words(subject, body, fields, first=True)
+        reading, quotes = self._words(subject, body, fields)
         return reading, Text(
             subject,
             body,
@@ -173,11 +173,11 @@ class Reader:
         )
 
     def _words(
-        self, subject: str | None, body: str | None, fields: Mapping[str, Any] | None, *, first: bool
+        self, subject: str | None, body: str | None, fields: Mapping[str, Any] | None
     ) -> tuple[Reading | None, dict[str, str] | None]:
         if not (subject or body or fields):
             return None, None
-        reading, quotes = self.rubric.read(subject, body, fields, first=first)
+        reading, quotes = self.rubric.read(subject, body, fields)
         if fields and reading and reading.signals:
             on = {canonical_name(str(key)) for key, value in fields.items() if parse_flag(value)}
             reading = msgspec.structs.replace(reading, flagged=tuple(s for s in reading.signals if s in on))

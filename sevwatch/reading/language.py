@@ -4,10 +4,6 @@ import re
 from functools import cache
 from typing import Any
 
-from sevwatch.reading.old_language import Languages, frequency
-
-__all__ = ["KNOWN", "Languages", "covers", "frequency"]
-
 _CODES = """en de fr es pt it nl pl sv da no fi tr id ro cs hu vi tl ru uk bg sr el ar fa ur he hi mr th zh
     ja ko lv lt et sk sl hr sq sw is az bn ta te kn ml gu pa ka hy am km my si ca eu cy"""
 KNOWN = frozenset(_CODES.split())
@@ -17,7 +13,7 @@ _ENGLISH = """the and with from were been has does did our you your it this that
     after than
     got lol hacked stolen broken upgrade"""
 _ALSO_ELSEWHERE = (
-    "a i in on at to of or by for is are was be have had do not no my me we can will all so up as"
+    "a i am in on at to of or by for is are was be have had do not no my me we can will all so up as"
 )
 _ONLY_ENGLISH = frozenset(_ENGLISH.split())
 _COMMON_ENGLISH = _ONLY_ENGLISH.union(_ALSO_ELSEWHERE.split())
@@ -73,7 +69,8 @@ def _words(piece: str) -> list[str]:
 def _is_plain_english(text: str, share: float) -> bool:
     words = text.lower().split()
     common = sum(map(_COMMON_ENGLISH.__contains__, words))
-    return common >= share * len(words) and not _ONLY_ENGLISH.isdisjoint(words)
+    telling = common > max(1, 0.6 * len(words)) or not _ONLY_ENGLISH.isdisjoint(words)
+    return common >= share * len(words) and telling
 
 
 def _is_foreign(text: str, languages: frozenset[str]) -> bool:

@@ -7,10 +7,9 @@ from typing import NamedTuple
 from sevwatch.reading.boilerplate import ANSWER, BOX, YES_OR_NO, judged
 from sevwatch.reading.decoding import GAP
 from sevwatch.reading.markup import plain_text
-from sevwatch.reading.old_layout import passages
 from sevwatch.reading.voices import LOG, QUOTE, REPLY, Passage, Voice, voices
 
-__all__ = ["Message", "Passage", "Voice", "lay_out", "passages"]
+__all__ = ["Message", "Passage", "Voice", "lay_out", "own_sentences"]
 
 MOST_CHARACTERS, MOST_SENTENCES, LONGEST_PASSAGE = 40_000, 400, 1000
 _NOT_PROSE = re.compile(rf"{QUOTE.pattern}|\s*+(?:{LOG.pattern})|[A-Za-z0-9+/]{{60,}}+=*+$")
@@ -66,6 +65,10 @@ def lay_out(subject: str | None, body: str | None) -> Message:
     kept = {p for p in order[: MOST_SENTENCES - len(heading)] if (room := room - len(rest[p].text)) >= 0}
     cut = cut or any(rest[place].voice == "own" for place in order if place not in kept)
     return Message(heading + [rest[place] for place in sorted(kept)], len(heading), cut)
+
+
+def own_sentences(subject: str | None, body: str | None) -> list[str]:
+    return [text for text, voice in lay_out(subject, body).passages if voice == "own"]
 
 
 def _ends(text: str, size: int, marks: str, most: int) -> str:

@@ -1,63 +1,55 @@
-"""Scans a message for a rubric's signals: a cheap sieve first, a close reading only of what passes."""
+"""Scans a message for a rubric's signals, with two readers: the phrases and the encoder."""
 
-import math
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from sevwatch.reading.language import Languages, frequency
-from sevwatch.reading.layout import Passage, Voice, passages
-from sevwatch.reading.markup import plain_text
-from sevwatch.reading.phrases.gravity import ceiling, gravity_of
-from sevwatch.reading.phrases.lexicon import FOREIGN, UNKNOWN, Lexicon
-from sevwatch.reading.phrases.line import Finder, Line
-from sevwatch.reading.phrases.matching import Runs
+from sevwatch.reading import language
+from sevwatch.reading.estimate import Estimate
+from sevwatch.reading.layout import Voice, lay_out, own_sentences
+from sevwatch.reading.phrases.lexicon import Lexicon
+from sevwatch.reading.phrases.line import Line
+from sevwatch.reading.phrases.matching import Finder
+from sevwatch.reading.phrases.mentions import Mention, Mentions
 from sevwatch.reading.phrases.patterns import Compiler
-from sevwatch.reading.phrases.reading import Reading
 from sevwatch.reading.phrases.sentence import Sentence
-from sevwatch.reading.phrases.shortlist import Shortlist
-from sevwatch.reading.phrases.sieve import Sieve
-from sevwatch.reading.phrases.signals import Group, Score, Way, Weight, compile_signals, patterns_of
-from sevwatch.reading.phrases.spelling import words_of
-from sevwatch.reading.spec import SignalSpec
+from sevwatch.reading.phrases.signals import Estimated, Group, Signal, compile_signals, leads_of, patterns_of
+from sevwatch.reading.spec import SignalError, SignalSpec
 
+if TYPE_CHECKING:
+    from sevwatch.reading.encoder.encoder import Encoder
+
+Readers = Literal["wording", "encoder", "both"]
 _MOST_IGNORED = 50
-_LANGUAGE_SAMPLE = 4000
-# Los Angeles and Ana de la Cruz say nothing about the language around them.
-_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-zà-ÿ]++(?:(?: [a-z]{2,3}){1,2} [A-Z][a-zà-ÿ]++| [A-Z][a-zà-ÿ]++)")
-_EVIDENCE: tuple[Voice, ...] = ("own", "relayed", "pasted")
-_NO_EVIDENCE: tuple[Voice, ...] = ("quoted", "signature", "footer")
+_BY_ENCODER = frozenset({"de", "es", "fr", "pt"})
+_WEAK: tuple[Voice, ...] = ("quoted", "pasted", "unsure")
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
-    """`weak` means seen only in text that the customer passed on, so they may not be the one speaking."""
-
+class Hit(NamedTuple):
     signal: str
     sentence: str
     weak: bool = False
+    """Seen only in words that may not be the customer's own."""
+    by: Readers = "wording"
     clues: tuple[tuple[str, int], ...] = ()
-    """Where points added up to the signal: each clue as the rubric writes it, or the heaviest words."""
+    """Where points added up to the signal: each clue as the rubric writes it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Ignored:
+class Ignored(NamedTuple):
     signal: str
     sentence: str
     why: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Scan:
-    """`unchecked` means in a language that the rubric does not cover, so that no hit proves nothing."""
-
-    hits: tuple[Hit, ...] = ()
-    ignored: tuple[Ignored, ...] = ()
+    hits: dict[str, Hit] = field(default_factory=dict)
+    """By signal."""
+    ignored: dict[Ignored, None] = field(default_factory=dict)
     unchecked: bool = False
-
-
-_CLEAN = Scan()
+    """Some of the text is in a language that no reader covers, or past the limit on length."""
+    estimate: Estimate | None = None
+    """The encoder's, on the part that it found gravest. None for text that it passed over as routine."""
 
 
 class Scanner:
@@ -68,101 +60,101 @@ class Scanner:
         signals: Mapping[str, SignalSpec],
         words: Mapping[str, Sequence[str]],
         languages: Sequence[str] = ("en",),
-        gravity: Mapping[str, int] | None = None,
     ) -> None:
-        compiler = Compiler(
-            words, [repr(dict(words)), *(spec.model_dump_json() for spec in signals.values())]
-        )
-        self._ways = compile_signals(signals, compiler)
-        self._languages = Languages(languages)
-        self._lexicon = Lexicon(compiler.alphabet, self._languages, gravity or {})
-        self._frequency = {code: frequency(word) for word, code in compiler.alphabet.items()}
-        self._weights = [way for way in self._ways if isinstance(way, Weight)]
-        self._grave_scores = [way for way in self._ways if isinstance(way, Score) and way.gravity is not None]
-        needs = [way.gravity for way in self._ways if not isinstance(way, Group) and way.gravity is not None]
-        self._lightest = min(needs, default=math.inf)
-        always = [way for way in self._ways if not isinstance(way, Weight) and way not in self._grave_scores]
-        self._shortlist = Shortlist(always, self._frequency)
+        compiler = Compiler(words, [repr(dict(words)), *(s.model_dump_json() for s in signals.values())])
+        ways = compile_signals(signals, compiler)
+        self._worded = [(way, leads_of(way)) for way in ways if not isinstance(way, Estimated)]
+        self._estimated = [way for way in ways if isinstance(way, Estimated)]
+        self._hints = {way.hints for way in self._estimated if way.hints}
+        self.uses_encoder = bool(self._estimated) or any(way.signal.agreement for way in ways)
+        self._finder = Finder((pattern for way in ways for pattern in patterns_of(way)), compiler.alphabet)
+        self._lexicon = Lexicon(compiler.alphabet)
+        self._languages = frozenset(map(_language, enumerate(languages)))
 
-    @cached_property
-    def _grave_shortlist(self) -> Shortlist:
-        return Shortlist(self._grave_scores, self._frequency)
+    def scan(self, subject: str | None, body: str | None, encoder: "Encoder | None" = None) -> Scan:
+        """Without an encoder, wording counts alone."""
+        message, scan = lay_out(subject, body), Scan()
+        own = self._mentions([text for text, voice in message.passages if voice == "own"])
+        self._read(scan, own, own, encoder)
+        if others := [text for text, voice in message.passages if voice in _WEAK]:
+            self._read(scan, self._mentions(others), own, encoder)
+        # The phrases of other languages are too few to cover them without the encoder.
+        degraded = self.uses_encoder and encoder is None
+        languages = self._languages - _BY_ENCODER if degraded else self._languages
+        spoken = " ".join(text for text, voice in message.passages if voice in ("own", "quoted"))
+        scan.unchecked = message.cut or not language.covers(spoken, languages)
+        return scan
 
-    @cached_property
-    def _finder(self) -> Finder:
-        """Built for the first message that needs a close reading."""
-        patterns = list(dict.fromkeys(pattern for way in self._ways for pattern in patterns_of(way)))
-        return Finder(Sieve(patterns, self._frequency), Runs(patterns))
+    def _mentions(self, sentences: Sequence[str]) -> Mentions:
+        encode, finder = self._lexicon.encode, self._finder
+        return Mentions([Line(n, text, encode(text), finder) for n, text in enumerate(sentences)])
 
-    def prepare(self) -> None:
-        """Build now what the first grave message would wait for."""
-        _ = self._grave_shortlist, self._finder
+    def _read(self, scan: Scan, voice: Mentions, own: Mentions, encoder: "Encoder | None") -> None:
+        def note(signal: Signal, mention: Mention, by: Readers, why: str | None = None) -> None:
+            why = mention.why or why
+            # "Ignore this, it was me" also takes back what is quoted under it.
+            if voice is not own and own.claimed(signal.unless_anywhere):
+                why = why or "exception"
+            sentence = mention.line.sentence.excerpt(mention.position)
+            if why is None:
+                hit = Hit(signal.name, sentence, voice is not own, by, mention.clues)
+                scan.hits.setdefault(signal.name, hit)
+            elif len(scan.ignored) < _MOST_IGNORED:
+                scan.ignored[Ignored(signal.name, sentence, why)] = None
 
-    def scan(self, subject: str | None, body: str | None, *, first: bool, explain: bool = False) -> Scan:
-        """`first` says that the message opens its ticket. `explain` also lists what did not count."""
-        subject, body = plain_text(subject or ""), plain_text(body or "")
-        codes = self._lexicon.encode(f"{subject} {body}")
-        strange = FOREIGN in codes or codes.count(UNKNOWN) > 0.8 * len(codes)
-        ways = self._worth_reading(subject, body, codes)
-        if not ways and not strange:
-            return _CLEAN
-        found = passages(subject, body, first=first)
-        subject_lines = len(passages(subject, "", first=first))
-        unchecked = strange and not self._covered(found)
-        hits: dict[str, Hit] = {}
-        ignored: dict[Ignored, None] = {}
-        own: Reading | None = None
-        for voice in (*_EVIDENCE, *_NO_EVIDENCE) if explain and ways else _EVIDENCE if ways else ():
-            reading = self._reading(found, voice, subject_lines)
-            own = own or reading
-            for way in ways if reading.lines else ():
-                name = way.signal.name
-                for line, position, why, clues in () if name in hits else reading.mentions(way):
-                    # "Ignore this, it was me" also takes back what is quoted under it.
-                    if why is None and reading is not own and own.claimed(way.signal.unless_anywhere):
-                        why = "exception"
-                    sentence = line.sentence.excerpt(position)
-                    if why is None and voice in _EVIDENCE:
-                        hits[name] = Hit(name, sentence, voice != "own", clues)
-                        break
-                    if explain and len(ignored) < _MOST_IGNORED:
-                        ignored[Ignored(name, sentence, why or voice)] = None
-        return Scan(tuple(hits.values()), tuple(i for i in ignored if i.signal not in hits), unchecked)
+        worded = list(self._worded_in(voice))
+        estimate = None
+        if encoder is not None and self.uses_encoder:
+            suspects = {each.line.index for signal, each in worded if signal.agreement and not each.why}
+            hinted = any(line.spans(hints) for line in voice.lines for hints in line.patterns & self._hints)
+            estimate = encoder.estimate([line.text for line in voice.lines], suspects, hinted=hinted)
+        probability = estimate.probability if estimate else 0.0
+        if estimate and (scan.estimate is None or probability > scan.estimate.probability):
+            scan.estimate = estimate
+        for signal, mention in worded:
+            if signal.agreement is None or encoder is None:
+                note(signal, mention, "wording")
+            else:
+                note(
+                    signal, mention, "both", None if probability >= signal.agreement else "encoder disagrees"
+                )
+        for way in self._estimated:
+            if estimate and probability >= way.at_least and way.kind in (None, estimate.kind):
+                for mention in _estimated_in(voice, way, estimate):
+                    note(way.signal, mention, "both" if way.hints else "encoder")
 
-    def gravity(self, subject: str | None, body: str | None, *, first: bool) -> int:
-        """Of the customer's own words."""
-        return gravity_of(self._lexicon.weigh(own_text(subject, body, first=first)))
-
-    def _worth_reading(self, subject: str, body: str, codes: str) -> list[Way]:
-        ways: list[Way] = [*self._shortlist.of(codes)]
-        if self._lightest == math.inf:
-            return ways
-        most = ceiling(map(self._lexicon.weigh, (subject, *body.split("\n"))))
-        if most >= self._lightest:
-            grave = (*self._grave_shortlist.of(codes), *self._weights)
-            ways += [way for way in grave if not isinstance(way, Group) and most >= (way.gravity or 0)]
-        return ways
-
-    def _reading(self, found: list[Passage], voice: Voice, subject_lines: int) -> Reading:
-        encode, weigh = self._lexicon.encode, self._lexicon.weigh
-        spoken = [passage for passage in found if passage.voice == voice]
-        in_subject = sum(passage.voice == voice for passage in found[:subject_lines])
-        lines = [Line(n, each, encode(each.text), self._finder) for n, each in enumerate(spoken)]
-        return Reading(lines, [weigh(each.text) for each in spoken], in_subject)
-
-    def _covered(self, found: list[Passage]) -> bool:
-        sample = " ".join(text for text, voice in found if voice in ("own", "relayed"))[:_LANGUAGE_SAMPLE]
-        return self._languages.cover(
-            [word for chunk in _NAME.sub("", sample).split() for word in words_of(chunk)]
-        )
+    def _worded_in(self, voice: Mentions) -> Iterator[tuple[Signal, Mention]]:
+        for way, leads in self._worded if voice.possible else ():
+            if not voice.possible.isdisjoint(leads):
+                yield from ((way.signal, mention) for mention in _until_one_counts(voice.of(way)))
 
 
-def clauses(subject: str | None, body: str | None, *, first: bool) -> list[list[str]]:
+def _estimated_in(voice: Mentions, way: Estimated, estimate: Estimate) -> list[Mention]:
+    """The evidence is the sentence that says most to the encoder, which need not be the hint's."""
+    if way.hints:
+        hints = list(_until_one_counts(voice.of(Group(way.signal, (way.hints,)))))
+        if all(hint.why for hint in hints):
+            return hints
+    line = voice.lines[estimate.telling_sentence()]
+    return [Mention(line, 0, "exception" if voice.excepts(way.signal, line, 0) else None)]
+
+
+def _until_one_counts(mentions: Iterator[Mention]) -> Iterator[Mention]:
+    for mention in mentions:
+        yield mention
+        if mention.why is None:
+            return
+
+
+def _language(listed: tuple[int, str]) -> str:
+    index, name = listed
+    code = name.lower().replace("_", "-").partition("-")[0]
+    if code not in language.KNOWN:
+        known = ", ".join(sorted(language.KNOWN))
+        raise SignalError(("languages", index), f"{name!r} is not a language code; use {known}")
+    return code
+
+
+def clauses(subject: str | None, body: str | None) -> list[list[str]]:
     """The customer's own clauses, as words that a phrase can be made of."""
-    found = passages(plain_text(subject or ""), plain_text(body or ""), first=first)
-    return [clause for text, voice in found if voice == "own" for clause in Sentence(text).clauses()]
-
-
-def own_text(subject: str | None, body: str | None, *, first: bool) -> str:
-    found = passages(plain_text(subject or ""), plain_text(body or ""), first=first)
-    return " ".join(text for text, voice in found if voice == "own")
+    return [clause for text in own_sentences(subject, body) for clause in Sentence(text).clauses()]

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from sevwatch.errors import UserError
 from sevwatch.model.policy import Section
+from sevwatch.reading.estimate import Kind
 
 Path = tuple[str | int, ...]
 Reach = Literal["clause", "sentence", "passage", "message"]
@@ -41,6 +42,20 @@ class Together(Section):
     )
     within: Reach = Field("sentence", description="A passage is a sentence and the three on either side.")
     unless: tuple[str, ...] = Field((), description="Patterns that cancel this group, within the same reach.")
+    even_if: tuple[Doubt, ...] = Field((), description="Further doubts that do not cancel this group.")
+
+
+Probability = Annotated[float, Field(gt=0, le=1)]
+
+
+class EncoderSpec(Section):
+    """The encoder's part in a signal. Each figure is its least probability of an emergency."""
+
+    kind: Kind | None = Field(None, description="The kind that it must see, for `with_hints` and `alone`.")
+    with_wording: Probability | None = Field(None, description="Below it, the wording does not count.")
+    with_hints: Probability | None = Field(None, description="From it, one of the hints sets the signal.")
+    hints: tuple[str, ...] = Field((), description="Patterns that are too common to count without it.")
+    alone: Probability | None = Field(None, description="From it, the signal is set with no wording at all.")
 
 
 class SignalSpec(Section):
@@ -59,15 +74,7 @@ class SignalSpec(Section):
     at_least: int | None = Field(
         None, ge=1, description="The points, within one passage, that set the signal."
     )
-    clues_need_gravity: int | None = Field(
-        None, description="Below this gravity of a message, only a clue that is enough alone counts."
-    )
-    subject_needs_gravity: int | None = Field(
-        None, description="Below this gravity of a body of 15 words or more, the subject does not count."
-    )
-    gravity: int | None = Field(
-        None, ge=1, description="The gravity of a message that alone sets the signal."
-    )
+    encoder: EncoderSpec = EncoderSpec()
     includes: tuple[str, ...] = Field(
         (), description="Signals whose wording, clues and idioms this one shares."
     )

@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple
 
 from sevwatch.reading.decoding import GAP
 
-_OldVoice = Literal["relayed", "signature", "footer"]  # Goes with old_layout.py.
-Voice = Literal["own", "quoted", "pasted", "unsure", "boilerplate", _OldVoice]
+Voice = Literal["own", "quoted", "pasted", "unsure", "boilerplate"]
 
 
 class Passage(NamedTuple):

@@ -162,5 +162,5 @@ def _read_again(fact: facts.Fact, text: facts.Text | None, rubric: Rubric) -> fa
     if not isinstance(fact, facts.Opened | facts.Classified | facts.Message):
         return structs.replace(fact, rubric=rubric.digest)
     said = message_of(fact, text)
-    reading = rubric.read(said.subject, said.body, said.fields, first=said.first)[0] if said else None
+    reading = rubric.read(said.subject, said.body, said.fields)[0] if said else None
     return structs.replace(fact, rubric=rubric.digest, reading=reading)

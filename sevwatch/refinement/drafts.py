@@ -68,8 +68,13 @@ def _harmful_doubts(
     balance: Counter[tuple[str, str]] = Counter()
     for sign, tickets in ((1, wanted), (-2, unwanted)):
         for messages in tickets:
-            scans = (scanner.scan(m.subject, m.body, first=m.first, explain=True) for m in messages)
-            for cancelled in {(each.signal, each.why) for scan in scans for each in scan.ignored}:
+            scans = (scanner.scan(m.subject, m.body) for m in messages)
+            for cancelled in {
+                (each.signal, each.why)
+                for scan in scans
+                for each in scan.ignored
+                if each.signal not in scan.hits
+            }:
                 balance[cancelled] += sign
     waived = {name: [doubt for doubt in get_args(Doubt) if balance[name, doubt] > 0] for name in signals}
     return {name: doubts for name, doubts in waived.items() if doubts}

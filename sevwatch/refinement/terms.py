@@ -29,7 +29,7 @@ def phrases_of(messages: Sequence[Message]) -> set[Phrase]:
     found: set[Phrase] = set()
     for message in messages[:_MOST_MESSAGES]:
         subject, body = (part and part[:_MOST_CHARACTERS] for part in (message.subject, message.body))
-        for clause in clauses(subject, body, first=message.first):
+        for clause in clauses(subject, body):
             for start in range(len(clause)):
                 for end in range(start + 1, min(start + LONGEST_PHRASE, len(clause)) + 1):
                     if not clause[end - 1].isalpha():

@@ -21,7 +21,7 @@ def message_of(fact: facts.Fact, text: facts.Text | None) -> Message | None:
     if isinstance(fact, facts.Opened | facts.Classified):
         return Message(text.subject, text.body, text.fields)
     if isinstance(fact, facts.Message):
-        return Message(None, text.body if fact.author == "customer" else None, text.fields, False)
+        return Message(None, text.body if fact.author == "customer" else None, text.fields)
     return None
 
 
@@ -44,7 +44,7 @@ def read_whole(rubric: Rubric, messages: Sequence[Message]) -> tuple[Reading, di
     fields: dict[str, Value] = {}
     quotes: dict[str, str] = {}
     for message in messages:
-        reading, sentences = rubric.read(message.subject, message.body, message.fields, first=message.first)
+        reading, sentences = rubric.read(message.subject, message.body, message.fields)
         quotes = (sentences or {}) | quotes
         if reading:
             signals.update(reading.signals)

@@ -31,6 +31,7 @@ SetAside = Callable[[int, str], object]
 
 _WORTH_SHARING = 2_000_000
 """In bytes of a file. A row is taken as 200."""
+_WORTH_READING_IN_SHARES = 200_000
 _TIMED_FROM = {True: 0.0, False: NEVER, None: None}
 """A table of tickets has a column of escalation times, or it has not."""
 
@@ -75,7 +76,7 @@ class FileHistory:
         with open_events(path, options) as file:
             account = FileAccount(file.name, file.format, _TIMED_FROM[file.times_escalations], first)
             self.accounts.files.append(account)
-            shared = file.divisible and str(path) != "-" and _size(path) >= _WORTH_SHARING
+            shared = file.divisible and str(path) != "-" and _size(path) >= _WORTH_READING_IN_SHARES
 
             def read_share(share: Share) -> Iterator[Load]:
                 if share.of == 1:

@@ -16,7 +16,8 @@ from sevwatch.replay.spill import Entry, pack
 from sevwatch.streams.files import EventFile, Row
 
 _ROWS_PER_LOAD = 10_000
-_TEXT_PER_LOAD = 20_000_000
+_TEXT_PER_LOAD = 100_000
+"""In characters: a few seconds of reading, after which progress is shown."""
 _SUBJECT_KEPT = 200
 
 
@@ -86,10 +87,9 @@ class Loader:
                     load.fields.update(text.fields)
                 if fact.at < load.timed_from and shows_handling(fact):
                     load.timed_from = fact.at
-                if text is not None and whole_text:
+                if text is not None:
                     room -= len(text.body or "") + len(text.reasoning or "")
-                elif text is not None:
-                    text = _shown(text)
+                    text = text if whole_text else _shown(text)
                 ticket_id = event.ticket_id
                 owner = owner or ticket_id
                 groups[ticket_id].append((fact, text, place if owner == ticket_id else NO_ROW))

@@ -100,7 +100,7 @@ def _read(rubric: Rubric, ticket: LabelledTicket, model: SecondOpinion | None) -
     fields: dict[str, Value] = {}
     seen = _Seen({}, {}, False, set())
     for message in ticket.messages:
-        reading, sentences = rubric.read(message.subject, message.body, message.fields, first=message.first)
+        reading, sentences = rubric.read(message.subject, message.body, message.fields)
         if reading:
             signals.update(reading.signals)
             weak.update(reading.weak)

@@ -8,6 +8,8 @@ from msgspec import Struct
 from sevwatch.model.assessment import Assessment, Risk, Rule
 from sevwatch.model.facts import Reading, Value
 from sevwatch.model.masking import masker_of_excerpts
+from sevwatch.reading.estimate import Kind
+from sevwatch.reading.scanner import Readers, Scan
 from sevwatch.rules.gate import GateAnswer, answer
 from sevwatch.rules.language import leaves
 from sevwatch.rules.opinion import SecondOpinion
@@ -23,7 +25,16 @@ class SignalSeen(Struct, frozen=True):
     """None where a field set the signal."""
     weak: bool
     points: tuple[tuple[str, int], ...] = ()
-    """The clues that added up to it, or else the words that weighed most."""
+    """The clues that added up to it."""
+    by: Readers | None = None
+    """Which reader set it. None for a field."""
+
+
+class EncoderSaid(Struct, frozen=True):
+    summary: str
+    probability: float | None = None
+    """Of an emergency. None where the encoder did not read the text."""
+    kinds: dict[Kind, float] = {}
 
 
 class SignalSetAside(Struct, frozen=True):
@@ -66,8 +77,8 @@ class Explanation(Struct, frozen=True):
     risk: Risk
     unchecked: bool
     opinion: Opinion | None
-    gravity: int | None
-    """None where the rubric gives words no points."""
+    encoder: EncoderSaid | None
+    """None where the rubric does not use it."""
 
 
 def explain(
@@ -79,11 +90,9 @@ def explain(
 ) -> Explanation:
     """Explain a ticket's first message."""
     shown = masker_of_excerpts(subject, body)
-    kept, quotes = rubric.read(subject, body, fields, first=True)
-    reading, quotes = kept or Reading(), {name: shown(said) for name, said in (quotes or {}).items()}
+    scan = rubric.scan(subject, body)
+    reading = rubric.keep(scan, fields)[0] or Reading()
     assessment = rubric.assess_reading(reading)
-    scan = rubric.scanner.scan(subject, body, first=True, explain=True)
-    points = {hit.signal: tuple((shown(words), n) for words, n in hit.clues) for hit in scan.hits}
     opinion = None
     if model is not None:
         flagged = model.flag(subject, body)
@@ -93,18 +102,36 @@ def explain(
     return Explanation(
         answer=answer(rubric, reading),
         signals=tuple(
-            SignalSeen(name, quotes.get(name), name in reading.weak, points.get(name, ()))
+            SignalSeen(name, shown(hit.sentence), name in reading.weak, hit.clues, hit.by)
+            if (hit := scan.hits.get(name))
+            else SignalSeen(name, None, False)
             for name in reading.signals + reading.weak
         ),
         set_aside=tuple(
-            dict.fromkeys(SignalSetAside(i.signal, shown(i.sentence), i.why) for i in scan.ignored)
+            SignalSetAside(name, shown(said), why)
+            for name, said, why in scan.ignored
+            if name not in scan.hits
         ),
         fields=tuple(_field(rubric, reading, key, raw) for key, raw in (fields or {}).items()),
         rules=_outcomes(rubric, reading, assessment),
         risk=assessment.risk,
         unchecked=reading.unchecked,
         opinion=opinion,
-        gravity=rubric.scanner.gravity(subject, body, first=True) if rubric.spec.gravity else None,
+        encoder=_encoder_said(rubric, scan) if rubric.scanner.uses_encoder else None,
+    )
+
+
+def _encoder_said(rubric: Rubric, scan: Scan) -> EncoderSaid:
+    if rubric.lacks_encoder:
+        return EncoderSaid("The encoder is missing, so the wording counts alone.")
+    if (estimate := scan.estimate) is None:
+        return EncoderSaid("The encoder's first pass found the text plainly routine.")
+    kinds = dict(sorted(estimate.kinds.items(), key=lambda pair: -pair[1]))
+    likeliest = ", ".join(f"{kind} {own:.1%}" for kind, own in list(kinds.items())[:3])
+    return EncoderSaid(
+        f"The encoder gives an emergency a probability of {estimate.probability:.1%} ({likeliest}).",
+        round(estimate.probability, 4),
+        {kind: round(own, 4) for kind, own in kinds.items()},
     )
 
 

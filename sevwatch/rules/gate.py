@@ -1,5 +1,6 @@
 """The gate: the severity that the rubric alone gives a ticket, for an agent to ask before it files one."""
 
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,13 @@ from msgspec import Struct
 from sevwatch.model.assessment import Assessment, Risk, Rule
 from sevwatch.model.facts import Reading
 from sevwatch.model.severity import Severity
+from sevwatch.reading.encoder.supply import WITHOUT_ENCODER, Supply
 from sevwatch.rules.loading import load_rubric
 from sevwatch.rules.rubric import Rubric
 
+UNCHECKED = (
+    "The text is unchecked, not clean: no reader covers its language, or it is too long to read whole."
+)
 _ENFORCED = 0.95
 _REVIEW = 0.5
 _NO_EVIDENCE = 0.4
@@ -42,12 +47,19 @@ class Gate:
     """Safe to share between threads. `rubric` is a file or a shipped name; without it, the default."""
 
     def __init__(self, rubric: Rubric | str | Path | None = None) -> None:
-        self._rubric = rubric if isinstance(rubric, Rubric) else load_rubric(rubric)
+        if not isinstance(rubric, Rubric):
+            supply = Supply()
+            rubric = load_rubric(rubric).reading_with(supply)
+            if rubric.scanner.uses_encoder:
+                supply.attempt()
+            if supply.warning:
+                warnings.warn(supply.warning, RuntimeWarning, stacklevel=2)
+        self._rubric = rubric
 
     def check(
         self, subject: str | None = None, body: str | None = None, fields: Mapping[str, Any] | None = None
     ) -> GateAnswer:
-        reading, _ = self._rubric.read(subject, body, fields, first=True)
+        reading, _ = self._rubric.read(subject, body, fields)
         return answer(self._rubric, reading or Reading())
 
 
@@ -60,10 +72,13 @@ def answer(rubric: Rubric, reading: Reading) -> GateAnswer:
         confidence = 0.0 if reading.unchecked else round(_NO_EVIDENCE + _PER_KNOWN_FACTOR * known, 2)
     else:
         confidence = _REVIEW if deciding in assessment.review else _ENFORCED
+    reasons = _reasons(assessment, reading)
+    if rubric.lacks_encoder:
+        reasons.append(WITHOUT_ENCODER)
     return GateAnswer(
         severity_level=severity,
         confidence_score=confidence,
-        reasoning=" ".join(_reasons(assessment, reading)),
+        reasoning=" ".join(reasons),
         matched_rules=tuple(r.id for r in (*assessment.enforced, *assessment.review, *assessment.ceilings)),
         signals=reading.signals + reading.weak,
         risk_score=risk.score,
@@ -95,7 +110,7 @@ def _reasons(assessment: Assessment, reading: Reading) -> list[str]:
     if reading.unreadable:
         reasons.append(f"Unreadable, so unknown: {', '.join(reading.unreadable)}.")
     if reading.unchecked:
-        reasons.append("The text is in a language the rubric does not cover.")
+        reasons.append(UNCHECKED)
     return reasons
 
 

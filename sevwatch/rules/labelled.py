@@ -14,7 +14,6 @@ class Message(Struct, frozen=True):
     subject: str | None = None
     body: str | None = None
     fields: dict[str, Any] | None = None
-    first: bool = True
 
 
 class LabelledTicket(Struct, frozen=True):

@@ -1,29 +1,37 @@
 """A compiled rubric: it reads an event's text and fields once, and assesses what was read."""
 
+import copy
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sevwatch.model.assessment import Assessment, Rule
 from sevwatch.model.facts import Reading, Value
 from sevwatch.model.policy import Policy
 from sevwatch.model.severity import Severity
-from sevwatch.reading import Scanner, SignalError
+from sevwatch.reading import Scan, Scanner, SignalError
+from sevwatch.reading.encoder.supply import load_encoder
 from sevwatch.rules.document import Document, RubricError, parse_document
 from sevwatch.rules.layers import Layers
+from sevwatch.rules.released import without_gravity
 from sevwatch.rules.ruleset import RuleSet
 from sevwatch.rules.severities import SeverityNames
 from sevwatch.rules.spec import Mistake, RubricSpec
 from sevwatch.rules.validation import validate
 from sevwatch.rules.values import canonical_name, parse_flag
 
+if TYPE_CHECKING:
+    from sevwatch.reading.encoder.encoder import Encoder
+
+EncoderSource = Callable[[], "Encoder | None"]
+
 FORMAT = 2
 _REMEMBERED_ASSESSMENTS = 4096
-_TEXT_KEYS = ("signals", "words", "languages", "gravity")
+_TEXT_KEYS = ("signals", "words", "languages")
 
 
 @dataclass(frozen=True)
@@ -36,7 +44,7 @@ class _Vocabulary:
 def _scanner(vocabulary: _Vocabulary) -> Scanner:
     """Compiling signals is most of loading, and versions that differ in rules or policy share them."""
     spec = vocabulary.spec
-    return Scanner(spec.signals, spec.words, spec.languages, spec.gravity)
+    return Scanner(spec.signals, spec.words, spec.languages)
 
 
 class Rubric:
@@ -45,9 +53,11 @@ class Rubric:
     def __init__(self, layers: Layers, *, format: int = FORMAT) -> None:
         self.format = format
         """A version keeps the format it was stored in, and so does a patch on it, until it is upgraded."""
+        self.encoder: EncoderSource = load_encoder
+        """Asked for the encoder when text is first read."""
         self._data = layers.merged()
         try:
-            self.spec = validate(self._data)
+            self.spec = validate(without_gravity(self._data))
             self.scanner = _scanner(
                 _Vocabulary(json.dumps([self._data.get(key) for key in _TEXT_KEYS]), self.spec)
             )
@@ -72,39 +82,46 @@ class Rubric:
     def __repr__(self) -> str:
         return f"<Rubric {self.version} ({self.digest})>"
 
+    def reading_with(self, encoder: EncoderSource) -> "Rubric":
+        other = copy.copy(self)
+        other.encoder = encoder
+        return other
+
+    @property
+    def lacks_encoder(self) -> bool:
+        return self.scanner.uses_encoder and self.encoder() is None
+
     def severity(self, raw: object) -> Severity | None:
         """The severity that `raw` names, or None."""
         return self._severities.read(raw)
 
     def read(
-        self, subject: str | None, body: str | None, fields: Mapping[str, Any] | None, *, first: bool
+        self, subject: str | None, body: str | None, fields: Mapping[str, Any] | None = None
     ) -> tuple[Reading | None, dict[str, str] | None]:
-        """What to keep of a customer's message, and for each signal in the text the sentence that set it.
+        """What to keep of a customer's message, and for each signal in the text the sentence that set it."""
+        return self.keep(self.scan(subject, body), fields)
 
-        `first` says that this is the ticket's first message, where quoted text may be all there is.
-        """
-        strong: dict[str, str] = {}
-        weak: dict[str, str] = {}
-        unchecked = False
-        if subject or body:
-            scan = self.scanner.scan(subject, body, first=first)
-            unchecked = scan.unchecked
-            for hit in scan.hits:
-                (weak if hit.weak else strong).setdefault(hit.signal, hit.sentence)
-        if not (fields or strong or weak or unchecked):
-            return None, None
+    def scan(self, subject: str | None, body: str | None) -> Scan:
+        if not (subject or body):
+            return Scan()
+        return self.scanner.scan(subject, body, self.encoder() if self.scanner.uses_encoder else None)
+
+    def keep(
+        self, scan: Scan, fields: Mapping[str, Any] | None
+    ) -> tuple[Reading | None, dict[str, str] | None]:
         flagged, values, unreadable = self._read_fields(fields or {})
-        if not (strong or weak or unchecked or flagged or values or unreadable):
+        if not (scan.hits or scan.unchecked or flagged or values or unreadable):
             return None, None
-        signals = flagged.union(strong)
+        signals = flagged.union(name for name, hit in scan.hits.items() if not hit.weak)
         reading = Reading(
             tuple(sorted(signals)),
-            tuple(sorted(weak.keys() - signals)),
+            tuple(sorted(scan.hits.keys() - signals)),
             tuple(sorted(values.items())),
             tuple(sorted(unreadable)),
-            unchecked,
+            scan.unchecked,
+            probability=round(scan.estimate.probability, 3) if scan.estimate and scan.hits else None,
         )
-        return reading, (weak | strong) or None
+        return reading, {name: hit.sentence for name, hit in scan.hits.items()} or None
 
     def assess(
         self, signals: frozenset[str], weak: frozenset[str], fields: Mapping[str, Value]
@@ -127,7 +144,7 @@ class Rubric:
 
     def with_data(self, data: dict[str, Any]) -> "Rubric":
         """Another version, made of data that extends nothing."""
-        return Rubric(Layers([Document("the merged rubric", data)]))
+        return Rubric(Layers([Document("the merged rubric", data)])).reading_with(self.encoder)
 
     def dump(self) -> bytes:
         """The whole rubric, with what it extends written out, for `restore`."""
@@ -151,7 +168,7 @@ class Rubric:
         """The rubric that a file with this text would be if it extended this one."""
         layers = Layers([Document(f"rubric {self.version}", self._data)])
         layers.add(parse_document(text, "the patch"))
-        return Rubric(layers, format=self.format)
+        return Rubric(layers, format=self.format).reading_with(self.encoder)
 
     def _read_fields(self, fields: Mapping[str, Any]) -> tuple[set[str], dict[str, Value], set[str]]:
         """The signals that fields set, the values that rules read, and the names of unreadable ones."""

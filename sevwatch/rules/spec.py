@@ -124,9 +124,6 @@ class RubricSpec(Policy):
     version: Label | None = Field(None, description="Shown on findings. By default, a digest of the content.")
     languages: Labels = ("en",)
     words: dict[str, tuple[str, ...]] = Field(default={}, description="Named word lists, for signals to use.")
-    gravity: dict[str, Annotated[int, Field(ge=-1000, le=1000)]] = Field(
-        default={}, description="Points for single words in lower case: how grave each makes a message sound."
-    )
     signals: dict[str, SignalSpec] = Field(
         default={}, max_length=MAX_SIGNALS, description="What to look for in the text."
     )

@@ -6,7 +6,9 @@ import structlog
 from msgspec import Struct
 
 from sevwatch.model.time import Instant
+from sevwatch.reading.encoder.supply import load_encoder
 from sevwatch.rules import Rubric, RubricError
+from sevwatch.rules.rubric import EncoderSource
 from sevwatch.rules.succession import Successor, after_file_edit, after_upgrade
 from sevwatch.store.audit_log import record
 from sevwatch.store.base import Store, UnusableStore
@@ -46,8 +48,11 @@ _IN_FORCE = Table("rubric_in_force", _InForce)
 class StoredRubrics(dict[str, Rubric]):
     """Rubrics by digest, compiled when first asked for."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, encoder: EncoderSource = load_encoder) -> None:
+        self._store, self._encoder = store, encoder
+
+    def __setitem__(self, digest: str, rubric: Rubric) -> None:
+        super().__setitem__(digest, rubric.reading_with(self._encoder))
 
     def __missing__(self, digest: str) -> Rubric:
         dump = _DUMPS.get(self._store, digest)

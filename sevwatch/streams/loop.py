@@ -28,6 +28,7 @@ from sevwatch.model.facts import Acted, Fact, Judged, Reviewed, Text
 from sevwatch.model.ticket import TICKET_IS_FULL
 from sevwatch.model.time import MINUTE, Instant, rfc3339
 from sevwatch.monitor.arrival import Reader, read_action
+from sevwatch.reading.encoder.supply import Supply
 from sevwatch.rules import Rubric
 from sevwatch.rules.opinion import SecondOpinion
 from sevwatch.store.audit_log import record_batch
@@ -72,6 +73,7 @@ class Loop:
         store: Store,
         rubric: Rubric,
         *,
+        encoder: Supply | None = None,
         opinion: SecondOpinion | None = None,
         outboxes: Sequence[Outbox[News]] = (),
         audit_key: bytes = b"",
@@ -80,9 +82,10 @@ class Loop:
     ) -> None:
         """`rubric` is put in force only if the store has none."""
         self.store = store
-        self.rubrics = StoredRubrics(store)
+        self.encoder = encoder or Supply()
+        self.rubrics = StoredRubrics(store, self.encoder)
         self.wall = wall
-        self.given_rubric = self._last_rubric = rubric
+        self.given_rubric = self._last_rubric = rubric.reading_with(self.encoder)
         self._opinion, self._judge = opinion, judge
         self._outboxes, self._audit_key = outboxes, audit_key
 

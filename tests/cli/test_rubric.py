@@ -41,6 +41,13 @@ def test_rules_without_examples_and_the_fields_read_are_named(rubric):
     ]
 
 
+def test_a_file_with_keys_for_gravity_opens_and_is_told_what_became_of_them(tmp_path):
+    (file := tmp_path / "old.yaml").write_text("gravity: {fire: 9}\nsignals: {grave: {gravity: 40}}")
+
+    assert "is read as `encoder: {alone: 0.5}`" in run("rubric", "test", file).stdout
+    assert "gravity" not in run("rubric", "test").stdout
+
+
 def test_a_failing_example_says_why_and_exits_1(rubric):
     more = rubric.with_name("more.yaml")
     more.write_text("rules: [{id: odd, examples: {match: [No strange login], no_match: [A strange login]}}]")

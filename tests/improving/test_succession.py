@@ -122,7 +122,7 @@ def test_an_upgrade_keeps_the_owners_edits_and_the_lists_they_name(timeline, mon
     edits = "signals: {customer_angry: {phrases: [grr]}, own: {patterns: ['<stranger> opened']}}\n"
     stored_in_format_1(timeline, "", edits + "rules: [{id: fraud, mode: review}]")
     note, rubric = start(timeline)[-1].note, in_force(timeline)
-    reading, _ = rubric.read(None, "Grr. Someone opened it. This is fraud.", None, first=True)
+    reading, _ = rubric.read(None, "Grr. Someone opened it. This is fraud.", None)
 
     assert reading.signals == ("customer_angry", "fraud", "own")
     assert [(rule.text, rule.mode) for rule in rubric.rules.values()] == [("IF fraud THEN P1", "review")]

@@ -18,8 +18,8 @@ def payments_rubric():
 def verdict(default_rubric):
     """What becomes of a message on a ticket filed P3: "page", "review" or "nothing"."""
 
-    def judge(body, subject=None, *, first=True, rubric=default_rubric):
-        found = rubric.assess_reading(rubric.read(subject, body, None, first=first)[0])
+    def judge(body, subject=None, *, rubric=default_rubric):
+        found = rubric.assess_reading(rubric.read(subject, body)[0])
         if any(rule.severity == "P1" for rule in found.enforced):
             return "page"
         return "review" if found.review else "nothing"
@@ -29,8 +29,8 @@ def verdict(default_rubric):
 
 @pytest.fixture(scope="session")
 def scanner_of():
-    def build(words=None, languages=("en",), gravity=None, **signals):
+    def build(words=None, languages=("en",), **signals):
         specs = {name: SignalSpec(**spec) for name, spec in signals.items()}
-        return Scanner(specs, words or {}, languages, gravity)
+        return Scanner(specs, words or {}, languages)
 
     return build

@@ -34,7 +34,6 @@ def test_a_report_pages(verdict, body):
         "We have not had a security breach",
         "Hacked: No",
         "What would you do if we were hacked?",
-        "Thanks!\n> we had a security breach",
         "Could you resend the March invoice?" + FOOTER,
     ],
 )
@@ -52,6 +51,8 @@ def test_a_look_alike_raises_nothing(verdict, body):
         "The roller crushed my left hand",
         "Somebody cloned my debit card",
         "> We were hacked",
+        "Were you hacked? Yes",
+        "We were h\u0430ck\u0435d",
         "---------- Forwarded message ---------\nFrom: it@example.com\n\nWe were hacked",
     ],
 )
@@ -64,7 +65,7 @@ def test_weaker_evidence_gets_at_least_a_review(verdict, body):
 )
 def test_anger_raises_only_an_order_over_1000(default_rubric, value, fires):
     rubric = default_rubric
-    reading, _ = rubric.read(None, "I am furious about this", {"order_value": value}, first=True)
+    reading, _ = rubric.read(None, "I am furious about this", {"order_value": value})
     found = rubric.assess_reading(reading)
 
     assert [rule.id for rule in found.enforced] == ["angry-big-order"] * fires
@@ -99,7 +100,6 @@ def test_two_rules_stand_to_the_letter(default_rubric):
         "This is not a drill, production is down",
         "Production is down, every call throws a NullPointerException",
         "my acount was hakced and i cant get in",
-        "We were h\u0430ck\u0435d",
         "ＳＥＣＵＲＩＴＹ ＢＲＥＡＣＨ",
         "We were hac\u200bked",
         "\x1b[31mSomeone changed my password\x1b[0m",
@@ -161,26 +161,61 @@ def test_a_team_can_name_its_own_service(default_rubric, verdict):
 
 
 @pytest.mark.parametrize(
-    ("body", "expected"),
-    [
-        (
-            "In the new theme the page sits lower. It works fine, but could you make the banner smaller?",
-            "review",
-        ),
-        ("Please send an invoice.", "page"),
-        (
-            "No order has come in since nine, and all our customers get an error. Ring me now please.",
-            "page",
-        ),
-        (
-            "Could you make the banner smaller? It works fine in the new theme. Also our website is down.",
-            "page",
-        ),
-    ],
-    ids=["routine body", "too short to tell", "grave body", "said in the body too"],
+    ("rule", "bodies"),
+    {
+        "account-takeover": ["My account was hacked", "mon compte a été piraté", "Mein Konto wurde gehackt"],
+        "security-breach": ["Ransomware has encrypted our file server", "Nos han hackeado el servidor"],
+        "exposed-data": ["I can see another customer's orders", "Estou vendo os dados de outro cliente"],
+        "fraud": ["Someone used my card to buy a phone", "Clonaron mi tarjeta y hay compras que no hice"],
+        "physical-safety": [
+            "your charger went up in flames",
+            "Le chargeur a pris feu",
+            "A bateria pegou fogo",
+        ],
+        "total-outage": ["Our whole site is down", "Totalausfall, keiner unserer Kunden kann bezahlen"],
+        "data-loss": ["All my files are gone", "J'ai perdu toutes mes photos", "Perdí todos mis archivos"],
+    }.items(),
 )
-def test_an_alarming_subject_over_a_routine_body_gets_a_review(verdict, body, expected):
-    assert verdict(body, "Our website is down") == expected
+def test_a_plain_report_of_each_kind_pages_under_its_own_rule(default_rubric, rule, bodies):
+    for body in bodies:
+        reading, _ = default_rubric.read(None, body)
+
+        assert rule in [each.id for each in default_rubric.assess_reading(reading).enforced], body
+        assert not reading.unchecked
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "If nobody calls me back today I am going to kill myself",
+        "Unless you pay me I will come to the shop and stab your manager",
+        "What if I just end it all? I want to end my life over this debt.",
+    ],
+)
+def test_a_threat_is_never_hypothetical(verdict, body):
+    assert verdict(body) != "nothing"
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["Hesabım çalındı", "Мой аккаунт взломали", "アカウントが乗っ取られました", "Paldies par palīdzību"],
+)
+def test_a_language_that_no_reader_covers_is_unchecked(default_rubric, body):
+    assert default_rubric.scan(None, body).unchecked
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "How much is the account takeover add-on for fifty seats?",
+        "We want three more gas leak sensors for the warehouse.",
+        "Do you sell a ransomware protection plan?",
+        "- [ ] We were hacked\n- [x] I need an invoice",
+        "Please resend the quote.\n\nBest regards,\nSales\nHas your site been hacked? Call us.",
+    ],
+)
+def test_products_forms_and_slogans_do_not_page(verdict, body):
+    assert verdict(body) != "page"
 
 
 def test_a_footer_that_opens_with_confidential_is_a_footer(verdict):

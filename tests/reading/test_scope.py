@@ -7,11 +7,11 @@ from sevwatch.reading import clauses, plain_text
 def read(scanner_of):
     scanner = scanner_of(s={"patterns": ["hacked", "data breach", "file a chargeback"]})
 
-    def outcome(body, subject=None, *, first=True):
-        scan = scanner.scan(subject, body, first=first, explain=True)
+    def outcome(body, subject=None):
+        scan = scanner.scan(subject, body)
         if scan.hits:
-            return "weak" if scan.hits[0].weak else "meant"
-        return scan.ignored[0].why
+            return "weak" if scan.hits["s"].weak else "meant"
+        return next((each.why for each in scan.ignored), "unread")
 
     return outcome
 
@@ -23,8 +23,8 @@ def read(scanner_of):
         ("I don't think we were hacked", "negated"),
         ("There is no sign of a data breach", "negated"),
         ("No outage, ransomware or data breach", "negated"),
-        ("Hacked? No.", "negated"),
-        ("Account hacked: N/A", "negated"),
+        ("Hacked? No.", "unread"),
+        ("Account hacked: N/A", "unread"),
         ("I can't believe we were hacked", "meant"),
         ("No outage, but we were hacked", "meant"),
         ("Not a joke we were hacked", "meant"),
@@ -55,16 +55,16 @@ def test_a_doubt_holds_within_its_clause(read, body, expected):
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        ("Thanks!\n> we were hacked", "quoted"),
-        ("Thanks\n\nOn Monday, Ann wrote:\nwe were hacked", "quoted"),
-        ("Fine.\n-----Original Message-----\nwe were hacked", "quoted"),
-        ("<p>Thanks</p><blockquote>we were hacked</blockquote>", "quoted"),
+        ("Thanks!\n> we were hacked", "weak"),
+        ("Thanks\n\nOn Monday, Ann wrote:\nwe were hacked", "weak"),
+        ("Fine.\n-----Original Message-----\nwe were hacked", "weak"),
+        ("<p>Thanks</p><blockquote>we were hacked</blockquote>", "weak"),
         ("> How are things?\nWe were hacked\n> Anything else?\nNo", "meant"),
         ("> we were hacked", "weak"),
         ("See below\n\nBegin forwarded message:\nwe were hacked", "weak"),
-        ("Send the invoice.\nRegards,\nAnn\nData Breach Response Lead", "signature"),
+        ("Send the invoice.\nRegards,\nAnn\nData Breach Response Lead", "weak"),
         ("Send the invoice.\nRegards,\nAnn\nPS we were hacked", "meant"),
-        ("Hi.\n\nIf you are not the intended recipient, tell us. A data breach must be reported.", "footer"),
+        ("Hi.\n\nIf you are not the intended recipient, tell us. A data breach must be reported.", "weak"),
         ("The log says\n```\nhacked\n```", "weak"),
         ("```\nlog\n```\nWe were hacked", "meant"),
         ("A stray ``` mark.\nWe were hacked", "meant"),
@@ -79,12 +79,11 @@ def test_only_the_customers_own_words_are_strong_evidence(read, body, expected):
     [("Can I get a refund?", True), ("Is a refund possible?", True), ("I want no refund", False)],
 )
 def test_a_plain_phrase_counts_in_a_question(scanner_of, body, found):
-    assert bool(scanner_of(s={"phrases": ["refund"]}).scan(None, body, first=True).hits) == found
+    assert bool(scanner_of(s={"phrases": ["refund"]}).scan(None, body).hits) == found
 
 
-def test_a_later_message_repeats_no_evidence_through_its_subject_or_a_quote(read):
-    assert read("Thanks", "Re: we were hacked", first=False) == "quoted"
-    assert read("> we were hacked", first=False) == "quoted"
+def test_the_subject_of_a_reply_is_weak_evidence(read):
+    assert read("Thanks", "Re: we were hacked") == "weak"
 
 
 def test_html_becomes_the_text_a_person_sees():
@@ -95,7 +94,7 @@ def test_html_becomes_the_text_a_person_sees():
 
 
 def test_clauses_are_the_customers_own_words():
-    assert clauses("Help", "I can't pay, but try\n> quoted", first=False) == [
+    assert clauses("Help", "I can't pay, but try\n> quoted") == [
         ["help"],
         ["i", "can", "not", "pay"],
         ["but", "try"],

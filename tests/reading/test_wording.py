@@ -4,7 +4,7 @@ from sevwatch.reading import SignalError
 
 
 def fires(scanner, body, subject=None):
-    return [hit.signal for hit in scanner.scan(subject, body, first=True).hits] == ["s"]
+    return list(scanner.scan(subject, body).hits) == ["s"]
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_clues_add_up_within_a_passage(scanner_of, body, expected):
 
 
 def test_a_hit_lists_its_clues_and_quotes_the_heaviest(scanner_of):
-    (hit,) = scanner_of(s=CLUES).scan("Kettle", "I saw sparks. Then smoke.", first=True).hits
+    (hit,) = scanner_of(s=CLUES).scan("Kettle", "I saw sparks. Then smoke.").hits.values()
 
     assert (hit.sentence, hit.clues) == ("Then smoke.", (("smoke", 3), ("sparks", 2), ("kettle", 2)))
 
@@ -111,14 +111,13 @@ def test_an_including_signal_sets_its_own_threshold_and_points(scanner_of):
 
 def test_an_explanation_says_what_was_set_aside(scanner_of):
     scanner = scanner_of(s=CLUES, t={"phrases": ["hacked"]})
-    body = "Smoke from the kettle, as in the recipe. If we were hacked...\n> We were hacked"
+    body = "Smoke from the kettle, as in the recipe. If we were hacked..."
 
-    ignored = scanner.scan(None, body, first=False, explain=True).ignored
+    ignored = scanner.scan(None, body).ignored
 
     assert [(each.signal, each.why) for each in ignored] == [
         ("s", "outweighed"),
         ("t", "hypothetical"),
-        ("t", "quoted"),
     ]
 
 
@@ -135,6 +134,7 @@ def test_an_explanation_says_what_was_set_aside(scanner_of):
         ({"includes": ["s"]}, "includes itself"),
         ({"clues": {"smoke": 1}}, "give `at_least`"),
         ({"at_least": 3}, "no `clues`"),
+        ({"encoder": {"hints": ["smoke"]}}, "go together"),
     ],
 )
 def test_a_mistake_is_named(scanner_of, spec, message):
@@ -142,3 +142,8 @@ def test_a_mistake_is_named(scanner_of, spec, message):
         scanner_of({"who": ["someone"]}, s=spec)
 
     assert error.value.path[:2] == ("signals", "s")
+
+
+def test_an_unknown_language_code_is_refused(scanner_of):
+    with pytest.raises(SignalError, match="'english' is not a language code"):
+        scanner_of(languages=["english"])

@@ -10,7 +10,7 @@ from sevwatch.rules.language import RuleSyntaxError, parse_rule
 
 def holds(condition, **fields):
     rubric = parse_rubric(f"rules:\n- id: r\n  rule: |\n    IF {condition} THEN P2")
-    reading, _ = rubric.read(None, None, fields, first=True)
+    reading, _ = rubric.read(None, None, fields)
     return bool(rubric.assess_reading(reading).enforced)
 
 
@@ -78,7 +78,7 @@ def test_compiled_rules_follow_three_valued_logic(condition):
     for values in itertools.product((0, 0.5, 1), repeat=3):
         truth = dict(zip("abc", values, strict=True))
         given_fields = {name: _VALUES[name].get(value) for name, value in truth.items()}
-        reading, _ = rubric.read(None, None, given_fields, first=True)
+        reading, _ = rubric.read(None, None, given_fields)
         fields = dict(reading.fields) if reading else {}
         assert bool(rubric.ruleset.match((), fields)) == (kleene(truth) == 1)
         assert bool(rubric.ruleset.refute((), fields)) == (kleene(truth) == 0)

@@ -18,7 +18,7 @@ risk: {issue_type: {fields: {tags: {billing: 15, outage: 60}}}}
 
 
 def read(**fields):
-    return RUBRIC.read(None, None, fields, first=True)[0]
+    return RUBRIC.read(None, None, fields)[0]
 
 
 def held(**fields):

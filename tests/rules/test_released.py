@@ -9,7 +9,7 @@ from sevwatch.rules.released import released, with_named_wording, without_gravit
 
 def test_own_wording_that_names_a_released_list_fires_and_its_dump_holds_the_lists():
     rubric = parse_rubric("signals: {own: {patterns: ['<stranger> ~2 opened <my> parcel']}}")
-    reading, _ = Rubric.restore(rubric.dump()).read(None, "Someone opened my parcel.", None, first=True)
+    reading, _ = Rubric.restore(rubric.dump()).read(None, "Someone opened my parcel.", None)
 
     assert reading.signals == ("own",)
     assert {"stranger", "my"} <= rubric.data["words"].keys()

@@ -24,7 +24,7 @@ NONE = frozenset()
 
 
 def read(body=None, **fields):
-    return RUBRIC.read(None, body, fields, first=True)
+    return RUBRIC.read(None, body, fields)
 
 
 def ids(rules):

@@ -51,7 +51,7 @@ _FILLER = [
 
 
 def ticket(severity, *bodies, ticket_id="T", **fields):
-    messages = (Message(None, body, fields or None, first=not at) for at, body in enumerate(bodies))
+    messages = (Message(None, body, fields or None) for body in bodies)
     return LabelledTicket(ticket_id, severity, tuple(messages))
 
 

@@ -1,34 +1,19 @@
 """One sentence under close reading. Nothing is worked out until a pattern that may match there asks."""
 
-from typing import NamedTuple
-
-from sevwatch.reading.layout import Passage
-from sevwatch.reading.phrases.matching import Matcher, Runs, Span
+from sevwatch.reading.phrases.matching import Finder, Matcher, Span
 from sevwatch.reading.phrases.patterns import Choice
 from sevwatch.reading.phrases.scope import NEGATIONS, doubt
 from sevwatch.reading.phrases.sentence import Sentence
-from sevwatch.reading.phrases.sieve import Sieve
 from sevwatch.reading.phrases.signals import Signal
 from sevwatch.reading.spec import Doubt
 
 _JOINS_CLAUSES = frozenset({"but", "and", "or", "also"})
 
 
-class Finder(NamedTuple):
-    """Finds every pattern of a rubric: the sieve whether it may match, the runs where."""
-
-    sieve: Sieve
-    runs: Runs
-
-
 class Line:
-    def __init__(self, index: int, passage: Passage, codes: str, finder: Finder) -> None:
-        self.index = index
-        self.text, self.voice = passage
-        self._codes = codes
-        self._finder = finder
-        self.patterns = finder.sieve.patterns(finder.sieve.passing(codes))
-        """Those that may match."""
+    def __init__(self, index: int, text: str, codes: str, finder: Finder) -> None:
+        self.index, self.text = index, text
+        self._places, self.patterns = finder.search(codes)
         self._parsed: tuple[Sentence, Matcher] | None = None
         self._doubts: dict[Span, Doubt | None] = {}
         self._idioms: dict[Choice, set[int]] = {}
@@ -61,6 +46,5 @@ class Line:
         negations = {position for position, word in enumerate(sentence.words) if word in NEGATIONS}
         openings = {0, *sentence.breaks, *sentence.line_starts}
         openings |= {position + 1 for position, word in enumerate(sentence.words) if word in _JOINS_CLAUSES}
-        places = self._finder.runs.locate(self._codes)
-        self._parsed = sentence, Matcher(places, sentence.breaks, openings, negations)
+        self._parsed = sentence, Matcher(self._places, sentence.breaks, openings, negations)
         return self._parsed

@@ -1,6 +1,7 @@
 """Finds where compiled patterns match in one sentence."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
+from functools import cache
 
 from ahocorasick_rs import AhoCorasick
 
@@ -10,30 +11,46 @@ from sevwatch.reading.phrases.patterns import Chain, Choice
 Span = tuple[int, int, bool]
 
 
-class Runs:
-    """Every fixed run of words in some patterns, searched for in one pass."""
+Places = dict[str, list[Span]]
+"""Where each fixed run of words stands."""
 
-    def __init__(self, patterns: Iterable[Choice]) -> None:
-        seen = set(patterns)
-        waiting = list(seen)
-        while waiting:
-            inner = {step.choice for chain in waiting.pop().chains for step in chain} - seen
-            seen |= inner
-            waiting += inner
-        self._runs = list(set[str]().union(*(choice.runs for choice in seen)))
+
+class Finder:
+    """Searches for every fixed run of words in some patterns in one pass."""
+
+    def __init__(self, patterns: Iterable[Choice], alphabet: Mapping[str, str]) -> None:
+        letters = {code: len(word) for word, code in alphabet.items()}
+
+        @cache
+        def needed(choice: Choice) -> frozenset[str]:
+            """Runs of which a match has one. Of a chain's steps, the one in long words is the rarest."""
+            steps = ([needed(step.choice) for step in chain if not step.optional] for chain in choice.chains)
+            return choice.runs.union(*(max(required, key=shortest) for required in steps))
+
+        def shortest(runs: frozenset[str]) -> int:
+            return min((sum(map(letters.__getitem__, run)) for run in runs), default=1000)
+
+        @cache
+        def used(choice: Choice) -> frozenset[str]:
+            return choice.runs.union(*(used(step.choice) for chain in choice.chains for step in chain))
+
+        self._needing: dict[str, list[Choice]] = {}
+        for pattern in dict.fromkeys(patterns):
+            for run in used(pattern):
+                self._needing.setdefault(run, []).extend([pattern] * (run in needed(pattern)))
+        self._runs = list(self._needing)
         self._find = AhoCorasick(self._runs).find_matches_as_indexes
 
-    def locate(self, codes: str) -> dict[str, list[Span]]:
-        places: dict[str, list[Span]] = {}
+    def search(self, codes: str) -> tuple[Places, set[Choice]]:
+        """The runs in an encoded sentence, and the patterns that may match it."""
+        places: Places = {}
         for index, start, end in self._find(codes, True):
             places.setdefault(self._runs[index], []).append((start, end, False))
-        return places
+        return places, set[Choice]().union(*map(self._needing.__getitem__, places))
 
 
 class Matcher:
-    def __init__(
-        self, places: dict[str, list[Span]], breaks: Set[int], openings: Set[int], negations: Set[int]
-    ) -> None:
+    def __init__(self, places: Places, breaks: Set[int], openings: Set[int], negations: Set[int]) -> None:
         """`breaks` are the words that start a clause, which no gap reaches over. `^` needs `openings`."""
         self._places = places
         self._present = frozenset(places)

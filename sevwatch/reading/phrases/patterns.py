@@ -15,7 +15,7 @@ from sevwatch.reading.spec import Path, SignalError, unknown_name
 
 MAX_GAP = 12
 MAX_TERMS = 40
-# Neighbouring terms are multiplied out into whole runs up to this many, which makes the sieve sharper.
+# Neighbouring terms are multiplied out into whole runs up to this many, which makes them rarer.
 _MOST_RUNS = 160
 _NOTHING = frozenset[str]()
 _LIST = re.compile(r"<([\w-]+)>")

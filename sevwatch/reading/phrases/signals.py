@@ -1,12 +1,12 @@
-"""A rubric's signals, compiled: each is set by groups of patterns, scores of clues, or gravity."""
+"""A rubric's signals, compiled: each is set by groups of patterns, scores of clues, or the encoder."""
 
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from sevwatch.reading.estimate import Kind
 from sevwatch.reading.phrases.patterns import Choice, Compiler, either
-from sevwatch.reading.spec import Doubt, Path, Reach, SignalError, SignalSpec, unknown_name
+from sevwatch.reading.spec import Doubt, EncoderSpec, Path, Reach, SignalError, SignalSpec, unknown_name
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -16,7 +16,8 @@ class Signal:
     unless: Choice
     unless_anywhere: Choice
     even_if: frozenset[Doubt]
-    subject_needs_gravity: int | None
+    agreement: float | None
+    """The encoder's probability below which the wording does not count."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -44,34 +45,39 @@ class Score:
     clues: tuple[Clue, ...]
     context: tuple[Clue, ...]
     at_least: int
-    gravity: int | None = None
-    """What a message must weigh for the clues to count."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Weight:
-    """The gravity that alone sets a signal."""
+class Estimated:
+    """The encoder sets a signal, beside one of some hints or alone."""
 
     signal: Signal
-    gravity: int
+    kind: Kind | None
+    at_least: float
+    hints: Choice | None = None
 
 
-Way = Group | Score | Weight
+Way = Group | Score | Estimated
+
+
+def leads_of(way: Group | Score) -> list[Choice]:
+    """Without one of these patterns, a text cannot set the signal this way."""
+    return [way.parts[0]] if isinstance(way, Group) else [clue.pattern for clue in way.clues]
 
 
 def patterns_of(way: Way) -> list[Choice]:
     """Every pattern that a close reading may look for."""
-    signal = way.signal
-    own: list[Choice] = []
     if isinstance(way, Group):
-        own = [*way.parts, *way.topics, *filter(None, [way.unless])]
+        own = [*way.parts, *way.topics, way.unless]
     elif isinstance(way, Score):
         own = [clue.pattern for clue in (*way.clues, *way.context)]
-    return [*own, signal.excluding, signal.unless, signal.unless_anywhere]
+    else:
+        own = [way.hints]
+    return [*filter(None, own), way.signal.excluding, way.signal.unless, way.signal.unless_anywhere]
 
 
 def compile_signals(specs: Mapping[str, SignalSpec], compiler: Compiler) -> list[Way]:
-    """For each signal its groups, its scores, and then its weight."""
+    """For each signal its groups, its scores, and then the encoder's ways."""
     groups: list[Way] = []
     for name, spec in specs.items():
         path = ("signals", name)
@@ -82,7 +88,7 @@ def compile_signals(specs: Mapping[str, SignalSpec], compiler: Compiler) -> list
             compiler.any_of(spec.unless, (*path, "unless")),
             compiler.any_of(spec.unless_anywhere, (*path, "unless_anywhere")),
             frozenset(spec.even_if),
-            spec.subject_needs_gravity,
+            spec.encoder.with_wording,
         )
         for source in sources:
             groups += _groups(signal, specs[source], ("signals", source), compiler)
@@ -91,8 +97,8 @@ def compile_signals(specs: Mapping[str, SignalSpec], compiler: Compiler) -> list
             if source not in scored and specs[source].at_least:
                 scored.update(_sources(source, specs))
                 groups += _scores(signal, source, specs, compiler)
-        if spec.gravity:
-            groups.append(Weight(signal, spec.gravity))
+        for source in sources:
+            groups += _estimated(signal, specs[source].encoder, ("signals", source, "encoder"), compiler)
         if spec.clues and not any(
             specs[other].at_least and name in _sources(other, specs) for other in specs
         ):
@@ -129,7 +135,17 @@ def _groups(signal: Signal, spec: SignalSpec, path: Path, compiler: Compiler) ->
         parts = tuple(compiler.pattern(part, (*place, "all", n)) for n, part in enumerate(group.all))
         topics = tuple(compiler.pattern(part, (*place, "about", n)) for n, part in enumerate(group.about))
         unless = compiler.any_of(group.unless, (*place, "unless")) if group.unless else None
-        yield Group(signal, parts, topics, group.within, unless)
+        lenient = replace(signal, even_if=signal.even_if.union(group.even_if)) if group.even_if else signal
+        yield Group(lenient, parts, topics, group.within, unless)
+
+
+def _estimated(signal: Signal, spec: EncoderSpec, path: Path, compiler: Compiler) -> Iterator[Estimated]:
+    if bool(spec.hints) != bool(spec.with_hints):
+        raise SignalError(path, "`hints` and `with_hints` go together; give both or neither")
+    if spec.with_hints:
+        yield Estimated(signal, spec.kind, spec.with_hints, compiler.any_of(spec.hints, (*path, "hints")))
+    if spec.alone:
+        yield Estimated(signal, spec.kind, spec.alone)
 
 
 def _scores(
@@ -138,21 +154,14 @@ def _scores(
     """Where a pattern is listed twice, the points in the signal that includes the other hold."""
     clues: dict[str, Clue] = {}
     context: dict[str, Clue] = {}
-    outright: set[str] = set()
     for source in _sources(name, specs):
         spec = specs[source]
-        outright.update(text for text, points in spec.clues.items() if points >= (spec.at_least or math.inf))
         for key, listed, kept in (("clues", spec.clues, clues), ("context", spec.context, context)):
             for text, points in listed.items():
                 if text not in clues and text not in context:
                     kept[text] = Clue(text, compiler.pattern(text, ("signals", source, key, text)), points)
-    if not clues:
+    if clues:
+        heaviest_first = tuple(sorted(clues.values(), key=lambda clue: -clue.points))
+        yield Score(signal, heaviest_first, tuple(context.values()), specs[name].at_least or 0)
+    elif not specs[name].includes:
         raise SignalError(("signals", name, "at_least"), "there are no `clues` whose points could add up")
-    heaviest_first = tuple(sorted(clues.values(), key=lambda clue: -clue.points))
-    score = Score(signal, heaviest_first, tuple(context.values()), specs[name].at_least or 0)
-    if (gravity := specs[name].clues_need_gravity) is not None:
-        # A clue that says it outright needs no grave words around it.
-        if enough_alone := tuple(clue for clue in heaviest_first if clue.written in outright):
-            yield replace(score, clues=enough_alone)
-        score = replace(score, gravity=gravity)
-    yield score

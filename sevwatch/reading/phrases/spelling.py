@@ -133,8 +133,3 @@ def number_kind(word: str) -> str | None:
     if _NO_QUANTITY.fullmatch(word) or not (number := _NUMBER.fullmatch(word)):
         return None
     return "#large" if number[2] or int(number[1].replace(",", "")) >= _LARGE else "#small"
-
-
-def weighed_words(chunk: str) -> list[str]:
-    """The words of a chunk as a rubric's `gravity` lists them: a number stands for its kind."""
-    return [(word[:1].isdigit() and number_kind(word)) or word for word in words_of(chunk)]

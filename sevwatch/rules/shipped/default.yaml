@@ -1,21 +1,19 @@
-# Strong evidence of a P1 is enforced, and pages. Weaker evidence asks for a review.
+# Where the wording and the encoder agree, a strong signal is set, and its rule pages. Either reader alone
+# sets the weaker `possible_…` signal, which asks for a review.
 # The wording behind each signal is in signals/, one file for each kind of report.
 extends:
   - signals/common.yaml
-  - signals/circumstances.yaml
-  - signals/gravity.yaml
   - signals/takeover.yaml
   - signals/breach.yaml
   - signals/exposure.yaml
   - signals/fraud.yaml
-  - signals/violence.yaml
   - signals/safety.yaml
   - signals/outage.yaml
   - signals/data-loss.yaml
   - signals/incident.yaml
   - signals/anger.yaml
-version: default-1
-languages: [en]
+version: default-2
+languages: [en, es, pt, fr, de]
 
 rules:
   - id: security-breach
@@ -34,11 +32,11 @@ rules:
     category: [security]
     examples:
       match:
-        - Malware has wiped every one of our servers
+        - {fields: {possible_breach: true, grave_report: true}}
       no_match:
         - How do I rotate the SSH keys on our server?
   - id: account-takeover
-    rule: IF account_takeover OR (possible_takeover AND grave_report) THEN P1
+    rule: IF account_takeover THEN P1
     category: [takeover, security]
     examples:
       match:
@@ -48,7 +46,7 @@ rules:
         - Can someone change my password?
         - I changed my email and now I can't log in
   - id: exposed-data
-    rule: IF exposed_data OR (possible_exposure AND grave_report) THEN P1
+    rule: IF exposed_data THEN P1
     category: [exposure, security]
     examples:
       match:
@@ -58,7 +56,7 @@ rules:
         - I cannot see my invoices
         - Can other members see my home address?
   - id: fraud
-    rule: IF fraud OR (possible_fraud AND grave_report AND NOT account_takeover) THEN P1
+    rule: IF fraud THEN P1
     category: [fraud, financial]
     examples:
       match:
@@ -68,7 +66,7 @@ rules:
         - How do you prevent fraudulent charges?
         - I was charged twice for one order
   - id: physical-safety
-    rule: IF physical_safety OR (possible_danger AND grave_report) THEN P1
+    rule: IF physical_safety THEN P1
     category: [safety, customer_impact]
     examples:
       match:
@@ -78,7 +76,7 @@ rules:
         - No smoke, no sparks, the kettle is just dead
         - I was in hospital, so please pause my membership
   - id: total-outage
-    rule: IF total_outage OR (possible_outage AND grave_report) THEN P1
+    rule: IF total_outage THEN P1
     category: [outage, customer_impact]
     examples:
       match:
@@ -88,7 +86,7 @@ rules:
         - What if production is down?
         - Our staging site is down, no rush
   - id: data-loss
-    rule: IF data_loss OR (possible_data_loss AND grave_report) THEN P1
+    rule: IF data_loss THEN P1
     category: [data_loss, customer_impact]
     examples:
       match:
@@ -109,7 +107,7 @@ rules:
         - {body: I am not angry, fields: {order_value: 5000}}
 
   - id: possible-breach
-    rule: IF possible_breach AND NOT (security_breach OR grave_report) THEN P1
+    rule: IF possible_breach AND NOT security_breach THEN P1
     mode: review
     category: [security]
     examples:
@@ -118,7 +116,7 @@ rules:
       no_match:
         - This is a breach of contract
   - id: possible-takeover
-    rule: IF possible_takeover AND NOT (account_takeover OR grave_report) THEN P1
+    rule: IF possible_takeover AND NOT account_takeover THEN P1
     mode: review
     category: [takeover, security]
     examples:
@@ -127,16 +125,16 @@ rules:
       no_match:
         - I forgot my login
   - id: possible-exposure
-    rule: IF possible_exposure AND NOT (exposed_data OR grave_report) THEN P1
+    rule: IF possible_exposure AND NOT exposed_data THEN P1
     mode: review
     category: [exposure, security]
     examples:
       match:
-        - Our private files are public
+        - Maybe our private files are public
       no_match:
         - Please resend my invoice
   - id: possible-fraud
-    rule: IF possible_fraud AND NOT (fraud OR grave_report) THEN P1
+    rule: IF possible_fraud AND NOT fraud THEN P1
     mode: review
     category: [fraud, financial]
     examples:
@@ -145,30 +143,30 @@ rules:
       no_match:
         - I made these payments
   - id: possible-danger
-    rule: IF possible_danger AND NOT (physical_safety OR grave_report) THEN P1
+    rule: IF possible_danger AND NOT physical_safety THEN P1
     mode: review
     category: [safety, customer_impact]
     examples:
       match:
-        - There is a burning smell from the charger
+        - The charger might have caught fire
       no_match:
         - I have a burning question
   - id: possible-outage
-    rule: IF possible_outage AND NOT (total_outage OR grave_report) THEN P1
+    rule: IF possible_outage AND NOT total_outage THEN P1
     mode: review
     category: [outage, customer_impact]
     examples:
       match:
-        - The whole team has had a blank page since this morning
+        - Maybe production is down
       no_match:
         - The report loads slowly
   - id: possible-data-loss
-    rule: IF possible_data_loss AND NOT (data_loss OR grave_report) THEN P1
+    rule: IF possible_data_loss AND NOT data_loss THEN P1
     mode: review
     category: [data_loss, customer_impact]
     examples:
       match:
-        - My files are gone
+        - Maybe all my files are gone
       no_match:
         - Where do I upload files?
   - id: possible-incident
@@ -179,7 +177,7 @@ rules:
     category: [customer_impact]
     examples:
       match:
-        - A man in your uniform lied to my grandmother and she handed him 3,500
+        - {fields: {signs_of_harm: true}}
       no_match:
         - The man you sent was forty minutes late
 

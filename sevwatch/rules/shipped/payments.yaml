@@ -1,22 +1,26 @@
 # For banks, cards and wallets, where a lost card or an odd line on a statement may be fraud under way.
 extends: [default]
-version: payments-1
+version: payments-2
 
 words:
+  card: [card, visa, mastercard, amex, paypal]
   carried: [card, wallet, purse, handbag, bag, phone, smartphone, iphone, mobile, cellphone, device, belongings,
     things, checkbook, chequebook]
   card_data:
     - <card> ~1 details|number|information|data
     - =pin|cvv
-  statement_line: [<charge>, withdraw, direct debit, standing order, merchant, retailer, vendor, seller]
-  disown_verb: [<made>, complete, create, send, withdraw, take out, spend, buy, purchase, agree to, sign up]
+  statement_line: [<money_moved>, withdraw, direct debit, standing order, merchant, retailer, vendor, seller]
+  disown_verb: [make, do, authorize, approve, place, set up, complete, create, send, withdraw, take out, spend,
+    buy, purchase, agree to, sign up]
   not_recalled:
-    - do|does|did|can not <really>? recognize|remember|recall|identify|place
+    - do|does|did|can not recognize|remember|recall|identify|place
     - not familiar with
     - no memory|recollection|knowledge of
     - not responsible for
     - not know|understand|sure ~1 where|what ~5 from|for
     - no idea ~1 where|what
+  out_of_place: [unknown, unfamiliar, unrecognized, strange, suspicious, weird, odd, unusual, mysterious, mystery,
+    random, fishy, unexplained, unexpected, bogus]
   card_back:
     - found|located|recovered ~2 it|card|wallet|phone
     - reactivate|re-activate|unfreeze|relink|re-link|turned-up
@@ -37,12 +41,11 @@ signals:
       - <my> ~2 <carried>|<card_data> ~4 stolen|snatched|nicked|pickpocketed|swiped-from
       - <carried>|<card_data> was|were|got|been? stolen
       - stole|stolen|snatched|nicked|pinched <my> ~2 <carried>|<card_data>
-      - <stranger> ~2 took|taken|copied|cloned|skimmed <my> ~2 <carried>|<card_data>
-      - <stranger> ~2 copy|clone|duplicate of <my> ~1 <card>
+      - <unnamed_person> ~2 took|taken|copied|cloned|skimmed <my> ~2 <carried>|<card_data>
+      - <unnamed_person> ~2 copy|clone|duplicate of <my> ~1 <card>
       - <my> ~1 <card>|<card_data> ~3 compromised|copied
       - i|we ~2 was|were|got|been ~1 mugged|pickpocketed|robbed
-    excluding: [<known_someone>]
-    unless_anywhere: [<all_clear>, <make_believe>, <card_back>]
+    unless_anywhere: [<taken_back>, <card_back>]
 
   card_at_risk:
     description: A card or phone is lost, or somebody else may have its details.
@@ -51,29 +54,28 @@ signals:
       - lost|misplaced|mislaid|dropped|losing ~2 <my>|a|the ~2 <carried>
       - lost|stolen|missing|compromised|misplaced ~2 <carried>
       - <carried> ~4 lost|missing|gone|misplaced|stolen|taken|disappeared|vanished|compromised|fell-out
-      - <cannot> find|locate <my> ~2 <carried>
+      - can|could not find|locate <my> ~2 <carried>
       - left|forgot <my> ~1 <carried> at|in|on|somewhere|behind
       - no longer have <my> ~1 <carried>
-      - <stranger>|people|anyone ~5 using|used|=has ~4 <my> ~2 <card>|<card_data>|details|information|account
-      - <stranger>|people|anyone ~5 access|got|gotten|stole|found|knows ~4 <my> ~2 <card>|<card_data>|details
-      - <stranger>|people|anyone ~5 access|got|gotten|stole|found|knows ~4 <my> ~2 information|account
+      - <unnamed_person>|people|anyone ~5 using|used|=has ~4 <my> ~2 <card>|<card_data>|details|information|account
+      - <unnamed_person>|people|anyone ~5 access|got|gotten|stole|found|knows ~4 <my> ~2 <card>|<card_data>|details
+      - <unnamed_person>|people|anyone ~5 access|got|gotten|stole|found|knows ~4 <my> ~2 information|account
       - freeze|block|lock|stop|disable|suspend ~2 <card>|account ~2 immediately|now|asap|urgently|right-away
       - theft|mugging|pickpocket|skimmer
-    excluding: [<known_someone>]
     unless: [<card_elsewhere>]
-    unless_anywhere: [<all_clear>, <make_believe>, <card_back>]
+    unless_anywhere: [<taken_back>, <card_back>]
     even_if: [uncertain, advice]
 
   payment_not_recognised:
     description: A payment, direct debit or withdrawal that the customer questions or disowns.
     includes: [possible_fraud]
     patterns:
-      - <statement_line>|cash|money ~8 did|have|had not <really>? <disown_verb>
-      - i|we ~2 did|have <really>? not <really>? <disown_verb> ~3 <statement_line>|cash|money
+      - <statement_line>|cash|money ~8 did|have|had not <disown_verb>
+      - i|we ~2 did|have not <disown_verb> ~3 <statement_line>|cash|money
       - i|we never <disown_verb> ~3 <statement_line>|cash|money
       - not think i ~1 made|did|authorized ~2 <statement_line>
-      - <unfamiliar>|unexpected|bogus|phantom ~2 <statement_line>|activity
-      - <statement_line> ~6 is|looks|seems|look|seem ~1 <unfamiliar>
+      - <out_of_place> ~2 <statement_line>|activity
+      - <statement_line> ~6 is|looks|seems|look|seem ~1 <out_of_place>
       - not my <statement_line>
       - dispute ~3 <statement_line>
       - what|who is|are this|these|that ~2 <statement_line>
@@ -82,10 +84,10 @@ signals:
       - missing money|cash|funds from
       - fraud|fraudulent ~3 <my> ~1 account|<card>
     together:
-      - all: [<not_recalled>|<not_known>]
+      - all: [<not_recalled>|never-heard-of]
         about: [<statement_line>]
         within: passage
-      - all: [<not_me>|<without_consent>|<elsewhere>]
+      - all: [not-me|not-mine|not-by-me|without-my-permission|never-been]
         about: [<statement_line>|cash|money|<card>]
         within: passage
       - all: [i ~1 did not ~1 do|make|authorize it|this|that|them]
@@ -94,9 +96,8 @@ signals:
       - all: [says|saying|shows|showing|said ~2 i ~1 withdrew|made|took|got|paid|spent]
         about: [i did not]
         within: passage
-    excluding: [<fraud_idiom>, <known_someone>]
     unless: [<bank_charge>]
-    unless_anywhere: [<all_clear>, <make_believe>]
+    unless_anywhere: [<taken_back>]
     even_if: [uncertain, advice, resolved]
 
 rules:

@@ -43,6 +43,7 @@ def page(
         },
         here=_current(links, request.url.path),
         notice=unquote(request.cookies.get(_NOTICE, "")),
+        no_encoder=caller and request.app.state.deployment.loop.encoder.warning,
         edition=_edition(),
         **data,
     )

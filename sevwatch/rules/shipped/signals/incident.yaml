@@ -1,11 +1,13 @@
-# A report that fits no wording of any one kind, but whose words together sound like an emergency.
+# An emergency, of whatever kind.
 signals:
   grave_report:
-    description: The words are very grave. Beside a weak signal of some kind, that is enough to page.
-    gravity: 38
-    unless_anywhere: [<all_clear>, <make_believe>, <engineering>]
+    description: Both readers see an emergency, though perhaps not the same kind.
+    unless_anywhere: [<taken_back>]
+    encoder:
+      hints: [<takeover_hint>|<breach_hint>|<exposure_hint>|<fraud_hint>|<safety_hint>|<data_loss_hint>]
+      with_hints: 0.5
 
   signs_of_harm:
-    description: The words are grave enough for a person to look.
-    gravity: 30
-    unless_anywhere: [<all_clear>, <make_believe>]
+    description: The encoder finds an emergency probable enough for a person to look.
+    unless_anywhere: [<taken_back>]
+    encoder: {alone: 0.03}

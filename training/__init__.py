@@ -1,0 +1,1 @@
+"""Training the shipped encoder. `python -m training` does all of it; docs/detection.md has the method."""
