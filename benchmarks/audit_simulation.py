@@ -19,6 +19,9 @@ from statistics import fmean, median
 
 import numpy as np
 
+from sevwatch.detectors.estimates.audit_plan import AuditPlan
+from sevwatch.detectors.estimates.figures import override_rate
+from sevwatch.detectors.estimates.metrics import Metric, five_metrics
 from sevwatch.detectors.rates import rate_conditions
 from sevwatch.model.counts import Audited, Bucket, Called, Counts, Ruled, Stratum, days
 from sevwatch.model.facts import Version
@@ -27,9 +30,6 @@ from sevwatch.model.severity import SEVERITIES, Severity
 from sevwatch.model.time import DAY, day_of
 from sevwatch.monitor.periodic import metrics_window
 from sevwatch.monitor.sampling import plan_for
-from sevwatch.reviews.audits import AuditPlan
-from sevwatch.reviews.figures import override_rate
-from sevwatch.reviews.metrics import Metric, five_metrics
 
 OVERALL, P1 = "severity_misclassification_rate_percent", "p1_misclassification_rate_percent"
 TICKETS_A_DAY = 20_000

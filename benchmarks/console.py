@@ -13,12 +13,12 @@ from tempfile import TemporaryDirectory
 
 from fastapi.testclient import TestClient
 
-from sevwatch.alerts.jobs import alert_jobs
 from sevwatch.demo.traffic import Traffic
-from sevwatch.deployment import Deployment, open_deployment
 from sevwatch.model.decoding import parse_event
 from sevwatch.model.time import DAY
-from sevwatch.settings import Settings
+from sevwatch.runtime.deployment import Deployment, open_deployment
+from sevwatch.runtime.jobs.alerts import alert_jobs
+from sevwatch.runtime.settings import Settings
 from sevwatch.web.app import create_app
 
 FEW = 1000

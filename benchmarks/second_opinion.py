@@ -7,7 +7,7 @@ import random
 from pathlib import Path
 from statistics import mean
 
-from sevwatch.learn.training import train
+from sevwatch.refinement.training.fitting import train
 from sevwatch.rules import Rubric, load_rubric, parse_rubric
 from sevwatch.rules.evaluation import evaluate
 from sevwatch.rules.labelled import LabelledTicket, Message

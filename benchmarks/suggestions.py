@@ -21,11 +21,11 @@ from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
+from sevwatch.check.gathering import FileHistory, gathered
 from sevwatch.model.time import rfc3339
 from sevwatch.monitor.arrival import Reader
 from sevwatch.refinement.patches import as_if_enforced
 from sevwatch.refinement.suggestions import Suggestions, patch_of, suggest
-from sevwatch.replay.gathering import FileHistory, gathered
 from sevwatch.rules import parse_rubric
 
 FRAUD = {

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from sevwatch.cli import COMMANDS
 from sevwatch.model.time import parse_duration, spell_duration
-from sevwatch.settings import Settings
+from sevwatch.runtime.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -3,7 +3,7 @@
 import signal
 import time
 
-from sevwatch.failures import Failure
+from sevwatch.failures.repairs import Failure
 from tests.support.services import eventually
 
 WORKERS = 3

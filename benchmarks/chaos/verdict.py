@@ -7,10 +7,10 @@ from functools import partial
 
 from msgspec import to_builtins
 
+from sevwatch.detectors.estimates.figures import overrides, rule_mismatch_rate
+from sevwatch.detectors.estimates.metrics import five_metrics
 from sevwatch.model.counts import ALL_TIME, Counts, Found
 from sevwatch.model.time import rfc3339
-from sevwatch.reviews.figures import overrides, rule_mismatch_rate
-from sevwatch.reviews.metrics import five_metrics
 from sevwatch.rules import load_rubric
 from sevwatch.store.tables import DEAD_LETTERS, TICKETS
 from sevwatch.store.transaction import read_counts, stored_buckets

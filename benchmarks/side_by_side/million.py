@@ -14,10 +14,10 @@ import msgspec
 from benchmarks.side_by_side.figures import Figure, Unsound, expect, megabytes, percentile, say
 from benchmarks.side_by_side.stream import RUBRIC
 from sevwatch.demo.traffic import Traffic
-from sevwatch.deployment import DATABASE, open_deployment
 from sevwatch.model.decoding import parse_event
 from sevwatch.model.time import HOUR, MINUTE, NEVER, rfc3339
-from sevwatch.settings import Settings
+from sevwatch.runtime.deployment import DATABASE, open_deployment
+from sevwatch.runtime.settings import Settings
 from sevwatch.store.base import Store
 from sevwatch.store.outbox import FOR_ALERTS, FOR_TOPICS
 from sevwatch.store.sqlite import SqliteStore

@@ -7,7 +7,7 @@ A firing alert reads itself back from `ALERTS` while its series is missing: only
 from typing import Literal, NamedTuple
 
 from observability.source.promql import Job
-from sevwatch.telemetry.quality import FIVE
+from sevwatch.runtime.metrics.quality import FIVE
 
 _JOB = Job("sevwatch", ("job",))
 _STORE_ANSWERS = f"{_JOB.gauge('sevwatch_store_up')} == 1"

@@ -3,7 +3,7 @@
 from typing import Any
 
 from observability.source.panels import JOB, Panel, Query, board, chart, count, figure, listing, verdicts
-from sevwatch.telemetry.quality import FIVE
+from sevwatch.runtime.metrics.quality import FIVE
 
 _MISCLASSIFIED, _P1_MISSED, _AGREEMENT, _SLA_MET, _CONFIDENCE = FIVE
 _MISMATCH, _OVERRIDE = "sevwatch_rule_mismatch_percent", "sevwatch_override_percent"

@@ -10,7 +10,7 @@ from sevwatch.alerts.incidents import Incident, incident_key, note
 from sevwatch.alerts.routing import Routing
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.silences import Silence, SilenceRequest
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.model.time import Instant
 from sevwatch.store.audit_log import record
 from sevwatch.store.transaction import Transaction

@@ -10,15 +10,15 @@ from msgspec import Struct
 
 from sevwatch.alerts.groups import some
 from sevwatch.alerts.incidents import Incident, IncidentKind, Status, Wanted, leading
-from sevwatch.inert import one_line
 from sevwatch.model.assessment import Rule
+from sevwatch.model.escaping import one_line
 from sevwatch.model.facts import Text
 from sevwatch.model.findings import Finding, Kind, Lane, TextKey, quote
 from sevwatch.model.masking import masked
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import MINUTE, NEVER, Instant, spell_duration
-from sevwatch.monitor.story import Story
-from sevwatch.settings import Settings
+from sevwatch.monitor.machine import Story
+from sevwatch.runtime.settings import Settings
 
 _LINK = re.compile(r"https?://[A-Za-z0-9][!#-;=?-\[\]_a-z~]{0,1500}")
 _LONGEST_RUNBOOKS = 1500

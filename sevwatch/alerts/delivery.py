@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from sevwatch.alerts.incidents import Incident, Status, Wanted
-from sevwatch.failures import Failure, Step, decide
+from sevwatch.failures.repairs import Failure, Step, decide
 from sevwatch.model.time import DAY, MINUTE, Instant
 
 Action = Literal["trigger", "update", "edit", "remark", "acknowledge", "resolve", "note", "repeat"]

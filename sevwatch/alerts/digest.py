@@ -9,11 +9,11 @@ from msgspec import Struct
 from sevwatch.alerts import tables
 from sevwatch.alerts.actions import queue_message
 from sevwatch.alerts.groups import some
-from sevwatch.alerts.reading import count_open
-from sevwatch.deployment import Deployment
+from sevwatch.alerts.lookup import count_open
 from sevwatch.model.counts import ALL_TIME, Total
 from sevwatch.model.findings import Kind
 from sevwatch.model.time import Instant, rfc3339, spell_duration
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.base import Store
 from sevwatch.store.findings import list_findings
 from sevwatch.store.tables import ONLY

@@ -7,11 +7,11 @@ import structlog
 
 from sevwatch.alerts import tables
 from sevwatch.alerts.destinations.base import Destination, accepted
-from sevwatch.alerts.reading import deliveries, waiting
+from sevwatch.alerts.lookup import deliveries, waiting
 from sevwatch.alerts.routing import Routing
-from sevwatch.deployment import Deployment
-from sevwatch.failures import Failure
+from sevwatch.failures.repairs import Failure
 from sevwatch.model.time import MINUTE
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.base import Store, UnusableStore
 from sevwatch.store.escalations import jobs_putting_off
 

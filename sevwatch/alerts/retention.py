@@ -3,10 +3,10 @@
 import math
 
 from sevwatch.alerts import tables
+from sevwatch.governance.retention import expire_listed
 from sevwatch.model.time import DAY, Instant
 from sevwatch.store.base import Store
 from sevwatch.store.transaction import Transaction, transact
-from sevwatch.streams.retention import expire_listed
 
 _AT_ONCE = 200
 

@@ -30,12 +30,12 @@ from sevwatch.alerts.delivery import (
 from sevwatch.alerts.destinations.base import Destination, Message
 from sevwatch.alerts.destinations.helpdesk import RAISED
 from sevwatch.alerts.incidents import Incident
+from sevwatch.alerts.lookup import alert_for
 from sevwatch.alerts.pace import Pace
-from sevwatch.alerts.reading import alert_for
 from sevwatch.alerts.tables import Turn
-from sevwatch.deployment import Deployment
-from sevwatch.failures import LONGEST_RETRY_AFTER, Failure, describe_bug, escalation, isolating
+from sevwatch.failures.repairs import LONGEST_RETRY_AFTER, Failure, describe_bug, escalation, isolating
 from sevwatch.model.time import MINUTE, Instant
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.audit_log import record
 from sevwatch.store.base import Conflict
 from sevwatch.store.escalations import put_escalation, report_put_off

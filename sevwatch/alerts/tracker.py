@@ -8,13 +8,13 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from sevwatch.alerts import tables
-from sevwatch.alerts.careful_desk import ODD_INCIDENTS, CarefulDesk
-from sevwatch.alerts.desk import Desk
+from sevwatch.alerts.careful_updating import ODD_INCIDENTS, CarefulDesk
 from sevwatch.alerts.incidents import Incident, incident_key, ticket_key
 from sevwatch.alerts.routing import Routing
+from sevwatch.alerts.updating import Desk
 from sevwatch.alerts.write_back import RAISING, queue_write_backs
-from sevwatch.deployment import Deployment
-from sevwatch.failures import FORESEEN
+from sevwatch.failures.repairs import FORESEEN
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.base import slices
 from sevwatch.store.outbox import FOR_ALERTS
 from sevwatch.store.tables import ONLY

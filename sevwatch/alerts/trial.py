@@ -10,7 +10,7 @@ from sevwatch.alerts.alert import Alert
 from sevwatch.alerts.delivery import Action
 from sevwatch.alerts.destinations.base import Destination, Message
 from sevwatch.alerts.incidents import ticket_key
-from sevwatch.failures import attempt
+from sevwatch.failures.repairs import attempt
 
 
 class Trial:

@@ -6,10 +6,10 @@ from collections.abc import Collection, Mapping
 from sevwatch.alerts.incidents import Incident, incident_key, note
 from sevwatch.alerts.routing import Routing
 from sevwatch.alerts.tables import INCIDENTS, put_incident
-from sevwatch.deployment import Deployment
 from sevwatch.model.assessment import Rule
 from sevwatch.model.findings import Finding
 from sevwatch.model.time import Instant
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import Transaction
 

@@ -6,8 +6,8 @@ import sys
 
 import typer
 
-from sevwatch.errors import UserError
-from sevwatch.failures import Failure, GaveUp
+from sevwatch.failures.repairs import Failure, GaveUp
+from sevwatch.model.errors import UserError
 
 COMMANDS = (
     "check",

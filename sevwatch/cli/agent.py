@@ -7,14 +7,14 @@ import typer
 
 from sevwatch.cli.deployment_options import Config, Data, existing_deployment
 from sevwatch.cli.refinement_options import By, Note, instant
-from sevwatch.improving.actions import mark_action
-from sevwatch.improving.recovery import close_alert, decide, open_alerts, verdict_now
-from sevwatch.improving.rubric_changes import signature
-from sevwatch.inert import one_line
+from sevwatch.model.escaping import one_line
 from sevwatch.model.events import Action
 from sevwatch.model.time import rfc3339
+from sevwatch.recovery.actions import mark_action
+from sevwatch.recovery.closing import close_alert, decide, open_alerts, verdict_now
+from sevwatch.recovery.tables import VERDICTS
+from sevwatch.refinement.rubric_changes import signature
 from sevwatch.store.tables import ACTIONS, ONLY
-from sevwatch.store.verdicts import VERDICTS
 
 command = typer.Typer(
     no_args_is_help=True,

@@ -8,18 +8,18 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from sevwatch.alerts import actions, reading
+from sevwatch.alerts import actions, lookup
 from sevwatch.alerts.destinations import open_destination
 from sevwatch.alerts.silences import SilenceRequest
 from sevwatch.alerts.tables import INCIDENTS, active_silences
 from sevwatch.alerts.trial import Trial
 from sevwatch.cli.deployment_options import Config, Data, existing_deployment
 from sevwatch.cli.operator import operator
-from sevwatch.errors import UserError
-from sevwatch.failures import GaveUp
-from sevwatch.inert import one_line
+from sevwatch.failures.repairs import GaveUp
+from sevwatch.model.errors import UserError
+from sevwatch.model.escaping import one_line
 from sevwatch.model.time import rfc3339
-from sevwatch.settings import load_settings
+from sevwatch.runtime.settings import load_settings
 from sevwatch.store.transaction import transact
 
 command = typer.Typer(no_args_is_help=True, help="Try destinations; list, acknowledge and silence incidents.")
@@ -83,13 +83,13 @@ def list_incidents(
 ) -> None:
     """Print the open incidents, newest first."""
     with existing_deployment(data, config) as deployment:
-        found = (reading.resolved_incidents if resolved else reading.open_incidents)(deployment.store, limit)
+        found = (lookup.resolved_incidents if resolved else lookup.open_incidents)(deployment.store, limit)
     for each in found:
         state = "silenced" if each.silenced_until and each.status == "open" else each.status
         line = (
             f"{rfc3339(int(each.opened_at))}  {each.lane:6}  {state:12}  {each.key}  {one_line(each.summary)}"
         )
-        print(json.dumps(reading.incident_json(each)) if as_json else line)
+        print(json.dumps(lookup.incident_json(each)) if as_json else line)
     if not (found or as_json):
         print(f"No {'resolved' if resolved else 'open'} incident.")
 
@@ -104,11 +104,11 @@ def list_deliveries(
 ) -> None:
     """Print what was sent, or in a dry run what would have been, for the latest incidents."""
     with existing_deployment(data, config) as deployment:
-        found = reading.deliveries(deployment.store, limit, failing=failing)
+        found = lookup.deliveries(deployment.store, limit, failing=failing)
         incidents = INCIDENTS.get_many(deployment.store, [each.incident for each in found])
     if as_json:
         for each in found:
-            print(json.dumps(reading.delivery_json(each)))
+            print(json.dumps(lookup.delivery_json(each)))
         return
     attempts = [(attempt, each) for each in found for attempt in each.attempts[-1 if failing else 0 :]]
     for attempt, each in sorted(attempts, key=lambda pair: -pair[0].at):
@@ -178,7 +178,7 @@ def list_silences(data: Data = None, config: Config = None) -> None:
     """Print the silences in force, as JSON Lines."""
     with existing_deployment(data, config) as deployment:
         for each in active_silences(deployment.store, deployment.loop.wall()):
-            print(json.dumps(reading.silence_json(each)))
+            print(json.dumps(lookup.silence_json(each)))
 
 
 @command.command("unsilence")

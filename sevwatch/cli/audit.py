@@ -9,12 +9,12 @@ import msgspec
 import typer
 
 from sevwatch.cli.deployment_options import Config, Data, existing_deployment
-from sevwatch.errors import UserError
-from sevwatch.inert import one_line
+from sevwatch.governance.audit_export import as_csv, as_jsonl
+from sevwatch.governance.audit_verification import heads, verify_export, verify_store
 from sevwatch.model.audit import Head
-from sevwatch.settings import load_settings
-from sevwatch.store.audit_export import as_csv, as_jsonl
-from sevwatch.store.audit_verification import heads, verify_export, verify_store
+from sevwatch.model.errors import UserError
+from sevwatch.model.escaping import one_line
+from sevwatch.runtime.settings import load_settings
 
 command = typer.Typer(no_args_is_help=True, help="Verify and export the audit log.")
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sevwatch.cli.deployment_options import Config, Data, sqlite_file
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.store.backup import back_up
 
 

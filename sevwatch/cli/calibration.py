@@ -10,12 +10,12 @@ import typer
 
 from sevwatch.cli.deployment_options import Config, Data, existing_deployment
 from sevwatch.cli.operator import operator
-from sevwatch.errors import UserError
-from sevwatch.inert import one_line
-from sevwatch.store.calibration import newest_calibrations
-from sevwatch.streams.reviewing.calibration import MOST_TICKETS, close_session, find, open_session
-from sevwatch.streams.reviewing.desk import Desk, Person
-from sevwatch.streams.reviewing.session_view import detail, outline
+from sevwatch.model.errors import UserError
+from sevwatch.model.escaping import one_line
+from sevwatch.reviews.reviewer import Desk, Person
+from sevwatch.reviews.session_tables import newest_calibrations
+from sevwatch.reviews.session_view import detail, outline
+from sevwatch.reviews.sessions import MOST_TICKETS, close_session, find, open_session
 
 command = typer.Typer(no_args_is_help=True, help="Draw, close and report calibration sessions.")
 

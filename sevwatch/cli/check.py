@@ -13,28 +13,28 @@ from typing import Annotated, TextIO, get_args
 
 import typer
 
+from sevwatch.check.accounts import Accounts, Unused
+from sevwatch.check.files import ReadOptions
+from sevwatch.check.gathering import FileHistory, gathered
+from sevwatch.check.ordering import OrderedFindings
+from sevwatch.check.outcome import conclude
+from sevwatch.check.shares import usable_cores
+from sevwatch.check.summary import summary
+from sevwatch.check.tally import MOST_LISTED
 from sevwatch.cli.check_judge import judge_for
 from sevwatch.cli.check_text import text_lines
 from sevwatch.cli.deployment_options import Model, RubricSource
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.history_options import warn_of_rejected
 from sevwatch.cli.progress import progress_bar
-from sevwatch.errors import UserError
-from sevwatch.inert import csv_cell
+from sevwatch.detectors.estimates.audit_plan import draw_key
+from sevwatch.model.errors import UserError
+from sevwatch.model.escaping import csv_cell
 from sevwatch.model.findings import KINDS, Lane
 from sevwatch.model.time import Instant
 from sevwatch.monitor.arrival import Reader
-from sevwatch.replay.accounts import Accounts, Unused
-from sevwatch.replay.gathering import FileHistory, gathered
-from sevwatch.replay.ordering import OrderedFindings
-from sevwatch.replay.outcome import conclude
-from sevwatch.replay.shares import usable_cores
-from sevwatch.replay.summary import summary
-from sevwatch.replay.tally import MOST_LISTED
-from sevwatch.reviews.audits import draw_key
 from sevwatch.rules import load_rubric
 from sevwatch.rules.opinion import SecondOpinion
-from sevwatch.streams.files import ReadOptions
 
 _LANES: tuple[Lane, ...] = get_args(Lane)
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from sevwatch.errors import UserError
+from sevwatch.check.gathering import FileHistory, Progress
 from sevwatch.model.decoding import encode_event
-from sevwatch.replay.gathering import FileHistory, Progress
+from sevwatch.model.errors import UserError
 
 if TYPE_CHECKING:
     from sevwatch.judge.files import Hearings
@@ -21,7 +21,7 @@ def judge_for(
             raise UserError("--verdicts needs --judge; to use verdicts that you kept, give them as an input")
         return None
     from sevwatch.judge.files import hear_suspects
-    from sevwatch.settings import load_settings
+    from sevwatch.runtime.settings import load_settings
 
     settings = load_settings()
     if settings.judge_url is None:

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import typer
 
-from sevwatch.inert import one_line
+from sevwatch.check.outcome import Outcome
+from sevwatch.check.summary import days_covered, notes, pages_by_rule
+from sevwatch.check.tally import Miss
+from sevwatch.detectors.estimates.figures import overrides, severity_changes
+from sevwatch.detectors.estimates.metrics import Metric, five_metrics
+from sevwatch.detectors.estimates.wording import METRIC_NAMES
+from sevwatch.model.escaping import one_line
 from sevwatch.model.findings import KINDS
 from sevwatch.model.time import NEVER, Instant, rfc3339, spell_duration
-from sevwatch.replay.outcome import Outcome
-from sevwatch.replay.summary import days_covered, notes, pages_by_rule
-from sevwatch.replay.tally import Miss
-from sevwatch.reviews.figures import overrides, severity_changes
-from sevwatch.reviews.metrics import Metric, five_metrics
-from sevwatch.reviews.wording import METRIC_NAMES
 
 _REJECTS_SHOWN = 5
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from sevwatch.cli.deployment_options import Config, Data, existing_deployment
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.store.tables import DEAD_LETTERS
 from sevwatch.store.transaction import pages
 from sevwatch.streams.dead_letters import describe, newest_dead_letters, replay

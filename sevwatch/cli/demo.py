@@ -15,8 +15,8 @@ import typer
 
 from sevwatch.cli.deployment_options import Port
 from sevwatch.cli.progress import progress_bar
-from sevwatch.errors import UserError
-from sevwatch.inert import one_line
+from sevwatch.model.errors import UserError
+from sevwatch.model.escaping import one_line
 from sevwatch.model.time import DAY
 
 if TYPE_CHECKING:
@@ -74,10 +74,10 @@ def _own_service(
 ) -> Iterator[tuple[str, "Agenda"]]:
     """It reads no settings from the environment, so it can reach no real destination."""
     from sevwatch.demo.month import RUBRIC, live_through
-    from sevwatch.deployment import open_deployment
-    from sevwatch.logs import configure_logs
-    from sevwatch.service import running, shared_jobs
-    from sevwatch.settings import Settings
+    from sevwatch.runtime.deployment import open_deployment
+    from sevwatch.runtime.logs import configure_logs
+    from sevwatch.runtime.service import running, shared_jobs
+    from sevwatch.runtime.settings import Settings
     from sevwatch.web.app import create_app
     from sevwatch.web.server import address_of, listen, serving
 

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 
 if TYPE_CHECKING:
-    from sevwatch.deployment import Deployment
-    from sevwatch.settings import Settings
+    from sevwatch.runtime.deployment import Deployment
+    from sevwatch.runtime.settings import Settings
 
 Data = Annotated[
     Path | None, typer.Option("--data", metavar="DIR", help="The SQLite store's folder (sevwatch-data).")
@@ -28,16 +28,16 @@ Port = Annotated[int | None, typer.Option("--port", help="The port to listen on 
 
 def existing_deployment(data: Path | None, config: Path | None) -> "AbstractContextManager[Deployment]":
     """The deployment that the flags and settings name. It may be running."""
-    from sevwatch.deployment import open_deployment
-    from sevwatch.settings import load_settings
+    from sevwatch.runtime.deployment import open_deployment
+    from sevwatch.runtime.settings import load_settings
 
     return open_deployment(load_settings(config, data_dir=data), create=False)
 
 
 def sqlite_file(data: Path | None, config: Path | None) -> Path:
     """Where the flags and settings put the SQLite store. It is not opened, since it may be damaged."""
-    from sevwatch.deployment import DATABASE
-    from sevwatch.settings import load_settings
+    from sevwatch.runtime.deployment import DATABASE
+    from sevwatch.runtime.settings import load_settings
 
     settings = load_settings(config, data_dir=data)
     if settings.redis_url:
@@ -51,8 +51,8 @@ def service_settings(config: Path | None, **flags: object) -> "Settings":
     """Load the settings of a process that keeps running, and start its log."""
     import structlog
 
-    from sevwatch.logs import configure_logs
-    from sevwatch.settings import load_settings, misspelt_variables
+    from sevwatch.runtime.logs import configure_logs
+    from sevwatch.runtime.settings import load_settings, misspelt_variables
 
     settings = load_settings(config, **flags)
     configure_logs(settings.log_level)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.reading.encoder.supply import CHECKSUMS, FOLDER_VARIABLE, base_files, named_folder
 
 command = typer.Typer(help="The encoder that reads messages.", no_args_is_help=True)

@@ -7,8 +7,8 @@ import typer
 
 from sevwatch.cli.deployment_options import Config, Data, existing_deployment
 from sevwatch.cli.operator import operator
-from sevwatch.erasure import Preview, Receipt, erase, preview
-from sevwatch.inert import one_line
+from sevwatch.governance.erasure import Preview, Receipt, erase, preview
+from sevwatch.model.escaping import one_line
 
 _MOST_SHOWN = 20
 

@@ -8,8 +8,8 @@ import msgspec
 import typer
 
 from sevwatch.cli.deployment_options import Model, RubricSource
-from sevwatch.errors import UserError
-from sevwatch.inert import one_line
+from sevwatch.model.errors import UserError
+from sevwatch.model.escaping import one_line
 from sevwatch.rules import load_rubric
 from sevwatch.rules.explanation import Explanation, Outcome, RuleOutcome, SignalSeen, explain
 from sevwatch.rules.gate import UNCHECKED, describe_risk

@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from sevwatch.streams.files import DateOrder, PriorityScale, ReadOptions
+from sevwatch.check.files import DateOrder, PriorityScale, ReadOptions
 
 Result = TypeVar("Result")
 

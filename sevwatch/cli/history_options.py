@@ -6,15 +6,15 @@ from pathlib import Path
 
 import typer
 
+from sevwatch.check.files import ReadOptions
+from sevwatch.check.gathering import FileHistory, gathered
 from sevwatch.cli.deployment_options import existing_deployment
 from sevwatch.cli.progress import progress_bar
-from sevwatch.errors import UserError
+from sevwatch.history.tickets import History
+from sevwatch.model.errors import UserError
 from sevwatch.monitor.arrival import Reader
 from sevwatch.monitor.step import Listing
-from sevwatch.replay.gathering import FileHistory, gathered
 from sevwatch.rules import load_rubric
-from sevwatch.streams.files import ReadOptions
-from sevwatch.streams.history import History
 
 
 @contextmanager

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from sevwatch.check.files import ReadOptions, open_events
 from sevwatch.cli import dead_letters
 from sevwatch.cli.deployment_options import Config, existing_deployment
 from sevwatch.cli.file_options import reads_files
-from sevwatch.deployment import needing_kafka_extra
-from sevwatch.errors import UserError
-from sevwatch.settings import Settings, load_settings
-from sevwatch.streams.files import ReadOptions, open_events
+from sevwatch.model.errors import UserError
+from sevwatch.runtime.deployment import needing_kafka_extra
+from sevwatch.runtime.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from sevwatch.streams.kafka.admin import Admin

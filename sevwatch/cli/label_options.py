@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
+from sevwatch.check.files import ReadOptions
 from sevwatch.cli.deployment_options import existing_deployment
-from sevwatch.errors import UserError
-from sevwatch.learn.label_table import Labelling
-from sevwatch.learn.labels import Labels, labels_in_files, labels_in_history
-from sevwatch.reviews.intervals import proportion_interval
+from sevwatch.detectors.estimates.intervals import proportion_interval
+from sevwatch.model.errors import UserError
+from sevwatch.refinement.training.label_table import Labelling
+from sevwatch.refinement.training.labels import Labels, labels_in_files, labels_in_history
 from sevwatch.rules import Rubric, load_rubric
-from sevwatch.streams.files import ReadOptions
 
 Files = Annotated[
     list[Path] | None,

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sevwatch.inert import one_line
+from sevwatch.model.escaping import one_line
 
 
 class Bar:

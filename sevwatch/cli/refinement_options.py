@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from msgspec import to_builtins
 
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.model.time import Instant, parse_duration
 from sevwatch.refinement.patches import as_yaml
 from sevwatch.rules.document import read_document

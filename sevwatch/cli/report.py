@@ -9,16 +9,16 @@ from typing import Annotated
 
 import typer
 
+from sevwatch.check.files import ReadOptions
 from sevwatch.cli.deployment_options import Config, Data, RubricSource, existing_deployment
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.history_options import open_history
 from sevwatch.cli.refinement_options import Files, Since, as_json, from_files, instant, write_file
-from sevwatch.improving.overrides import gather_overrides
-from sevwatch.inert import one_line
+from sevwatch.model.escaping import one_line
 from sevwatch.refinement.exports import fix_queue_csv, regression_set
 from sevwatch.refinement.fix_queue import Pattern
+from sevwatch.refinement.override_index import gather_overrides
 from sevwatch.refinement.report import Gathered, OverrideReport, gather, override_report
-from sevwatch.streams.files import ReadOptions
 
 command = typer.Typer(no_args_is_help=True, help="Report on what reviewers keep overriding.")
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from sevwatch.access.tokens import TOKENS
 from sevwatch.cli.deployment_options import Config, Data, sqlite_file
+from sevwatch.governance.access.tokens import TOKENS
 from sevwatch.store.backup import restore
 
 

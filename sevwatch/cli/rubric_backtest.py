@@ -8,17 +8,17 @@ from typing import Annotated
 import typer
 from msgspec import to_builtins
 
+from sevwatch.check.files import ReadOptions
 from sevwatch.cli.deployment_options import Config, Data
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.history_options import open_history
 from sevwatch.cli.refinement_options import Files, Output, Since, TextOrJson, as_json, instant, read_patch
-from sevwatch.errors import UserError
-from sevwatch.improving.rubric_changes import signature
-from sevwatch.inert import one_line
+from sevwatch.model.errors import UserError
+from sevwatch.model.escaping import one_line
 from sevwatch.refinement.backtest import Backtest, backtest
 from sevwatch.refinement.patches import as_if_enforced, shadow_rules
+from sevwatch.refinement.rubric_changes import signature
 from sevwatch.rules import load_rubric
-from sevwatch.streams.files import ReadOptions
 
 
 @reads_files

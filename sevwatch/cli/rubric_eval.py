@@ -6,15 +6,15 @@ from typing import Annotated, Literal
 import msgspec
 import typer
 
+from sevwatch.check.files import ReadOptions
 from sevwatch.cli.deployment_options import Config, Data, Model, RubricSource
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.label_options import Files, LabelColumn, P1Labels, read_labels, share
-from sevwatch.inert import one_line
-from sevwatch.learn.label_table import Labelling
-from sevwatch.reviews.intervals import proportion_interval
+from sevwatch.detectors.estimates.intervals import proportion_interval
+from sevwatch.model.escaping import one_line
+from sevwatch.refinement.training.label_table import Labelling
 from sevwatch.rules.evaluation import Evaluation, RuleTally, Wrong, evaluate
 from sevwatch.rules.opinion import SecondOpinion
-from sevwatch.streams.files import ReadOptions
 
 _TEXT_SHOWN = 160
 

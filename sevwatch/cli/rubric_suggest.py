@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from sevwatch.check.files import ReadOptions
 from sevwatch.cli.deployment_options import Config, Data, RubricSource
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.history_options import open_history
@@ -20,10 +21,9 @@ from sevwatch.cli.refinement_options import (
     instant,
     write_file,
 )
-from sevwatch.errors import UserError
-from sevwatch.inert import one_line
+from sevwatch.model.errors import UserError
+from sevwatch.model.escaping import one_line
 from sevwatch.refinement.suggestions import PRECISION, Suggestion, patch_of, suggest
-from sevwatch.streams.files import ReadOptions
 
 
 @reads_files

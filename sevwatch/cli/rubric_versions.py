@@ -7,11 +7,10 @@ import typer
 
 from sevwatch.cli.deployment_options import Config, Data, existing_deployment
 from sevwatch.cli.refinement_options import By, Note, Output, TextOrJson, as_json, read_patch
-from sevwatch.errors import UserError
-from sevwatch.improving import rubric_changes
-from sevwatch.inert import one_line
+from sevwatch.model.errors import UserError
+from sevwatch.model.escaping import one_line
 from sevwatch.model.time import rfc3339
-from sevwatch.refinement import patches
+from sevwatch.refinement import patches, rubric_changes
 from sevwatch.store.rubrics import Adoption
 
 Name = Annotated[str | None, typer.Option("--name", metavar="VERSION", help="What to call the new version.")]

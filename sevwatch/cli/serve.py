@@ -16,8 +16,8 @@ def command(
     config: Config = None,
 ) -> None:
     """Run the service and its console. With Kafka and Redis set, it is the cluster's API."""
-    from sevwatch.deployment import open_deployment
-    from sevwatch.service import running, shared_jobs, tune_interpreter
+    from sevwatch.runtime.deployment import open_deployment
+    from sevwatch.runtime.service import running, shared_jobs, tune_interpreter
     from sevwatch.web.access import check_exposure
     from sevwatch.web.app import create_app
     from sevwatch.web.server import address_of, listen, serve_until_signalled

@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 
 import typer
 
-from sevwatch.access.roles import Role
-from sevwatch.access.tokens import create_token, list_tokens, revoke_tokens
 from sevwatch.cli.deployment_options import Config, Data, existing_deployment
 from sevwatch.cli.operator import operator
-from sevwatch.errors import UserError
+from sevwatch.governance.access.roles import Role
+from sevwatch.governance.access.tokens import create_token, list_tokens, revoke_tokens
+from sevwatch.model.errors import UserError
 from sevwatch.model.time import NEVER, parse_duration, rfc3339
 
 command = typer.Typer(no_args_is_help=True, help="Make, list and revoke tokens.")
@@ -25,8 +25,8 @@ def create(
     config: Config = None,
 ) -> None:
     """Print a new token, once. From the first token on, the service wants one on loopback too."""
-    from sevwatch.deployment import DATABASE, open_deployment
-    from sevwatch.settings import load_settings
+    from sevwatch.runtime.deployment import DATABASE, open_deployment
+    from sevwatch.runtime.settings import load_settings
 
     try:
         lifetime = NEVER if expires is None else parse_duration(expires)

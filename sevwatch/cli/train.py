@@ -7,12 +7,12 @@ from typing import Annotated, Literal
 import msgspec
 import typer
 
+from sevwatch.check.files import ReadOptions
 from sevwatch.cli.deployment_options import Config, Data, RubricSource
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.label_options import Files, LabelColumn, P1Labels, read_labels, share
-from sevwatch.errors import UserError
-from sevwatch.learn.label_table import Labelling
-from sevwatch.streams.files import ReadOptions
+from sevwatch.model.errors import UserError
+from sevwatch.refinement.training.label_table import Labelling
 
 
 @reads_files
@@ -34,7 +34,7 @@ def command(
     """Learn a second opinion from reviewed tickets. It asks for reviews and never pages."""
     if find_spec("sklearn") is None:
         raise UserError('training needs scikit-learn; install the extra: pip install ".[learn]"')
-    from sevwatch.learn.training import train
+    from sevwatch.refinement.training.fitting import train
 
     if out.exists() and any(file.exists() and out.samefile(file) for file in files or ()):
         raise UserError(f"{out}: is one of the files to learn from; give --out another name")

@@ -6,16 +6,16 @@ from typing import Annotated
 
 import typer
 
+from sevwatch.check.files import ReadOptions
 from sevwatch.cli.deployment_options import Config, Data, RubricSource, existing_deployment
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.history_options import open_history
 from sevwatch.cli.refinement_options import Files, Output, Since, TextOrJson, as_json, from_files, instant
 from sevwatch.detectors.recovery import Count
-from sevwatch.detectors.verdict_record import Verification
-from sevwatch.improving.recovery import verdict_now, verify_deployment
-from sevwatch.inert import one_line
-from sevwatch.refinement.verification import verify
-from sevwatch.streams.files import ReadOptions
+from sevwatch.model.escaping import one_line
+from sevwatch.recovery.closing import verdict_now, verify_deployment
+from sevwatch.recovery.record import Verification
+from sevwatch.recovery.verification import verify
 
 
 @reads_files

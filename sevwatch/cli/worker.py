@@ -10,7 +10,7 @@ import structlog
 import typer
 
 from sevwatch.cli.deployment_options import Config, Host, Model, RubricSource, service_settings
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 
 log = structlog.get_logger()
 
@@ -27,8 +27,8 @@ def command(
     config: Config = None,
 ) -> None:
     """Run one member of a cluster: read events from Kafka, keep state in Redis, send alerts."""
-    from sevwatch.deployment import needing_kafka_extra, open_deployment
-    from sevwatch.service import running, shared_jobs, tune_interpreter
+    from sevwatch.runtime.deployment import needing_kafka_extra, open_deployment
+    from sevwatch.runtime.service import running, shared_jobs, tune_interpreter
     from sevwatch.web.app import PROBES, create_app
     from sevwatch.web.server import address_of, server_for
 
@@ -36,7 +36,7 @@ def command(
     if not settings.kafka_brokers:
         raise UserError("a worker needs SEVWATCH_KAFKA_BROKERS and SEVWATCH_REDIS_URL; or run sevwatch serve")
     with needing_kafka_extra():
-        from sevwatch.worker import Worker
+        from sevwatch.runtime.worker import Worker
 
     stopping = threading.Event()
     with ExitStack() as stack:

@@ -7,13 +7,13 @@ from itertools import count
 from typing import Any
 
 from sevwatch.demo.traffic import AGENT, GOOD, POOR, Life, Sent, Traffic, event
-from sevwatch.deployment import Deployment
 from sevwatch.model.decoding import parse_event
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import DAY, HOUR, MINUTE, NEVER, Instant, rfc3339
-from sevwatch.streams.reviewing.calibration import close_session, give_label, open_session
-from sevwatch.streams.reviewing.desk import Desk, Person
-from sevwatch.streams.trends import watch_trends
+from sevwatch.reviews.reviewer import Desk, Person
+from sevwatch.reviews.sessions import close_session, give_label, open_session
+from sevwatch.runtime.deployment import Deployment
+from sevwatch.runtime.jobs.trends import watch_trends
 
 TICKETS_PER_DAY = 300
 RUBRIC = f"""extends: [default, payments]

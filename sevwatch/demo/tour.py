@@ -8,7 +8,7 @@ import httpx
 
 from sevwatch.demo.month import Agenda
 from sevwatch.demo.traffic import AGENT, GOOD, Sent, Traffic, event
-from sevwatch.failures import Failure, attempt
+from sevwatch.failures.repairs import Failure, attempt
 from sevwatch.model.time import MINUTE, Instant
 
 TAKEOVER = "There was a login from a country I have never been to, and a password reset I didn't ask for."

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from sevwatch.detectors.estimates.intervals import lower_bound
 from sevwatch.detectors.trends import Condition
 from sevwatch.model.counts import Counts, Ended, days
 from sevwatch.model.findings import TrendKind
 from sevwatch.model.policy import Thresholds
 from sevwatch.model.time import DAY, Instant
-from sevwatch.reviews.intervals import lower_bound
 
 
 def outcome_conditions(counts: Counts, limits: Thresholds, now: Instant) -> Iterator[Condition]:

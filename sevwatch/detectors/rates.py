@@ -6,11 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec import to_builtins
 
-from sevwatch.detectors.trends import Condition
-from sevwatch.model.counts import Counts
-from sevwatch.model.findings import TrendKind
-from sevwatch.model.policy import Policy, Targets
-from sevwatch.reviews.alarms import (
+from sevwatch.detectors.estimates.alarms import (
     MISCLASSIFICATION,
     P1_MISCLASSIFICATION,
     Alarm,
@@ -18,10 +14,14 @@ from sevwatch.reviews.alarms import (
     Rate,
     sequential_alarm,
 )
-from sevwatch.reviews.estimates import confirmed_misses
-from sevwatch.reviews.intervals import ONE_SIDED, TWO_SIDED, lower_bound
-from sevwatch.reviews.metrics import agreeing_pairs, percent, reviewer_agreement
-from sevwatch.reviews.samples import EVERYONE, Ledger, Slice, Tally, pooled, weigh
+from sevwatch.detectors.estimates.error_rates import confirmed_misses
+from sevwatch.detectors.estimates.intervals import ONE_SIDED, TWO_SIDED, lower_bound
+from sevwatch.detectors.estimates.metrics import agreeing_pairs, percent, reviewer_agreement
+from sevwatch.detectors.estimates.samples import EVERYONE, Ledger, Slice, Tally, pooled, weigh
+from sevwatch.detectors.trends import Condition
+from sevwatch.model.counts import Counts
+from sevwatch.model.findings import TrendKind
+from sevwatch.model.policy import Policy, Targets
 
 
 class _Reading(NamedTuple):

@@ -9,7 +9,7 @@ import httpx
 import msgspec
 from msgspec import Struct
 
-from sevwatch.failures import Failure, FailureClass
+from sevwatch.failures.repairs import Failure, FailureClass
 from sevwatch.judge.prompt import request_body
 from sevwatch.judge.settings import JudgeSettings
 from sevwatch.model.events import Verdict

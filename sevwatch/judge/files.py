@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 
+from sevwatch.check.gathering import FileHistory, Progress
 from sevwatch.detectors.mismatch import UNDER
-from sevwatch.failures import Failure
+from sevwatch.failures.repairs import Failure
+from sevwatch.history.tickets import Past
 from sevwatch.judge.client import Judge
 from sevwatch.judge.pace import Pace
 from sevwatch.judge.settings import JudgeSettings
@@ -15,8 +17,8 @@ from sevwatch.model.events import TicketJudged
 from sevwatch.model.facts import Judged, Text
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import NEVER, Instant
-from sevwatch.monitor.judging import judge
-from sevwatch.monitor.verdicts import (
+from sevwatch.monitor.family import judge
+from sevwatch.monitor.suspicions import (
     LONGEST_WAIT,
     MOST_VERDICTS,
     Suspect,
@@ -24,9 +26,7 @@ from sevwatch.monitor.verdicts import (
     suspect_in,
     verdict_event,
 )
-from sevwatch.replay.gathering import FileHistory, Progress
 from sevwatch.rules import Rubric
-from sevwatch.streams.history import Past
 
 _FAILURES_IN_A_ROW = 5
 _MOMENTS_LOOKED_AT = 20

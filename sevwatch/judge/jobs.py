@@ -6,15 +6,15 @@ from collections.abc import Callable
 import structlog
 from msgspec import structs
 
-from sevwatch.failures import Failure, unrepairable
-from sevwatch.jobs import Job
+from sevwatch.failures.repairs import Failure, unrepairable
 from sevwatch.judge.client import Judge
 from sevwatch.judge.pace import Pace
 from sevwatch.judge.settings import JudgeSettings
 from sevwatch.model.decoding import decode_event, encode_event
 from sevwatch.model.events import Verdict
 from sevwatch.model.time import HOUR, MINUTE, NEVER, Instant
-from sevwatch.monitor.verdicts import verdict_event
+from sevwatch.monitor.suspicions import verdict_event
+from sevwatch.runtime.jobs.runner import Job
 from sevwatch.store.escalations import put_escalation
 from sevwatch.store.outbox import Outbox
 from sevwatch.store.tables import ONLY, read_texts

@@ -11,7 +11,7 @@ from collections.abc import Callable, Container
 from functools import lru_cache
 from typing import Any
 
-from sevwatch.inert import one_line
+from sevwatch.model.escaping import one_line
 
 _LONGEST_READ = 1000
 _SECRET_NAME = (

@@ -7,7 +7,7 @@ from sevwatch.model.findings import finding_id
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import NEVER, Instant, spell_duration
 from sevwatch.monitor import changes, clocks, drafts
-from sevwatch.monitor.book import ABOUT_THE_CALL, resolve
+from sevwatch.monitor.findings import ABOUT_THE_CALL, resolve
 from sevwatch.monitor.state import State
 
 

@@ -10,7 +10,7 @@ from sevwatch.model.findings import TicketKind
 from sevwatch.model.severity import Severity, most_severe
 from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor import changes, drafts
-from sevwatch.monitor.book import ABOUT_THE_CALL
+from sevwatch.monitor.findings import ABOUT_THE_CALL
 from sevwatch.monitor.state import Reopening, State
 
 

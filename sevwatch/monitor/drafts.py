@@ -7,8 +7,8 @@ from sevwatch.model.findings import Finding, TicketKind, default_lane, finding_i
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import Instant, rfc3339
 from sevwatch.monitor import changes
+from sevwatch.monitor.consensus import Ruling
 from sevwatch.monitor.state import State
-from sevwatch.reviews.consensus import Ruling
 from sevwatch.rules import Rubric
 
 

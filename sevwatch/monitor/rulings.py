@@ -4,9 +4,9 @@ from sevwatch.detectors.mismatch import MISMATCH
 from sevwatch.model.facts import Reviewed
 from sevwatch.model.severity import Severity
 from sevwatch.monitor import calls, changes, clocks, drafts
-from sevwatch.monitor.book import resolve
+from sevwatch.monitor.consensus import Panel, Ruling
+from sevwatch.monitor.findings import resolve
 from sevwatch.monitor.state import State
-from sevwatch.reviews.consensus import Panel, Ruling
 
 
 def reviewed(state: State, fact: Reviewed, ticket_id: str) -> None:

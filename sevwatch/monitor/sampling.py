@@ -1,9 +1,9 @@
 """Which counts set a day's audit probabilities. The service and `check` must agree on it."""
 
+from sevwatch.detectors.estimates.audit_plan import AuditPlan, plan_audits
 from sevwatch.model.counts import Bucket, Called, Counts, Stratum, days
 from sevwatch.model.policy import Reviews
 from sevwatch.model.time import DAY
-from sevwatch.reviews.audits import AuditPlan, plan_audits
 
 _ROUTINE = Stratum("P3")
 _OUTGROWN = 1.5

@@ -13,8 +13,8 @@ from sevwatch.model.events import Author, Cause, Outcome
 from sevwatch.model.findings import TextKey
 from sevwatch.model.severity import Severity, most_severe
 from sevwatch.model.time import NEVER, Instant
-from sevwatch.monitor.book import Book
-from sevwatch.reviews.consensus import Panel
+from sevwatch.monitor.consensus import Panel
+from sevwatch.monitor.findings import Book
 from sevwatch.rules import Rubric
 
 

@@ -9,10 +9,10 @@ from sevwatch.model.counts import Mark, Stratum
 from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import Draw, Ticket
 from sevwatch.model.time import NEVER, Instant
-from sevwatch.monitor.judging import Rubrics, findings_of, judge
-from sevwatch.monitor.marks import marks_of
-from sevwatch.monitor.story import Story
-from sevwatch.reviews.queue import queue_score, review_reasons, suspected_probability
+from sevwatch.monitor.counting import marks_of
+from sevwatch.monitor.family import Rubrics, findings_of, judge
+from sevwatch.monitor.machine import Story
+from sevwatch.monitor.review_reasons import queue_score, review_reasons, suspected_probability
 
 Drawer = Callable[[str, Stratum, Instant], Draw]
 """Gives a ticket's place in the audit sample, from its id, stratum and the time of its first call."""

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.model.policy import Section
 from sevwatch.reading.estimate import Kind
 

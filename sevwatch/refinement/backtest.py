@@ -7,14 +7,14 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, structs
 
 from sevwatch.detectors.mismatch import MISMATCH
+from sevwatch.history.tickets import History, Past
+from sevwatch.history.wording import excerpt, message_of, messages_of
 from sevwatch.model import facts
 from sevwatch.model.severity import Severity
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import DAY, Instant
-from sevwatch.monitor.judging import judge
-from sevwatch.refinement.wording import excerpt, message_of, messages_of
+from sevwatch.monitor.family import judge
 from sevwatch.rules import Rubric
-from sevwatch.streams.history import History, Past
 
 MOST_LISTED = 500
 

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, get_args
 
+from sevwatch.history.wording import assess
 from sevwatch.reading import Scanner, SignalSpec
 from sevwatch.reading.spec import Doubt
 from sevwatch.refinement.induction import Conjunction
 from sevwatch.refinement.patches import as_yaml
-from sevwatch.refinement.wording import assess
 from sevwatch.rules import Rubric, parse_rubric
 from sevwatch.rules.labelled import Message
 

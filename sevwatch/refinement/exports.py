@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import json
 
-from sevwatch.inert import csv_cell
+from sevwatch.model.escaping import csv_cell
 from sevwatch.model.time import rfc3339
 from sevwatch.refinement.fix_queue import confirmed_families
 from sevwatch.refinement.report import Gathered, OverrideReport

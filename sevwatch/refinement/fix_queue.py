@@ -7,13 +7,13 @@ from typing import Literal
 
 from msgspec import Struct
 
+from sevwatch.history.wording import excerpt
 from sevwatch.model.annotation import Family
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import rfc3339
 from sevwatch.refinement.overrides import Override
 from sevwatch.refinement.scoring import SCALES, recovery_burden, settle, severity_score, vetoes
 from sevwatch.refinement.taxonomy import methods_for
-from sevwatch.refinement.wording import excerpt
 
 Order = Literal["combined", "count", "severity", "burden"]
 

@@ -2,16 +2,16 @@
 
 from typing import Literal, NamedTuple
 
+from sevwatch.history.tickets import Past
+from sevwatch.history.wording import messages_of
 from sevwatch.model.annotation import Annotation, Family
 from sevwatch.model.facts import Message, Reviewed, Version
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import Instant
-from sevwatch.refinement.calls import last_ruling
+from sevwatch.recovery.calls import last_ruling
 from sevwatch.refinement.scoring import Note, propose_scores
 from sevwatch.refinement.taxonomy import propose_families
-from sevwatch.refinement.wording import messages_of
 from sevwatch.rules import labelled
-from sevwatch.streams.history import Past
 
 SCORING_SESSION = "scores:"
 """Starts the session of a review that only carries an annotation. As calibration, it is never a ruling."""

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import yaml
 
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.rules import Rubric
 from sevwatch.rules.document import parse_document
 

@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 
 from sevwatch.detectors.mismatch import MISMATCH
+from sevwatch.history.tickets import History, Past
+from sevwatch.history.wording import messages_of
 from sevwatch.model.counts import Counts, Found
 from sevwatch.model.severity import is_missed_p1
 from sevwatch.model.time import Instant, rfc3339
@@ -17,9 +19,7 @@ from sevwatch.refinement.fix_queue import ORDERS, Order, Pattern, pattern_of, ra
 from sevwatch.refinement.overrides import Override, notes_of, override_of
 from sevwatch.refinement.patterns import group
 from sevwatch.refinement.scoring import WEIGHTS_VERSION, Note, ScoreAgreement, score_agreement, settle
-from sevwatch.refinement.wording import messages_of
 from sevwatch.rules.labelled import Message
-from sevwatch.streams.history import History, Past
 
 USUAL_SAMPLE = 1000
 

@@ -12,6 +12,9 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from sevwatch.detectors.estimates.intervals import lower_bound
+from sevwatch.history.tickets import History
+from sevwatch.history.wording import assess, excerpt, messages_of
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import Instant, rfc3339
 from sevwatch.refinement.backtest import days_between
@@ -20,11 +23,8 @@ from sevwatch.refinement.drafts import Draft, Messages
 from sevwatch.refinement.induction import Traits
 from sevwatch.refinement.patches import as_yaml
 from sevwatch.refinement.terms import fields_of, phrases_of
-from sevwatch.refinement.wording import assess, excerpt, messages_of
-from sevwatch.reviews.intervals import lower_bound
 from sevwatch.rules import Rubric
 from sevwatch.rules.labelled import Message
-from sevwatch.streams.history import History
 
 PRECISION = 0.7
 _EXCEPTION_PRECISION = 1.0

@@ -8,9 +8,9 @@ from statistics import NormalDist
 
 from msgspec import Struct
 
+from sevwatch.detectors.estimates.intervals import TWO_SIDED, proportion_interval
+from sevwatch.detectors.estimates.metrics import percent
 from sevwatch.model.severity import SEVERITIES, Severity
-from sevwatch.reviews.intervals import TWO_SIDED, proportion_interval
-from sevwatch.reviews.metrics import percent
 
 Labels = Mapping[str, Severity | None]
 """One ticket's labels by reviewer. None is a blank."""

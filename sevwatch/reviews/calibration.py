@@ -12,12 +12,12 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sevwatch.errors import UserError
+from sevwatch.detectors.estimates.metrics import MIN_PAIRS, State, agreement_state
+from sevwatch.model.errors import UserError
 from sevwatch.model.policy import Targets
 from sevwatch.model.severity import SEVERITIES, Severity
 from sevwatch.model.time import Instant
 from sevwatch.reviews.agreement import Agreement, measure_agreement
-from sevwatch.reviews.metrics import MIN_PAIRS, State, agreement_state
 
 
 class Label(Struct, frozen=True):

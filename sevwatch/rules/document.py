@@ -11,7 +11,7 @@ from typing import Any
 
 import yaml
 
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.rules.spec import KeyPath
 
 MAX_BYTES = 2_000_000

@@ -18,7 +18,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.reading import plain_text
 
 FORMAT = 1

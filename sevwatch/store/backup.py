@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.store.base import check_format
 from sevwatch.store.sqlite import APPLICATION_ID, damage_in
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
-from sevwatch.errors import UserError
-from sevwatch.failures import Failure
+from sevwatch.failures.repairs import Failure
+from sevwatch.model.errors import UserError
 
 T = TypeVar("T")
 

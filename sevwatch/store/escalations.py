@@ -10,7 +10,7 @@ from hashlib import blake2b
 
 import structlog
 
-from sevwatch.failures import FORESEEN, Escalation, Failure, describe_bug, unrepairable
+from sevwatch.failures.repairs import FORESEEN, Escalation, Failure, describe_bug, unrepairable
 from sevwatch.model.time import HOUR, Instant
 from sevwatch.store.base import Store
 from sevwatch.store.tables import FAILURES

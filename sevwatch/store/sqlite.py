@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from sevwatch.failures import Failure
+from sevwatch.failures.repairs import Failure
 from sevwatch.store.base import (
     FORMAT,
     STAMP_BYTES,

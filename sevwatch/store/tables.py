@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from sevwatch.failures import Escalation
+from sevwatch.detectors.estimates.audit_plan import AuditPlan
+from sevwatch.failures.repairs import Escalation
 from sevwatch.model.facts import Acted, Text
 from sevwatch.model.findings import Finding, TextKey
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import Instant
-from sevwatch.reviews.audits import AuditPlan
 from sevwatch.store.base import Store
 from sevwatch.store.transaction import Table
 

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from sevwatch.failures import attempt
+from sevwatch.failures.repairs import attempt
 from sevwatch.model.counts import ALL_TIME, Bucket, Cell, Counts, Total
 from sevwatch.store.base import STAMP_BYTES, Commit, Store
 

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import structs
 
+from sevwatch.detectors.estimates.audit_plan import AuditPlan, draw
 from sevwatch.model.counts import MICRO, Clocked, Counts, Mark, Stratum
 from sevwatch.model.facts import Acted, Classified, Fact, Judged, Merged, Message, Text
 from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, Draw, Ticket
 from sevwatch.model.time import NEVER, Instant, day_of
 from sevwatch.monitor.admission import add_fact, make_room, note_skew
-from sevwatch.monitor.judging import Rubrics, carry_over, family_of, shows_handling
-from sevwatch.monitor.marks import confidence_band
+from sevwatch.monitor.counting import confidence_band
+from sevwatch.monitor.family import Rubrics, carry_over, family_of, shows_handling
 from sevwatch.monitor.sampling import plan_for, revised, week_before
 from sevwatch.monitor.step import Difference, step
-from sevwatch.reviews.audits import AuditPlan, draw
 from sevwatch.rules import Rubric
 from sevwatch.store.audit_log import record
 from sevwatch.store.feed import TIMED_FROM, timed_from

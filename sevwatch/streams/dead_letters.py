@@ -4,7 +4,7 @@ import json
 import math
 from typing import Any
 
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.model.masking import data_without_secrets, without_secrets
 from sevwatch.model.time import rfc3339
 from sevwatch.store.base import Store

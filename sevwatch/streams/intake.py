@@ -6,9 +6,9 @@ from typing import Literal, Protocol
 
 from msgspec import structs
 
-from sevwatch.errors import UserError
-from sevwatch.failures import describe_bug
+from sevwatch.failures.repairs import describe_bug
 from sevwatch.model.decoding import MAX_AHEAD, MAX_EVENT_BYTES, InvalidEvent, decode_event, ids_named
+from sevwatch.model.errors import UserError
 from sevwatch.model.events import Event
 from sevwatch.model.time import Instant
 from sevwatch.monitor.arrival import Reader

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import NamedTuple
 
-from sevwatch.failures import isolating
+from sevwatch.failures.repairs import isolating
 from sevwatch.model.decoding import encode_event
 from sevwatch.model.time import Instant
 from sevwatch.store.tables import DeadLetter

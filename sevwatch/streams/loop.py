@@ -21,7 +21,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
-from sevwatch.failures import FORESEEN, GaveUp, describe_bug, isolating, unrepairable
+from sevwatch.failures.repairs import FORESEEN, GaveUp, describe_bug, isolating, unrepairable
 from sevwatch.model.decoding import InvalidEvent, decode_event, encode_event
 from sevwatch.model.events import Erasure, TicketEvent
 from sevwatch.model.facts import Acted, Fact, Judged, Reviewed, Text

@@ -16,7 +16,7 @@ from sevwatch.model.time import MINUTE, NEVER, Instant
 from sevwatch.monitor.admission import add_fact
 from sevwatch.monitor.arrival import Reader
 from sevwatch.monitor.step import Difference
-from sevwatch.monitor.verdicts import LONGEST_WAIT, Suspect, suspect_in, verdict_event
+from sevwatch.monitor.suspicions import LONGEST_WAIT, Suspect, suspect_in, verdict_event
 from sevwatch.rules import Rubric
 from sevwatch.store.outbox import Outbox
 from sevwatch.store.tables import TEXTS, text_key

@@ -7,12 +7,12 @@ from urllib.parse import quote, unquote
 
 from fastapi import Depends, HTTPException, Request
 
-from sevwatch.access.roles import PEOPLE, Caller, Role, tidy_name
-from sevwatch.access.sessions import signed_in
-from sevwatch.access.tokens import bearer
-from sevwatch.deployment import Deployment
-from sevwatch.errors import UserError
-from sevwatch.settings import Settings
+from sevwatch.governance.access.roles import PEOPLE, Caller, Role, tidy_name
+from sevwatch.governance.access.sessions import signed_in
+from sevwatch.governance.access.tokens import bearer
+from sevwatch.model.errors import UserError
+from sevwatch.runtime.deployment import Deployment
+from sevwatch.runtime.settings import Settings
 from sevwatch.web.context import Deployed
 from sevwatch.web.guard import bearer_token, came_from_afar, check_token, is_loopback
 

@@ -8,10 +8,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.requests import ClientDisconnect
 
-from sevwatch.access.guesses import Guesses
-from sevwatch.deployment import Deployment
-from sevwatch.errors import UserError
-from sevwatch.failures import Failure, GaveUp, describe_bug, unrepairable
+from sevwatch.failures.repairs import Failure, GaveUp, describe_bug, unrepairable
+from sevwatch.governance.access.guesses import Guesses
+from sevwatch.model.errors import UserError
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.base import UnusableStore
 from sevwatch.streams.intake import Overloaded
 from sevwatch.web.guard import Guard

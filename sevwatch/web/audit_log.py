@@ -7,11 +7,11 @@ from fastapi.responses import StreamingResponse
 from msgspec import ValidationError, convert, to_builtins
 from pydantic import RootModel
 
-from sevwatch.deployment import Deployment
+from sevwatch.governance.audit_export import as_csv, as_jsonl, entries_of
+from sevwatch.governance.audit_verification import heads, verify_store
 from sevwatch.model.audit import OPERATORS, Head
-from sevwatch.store.audit_export import as_csv, as_jsonl, entries_of
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.audit_log import Chain, chains, read_links
-from sevwatch.store.audit_verification import heads, verify_store
 from sevwatch.web.access import Owner
 from sevwatch.web.console.inputs import posted
 from sevwatch.web.context import Deployed

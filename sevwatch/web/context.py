@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from sevwatch.deployment import Deployment
+from sevwatch.runtime.deployment import Deployment
 
 
 async def _deployment(request: Request) -> Deployment:

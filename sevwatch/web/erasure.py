@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from msgspec import to_builtins
 from pydantic import BaseModel, ConfigDict
 
-from sevwatch.erasure import erase, preview
+from sevwatch.governance.erasure import erase, preview
 from sevwatch.web.access import Owner
 from sevwatch.web.console.inputs import posted
 from sevwatch.web.context import Deployed

@@ -18,9 +18,9 @@ from fastapi.responses import JSONResponse
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from sevwatch.access.guesses import Guesses, TooManyGuesses
-from sevwatch.access.tokens import is_secret
-from sevwatch.settings import Settings
+from sevwatch.governance.access.guesses import Guesses, TooManyGuesses
+from sevwatch.governance.access.tokens import is_secret
+from sevwatch.runtime.settings import Settings
 from sevwatch.web.bodies import MAX_BODY_BYTES
 
 T = TypeVar("T")

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse
 
-from sevwatch.failures import Failure, unrepairable
+from sevwatch.failures.repairs import Failure, unrepairable
 from sevwatch.store.base import UnusableStore
 from sevwatch.web.context import Deployed
 

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException, Query
 
-from sevwatch.alerts import actions, reading
+from sevwatch.alerts import actions, lookup
 from sevwatch.alerts.destinations.webhook import alert_json
-from sevwatch.alerts.reading import delivery_json, silence_json
+from sevwatch.alerts.lookup import delivery_json, silence_json
 from sevwatch.alerts.silences import SilenceRequest
 from sevwatch.alerts.tables import INCIDENTS, active_silences
 from sevwatch.store.transaction import transact
@@ -34,13 +34,11 @@ def incidents(
     """Newest first; or all of one ticket's; or the open tickets of a storm or a summary."""
     store = deployment.store
     if ticket_id is not None:
-        found = reading.incidents_of_ticket(store, ticket_id)
+        found = lookup.incidents_of_ticket(store, ticket_id)
     elif group is not None:
-        found = reading.members_of(store, group, limit, skip)
+        found = lookup.members_of(store, group, limit, skip)
     else:
-        found = (reading.open_incidents if status == "open" else reading.resolved_incidents)(
-            store, limit, skip
-        )
+        found = (lookup.open_incidents if status == "open" else lookup.resolved_incidents)(store, limit, skip)
     return {"incidents": incident_rows(deployment, caller, found)}
 
 
@@ -52,8 +50,8 @@ def incident(key: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]:
     # The customer's words beside the agent's call would unblind someone who reviews.
     blind = caller.may("reviewer") and not caller.may("owner")
     return incident_rows(deployment, caller, [found])[0] | {
-        "alert": None if blind else alert_json(reading.alert_for(deployment, found)),
-        "deliveries": list(map(delivery_json, reading.deliveries_of(deployment.store, [found]))),
+        "alert": None if blind else alert_json(lookup.alert_for(deployment, found)),
+        "deliveries": list(map(delivery_json, lookup.deliveries_of(deployment.store, [found]))),
     }
 
 
@@ -83,9 +81,9 @@ def deliveries(
     """The latest first."""
     store = deployment.store
     if ticket_id is None:
-        found = reading.deliveries(store, limit, skip, failing=failing)
+        found = lookup.deliveries(store, limit, skip, failing=failing)
     else:
-        own = reading.deliveries_of(store, reading.incidents_of_ticket(store, ticket_id))
+        own = lookup.deliveries_of(store, lookup.incidents_of_ticket(store, ticket_id))
         found = [each for each in own if each.failing_since or not failing]
     return {"deliveries": list(map(delivery_json, found))}
 

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 from prometheus_client import generate_latest
 
-from sevwatch.telemetry.scrape import Scraper
+from sevwatch.runtime.metrics.scrape import Scraper
 from sevwatch.web.context import Deployed
 
 router = APIRouter()

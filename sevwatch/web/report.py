@@ -6,9 +6,9 @@ from hashlib import sha256
 
 from markupsafe import Markup
 
+from sevwatch.check.outcome import Outcome
+from sevwatch.check.summary import days_covered, notes, pages_by_rule
 from sevwatch.model.counts import Found
-from sevwatch.replay.outcome import Outcome
-from sevwatch.replay.summary import days_covered, notes, pages_by_rule
 from sevwatch.web.console.charts import Chart, totals
 from sevwatch.web.console.figures import for_template, measure
 from sevwatch.web.console.rendering import STATIC, TEMPLATES

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import uvicorn
 from fastapi import FastAPI
 
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 
 _GRACE = 15
 

@@ -5,7 +5,7 @@ import pytest
 from sevwatch.alerts.actions import queue_message
 from sevwatch.alerts.digest import last_digest_time
 from sevwatch.model.time import rfc3339
-from sevwatch.settings import load_settings
+from sevwatch.runtime.settings import load_settings
 from sevwatch.store.transaction import transact
 
 

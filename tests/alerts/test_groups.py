@@ -1,6 +1,6 @@
 """Storms and backlogs."""
 
-from sevwatch.alerts import actions, reading
+from sevwatch.alerts import actions, lookup
 
 INJURY = "The charger caught fire and burned my hand."
 
@@ -65,7 +65,7 @@ def test_a_ticket_in_a_storm_of_notifications_pages_when_it_turns_critical(alert
     alerting.ticket("S-009").message("Someone changed my password.").deliver()
 
     assert [page.key for page in alerting.pagerduty.pages] == ["sevwatch:ticket:S-009:1"]
-    [storm] = [each for each in reading.open_incidents(alerting.store) if each.kind == "storm"]
+    [storm] = [each for each in lookup.open_incidents(alerting.store) if each.kind == "storm"]
     assert storm.members.open == 4
 
 
@@ -130,13 +130,13 @@ def test_pages_overtake_a_long_queue_of_news(alerting):
     alerting.jobs["sending to pagerduty"].run()
 
     assert [page.key for page in alerting.pagerduty.pages] == ["sevwatch:ticket:T-1:1"]
-    [storm] = [each for each in reading.open_incidents(alerting.track().store) if each.kind == "storm"]
+    [storm] = [each for each in lookup.open_incidents(alerting.track().store) if each.kind == "storm"]
     assert storm.members.open == 595
 
 
 def test_a_long_queue_of_pages_is_followed_a_part_at_a_time(alerting):
     def folded():
-        [storm] = [each for each in reading.open_incidents(alerting.store) if each.kind == "storm"]
+        [storm] = [each for each in lookup.open_incidents(alerting.store) if each.kind == "storm"]
         return storm.members.open
 
     alerting.takeovers(names(900))

@@ -1,7 +1,7 @@
 import pytest
 
 from sevwatch.alerts.heartbeat import hindrances
-from sevwatch.failures import GaveUp
+from sevwatch.failures.repairs import GaveUp
 from tests.support.standins import Reply
 
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from sevwatch.alerts import actions, reading, tables
+from sevwatch.alerts import actions, lookup, tables
 from sevwatch.alerts.incidents import ticket_key
 from sevwatch.alerts.retention import expire_alerts
+from sevwatch.governance.retention import expire
 from sevwatch.model.time import DAY
 from sevwatch.store.outbox import FOR_ALERTS
-from sevwatch.streams.retention import expire
 from tests.support.access import client_of, stored_bytes
 from tests.support.timeline import ROUTINE, TAKEOVER
 
@@ -62,7 +62,7 @@ def test_a_missed_deadline_joins_the_incident_and_escalation_resolves_it(alertin
 
     assert page.status == "resolved"
     assert alerting.slack.texts()[-1].endswith("The ticket was escalated.")
-    assert reading.open_incidents(alerting.store) == []
+    assert lookup.open_incidents(alerting.store) == []
 
 
 def test_an_acknowledged_incident_stays_quiet_until_it_is_resolved(alerting):
@@ -90,7 +90,7 @@ def test_the_page_is_resolved_though_a_notification_stays_open(alerting):
     alerting.takeover("T-1", confidence=0.3).wait(5).escalated().wait(5)
 
     assert alerting.pagerduty.actions() == ["trigger", "resolve"]
-    assert reading.count_open(alerting.store) == {"page": 0, "notify": 1}
+    assert lookup.count_open(alerting.store) == {"page": 0, "notify": 1}
     assert "the agent is unsure" in alerting.slack.texts()[-1]
 
 
@@ -131,8 +131,8 @@ def test_a_page_that_waits_for_consensus_notifies_first(alerting):
 
 def test_a_merged_tickets_page_ends_when_the_survivor_is_escalated(alerting):
     alerting.ticket("T-2").classified("P3", body=ROUTINE).takeover("T-1").deliver().merged("T-2").wait(5)
-    [incident] = reading.open_incidents(alerting.store)
-    alert = reading.alert_for(alerting.deployment, incident)
+    [incident] = lookup.open_incidents(alerting.store)
+    alert = lookup.alert_for(alerting.deployment, incident)
     assert (alert.notes, alert.minutes_left) == (("Merged into T-2. Escalate that one.",), 30)
 
     alerting.ticket("T-2").escalated().deliver()
@@ -159,7 +159,7 @@ def test_a_rate_alert_stays_open_when_the_feed_stops_and_the_feed_alerts_too(ale
     alerting.send(*(alerting.event("ticket.classified", ticket_id=f"U-{n}", **unsure) for n in range(100)))
     alerting.look_at_trends().wait(5).at("11:00").look_at_trends().wait(5)
 
-    kinds = [incident.findings[0].kind for incident in reading.open_incidents(alerting.store)]
+    kinds = [incident.findings[0].kind for incident in lookup.open_incidents(alerting.store)]
     assert kinds == ["feed_silent", "low_mean_confidence"]
     assert [message["text"] for message in alerting.slack.messages] == [
         ":warning: Low mean confidence: triage-bot",
@@ -172,7 +172,7 @@ def test_a_rate_alert_stays_open_when_the_feed_stops_and_the_feed_alerts_too(ale
 
 def test_incidents_are_kept_with_no_destination_and_sent_once_there_is_one(alerting):
     alerting.restart(slack_webhook_url=None, pagerduty_routing_key=None).takeover("T-1").wait(2)
-    assert [incident.key for incident in reading.open_incidents(alerting.store)] == [KEY]
+    assert [incident.key for incident in lookup.open_incidents(alerting.store)] == [KEY]
     assert FOR_ALERTS.depth(alerting.store) == 0
 
     alerting.restart(**alerting.outside.settings()).wait(2)
@@ -190,7 +190,7 @@ def test_digest_findings_make_no_incident_and_leave_the_outbox(alerting):
 def test_a_dry_run_records_and_sends_nothing_and_going_live_sends_what_is_open(alerting):
     alerting.restart(alert_dry_run=True).takeover("T-1").takeover("T-2").wait(5).escalated().wait(5)
 
-    recorded = {(d.ticket_id, d.destination): d.attempts for d in reading.deliveries(alerting.store)}
+    recorded = {(d.ticket_id, d.destination): d.attempts for d in lookup.deliveries(alerting.store)}
     assert [(a.action, a.result) for a in recorded["T-2", "pagerduty:dry-run"]] == [
         ("trigger", "dry_run"),
         ("resolve", "dry_run"),
@@ -208,7 +208,7 @@ def test_nothing_that_alerts_store_holds_the_customers_words(alerting):
     expire(alerting.store, alerting.wall + 100 * DAY, DAY, DAY)
     alerting.store.compact()
 
-    assert reading.deliveries(alerting.store)
+    assert lookup.deliveries(alerting.store)
     assert b"zebrafinch" not in stored_bytes(alerting.folder / "data")
 
 
@@ -222,7 +222,7 @@ def test_retention_leaves_a_page_open_and_expires_its_incident_once_it_has_ended
 
     expire_alerts(alerting.store, alerting.wall + 2 * DAY, DAY)
 
-    assert reading.deliveries(alerting.store) == reading.resolved_incidents(alerting.store) == []
+    assert lookup.deliveries(alerting.store) == lookup.resolved_incidents(alerting.store) == []
 
 
 def test_a_rebuilt_store_waits_keeps_its_keys_and_resolves_what_closed_meanwhile(alerting):

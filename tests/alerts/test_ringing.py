@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from sevwatch.alerts import actions, reading, tables
+from sevwatch.alerts import actions, lookup, tables
 from sevwatch.alerts.silences import SilenceRequest
 from sevwatch.model.time import rfc3339
 from tests.support.access import client_of
@@ -152,7 +152,7 @@ def test_the_acknowledged_summary_of_a_lagging_feed_rings_for_later_tickets(aler
 def test_an_acknowledged_storm_of_notifications_tells_of_later_tickets(alerting):
     unsure = {"body": ROUTINE, "confidence": 0.2}
     alerting.takeovers([f"U-{number}" for number in range(6)], **unsure).wait(10, step=5)
-    [storm] = [each for each in reading.open_incidents(alerting.store) if each.members]
+    [storm] = [each for each in lookup.open_incidents(alerting.store) if each.members]
 
     acknowledge(alerting, storm.key).takeover("LATER", **unsure).wait(15, step=5)
 

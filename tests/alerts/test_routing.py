@@ -1,9 +1,9 @@
 import pytest
 
 from sevwatch.alerts.routing import Routing
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.model.findings import Finding
-from sevwatch.settings import Settings, load_settings
+from sevwatch.runtime.settings import Settings, load_settings
 from tests.support.standins.webhook import SECRET
 
 URL = "http://127.0.0.1:9/credential"

@@ -5,11 +5,11 @@ import threading
 
 import pytest
 
-from sevwatch.alerts import actions, reading
+from sevwatch.alerts import actions, lookup
 from sevwatch.alerts.destinations import open_destination
-from sevwatch.alerts.jobs import alert_jobs
 from sevwatch.alerts.sender import Sender
 from sevwatch.model.time import DAY
+from sevwatch.runtime.jobs.alerts import alert_jobs
 from sevwatch.store.tables import FAILURES
 from tests.support.services import eventually, free_port, unique
 from tests.support.standins import Reply
@@ -70,7 +70,7 @@ def test_slack_answering_200_with_ok_false_is_a_failure(alerting, bot):
     alerting.slack.down = Reply(200, {"ok": False, "error": "channel_not_found"})
     alerting.takeover("T-1").deliver()
 
-    [delivery], [failure] = reading.deliveries(alerting.store, failing=True), failures(alerting)
+    [delivery], [failure] = lookup.deliveries(alerting.store, failing=True), failures(alerting)
     assert (delivery.destination, delivery.told) == ("slack", None)
     assert (failure.kind, failure.origin) == ("authorization", "slack")
     assert "channel_not_found" in failure.trace[-1].message
@@ -92,14 +92,14 @@ def test_a_page_that_fails_is_reported_falls_back_and_is_delivered_in_the_end(al
     [failure] = failures(alerting)
     assert (failure.kind, failure.repairs) == ("timeout", ("back_off",) * 5)
     assert "has not reached pagerduty" in alerting.slack.texts()[-1]
-    assert reading.waiting(alerting.deployment)["pagerduty"] == (1, 12, 1)
+    assert lookup.waiting(alerting.deployment)["pagerduty"] == (1, 12, 1)
 
     alerting.wait(600, step=20).pagerduty.down = None
     alerting.wait(80, step=20)
 
     assert alerting.pagerduty.actions() == ["trigger"]
-    assert (len(failures(alerting)), reading.deliveries(alerting.store, failing=True)) == (1, [])
-    assert reading.open_incidents(alerting.store)[0].undelivered == ()
+    assert (len(failures(alerting)), lookup.deliveries(alerting.store, failing=True)) == (1, [])
+    assert lookup.open_incidents(alerting.store)[0].undelivered == ()
     assert len([text for text in alerting.slack.texts() if "has not reached" in text]) == 1
 
 
@@ -267,5 +267,5 @@ def test_an_answer_that_drips_for_ever_is_given_up_at_the_timeout_and_tried_agai
 
     alerting.restart(alert_timeout="1s").takeover("T-1").wait(1)
 
-    [delivery] = [each for each in reading.deliveries(alerting.store) if each.destination == "pagerduty"]
+    [delivery] = [each for each in lookup.deliveries(alerting.store) if each.destination == "pagerduty"]
     assert [attempt.error for attempt in delivery.attempts] == ["no whole answer in time", None]

@@ -1,7 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
-from sevwatch.alerts import actions, reading
+from sevwatch.alerts import actions, lookup
 from sevwatch.alerts.silences import SilenceRequest
 
 
@@ -24,7 +24,7 @@ def test_a_silence_holds_a_page_back_until_it_expires(alerting, matchers):
     silence(alerting, **matchers)
     alerting.takeover("T-1").deliver().at("09:09:59").deliver()
     assert alerting.pagerduty.requests == alerting.slack.requests == []
-    assert reading.open_incidents(alerting.store)[0].silenced_until == alerting.time("09:10")
+    assert lookup.open_incidents(alerting.store)[0].silenced_until == alerting.time("09:10")
 
     assert alerting.wait(1).pagerduty.actions() == ["trigger"]
 

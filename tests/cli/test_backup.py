@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from sevwatch.access.tokens import TOKENS, revoke_tokens
-from sevwatch.errors import UserError
+from sevwatch.governance.access.tokens import TOKENS, revoke_tokens
+from sevwatch.model.errors import UserError
 from sevwatch.store.backup import back_up, restore
 from sevwatch.store.sqlite import SqliteStore
 from sevwatch.store.tables import TICKETS

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from sevwatch.cli import build
 from sevwatch.demo.traffic import POOR, Traffic
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.model.time import rfc3339
 from tests.support.processes import sevwatch
 from tests.support.timeline import ROUTINE, TAKEOVER

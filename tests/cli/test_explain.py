@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from tests.support.labels import RUBRIC, run
 
 

@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from sevwatch.cli import build
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.model.time import rfc3339
 from tests.support.access import stored_bytes
 from tests.support.processes import sevwatch

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.rules.layers import shipped_rubrics
 from tests.support.labels import RUBRIC, run, ticket, write_table
 

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from sevwatch.deployment import open_deployment
-from sevwatch.errors import UserError
 from sevwatch.model.decoding import parse_event
+from sevwatch.model.errors import UserError
 from sevwatch.model.time import NEVER
-from sevwatch.settings import Settings
+from sevwatch.runtime.deployment import open_deployment
+from sevwatch.runtime.settings import Settings
 from tests.support.labels import event, generated, reviewed_events, run, write_lines, write_table
 
 TICKETS = generated(30, 150)

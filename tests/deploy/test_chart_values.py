@@ -3,7 +3,7 @@ import json
 import pytest
 import yaml
 
-from sevwatch.settings import Settings
+from sevwatch.runtime.settings import Settings
 from tests.deploy.kubernetes import CHART
 from tests.deploy.programs import run
 

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from sevwatch.detectors.recovery import Count, needed_for
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.model.time import rfc3339
 from tests.support.processes import sevwatch
 from tests.support.refinement import AGENT, OUTAGE, ROUTINE, RUBRIC_TEXT

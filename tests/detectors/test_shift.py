@@ -3,7 +3,7 @@ import json
 import pytest
 
 from benchmarks.shift_simulation import tickets_until_raised
-from sevwatch.replay.outcome import conclude
+from sevwatch.check.outcome import conclude
 from tests.support.processes import sevwatch
 from tests.support.refinement import BREACH, ROUTINE
 

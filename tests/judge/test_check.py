@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from sevwatch.cli import build
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from tests.support.standins.server import Reply
 
 HINT, FRAUD = "There is an odd charge.", "This is about my stolen card."

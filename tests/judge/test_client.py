@@ -3,12 +3,12 @@ from contextlib import closing
 
 import pytest
 
-from sevwatch.errors import UserError
-from sevwatch.failures import Failure
+from sevwatch.failures.repairs import Failure
 from sevwatch.judge.client import Judge
 from sevwatch.judge.settings import JudgeSettings
+from sevwatch.model.errors import UserError
 from sevwatch.model.facts import Text
-from sevwatch.settings import load_settings
+from sevwatch.runtime.settings import load_settings
 from tests.support.services import free_port
 from tests.support.standins.judge import completion, dripping
 from tests.support.standins.server import Reply

@@ -9,7 +9,7 @@ import httpx
 import numpy as np
 import pytest
 
-from sevwatch.failures import Failure
+from sevwatch.failures.repairs import Failure
 from sevwatch.judge.client import Judge
 from sevwatch.judge.settings import JudgeSettings
 from sevwatch.model.facts import Text

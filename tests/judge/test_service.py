@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from sevwatch.erasure import sweep
+from sevwatch.governance.erasure import sweep
 from sevwatch.judge.jobs import Asker
+from sevwatch.runtime.metrics.totals import total_metrics
 from sevwatch.store.tables import FAILURES, last_event_at
 from sevwatch.streams.intake import admit, relayed_by
 from sevwatch.streams.loop import stopped_at
 from sevwatch.streams.suspects import ABOUT_REVIEWS
-from sevwatch.telemetry.totals import total_metrics
 from tests.support.standins.judge import completion
 from tests.support.standins.server import Reply
 from tests.support.timeline import ROUTINE, Timeline

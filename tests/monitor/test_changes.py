@@ -2,10 +2,10 @@
 
 import pytest
 
+from sevwatch.detectors.estimates.figures import overrides, rule_mismatch_rate, severity_changes
+from sevwatch.detectors.estimates.metrics import five_metrics
 from sevwatch.model.events import TicketReviewed
 from sevwatch.monitor.arrival import event_id
-from sevwatch.reviews.figures import overrides, rule_mismatch_rate, severity_changes
-from sevwatch.reviews.metrics import five_metrics
 from sevwatch.store.transaction import read_counts, stored_buckets
 from tests.support.timeline import ROUTINE, TAKEOVER
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sevwatch.check.gathering import FileHistory, gathered
+from sevwatch.check.outcome import conclude
+from sevwatch.check.spill import Spill
 from sevwatch.model.counts import Audited
 from sevwatch.model.time import rfc3339
 from sevwatch.monitor.arrival import Reader
-from sevwatch.replay.gathering import FileHistory, gathered
-from sevwatch.replay.outcome import conclude
-from sevwatch.replay.spill import Spill
 from sevwatch.rules import load_rubric
 from sevwatch.store.transaction import read_counts, stored_buckets
 from tests.support.timeline import ROUTINE, TAKEOVER, Timeline

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
+from sevwatch.check.gathering import FileHistory, gathered
+from sevwatch.check.outcome import conclude
+from sevwatch.check.summary import summary
 from sevwatch.model.time import NEVER
 from sevwatch.monitor.arrival import Reader
-from sevwatch.replay.gathering import FileHistory, gathered
-from sevwatch.replay.outcome import conclude
-from sevwatch.replay.summary import summary
 from sevwatch.store.feed import timed_from
 from tests.support.timeline import ROUTINE, TAKEOVER
 

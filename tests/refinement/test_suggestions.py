@@ -3,9 +3,9 @@ import random
 import pytest
 
 from benchmarks import suggestions as banking
+from sevwatch.history.wording import assess
 from sevwatch.refinement.patches import as_if_enforced
 from sevwatch.refinement.suggestions import patch_of, suggest
-from sevwatch.refinement.wording import assess
 from sevwatch.rules.examples import run_examples
 from sevwatch.rules.labelled import Message
 from tests.support.refinement import BREACH, ROUTINE, RUBRIC, SCAMS

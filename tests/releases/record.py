@@ -9,8 +9,8 @@ from pathlib import Path
 import redis
 from fastapi.testclient import TestClient
 
-from sevwatch.alerts.jobs import alert_jobs
-from sevwatch.learn.training import train
+from sevwatch.refinement.training.fitting import train
+from sevwatch.runtime.jobs.alerts import alert_jobs
 from sevwatch.store.audit_log import seal
 from sevwatch.store.base import FORMAT
 from sevwatch.web.app import create_app

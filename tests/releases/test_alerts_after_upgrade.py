@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from sevwatch.alerts import actions, reading
+from sevwatch.alerts import actions, lookup
 from tests.releases.record import HERE, RECORDED_AT
 
 STORM = "sevwatch:storm:account-takeover:page:1772442000"
@@ -20,7 +20,7 @@ def upgraded(alerting, name, time="09:01"):
 
 
 def statuses(alerting):
-    return sorted((each.kind, each.status) for each in reading.open_incidents(alerting.store))
+    return sorted((each.kind, each.status) for each in lookup.open_incidents(alerting.store))
 
 
 def test_open_and_acknowledged_pages_stay_as_they_are_and_ring_for_nobody(alerting):

@@ -7,8 +7,8 @@ import json
 import pytest
 import redis
 
+from sevwatch.governance.audit_verification import verify_store
 from sevwatch.rules.opinion import SecondOpinion
-from sevwatch.store.audit_verification import verify_store
 from sevwatch.store.base import FORMAT
 from tests.releases.record import HERE, PREFIX, RECORDED_AT, answers
 from tests.support.services import unique

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.model.policy import Targets
 from sevwatch.model.severity import SEVERITIES
 from sevwatch.reviews.calibration import (

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.rules.opinion import SecondOpinion
 
 MODEL = {

@@ -6,11 +6,11 @@ from hashlib import sha256
 import pytest
 from msgspec import structs
 
+from sevwatch.governance.audit_export import all_links, as_csv, as_jsonl, entries_of
+from sevwatch.governance.audit_verification import heads, verify_export, verify_store
 from sevwatch.model.audit import CHECKPOINT, Act, Head, Link, sealed
 from sevwatch.model.time import DAY
-from sevwatch.store.audit_export import all_links, as_csv, as_jsonl, entries_of
 from sevwatch.store.audit_log import CHAINS, LINKS, UNSEALED, Chain, cut, link_key, record, seal
-from sevwatch.store.audit_verification import heads, verify_export, verify_store
 from sevwatch.store.base import Commit
 from sevwatch.store.transaction import Transaction, transact
 from tests.support.access import client_of

@@ -5,7 +5,7 @@ import math
 import pytest
 import redis
 
-from sevwatch.failures import Failure
+from sevwatch.failures.repairs import Failure
 from sevwatch.store.base import FORMAT, Commit, UnusableStore
 from sevwatch.store.redis import RedisStore
 from tests.support.services import DurableRedis, Redis, free_port, running

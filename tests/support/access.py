@@ -2,7 +2,7 @@
 
 from fastapi.testclient import TestClient
 
-from sevwatch.access.tokens import create_token
+from sevwatch.governance.access.tokens import create_token
 from sevwatch.web.app import create_app
 
 OWNER_TOKEN = "an-owner-token-for-tests"

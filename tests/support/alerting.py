@@ -2,8 +2,8 @@
 
 import pytest
 
-from sevwatch.alerts.jobs import alert_jobs
 from sevwatch.model.findings import as_json
+from sevwatch.runtime.jobs.alerts import alert_jobs
 from sevwatch.store.transaction import transact
 from tests.support.standins import StandIns
 from tests.support.timeline import TAKEOVER, Timeline

@@ -1,9 +1,9 @@
 """Counts of tickets, audits and reviews, written day by day."""
 
+from sevwatch.detectors.estimates.samples import Ledger, pooled, weigh
 from sevwatch.model.counts import MICRO, Audited, Bucket, Called, Clocked, Counts, Paired, Ruled, Stratum
 from sevwatch.model.facts import Version
 from sevwatch.model.time import DAY
-from sevwatch.reviews.samples import Ledger, pooled, weigh
 
 
 class Desk:

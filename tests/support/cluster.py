@@ -15,7 +15,7 @@ from kafka.errors import CoordinatorLoadInProgressError, CoordinatorNotAvailable
 
 from sevwatch.model.counts import ALL_TIME, Total
 from sevwatch.model.time import rfc3339
-from sevwatch.settings import Settings
+from sevwatch.runtime.settings import Settings
 from sevwatch.store.redis import RedisStore
 from sevwatch.store.tables import FAILURES, FINDINGS
 from sevwatch.store.transaction import read_counts

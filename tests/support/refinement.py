@@ -6,12 +6,12 @@ from contextlib import contextmanager
 import pytest
 from msgspec import to_builtins
 
+from sevwatch.check.gathering import FileHistory, gathered
 from sevwatch.model.time import rfc3339
 from sevwatch.monitor.arrival import Reader
+from sevwatch.recovery.verification import verify
 from sevwatch.refinement.report import gather, override_report
 from sevwatch.refinement.scoring import SCALES
-from sevwatch.refinement.verification import verify
-from sevwatch.replay.gathering import FileHistory, gathered
 from sevwatch.rules import parse_rubric
 
 AGENT = "triage-bot"

@@ -6,16 +6,16 @@ from datetime import UTC, datetime
 
 import pytest
 
-from sevwatch.deployment import open_deployment
 from sevwatch.model.findings import as_json
 from sevwatch.model.time import rfc3339
-from sevwatch.settings import Settings
+from sevwatch.runtime.deployment import open_deployment
+from sevwatch.runtime.jobs.trends import watch_trends
+from sevwatch.runtime.settings import Settings
 from sevwatch.store.feed import TIMED_FROM
 from sevwatch.store.findings import list_findings
 from sevwatch.store.tables import ONLY, read_texts
 from sevwatch.store.transaction import transact
 from sevwatch.streams.intake import admit
-from sevwatch.streams.trends import watch_trends
 
 TAKEOVER = "There was a login from a country I have never been to, and a password reset I didn't ask for."
 ROUTINE = "Could you send me a copy of last month's invoice?"

@@ -3,14 +3,14 @@ import json
 import pytest
 from pydantic import ValidationError
 
-from sevwatch.access.sessions import SESSIONS
-from sevwatch.access.tokens import revoke_tokens
-from sevwatch.errors import UserError
+from sevwatch.governance.access.sessions import SESSIONS
+from sevwatch.governance.access.tokens import revoke_tokens
+from sevwatch.governance.retention import expire
+from sevwatch.model.errors import UserError
 from sevwatch.model.facts import Reviewed
-from sevwatch.settings import Settings
+from sevwatch.runtime.settings import Settings
 from sevwatch.store.tables import TICKETS
 from sevwatch.streams.dead_letters import newest_dead_letters, replay
-from sevwatch.streams.retention import expire
 from sevwatch.web.access import check_exposure
 from tests.support.access import OWNER_TOKEN, client_of, stored_bytes, token_for
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sevwatch.access.guesses import MOST_GUESSES, WINDOW
+from sevwatch.governance.access.guesses import MOST_GUESSES, WINDOW
 from tests.support.access import OWNER_TOKEN, client_of, token_for
 
 FINDINGS = "/v1/findings"

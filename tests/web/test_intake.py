@@ -4,7 +4,7 @@ import json
 import pytest
 from fastapi.testclient import TestClient
 
-from sevwatch.failures import Failure
+from sevwatch.failures.repairs import Failure
 from sevwatch.streams.local import LocalIntake
 from sevwatch.web.app import create_app
 from tests.support.timeline import TAKEOVER

@@ -5,11 +5,11 @@ import pytest
 from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 
-from sevwatch.deployment import open_deployment
-from sevwatch.settings import Settings
-from sevwatch.telemetry import scrape as scraping
-from sevwatch.telemetry.quality import FIVE
-from sevwatch.telemetry.slices import MOST_AGENTS, MOST_MODELS
+from sevwatch.runtime.deployment import open_deployment
+from sevwatch.runtime.metrics import scrape as scraping
+from sevwatch.runtime.metrics.quality import FIVE
+from sevwatch.runtime.metrics.slices import MOST_AGENTS, MOST_MODELS
+from sevwatch.runtime.settings import Settings
 from sevwatch.web.app import create_app
 from tests.support.access import client_of
 from tests.support.services import Redis, running

@@ -7,8 +7,8 @@ from functools import partial
 import pytest
 import redis
 
-from sevwatch import failures
-from sevwatch.service import running
+from sevwatch.failures import repairs
+from sevwatch.runtime.service import running
 from sevwatch.store import transaction
 from sevwatch.store.base import UnusableStore
 from sevwatch.store.redis import RedisStore
@@ -22,7 +22,7 @@ FINDINGS = "/v1/findings"
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
-    monkeypatch.setattr(transaction, "attempt", partial(failures.attempt, sleep=lambda _: None))
+    monkeypatch.setattr(transaction, "attempt", partial(repairs.attempt, sleep=lambda _: None))
 
 
 @pytest.fixture
@@ -91,7 +91,7 @@ def test_damage_that_only_a_read_meets_stops_every_write(timeline):
     store, http = timeline.deployment.store, client_of(timeline)
     store.probe()
 
-    with pytest.raises(failures.Failure, match="damaged"):
+    with pytest.raises(repairs.Failure, match="damaged"):
         store.counters(["any"])
 
     assert (probes(http), post(timeline, http)) == ((200, 503), 503)

@@ -11,7 +11,7 @@ from sevwatch.alerts.destinations.webhook import Webhook
 from sevwatch.alerts.destinations.zendesk import Zendesk
 from sevwatch.alerts.settings import Target, signing_key
 from sevwatch.model.time import MINUTE
-from sevwatch.settings import Settings
+from sevwatch.runtime.settings import Settings
 
 
 def open_destination(target: Target, settings: Settings) -> Destination:

@@ -15,7 +15,7 @@ import msgspec
 
 from sevwatch.alerts.alert import Alert
 from sevwatch.alerts.delivery import Action, Traits, Unanswered
-from sevwatch.failures import Failure
+from sevwatch.failures.repairs import Failure
 
 _LONGEST_ANSWER = 2_000_000
 _DEFAULT_RETRY_AFTER = 5.0

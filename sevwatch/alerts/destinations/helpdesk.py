@@ -2,7 +2,7 @@
 
 from sevwatch.alerts.alert import Alert
 from sevwatch.alerts.destinations.base import Answer, accepted
-from sevwatch.failures import Failure
+from sevwatch.failures.repairs import Failure
 from sevwatch.model.severity import Severity
 
 RAISED = "raised"

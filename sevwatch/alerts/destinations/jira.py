@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from sevwatch.alerts.delivery import Traits
 from sevwatch.alerts.destinations.base import Destination, Message, accepted
 from sevwatch.alerts.destinations.helpdesk import RAISED, dig, needs_raising, private_note, ticket_of
-from sevwatch.failures import Failure
+from sevwatch.failures.repairs import Failure
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import MINUTE
 

@@ -5,7 +5,7 @@ from typing import Any
 from sevwatch.alerts.alert import Alert
 from sevwatch.alerts.delivery import Traits
 from sevwatch.alerts.destinations.base import Destination, Message, accepted
-from sevwatch.inert import one_line
+from sevwatch.model.escaping import one_line
 from sevwatch.model.time import MINUTE, rfc3339
 
 _ACTIONS = {"acknowledged": "acknowledge", "resolved": "resolve"}

@@ -6,7 +6,7 @@ from typing import Any
 from sevwatch.alerts.delivery import Traits, Unanswered
 from sevwatch.alerts.destinations.base import Answer, Destination, Message, accepted
 from sevwatch.alerts.destinations.slack_blocks import blocks, brief, headline
-from sevwatch.failures import Failure
+from sevwatch.failures.repairs import Failure
 
 _NO_PREVIEWS = {"unfurl_links": False, "unfurl_media": False}
 _ERROR = re.compile(r"[a-z_]{1,50}")

@@ -4,7 +4,7 @@ from typing import Any
 
 from sevwatch.alerts.alert import Alert
 from sevwatch.alerts.delivery import Action
-from sevwatch.inert import one_line
+from sevwatch.model.escaping import one_line
 
 Block = dict[str, Any]
 

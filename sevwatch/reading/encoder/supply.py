@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 
 if TYPE_CHECKING:
     from sevwatch.reading.encoder.base import Base

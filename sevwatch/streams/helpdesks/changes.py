@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from sevwatch.errors import UserError
 from sevwatch.model.decoding import InvalidEvent, check_nesting, load_json
+from sevwatch.model.errors import UserError
 from sevwatch.model.events import Author, Outcome, Status
 
 Actor = Literal["agent", "sevwatch", "automation", "customer", "staff"]

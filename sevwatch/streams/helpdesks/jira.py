@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from sevwatch.check.files.helpdesks import OUTCOMES, STATUSES
+from sevwatch.check.files.json_records import document_text
+from sevwatch.check.files.rows import column_key
 from sevwatch.model.time import rfc3339
-from sevwatch.streams.files.helpdesks import OUTCOMES, STATUSES
-from sevwatch.streams.files.json_records import document_text
-from sevwatch.streams.files.rows import column_key
 from sevwatch.streams.helpdesks.changes import Actor, Change, Part, Raw, parse
 from sevwatch.streams.helpdesks.settings import HelpdeskSettings, is_among
 

@@ -5,8 +5,8 @@ import hmac
 from datetime import datetime
 from typing import Any
 
+from sevwatch.check.files.helpdesks import STATUSES
 from sevwatch.model.time import DAY, Instant
-from sevwatch.streams.files.helpdesks import STATUSES
 from sevwatch.streams.helpdesks.changes import Actor, Change, Part, Raw, parse
 from sevwatch.streams.helpdesks.settings import HelpdeskSettings, is_among
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from kafka import KafkaAdminClient, TopicPartition, errors
 from kafka.admin import ConfigResource, OffsetSpec
 
-from sevwatch.failures import Failure, FailureClass
+from sevwatch.failures.repairs import Failure, FailureClass
 from sevwatch.model.time import spell_duration
 from sevwatch.streams.kafka.settings import KafkaSettings
 

@@ -4,7 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
-from sevwatch.failures import FORESEEN, Escalation, GaveUp, attempt, unrepairable
+from sevwatch.failures.repairs import FORESEEN, Escalation, GaveUp, attempt, unrepairable
 from sevwatch.store.escalations import Escalations
 from sevwatch.store.transaction import Transaction, transact
 from sevwatch.streams.intake import Incoming, set_aside

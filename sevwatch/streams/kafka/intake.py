@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 
-from sevwatch.failures import Failure, attempt
+from sevwatch.failures.repairs import Failure, attempt
 from sevwatch.model.decoding import MAX_EVENT_BYTES
 from sevwatch.store.tables import DeadLetter
 from sevwatch.streams.intake import Incoming, Overloaded, Result, dead_letter

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from sevwatch.failures import attempt
+from sevwatch.check.files import Row
+from sevwatch.failures.repairs import attempt
 from sevwatch.model.decoding import MAX_EVENT_BYTES
-from sevwatch.streams.files import Row
 from sevwatch.streams.kafka.producer import Message, Producer
 from sevwatch.streams.kafka.records import TOO_LARGE, event_message
 

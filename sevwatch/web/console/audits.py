@@ -7,7 +7,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from msgspec import to_builtins
 from pydantic import Field
 
-from sevwatch.streams.reviewing.queues import give_audit, next_audit
+from sevwatch.reviews.queues import give_audit, next_audit
 from sevwatch.web.access import Reviewer
 from sevwatch.web.console.inputs import Skipped, Verdict, desk_of, posted
 from sevwatch.web.console.layout import page, page_router, see

@@ -6,9 +6,9 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from msgspec import to_builtins
 from pydantic import Field
 
-from sevwatch.store.calibration import CALIBRATIONS, newest_calibrations
-from sevwatch.streams.reviewing import calibration as sessions
-from sevwatch.streams.reviewing.session_view import detail, outline
+from sevwatch.reviews import sessions
+from sevwatch.reviews.session_tables import CALIBRATIONS, newest_calibrations
+from sevwatch.reviews.session_view import detail, outline
 from sevwatch.web.access import Expert, Reviewer, Viewer
 from sevwatch.web.console.inputs import MAX_REASON, Level, Posted, Verdict, desk_of, posted
 from sevwatch.web.console.layout import page, page_router, see

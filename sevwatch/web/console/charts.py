@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
+from sevwatch.detectors.estimates.figures import ReliabilityPoint
 from sevwatch.model.time import DAY
-from sevwatch.reviews.figures import ReliabilityPoint
 
 _TOP, _BOTTOM = 8, 22
 _MOST_MARKS = 70

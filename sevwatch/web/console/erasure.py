@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Request, Response
 
-from sevwatch.erasure import erase, preview
+from sevwatch.governance.erasure import erase, preview
 from sevwatch.web.access import Owner
 from sevwatch.web.console.inputs import Posted, posted
 from sevwatch.web.console.layout import page, page_router

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from msgspec import to_builtins
 from pydantic import BaseModel
 
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.model.masking import data_without_secrets
 from sevwatch.rules.explanation import explain
 from sevwatch.rules.opinion import SecondOpinion

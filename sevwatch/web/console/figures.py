@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec import Struct
 
+from sevwatch.detectors.estimates import figures
+from sevwatch.detectors.estimates.figures import MatrixRow, Overrides, Ratio, ReliabilityPoint, TrendDay
+from sevwatch.detectors.estimates.metrics import Metric, five_metrics
+from sevwatch.detectors.estimates.samples import EVERYONE, Slice
+from sevwatch.detectors.estimates.wording import METRIC_NAMES
 from sevwatch.model.counts import Counts
 from sevwatch.model.policy import Policy
-from sevwatch.reviews import figures
-from sevwatch.reviews.figures import MatrixRow, Overrides, Ratio, ReliabilityPoint, TrendDay
-from sevwatch.reviews.metrics import Metric, five_metrics
-from sevwatch.reviews.samples import EVERYONE, Slice
-from sevwatch.reviews.wording import METRIC_NAMES
 from sevwatch.web.console.charts import Chart, Point, daily, reliability, totals
 from sevwatch.web.console.rendering import percent
 

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 
 from fastapi import HTTPException, Query, Request, Response
 
-from sevwatch.alerts import reading
+from sevwatch.alerts import lookup
 from sevwatch.alerts.actions import RANG_SINCE, acknowledge, retry_failing
 from sevwatch.alerts.incidents import Incident
-from sevwatch.deployment import Deployment
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.base import Store
 from sevwatch.store.transaction import transact
 from sevwatch.web.access import Caller, Expert, Reviewer, Viewer
@@ -22,9 +22,9 @@ router = page_router()
 
 _SHOWN = 50
 _LISTINGS: dict[str, Callable[[Store, int, int], list[Incident]]] = {
-    "open": reading.open_incidents,
-    "paging": partial(reading.open_incidents, pages_only=True),
-    "resolved": reading.resolved_incidents,
+    "open": lookup.open_incidents,
+    "paging": partial(lookup.open_incidents, pages_only=True),
+    "resolved": lookup.resolved_incidents,
 }
 _HIDDEN = "Its reviews wait for a ruling, so what was sent is not shown to reviewers."
 
@@ -42,9 +42,9 @@ def incident_rows(deployment: Deployment, caller: Caller, incidents: list[Incide
     hiding = desk_of(deployment, caller).hiding(each.ticket_id for each in incidents if each.ticket_id)
     rows = []
     for incident in incidents:
-        row = reading.incident_row(deployment, incident)
+        row = lookup.incident_row(deployment, incident)
         if incident.ticket_id in hiding:
-            row |= dict.fromkeys((*reading.TOLD, "lane"))
+            row |= dict.fromkeys((*lookup.TOLD, "lane"))
             row |= {"title": f"Ticket {incident.ticket_id}", "summary": _HIDDEN}
         rows.append(row)
     return rows
@@ -62,16 +62,14 @@ def incidents_page(
     """With `group`, the open tickets of a storm or a summary."""
     store = deployment.store
     listing = _LISTINGS[status]
-    found = (
-        reading.members_of(store, group, _SHOWN + 1, start) if group else listing(store, _SHOWN + 1, start)
-    )
+    found = lookup.members_of(store, group, _SHOWN + 1, start) if group else listing(store, _SHOWN + 1, start)
     return page(
         request,
         caller,
         "incidents.html",
         incidents=incident_rows(deployment, caller, found[:_SHOWN]),
-        counts=reading.count_open(store),
-        destinations=reading.destination_names(deployment),
+        counts=lookup.count_open(store),
+        destinations=lookup.destination_names(deployment),
         status=status,
         group=group,
         next=start + _SHOWN if found[_SHOWN:] else None,
@@ -104,16 +102,14 @@ def acknowledge_form(
 def deliveries_page(
     request: Request, deployment: Deployed, caller: Viewer, failing: bool = False, start: Start = 0
 ) -> Response:
-    found = reading.deliveries(deployment.store, _SHOWN + 1, start, failing=failing)
+    found = lookup.deliveries(deployment.store, _SHOWN + 1, start, failing=failing)
     hiding = desk_of(deployment, caller).hiding(each.ticket_id for each in found if each.ticket_id)
     return page(
         request,
         caller,
         "deliveries.html",
-        deliveries=[reading.delivery_json(each) for each in found[:_SHOWN] if each.ticket_id not in hiding],
-        destinations={
-            name: each for name, each in reading.waiting(deployment).items() if name != "incidents"
-        },
+        deliveries=[lookup.delivery_json(each) for each in found[:_SHOWN] if each.ticket_id not in hiding],
+        destinations={name: each for name, each in lookup.waiting(deployment).items() if name != "incidents"},
         failing=failing,
         next=start + _SHOWN if found[_SHOWN:] else None,
     )

@@ -6,11 +6,11 @@ from urllib.parse import parse_qsl
 from fastapi import Depends, Query, Request
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from sevwatch.deployment import Deployment
-from sevwatch.errors import UserError
 from sevwatch.model.decoding import MAX_EVENT_BYTES, InvalidEvent, check_nesting, load_json
+from sevwatch.model.errors import UserError
 from sevwatch.model.severity import Severity
-from sevwatch.streams.reviewing.desk import Desk, Person
+from sevwatch.reviews.reviewer import Desk, Person
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.web.access import Caller
 from sevwatch.web.bodies import read_body
 

@@ -12,9 +12,9 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 
-from sevwatch.errors import UserError
-from sevwatch.failures import Failure, GaveUp
-from sevwatch.inert import one_line
+from sevwatch.failures.repairs import Failure, GaveUp
+from sevwatch.model.errors import UserError
+from sevwatch.model.escaping import one_line
 from sevwatch.streams.intake import Overloaded
 from sevwatch.web.access import Caller
 from sevwatch.web.console.navigation import GROUPS, NAVIGATION, Link

@@ -5,14 +5,14 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from msgspec import to_builtins
 
-from sevwatch.alerts.reading import count_open, destination_names, open_incidents
+from sevwatch.alerts.lookup import count_open, destination_names, open_incidents
 from sevwatch.alerts.tables import FAILING
-from sevwatch.deployment import Deployment
+from sevwatch.detectors.estimates.figures import agents_seen
+from sevwatch.detectors.estimates.samples import Slice
 from sevwatch.model import counts
 from sevwatch.model.time import DAY, rfc3339
-from sevwatch.reviews.figures import agents_seen
-from sevwatch.reviews.samples import Slice
-from sevwatch.store.post_incident import items
+from sevwatch.reviews.post_incident import items
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import DEAD_LETTERS, FAILURES, last_event_at
 from sevwatch.store.transaction import read_counts
 from sevwatch.web.access import Caller, Viewer

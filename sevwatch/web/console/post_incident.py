@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
-from sevwatch.store.post_incident import WORK, ItemStatus, Work, items, note_key, record_work
+from sevwatch.reviews.post_incident import WORK, ItemStatus, Work, items, note_key, record_work
 from sevwatch.store.tables import TEXTS
 from sevwatch.store.transaction import transact
 from sevwatch.web.access import Reviewer, Viewer

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from sevwatch.model.annotation import Annotation
 from sevwatch.model.events import Cause
-from sevwatch.streams.reviewing.queues import MOST_SCANNED, give_review, review_queue
+from sevwatch.reviews.queues import MOST_SCANNED, give_review, review_queue
 from sevwatch.web.access import Reviewer
 from sevwatch.web.console import tickets
 from sevwatch.web.console.inputs import Limit, Skipped, Start, Verdict, desk_of, posted

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from sevwatch.inert import one_line
+from sevwatch.model.escaping import one_line
 from sevwatch.model.time import Instant, spell_duration
 from sevwatch.web.console.charts import meter
 

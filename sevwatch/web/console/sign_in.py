@@ -6,9 +6,9 @@ from urllib.parse import quote
 
 from fastapi import Query, Request, Response
 
-from sevwatch.access.roles import MAX_NAME, PEOPLE, PersonRole, tidy_name
-from sevwatch.access.sessions import sign_in, sign_out
-from sevwatch.access.tokens import bearer
+from sevwatch.governance.access.roles import MAX_NAME, PEOPLE, PersonRole, tidy_name
+from sevwatch.governance.access.sessions import sign_in, sign_out
+from sevwatch.governance.access.tokens import bearer
 from sevwatch.web.access import NAME_COOKIE, SESSION_COOKIE, identify, is_open
 from sevwatch.web.console.inputs import Posted, posted
 from sevwatch.web.console.layout import page, page_router, see

@@ -6,7 +6,7 @@ from fastapi import HTTPException, Request, Response
 from pydantic import field_validator
 
 from sevwatch.alerts.actions import create_silence, end_silence
-from sevwatch.alerts.reading import silence_json
+from sevwatch.alerts.lookup import silence_json
 from sevwatch.alerts.silences import SilenceRequest
 from sevwatch.alerts.tables import active_silences
 from sevwatch.model.findings import KINDS

@@ -12,14 +12,14 @@ from sevwatch.model import facts
 from sevwatch.model.facts import Fact, Text
 from sevwatch.model.findings import Evidence, as_json, quote
 from sevwatch.model.time import NEVER, Instant, rfc3339
-from sevwatch.monitor.judging import Rubrics
-from sevwatch.monitor.story import Story
+from sevwatch.monitor.family import Rubrics
+from sevwatch.monitor.machine import Story
+from sevwatch.monitor.review_reasons import suspected_probability
 from sevwatch.reading.markup import shown_text
 from sevwatch.refinement.overrides import SCORING_SESSION
-from sevwatch.reviews.queue import suspected_probability
+from sevwatch.reviews.queues import reasons_for
+from sevwatch.reviews.reviewer import Shown
 from sevwatch.rules import Rubric
-from sevwatch.streams.reviewing.desk import Shown
-from sevwatch.streams.reviewing.queues import reasons_for
 
 
 def stamp(at: Instant | None) -> str | None:

@@ -8,13 +8,13 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
-from sevwatch.alerts.reading import deliveries_of, delivery_json, incident_row, incidents_of_ticket
+from sevwatch.alerts.lookup import deliveries_of, delivery_json, incident_row, incidents_of_ticket
 from sevwatch.model.facts import Reviewed
 from sevwatch.model.ticket import Ticket
-from sevwatch.store.attention import Attention
+from sevwatch.reviews.attention import Attention
+from sevwatch.reviews.queues import MOST_SCANNED, listed
+from sevwatch.reviews.reviewer import Desk
 from sevwatch.store.tables import read_texts
-from sevwatch.streams.reviewing.desk import Desk
-from sevwatch.streams.reviewing.queues import MOST_SCANNED, listed
 from sevwatch.web.access import Caller, Viewer
 from sevwatch.web.console.inputs import Limit, Start, desk_of
 from sevwatch.web.console.layout import page, page_router, see

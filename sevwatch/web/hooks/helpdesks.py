@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 
-from sevwatch.deployment import Deployment
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import TICKETS, read_texts
 from sevwatch.streams.helpdesks import jira, zendesk
 from sevwatch.streams.helpdesks.changes import Raw

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from fastapi import HTTPException, Request
 from pydantic import SecretStr
 
-from sevwatch.deployment import Deployment
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.streams.helpdesks.changes import Raw
 from sevwatch.streams.intake import Incoming, Result, admit, relayed_by
 from sevwatch.web.bodies import read_body

@@ -12,10 +12,10 @@ from pydantic import Field
 
 from sevwatch.alerts.actions import RANG_SINCE, acknowledge, remark
 from sevwatch.alerts.tables import INCIDENTS
-from sevwatch.deployment import Deployment
-from sevwatch.inert import one_line
+from sevwatch.model.escaping import one_line
 from sevwatch.model.severity import SEVERITIES
 from sevwatch.model.time import MINUTE, Instant, rfc3339
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.transaction import transact
 from sevwatch.streams.helpdesks.changes import Part, parse
 from sevwatch.streams.helpdesks.settings import is_among

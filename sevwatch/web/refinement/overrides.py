@@ -6,16 +6,16 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field, model_validator
 
-from sevwatch.deployment import Deployment
-from sevwatch.improving.overrides import gather_overrides
-from sevwatch.improving.scoring import next_to_score, score, sheet_for
 from sevwatch.model.annotation import Annotation
 from sevwatch.model.time import DAY
 from sevwatch.refinement.exports import fix_queue_csv, regression_set
 from sevwatch.refinement.fix_queue import Order
+from sevwatch.refinement.override_index import gather_overrides
 from sevwatch.refinement.report import Gathered, OverrideReport, override_report
+from sevwatch.refinement.score_entry import next_to_score, score, sheet_for
 from sevwatch.refinement.scoring import POLICY_TAGS, SCALES
 from sevwatch.refinement.taxonomy import FAMILIES, METHODS, RELATIONS
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.web.access import Caller, Expert, Reviewer, Viewer
 from sevwatch.web.console.inputs import MAX_REASON, desk_of, posted
 from sevwatch.web.console.layout import page, page_router, see

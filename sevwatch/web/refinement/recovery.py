@@ -6,20 +6,20 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
-from sevwatch.deployment import Deployment
 from sevwatch.detectors.recovery import Verdict
 from sevwatch.detectors.shift import comparisons, shift_window, spell_version
-from sevwatch.detectors.verdict_record import Verification
-from sevwatch.errors import UserError
-from sevwatch.improving.actions import mark_action
-from sevwatch.improving.recovery import close_alert, decide, open_alerts, verdict_now
+from sevwatch.history.versions import open_tickets, version_of
 from sevwatch.model.counts import Called
+from sevwatch.model.errors import UserError
 from sevwatch.model.events import Action
-from sevwatch.refinement.calls import FAILED
-from sevwatch.refinement.versions import open_tickets, version_of
+from sevwatch.recovery.actions import mark_action
+from sevwatch.recovery.calls import FAILED
+from sevwatch.recovery.closing import close_alert, decide, open_alerts, verdict_now
+from sevwatch.recovery.record import Verification
+from sevwatch.recovery.tables import DECISIONS, VERDICTS
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import ACTIONS, ONLY
 from sevwatch.store.transaction import read_counts
-from sevwatch.store.verdicts import DECISIONS, VERDICTS
 from sevwatch.web.access import Expert, Viewer
 from sevwatch.web.console.inputs import MAX_REASON, Posted, posted
 from sevwatch.web.console.layout import page, page_router, see

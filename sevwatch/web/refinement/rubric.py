@@ -5,15 +5,14 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from sevwatch.deployment import Deployment
-from sevwatch.errors import UserError
-from sevwatch.improving import rubric_changes
-from sevwatch.improving.rubric_changes import published
-from sevwatch.refinement import patches
+from sevwatch.model.errors import UserError
+from sevwatch.refinement import patches, rubric_changes
 from sevwatch.refinement.backtest import Backtest, backtest
+from sevwatch.refinement.rubric_changes import published
 from sevwatch.refinement.suggestions import Suggestions, patch_of, suggest
 from sevwatch.rules import Rubric
 from sevwatch.rules.unseen import unseen_names
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.fields import fields_seen
 from sevwatch.store.rubrics import Adoption
 from sevwatch.web.access import Caller, Expert, Owner, Viewer

@@ -7,7 +7,7 @@ import time
 import httpx
 import pytest
 
-from sevwatch.alerts import actions, reading
+from sevwatch.alerts import actions, lookup
 from tests.support.alerting import Alerting
 from tests.support.services import Unavailable, _Server, eventually, running
 from tests.support.timeline import TAKEOVER
@@ -108,7 +108,7 @@ def test_a_resolve_from_a_clock_that_runs_ahead_ends_the_alert_and_is_repeated(l
 
     live.wait(600, step=60)
 
-    [delivery] = [each for each in reading.deliveries(live.store) if each.destination == "alertmanager"]
+    [delivery] = [each for each in lookup.deliveries(live.store) if each.destination == "alertmanager"]
     assert [attempt.action for attempt in delivery.attempts][-4:] == ["resolve", *["repeat"] * 3]
 
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from sevwatch.errors import UserError
 from sevwatch.model.decoding import parse_event
-from sevwatch.settings import Settings
+from sevwatch.model.errors import UserError
+from sevwatch.runtime.settings import Settings
 from sevwatch.streams.helpdesks.jira import is_signed, read_jira
 
 RECORDED_USER = "5c5f880629be9642ba529340"

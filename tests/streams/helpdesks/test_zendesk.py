@@ -3,7 +3,7 @@ import json
 import pytest
 
 from sevwatch.model.decoding import parse_event
-from sevwatch.settings import Settings
+from sevwatch.runtime.settings import Settings
 from sevwatch.streams.helpdesks.zendesk import is_signed, read_zendesk
 from tests.support.standins.helpdesks import zendesk_event
 

@@ -5,8 +5,8 @@ from functools import partial
 
 import pytest
 
-from sevwatch import failures
-from sevwatch.failures import Failure
+from sevwatch.failures import repairs
+from sevwatch.failures.repairs import Failure
 from sevwatch.model.counts import ALL_TIME, Total
 from sevwatch.monitor.arrival import Reader
 from sevwatch.rules import load_rubric
@@ -62,7 +62,7 @@ class Rig:
 
 @pytest.fixture
 def rig(store, monkeypatch):
-    monkeypatch.setattr(transaction, "attempt", partial(failures.attempt, sleep=lambda _: None))
+    monkeypatch.setattr(transaction, "attempt", partial(repairs.attempt, sleep=lambda _: None))
     return Rig(store)
 
 

@@ -4,7 +4,7 @@ import json
 
 from msgspec import to_builtins
 
-from sevwatch.reviews.figures import overrides
+from sevwatch.detectors.estimates.figures import overrides
 from sevwatch.store.transaction import read_counts, stored_buckets
 from tests.support.cluster import classified
 from tests.support.services import free_port

@@ -3,10 +3,10 @@
 import pytest
 import redis
 
-from sevwatch.deployment import open_deployment
-from sevwatch.erasure import erase
-from sevwatch.store.audit_export import all_links
-from sevwatch.store.audit_verification import verify_store
+from sevwatch.governance.audit_export import all_links
+from sevwatch.governance.audit_verification import verify_store
+from sevwatch.governance.erasure import erase
+from sevwatch.runtime.deployment import open_deployment
 from sevwatch.store.tables import DEAD_LETTERS, TICKETS, read_texts
 from tests.support.cluster import Cluster, classified
 from tests.support.services import Redis, eventually, running

@@ -4,8 +4,8 @@ from functools import partial
 
 import pytest
 
-from sevwatch.deployment import open_deployment
-from sevwatch.failures import GaveUp, attempt
+from sevwatch.failures.repairs import GaveUp, attempt
+from sevwatch.runtime.deployment import open_deployment
 from sevwatch.store.tables import DEAD_LETTERS
 from sevwatch.streams.intake import Overloaded, admit
 from sevwatch.streams.kafka import intake

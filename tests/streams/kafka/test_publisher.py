@@ -4,7 +4,7 @@ from itertools import chain
 
 import pytest
 
-from sevwatch.failures import Failure
+from sevwatch.failures.repairs import Failure
 from sevwatch.rules import load_rubric
 from sevwatch.store.outbox import FOR_TOPICS
 from sevwatch.streams.intake import admit

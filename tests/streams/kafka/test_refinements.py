@@ -3,10 +3,10 @@
 import json
 from contextlib import closing
 
-from sevwatch.deployment import open_deployment
-from sevwatch.improving.overrides import REFINEMENTS, gather_overrides
-from sevwatch.improving.topic import RefinementReader
+from sevwatch.refinement.override_index import REFINEMENTS, gather_overrides
 from sevwatch.refinement.report import override_report
+from sevwatch.refinement.topic import RefinementReader
+from sevwatch.runtime.deployment import open_deployment
 from sevwatch.streams.intake import admit
 from sevwatch.streams.kafka.producer import Message
 from sevwatch.streams.kafka.publisher import Publisher

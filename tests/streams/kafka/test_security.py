@@ -4,7 +4,7 @@ import pytest
 from kafka import KafkaAdminClient
 from kafka.admin import UserScramCredentialUpsertion
 
-from sevwatch.failures import Failure
+from sevwatch.failures.repairs import Failure
 from sevwatch.store.outbox import FOR_TOPICS
 from sevwatch.streams.kafka.producer import Message
 from tests.support.cluster import classified

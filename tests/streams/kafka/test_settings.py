@@ -1,6 +1,6 @@
 import pytest
 
-from sevwatch.errors import UserError
+from sevwatch.model.errors import UserError
 from sevwatch.streams.kafka.admin import Topic, topic_config
 from sevwatch.streams.kafka.settings import KafkaSettings
 

@@ -1,9 +1,9 @@
 import pytest
 
+from sevwatch.governance.retention import expire
 from sevwatch.model.time import DAY
-from sevwatch.store.attention import ATTENTION
-from sevwatch.streams.retention import expire
-from sevwatch.streams.reviewing.upkeep import expire_reviewing
+from sevwatch.reviews.attention import ATTENTION
+from sevwatch.reviews.upkeep import expire_reviewing
 from tests.support.timeline import ROUTINE, TAKEOVER
 
 

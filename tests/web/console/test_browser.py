@@ -7,7 +7,7 @@ import threading
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from sevwatch.alerts.jobs import alert_jobs
+from sevwatch.runtime.jobs.alerts import alert_jobs
 from sevwatch.web.console.navigation import NAVIGATION
 from sevwatch.web.console.rendering import url
 from sevwatch.web.server import address_of, listen, server_for

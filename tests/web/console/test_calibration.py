@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from sevwatch.store.calibration import CALIBRATIONS
+from sevwatch.reviews.session_tables import CALIBRATIONS
 from tests.support.processes import sevwatch
 from tests.support.services import unique
 

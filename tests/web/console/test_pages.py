@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from sevwatch.failures import Failure
+from sevwatch.failures.repairs import Failure
 from sevwatch.model.time import DAY
 from sevwatch.store.tables import DEAD_LETTERS
 from sevwatch.store.transaction import pages

@@ -2,11 +2,11 @@ from urllib.parse import quote
 
 import pytest
 
+from sevwatch.governance.retention import expire
 from sevwatch.model.time import DAY
-from sevwatch.store.post_incident import WORK, note_key
+from sevwatch.reviews.post_incident import WORK, note_key
+from sevwatch.reviews.upkeep import expire_reviewing
 from sevwatch.store.tables import TEXTS
-from sevwatch.streams.retention import expire
-from sevwatch.streams.reviewing.upkeep import expire_reviewing
 from sevwatch.web.console import tickets
 from sevwatch.web.console.ticket_view import passages
 from tests.support.timeline import ROUTINE, TAKEOVER
@@ -82,7 +82,7 @@ def test_any_id_can_be_found(unaudited, console, ticket_id):
 
 
 def test_a_search_reads_a_bounded_number_of_tickets_and_says_where_to_go_on(unaudited, console, monkeypatch):
-    monkeypatch.setattr("sevwatch.streams.reviewing.queues.MOST_SCANNED", 100)
+    monkeypatch.setattr("sevwatch.reviews.queues.MOST_SCANNED", 100)
     monkeypatch.setattr(tickets, "MOST_SCANNED", 100)
     event = unaudited.event
     unaudited.send(

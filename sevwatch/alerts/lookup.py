@@ -1,0 +1,198 @@
+"""Looking incidents and deliveries up, for the console, the API, metrics and senders."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from sevwatch.alerts import tables
+from sevwatch.alerts.alert import Alert, Context, compose
+from sevwatch.alerts.delivery import Delivery
+from sevwatch.alerts.incidents import Incident, Wanted, leading, ticket_key
+from sevwatch.alerts.routing import Routing
+from sevwatch.alerts.silences import Silence
+from sevwatch.alerts.write_back import RAISING, write_back_key
+from sevwatch.model.findings import Lane
+from sevwatch.model.time import Instant, rfc3339
+from sevwatch.runtime.deployment import Deployment
+from sevwatch.store.base import Store
+from sevwatch.store.outbox import FOR_ALERTS
+from sevwatch.store.tables import TICKETS, read_texts
+
+TOLD = ("title", "next_action", "runbook", "runbook_url", "deadline")
+_MEMBERS_NAMED = 500
+_MOST_SCANNED = 5000
+
+
+class Waiting(NamedTuple):
+    """One destination's outbox."""
+
+    depth: int
+    """Incidents that are due to be looked at, or whose delivery is failing."""
+    age: float
+    """Seconds for which the oldest of them has waited."""
+    failing: int
+
+
+def open_incidents(
+    store: Store, limit: int = 100, skip: int = 0, *, pages_only: bool = False
+) -> list[Incident]:
+    """Newest first. A folded ticket is left out: its storm or summary is there."""
+    return _newest(store, tables.OPEN_PAGES if pages_only else tables.OPEN, limit, skip)
+
+
+def count_open(store: Store) -> dict[Lane, int]:
+    pages, every = (store.size(index, -math.inf, math.inf) for index in (tables.OPEN_PAGES, tables.OPEN))
+    return {"page": pages, "notify": max(0, every - pages)}
+
+
+def resolved_incidents(store: Store, limit: int = 100, skip: int = 0) -> list[Incident]:
+    """The latest to end first, among the last few thousand."""
+    found: list[Incident] = []
+    for start in range(0, _MOST_SCANNED, 250):
+        page = _newest(store, tables.INCIDENTS.name, 250, start)
+        found += (each for each in page if each.kind in ("ticket", "trend", "storm") or _summarises(each))
+        if len(found) >= skip + limit or not page:
+            break
+    return found[skip : skip + limit]
+
+
+def members_of(store: Store, group: str, limit: int = _MEMBERS_NAMED, skip: int = 0) -> list[Incident]:
+    """The open tickets of a storm or a summary, oldest first."""
+    listed = store.scan(tables.members_index(group), -math.inf, math.inf, limit, skip)
+    return list(tables.INCIDENTS.get_many(store, [key for key, _ in listed]).values())
+
+
+def incidents_of_ticket(store: Store, ticket_id: str) -> list[Incident]:
+    """Its own in every cycle, its write-backs, and the groups it was folded into."""
+    findings = ticket.findings if (ticket := TICKETS.get(store, ticket_id)) else []
+    keys = [ticket_key(ticket_id, cycle) for cycle in sorted({finding.cycle or 1 for finding in findings})]
+    keys += (write_back_key(finding) for finding in findings if finding.kind in RAISING)
+    own = tables.INCIDENTS.get_many(store, keys)
+    return list((own | tables.INCIDENTS.get_many(store, [i.group for i in own.values() if i.group])).values())
+
+
+def deliveries_of(store: Store, incidents: Iterable[Incident]) -> list[Delivery]:
+    keys = (tables.delivery_key(incident.key, name) for incident in incidents for name in incident.audience)
+    return list(tables.DELIVERIES.get_many(store, keys).values())
+
+
+def deliveries(store: Store, limit: int = 100, skip: int = 0, *, failing: bool = False) -> list[Delivery]:
+    """The latest first. With `failing`, those whose last attempt failed."""
+    index = tables.FAILING if failing else tables.DELIVERIES.name
+    listed = store.scan(index, -math.inf, math.inf, limit, skip, reverse=True)
+    return list(tables.DELIVERIES.get_many(store, [key for key, _ in listed]).values())
+
+
+def destination_names(deployment: Deployment) -> list[str]:
+    routing, helpdesk = Routing(deployment.settings), deployment.settings.write_back
+    return [*routing.targets, *([routing.named(helpdesk)] if helpdesk else [])]
+
+
+def waiting(deployment: Deployment) -> dict[str, Waiting]:
+    """By destination. Under "incidents" is the monitor's news that the tracker has not read yet."""
+    store, now = deployment.store, deployment.loop.wall()
+    found = {"incidents": Waiting(FOR_ALERTS.depth(store), _age(FOR_ALERTS.oldest(store), now), 0)}
+    failing = [d for d in deliveries(store, _MOST_SCANNED, failing=True) if d.abandoned is None]
+    for name in destination_names(deployment):
+        queues = [tables.queue(name, turn) for turn in tables.TURNS]
+        since = [d.failing_since or now for d in failing if d.destination == name]
+        due = [at for queue in queues for _, at in store.scan(queue, -math.inf, now, 1)]
+        depth = max(sum(store.size(queue, -math.inf, now) for queue in queues), len(since))
+        found[name] = Waiting(depth, _age(min(due + since, default=None), now), len(since))
+    return found
+
+
+def alert_for(deployment: Deployment, incident: Incident, wanted: Wanted | None = None) -> Alert:
+    """The alert as it would be sent now, with the customer's words joined in and masked."""
+    store, context = deployment.store, Context()
+    if incident.members:
+        context = _members_named(store, incident)
+    elif incident.ticket_id and (found := deployment.history().named([incident.ticket_id])):
+        story = found[0].story
+        while story.merged_into and (survivor := deployment.history().named([story.merged_into])):
+            story = survivor[0].story
+        keys = leading(incident.findings).text_keys() if incident.findings else []
+        context = Context(story, list(found[0].texts.values()), read_texts(store, keys))
+    wanted = wanted or Wanted(incident.status, incident.lane, incident.opened_at)
+    context = context._replace(rules=deployment.loop.rubric().rules)
+    return compose(incident, wanted, context, deployment.settings, deployment.loop.wall())
+
+
+def _members_named(store: Store, group: Incident) -> Context:
+    """The tickets for which it rang again come first, since a long list is cut."""
+    index, after = tables.arrivals_index(group.key, group.lane), group.bell.new_after
+    low = math.inf if after is None else after + 1
+    new = tables.INCIDENTS.get_many(
+        store, [key for key, _ in store.scan(index, low, math.inf, _MEMBERS_NAMED)]
+    )
+    listed = new | {each.key: each for each in members_of(store, group.key)}
+    names = tuple(each.ticket_id or "" for each in listed.values())[:_MEMBERS_NAMED]
+    return Context(members=names, new_members=store.size(index, low, math.inf) if new else 0)
+
+
+def incident_row(deployment: Deployment, incident: Incident) -> dict[str, Any]:
+    """With what its alert tells a person to do, and without the customer's words."""
+    alert = alert_for(deployment, incident)
+    return incident_json(incident) | {name: getattr(alert, name) for name in TOLD}
+
+
+def incident_json(incident: Incident) -> dict[str, Any]:
+    members = incident.members
+    return {
+        "key": incident.key,
+        "kind": incident.kind,
+        "status": incident.status,
+        "lane": incident.lane,
+        "summary": incident.summary,
+        "opened_at": rfc3339(incident.opened_at),
+        "resolved_at": _time(incident.resolved_at),
+        "acknowledged_by": incident.acknowledged_by,
+        "arrivals": incident.bell.arrivals,
+        "silenced_until": _time(incident.silenced_until),
+        "ticket_id": incident.ticket_id,
+        "cycle": incident.cycle,
+        "findings": [finding.id for finding in incident.findings],
+        "group": incident.group,
+        "members": members
+        and {"tickets": members.tickets, "open": members.open, "findings": members.findings},
+        "destinations": {name: wanted.status for name, wanted in incident.audience.items()},
+        "undelivered": list(incident.undelivered),
+    }
+
+
+def delivery_json(delivery: Delivery) -> dict[str, Any]:
+    retried = delivery.failing_since is not None and delivery.abandoned is None
+    return {
+        "incident": delivery.incident,
+        "destination": delivery.destination,
+        "ticket_id": delivery.ticket_id,
+        "told": delivery.told.wanted.status if delivery.told else None,
+        "failing_since": _time(delivery.failing_since),
+        "next_try_at": _time(delivery.not_before) if retried else None,
+        "attempts": [
+            {"at": rfc3339(each.at), "action": each.action, "result": each.result, "error": each.error}
+            for each in delivery.attempts
+        ],
+    }
+
+
+def silence_json(silence: Silence) -> dict[str, Any]:
+    fields = {name: getattr(silence, name) for name in silence.__struct_fields__}
+    return fields | {"starts_at": rfc3339(silence.starts_at), "ends_at": rfc3339(silence.ends_at)}
+
+
+def _newest(store: Store, index: str, limit: int, skip: int) -> list[Incident]:
+    listed = store.scan(index, -math.inf, math.inf, limit, skip, reverse=True)
+    return list(tables.INCIDENTS.get_many(store, [key for key, _ in listed]).values())
+
+
+def _summarises(incident: Incident) -> bool:
+    return incident.kind == "backlog" and bool(incident.audience)
+
+
+def _age(since: Instant | None, now: Instant) -> float:
+    return 0.0 if since is None else max(0.0, now - since)
+
+
+def _time(instant: Instant | None) -> str | None:
+    return None if instant is None else rfc3339(instant)

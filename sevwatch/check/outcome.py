@@ -1,0 +1,111 @@
+"""Judging a gathered history, and what comes of it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from sevwatch.check.accounts import Accounts
+from sevwatch.check.gathering import FileHistory, Progress
+from sevwatch.check.shares import Share, in_shares
+from sevwatch.check.spill import PARTS
+from sevwatch.check.sweep import trend_findings
+from sevwatch.check.tally import Tally, Texts, stated_probability
+from sevwatch.detectors.estimates.audit_plan import AuditPlan, draw
+from sevwatch.history.tickets import Past
+from sevwatch.history.versions import list_open_tickets
+from sevwatch.model.counts import Counts
+from sevwatch.model.findings import Finding
+from sevwatch.model.time import Instant, day_of
+from sevwatch.monitor.counting import audit_marks
+from sevwatch.monitor.sampling import plan_for
+from sevwatch.rules import Rubric
+
+Sink = Callable[[Finding, Texts], object]
+
+
+@dataclass
+class Outcome(Tally):
+    rubric: Rubric
+    accounts: Accounts
+    first_at: Instant
+    """`NEVER` if there was no event."""
+    now: Instant
+    too_late: int
+    trends: list[Finding] = field(default_factory=list)
+
+
+@dataclass
+class _Part:
+    """What judging some tickets has to tell, beside its tally."""
+
+    unused: list[tuple[int, str]] = field(default_factory=list)
+    findings: list[tuple[Finding, Texts]] = field(default_factory=list)
+
+    def set_aside(self, place: int, reason: str) -> None:
+        self.unused.append((place, reason))
+
+
+def conclude(
+    history: FileHistory, audit_key: bytes = b"", sink: Sink | None = None, progress: Progress | None = None
+) -> Outcome:
+    """Judge every ticket. `sink` gets each finding, in no useful order."""
+    outcome = Outcome(history.rubric, history.accounts, history.first_at, history.now, history.too_late)
+    judged = in_shares(lambda share: _judge(history, share, bool(sink)), history.processes)
+    for done, result in enumerate(judged):
+        if isinstance(result, Tally):
+            outcome.add(result)
+            continue
+        for place, reason in result.unused:
+            history.accounts.set_aside(place, reason)
+        for finding, texts in result.findings:
+            if sink:
+                sink(finding, texts)
+        if progress:
+            progress("Judging the tickets", done / PARTS)
+    if outcome.audited[False]:
+        _draw_audits(history, outcome.counts, audit_key, unanswered_too=not outcome.audited[True])
+    if outcome.tickets:
+        outcome.trends = trend_findings(outcome.counts, history.rubric, history.last_at, history.now)
+    list_open_tickets(outcome.trends, history)
+    for finding in outcome.trends:
+        outcome.count(finding)
+        if sink:
+            sink(finding, {})
+    return outcome
+
+
+def _judge(history: FileHistory, share: Share, tell_findings: bool) -> Iterator[_Part | Tally]:
+    tally, now = Tally(), history.now
+
+    def take(tickets: Iterable[Past], part: _Part) -> _Part:
+        for past in tickets:
+            tally.take(past)
+            if past.findings:
+                quoted = (key for finding in past.findings for key in finding.text_keys())
+                texts = {key: text for key in quoted if (text := history.text(past, key))}
+                tally.take_findings(past, texts, now)
+                if tell_findings:
+                    part.findings += [(finding, texts) for finding in past.findings]
+        return part
+
+    for index in range(share.first, PARTS, share.of):
+        part = _Part()
+        yield take(history.alone(index, part.set_aside), part)
+    if share.first == 0:
+        part = _Part()
+        yield take(history.linked(part.set_aside), part)
+    yield tally
+
+
+def _draw_audits(history: FileHistory, counts: Counts, key: bytes, *, unanswered_too: bool) -> None:
+    """Make the service's draw. Where the file states probabilities, it came from another draw than ours."""
+    plans: dict[int, AuditPlan] = {}
+    for past in history.tickets():
+        story = past.story
+        counted = unanswered_too or bool(story.panel and story.panel.audits)
+        if story.first_call and story.stratum and counted and not stated_probability(past):
+            day = day_of(story.first_call.at)
+            if day not in plans:
+                plans[day] = plan_for(day, counts, history.rubric.policy.reviews)
+            place = draw(plans[day], key, past.ticket.id, story.stratum)
+            if place.drawn:
+                counts.mark(audit_marks(story, place.probability))

@@ -1,0 +1,126 @@
+"""What judged tickets add up to. Processes that share the tickets each keep a tally, and add them up."""
+
+import heapq
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sevwatch.history.tickets import Past
+from sevwatch.model.counts import Counts
+from sevwatch.model.facts import Text
+from sevwatch.model.findings import Finding, Kind, Lane, TextKey, quote
+from sevwatch.model.time import NEVER, Instant
+from sevwatch.monitor.counting import audit_marks, marks_of
+
+MOST_LISTED = 500
+Texts = Mapping[TextKey, Text]
+
+
+class Miss(NamedTuple):
+    """A likely missed P1."""
+
+    finding: Finding
+    subject: str | None
+    url: str | None
+    sentence: str | None
+    waited: float
+    """Seconds from the start of its clock to its escalation or resolution, or to the final clock."""
+    waiting: bool
+
+
+@dataclass(kw_only=True)
+class Tally:
+    tickets: int = 0
+    counts: Counts = field(default_factory=Counts)
+    findings: Counter[Kind] = field(default_factory=Counter)
+    lanes: Counter[Lane] = field(default_factory=Counter)
+    misses: list[Miss] = field(default_factory=list)
+    """The first `MOST_LISTED`: rules and rulings before suspicions, then the longest still waiting."""
+    likely_misses: int = 0
+    suspected_misses: int = 0
+    paged_by_review: int = 0
+    """Critical findings that no rule stands behind."""
+    untimed: int = 0
+    """Tickets whose clock is not measured."""
+    unreadable: Counter[str] = field(default_factory=Counter)
+    """By field, the tickets on which its value made no sense."""
+    audited: Counter[bool] = field(default_factory=Counter)
+    """Tickets with an audit, by whether it states its probability."""
+
+    def take(self, past: Past) -> None:
+        story = past.story
+        self.tickets += 1
+        self.counts.mark(marks_of(story, past.findings, None))
+        if story.hindsight.timed_from and story.clock.severity:
+            self.untimed += not story.measures(story.clock)
+        if story.case.unreadable:
+            self.unreadable.update(story.case.unreadable)
+        if story.panel and story.panel.audits:
+            if probability := stated_probability(past):
+                self.counts.mark(audit_marks(story, probability))
+            self.audited[bool(probability)] += 1
+
+    def count(self, finding: Finding) -> None:
+        self.findings[finding.kind] += 1
+        self.lanes[finding.lane] += 1
+
+    def take_findings(self, past: Past, texts: Texts, now: Instant) -> None:
+        for finding in past.findings:
+            self.count(finding)
+            critical = finding.kind == "critical_underclassified"
+            weaker = finding.kind in ("suspected_underclassified", "underclassified")
+            self.paged_by_review += critical and finding.lane == "page" and not finding.rules
+            if (
+                (critical or weaker)
+                and finding.expected == "P1"
+                and finding.expert_review_status != "dismissed"
+                and not (finding.after_new_facts and any(now == "P1" for _, now in past.story.changes))
+            ):
+                self.likely_misses += critical
+                self.suspected_misses += weaker
+                self.misses.append(_miss(finding, past, texts, now))
+        if len(self.misses) > 4 * MOST_LISTED:
+            self.misses = _first(self.misses)
+
+    def add(self, other: "Tally") -> None:
+        self.tickets += other.tickets
+        self.untimed += other.untimed
+        self.counts.update(other.counts)
+        self.findings += other.findings
+        self.lanes += other.lanes
+        self.misses = _first(self.misses + other.misses)
+        self.likely_misses += other.likely_misses
+        self.suspected_misses += other.suspected_misses
+        self.paged_by_review += other.paged_by_review
+        self.unreadable += other.unreadable
+        self.audited += other.audited
+
+
+def stated_probability(past: Past) -> float | None:
+    audits = past.story.panel.audits if past.story.panel else []
+    return next((review.audit_probability for review in audits if review.audit_probability), None)
+
+
+def _miss(finding: Finding, past: Past, texts: Texts, now: Instant) -> Miss:
+    story = past.story
+    own = [past.texts[fact.id] for fact in past.ticket.facts if fact.id in past.texts]
+    clock = next((clock for clock in reversed(story.clocks) if clock.received <= finding.at), story.clock)
+    start = min(clock.start, finding.at)
+    end = next((at for at in clock.handovers if at >= start), finding.resolved_at or NEVER)
+    return Miss(
+        finding,
+        next((text.subject for text in own if text.subject), None),
+        next((text.url for text in own if text.url), None),
+        next(filter(None, (quote(seen, texts) for seen in finding.evidence)), None),
+        min(end, now) - start,
+        end == NEVER,
+    )
+
+
+def _first(misses: list[Miss]) -> list[Miss]:
+    return heapq.nsmallest(
+        MOST_LISTED,
+        misses,
+        key=lambda m: (m.finding.kind != "critical_underclassified", not m.waiting, -m.waited, m.finding.id),
+    )

@@ -1,0 +1,1 @@
+"""Access, the audit log, retention and erasure."""

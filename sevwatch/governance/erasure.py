@@ -1,0 +1,241 @@
+"""Erasing customer text on request: a preview, the erasure, and what must follow it.
+
+An erasure event deletes a ticket's text in its own commit. A sweep then finds what takes a search (a
+customer's tickets, dead letters), and a compaction rewrites the files that still hold the deleted bytes.
+"""
+
+import math
+import sys
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from functools import partial
+from typing import TypeVar
+
+from msgspec import Struct
+from pydantic import ValidationError
+
+from sevwatch.failures.repairs import GaveUp, attempt
+from sevwatch.model.errors import UserError
+from sevwatch.model.events import CustomerErased, Erasure, TicketErased
+from sevwatch.model.facts import Classified, Opened
+from sevwatch.model.time import Instant, rfc3339
+from sevwatch.runtime.deployment import Deployment
+from sevwatch.store.base import Store, slices
+from sevwatch.store.outbox import Outbox
+from sevwatch.store.tables import DEAD_LETTERS, TEXTS, TICKETS, DeadLetter, text_key
+from sevwatch.store.tombstones import (
+    COMPACTIONS,
+    SWEEPS,
+    could_be_anyones,
+    customers_named,
+    erased_letters,
+    erased_until,
+    erasure_date,
+    text_keys,
+    tickets_named,
+)
+from sevwatch.store.transaction import Transaction, transact
+from sevwatch.streams.batch import Batch
+from sevwatch.streams.intake import unless_set_aside
+
+T = TypeVar("T")
+
+MOST_NAMED = 1000
+_AT_ONCE = 100
+_ALL = sys.maxsize
+
+
+class Preview(Struct, frozen=True):
+    tickets: list[str]
+    """All that get a tombstone."""
+    not_stored: list[str]
+    """Those of them that the store has no event of: expired, yet to come, or misspelt."""
+    unknown_customers: int
+    """How many of the customers no stored text names."""
+    texts: int
+    dead_letters: int
+    merged_not_included: list[str]
+    """Tickets that a merge links to these. They keep their own text unless they are named too."""
+    cannot_reach: list[str]
+
+
+class Receipt(Struct, frozen=True):
+    at: str
+    by: str
+    erased: Preview
+    compacted: bool
+    problem: str | None = None
+
+
+def preview(deployment: Deployment, tickets: Sequence[str], customers: Sequence[str]) -> Preview:
+    """What `erase` would do now. Finding a customer's tickets reads the whole store."""
+    store, now = deployment.store, deployment.loop.wall()
+    asked = _events(tickets, customers, "preview", now)
+    ids = {event.key for event in asked if event.type == "ticket.erased"}
+    people = {event.key for event in asked if event.type == "customer.erased"}
+    seen = set()
+    for ticket_id, customer_id, _ in _customers_of_tickets(store, now) if people else ():
+        if customer_id in people:
+            ids.add(ticket_id)
+            seen.add(customer_id)
+    named = [
+        (tickets_named(one), customers_named(one), could_be_anyones(one)) for one in _dead_letters(store)
+    ]
+    for its_tickets, its_customers, _ in named:
+        seen |= its_customers & people
+        # In a letter of several events there is no telling whose each ticket is.
+        if its_customers & people and len(its_tickets) == len(its_customers) == 1:
+            ids |= its_tickets
+    stored = [ticket for ticket in TICKETS.get_many(store, ids).values() if ticket.facts]
+    return Preview(
+        sorted(ids),
+        sorted(ids - {ticket.id for ticket in stored}),
+        len(people - seen),
+        sum(len(TEXTS.get_many(store, text_keys(ticket))) for ticket in stored),
+        sum(bool(anyones or tickets & ids or customers & people) for tickets, customers, anyones in named),
+        sorted({link for ticket in stored for link in ticket.links} - ids),
+        _beyond_reach(deployment),
+    )
+
+
+def erase(deployment: Deployment, tickets: Sequence[str], customers: Sequence[str], by: str) -> Receipt:
+    """Return once the text is gone from the store and, unless the receipt says otherwise, from its files."""
+    found, now = preview(deployment, tickets, customers), deployment.loop.wall()
+    events = _events((), customers, by, now) if customers else []
+    for ticket_ids in slices(found.tickets, _AT_ONCE):
+        events += _events(ticket_ids, (), by, now)
+    for some in slices(events, _AT_ONCE):
+        unless_set_aside(deployment.intake.submit(some))
+        if deployment.settings.kafka_brokers:
+            # Kafka has them for any rebuild. Applied here too, they do not wait for a worker or its backlog.
+            deployment.loop.apply(some, deployment.clock, source="erasure")
+    sweep(deployment)
+    try:
+        attempt(lambda: compact(deployment.store, math.inf, anyway=True), "compaction")
+    except GaveUp as gave_up:
+        problem = f"the store's files may still hold the text, and it will be tried again: {gave_up}"
+        return Receipt(rfc3339(int(now)), by, found, False, problem)
+    return Receipt(rfc3339(int(now)), by, found, True)
+
+
+def sweep(deployment: Deployment) -> None:
+    """Finish the erasures that have been committed so far. It is safe to repeat."""
+    store = deployment.store
+    owed = SWEEPS.due(Transaction(store), math.inf, _ALL)
+    if not owed:
+        return
+    if any(entry.customers for entry in owed.values()):
+        for ticket_ids in slices(_tickets_of_erased_customers(store, deployment.loop.wall()), _AT_ONCE):
+            deployment.change(partial(_erase_tickets, ticket_ids), "erasure")
+    letters = [
+        letter.id
+        for letter in _dead_letters(store)
+        if could_be_anyones(letter) or erased_letters(Transaction(store), [letter])
+    ]
+
+    def work(tx: Transaction) -> None:
+        for key in letters:
+            tx.put(DEAD_LETTERS, key, None)
+            tx.rank(DEAD_LETTERS.name, key, None)
+        for key in owed:
+            SWEEPS.remove(tx, key)
+        COMPACTIONS.put(tx, True, deployment.loop.wall())
+
+    transact(store, "erasure", work)
+
+
+def compact(store: Store, owed_since: Instant, *, anyway: bool = False) -> None:
+    """Rewrite the store's files if a sweep has been waiting for that since the given time."""
+    oldest = COMPACTIONS.oldest(store)
+    if anyway or (oldest is not None and oldest <= owed_since):
+        owed = list(COMPACTIONS.due(Transaction(store), math.inf, _ALL))
+        store.compact()
+        transact(store, "compaction", partial(_remove, COMPACTIONS, owed))
+
+
+def _remove(outbox: Outbox[T], keys: Sequence[str], tx: Transaction) -> None:
+    for key in keys:
+        outbox.remove(tx, key)
+
+
+def _events(tickets: Sequence[str], customers: Sequence[str], by: str, now: Instant) -> list[Erasure]:
+    if not 0 < len(tickets) + len(customers) <= MOST_NAMED:
+        raise UserError(f"name from 1 to {MOST_NAMED:,} tickets or customers")
+    at = datetime.fromtimestamp(now, UTC)
+    try:
+        return [
+            *(CustomerErased(at=at, customer_id=customer_id, by=by) for customer_id in customers),
+            *(TicketErased(at=at, ticket_id=ticket_id, by=by) for ticket_id in tickets),
+        ]
+    except ValidationError:
+        raise UserError("an id or a name must be 1 to 256 characters of text") from None
+
+
+def _erase_tickets(ticket_ids: Sequence[str], batch: Batch) -> None:
+    batch.load(ticket_ids)
+    for ticket_id in ticket_ids:
+        batch.erase(batch.ticket(ticket_id), "sevwatch")
+
+
+def _tickets_of_erased_customers(store: Store, now: Instant) -> list[str]:
+    found: set[str] = set()
+    for page in _ticket_pages(store):
+        named = list(_customers_in(store, page, now))
+        until = erased_until(Transaction(store), (customer_id for _, customer_id, _ in named))
+        found.update(ticket_id for ticket_id, customer_id, at in named if at <= until.get(customer_id, 0))
+    return sorted(found)
+
+
+def _customers_of_tickets(store: Store, now: Instant) -> Iterator[tuple[str, str, Instant]]:
+    for page in _ticket_pages(store):
+        yield from _customers_in(store, page, now)
+
+
+def _customers_in(
+    store: Store, ticket_ids: Sequence[str], now: Instant
+) -> Iterator[tuple[str, str, Instant]]:
+    """A ticket, a customer that one of its events names, and that event's date for erasure."""
+    naming = {
+        text_key((ticket.id, fact.id)): (ticket.id, fact.at)
+        for ticket in TICKETS.get_many(store, ticket_ids).values()
+        for fact in ticket.facts
+        if type(fact) in (Opened, Classified)
+    }
+    for key, text in TEXTS.get_many(store, naming).items():
+        if text.customer_id:
+            ticket_id, at = naming[key]
+            yield ticket_id, text.customer_id, erasure_date(at, text.arrived_at or now)
+
+
+def _ticket_pages(store: Store) -> Iterator[Sequence[str]]:
+    """Each day is listed in one call: paging by offset would skip a ticket whenever another moved on."""
+    after = -math.inf
+    while first := store.scan(TICKETS.name, after, math.inf, 1):
+        day = first[0][1]
+        yield from slices([ticket_id for ticket_id, _ in store.scan(TICKETS.name, day, day, _ALL)], 500)
+        after = day + 1
+
+
+def _dead_letters(store: Store) -> Iterator[DeadLetter]:
+    for keys in slices(
+        [key for key, _ in store.scan(DEAD_LETTERS.name, -math.inf, math.inf, _ALL)], _AT_ONCE
+    ):
+        yield from DEAD_LETTERS.get_many(store, keys).values()
+
+
+def _beyond_reach(deployment: Deployment) -> list[str]:
+    settings = deployment.settings
+    places = [
+        "Alerts already sent to Slack, PagerDuty, Alertmanager or a webhook, and notes written to a helpdesk",
+        "Backups and disk snapshots of the store" + (", and Redis replicas" if settings.redis_url else ""),
+        "Exports, reports, rubric examples and second-opinion models made from these tickets",
+        "Dead letters that are whole but name no ticket or customer, until they expire",
+    ]
+    if settings.kafka_brokers:
+        written = (
+            settings.kafka_findings_topic,
+            settings.kafka_refinement_topic,
+            settings.kafka_dead_letter_topic,
+        )
+        places.append(f"Kafka, until its retention passes: {', '.join((*settings.input_topics, *written))}")
+    return places

@@ -1,0 +1,113 @@
+"""Forgetting what is older than the retention periods, a little at a time."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from sevwatch.failures.repairs import describe_bug, isolating
+from sevwatch.governance.access.sessions import SESSIONS
+from sevwatch.model.facts import Text
+from sevwatch.model.findings import Finding
+from sevwatch.model.ticket import Ticket
+from sevwatch.model.time import DAY, Instant
+from sevwatch.monitor.family import family_of
+from sevwatch.store.base import Store
+from sevwatch.store.escalations import report_bug
+from sevwatch.store.findings import delete_finding
+from sevwatch.store.tables import (
+    ACTIONS,
+    AUDIT_PLANS,
+    DEAD_LETTERS,
+    FAILURES,
+    TEXTS,
+    TICKETS,
+)
+from sevwatch.store.tombstones import text_keys
+from sevwatch.store.transaction import Table, Transaction, stored_buckets, transact
+
+KEEP_COUNTS = 400 * DAY
+_KEEP_SLOTS = 2 * DAY
+_AT_ONCE = 500
+_SURE_OF_P1 = ("critical_underclassified", "underclassified", "sla_missed", "severity_changed")
+
+
+def expire(store: Store, wall: Instant, keep_tickets: float, keep_dead_letters: float) -> bool:
+    """True if more is waiting to expire."""
+
+    before = wall - keep_tickets - DAY
+
+    def forget(ticket_ids: Sequence[str]) -> list[None]:
+        transact(store, "retention", lambda tx: _expire_tickets(tx, ticket_ids, before))
+        return []
+
+    def put_off(ticket_id: str, error: Exception) -> list[None]:
+        state = f"ticket {ticket_id}, and any that fails alike, is kept and tried again every day"
+        report_bug(store, describe_bug(error), "retention", state)
+        transact(store, "retention", lambda tx: tx.rank(TICKETS.name, ticket_id, before + DAY))
+        return []
+
+    old = [key for key, _ in store.scan(TICKETS.name, -math.inf, before, _AT_ONCE)]
+    isolating(old, forget, put_off)
+
+    def work(tx: Transaction) -> bool:
+        _expire_counts(tx, wall)
+        most = max(
+            len(old),
+            expire_listed(tx, DEAD_LETTERS, wall - keep_dead_letters),
+            expire_listed(tx, FAILURES, wall - keep_dead_letters),
+            expire_listed(tx, SESSIONS, wall),
+            expire_listed(tx, ACTIONS, wall - KEEP_COUNTS),
+        )
+        return most == _AT_ONCE
+
+    return transact(store, "retention", work)
+
+
+def expire_listed(tx: Transaction, table: Table[Any], before: Instant) -> int:
+    """Delete some records that the index of the table's name dates earlier than `before`."""
+    keys = [key for key, _ in tx.store.scan(table.name, -math.inf, before, _AT_ONCE)]
+    for key in keys:
+        tx.put(table, key, None)
+        tx.rank(table.name, key, None)
+    return len(keys)
+
+
+def _expire_tickets(tx: Transaction, keys: Sequence[str], before: Instant) -> None:
+    for ticket in tx.get_many(TICKETS, keys).values():
+        if ticket.arrived_on > before:
+            continue
+        family = family_of(ticket, lambda link: tx.get(TICKETS, link) or Ticket(link))
+        if any(_is_unhandled_p1(finding) for member in family for finding in member.findings):
+            _keep_without_words(tx, ticket)
+            tx.rank(TICKETS.name, ticket.id, before + DAY)
+            continue
+        tx.put(TICKETS, ticket.id, Ticket(ticket.id, erased=True) if ticket.erased else None)
+        for index in (TICKETS.name, *ticket.listed):
+            tx.rank(index, ticket.id, None)
+        for key in text_keys(ticket):
+            tx.put(TEXTS, key, None)
+        for finding in ticket.findings:
+            delete_finding(tx, finding)
+
+
+def _is_unhandled_p1(finding: Finding) -> bool:
+    """Only a person may end a page, or a P1 that a rule or a ruling stands behind."""
+    p1 = finding.expected == "P1" and finding.kind in _SURE_OF_P1
+    return finding.status == "open" and (p1 or finding.lane == "page")
+
+
+def _keep_without_words(tx: Transaction, ticket: Ticket) -> None:
+    """The words expire on time. The link stays for the responder, and the customer's id for erasure."""
+    for key, text in tx.get_many(TEXTS, text_keys(ticket)).items():
+        kept = Text(url=text.url, customer_id=text.customer_id, arrived_at=text.arrived_at)
+        if kept != text:
+            tx.put(TEXTS, key, kept if text.url or text.customer_id else None)
+
+
+def _expire_counts(tx: Transaction, wall: Instant) -> None:
+    for bucket in stored_buckets(tx.store, wall - _KEEP_SLOTS):
+        if bucket.span == "slot":
+            tx.drop_bucket(bucket)
+    for bucket in stored_buckets(tx.store, wall - KEEP_COUNTS):
+        tx.drop_bucket(bucket)
+        tx.put(AUDIT_PLANS, str(bucket.start), None)

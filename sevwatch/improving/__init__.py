@@ -1,1 +1,0 @@
-"""Refinement on a live deployment: its overrides, rubric versions and recovery verdicts."""

@@ -1,0 +1,171 @@
+"""Closing alerts about the agent: by a verdict that the settings allow, or by a person. Never by calm."""
+
+import math
+from collections.abc import Collection
+
+from msgspec import structs
+
+from sevwatch.detectors.feed import feed_condition
+from sevwatch.detectors.shift import shift_window
+from sevwatch.detectors.trends import ABOUT_THE_AGENT, Closed
+from sevwatch.history.tickets import StoredHistory
+from sevwatch.model.counts import SLOT
+from sevwatch.model.errors import UserError
+from sevwatch.model.facts import Acted
+from sevwatch.model.findings import Finding
+from sevwatch.model.policy import Policy
+from sevwatch.model.time import DAY, HOUR, Instant
+from sevwatch.recovery.record import Verification
+from sevwatch.recovery.tables import CLOSED, DECISIONS, VERDICTS, Decision
+from sevwatch.recovery.verification import verify
+from sevwatch.store.audit_log import record
+from sevwatch.store.base import Store
+from sevwatch.store.escalations import sparing
+from sevwatch.store.tables import ACTIONS, ONLY, TRENDS, last_event_at
+from sevwatch.streams.batch import Batch
+from sevwatch.streams.loop import Clock, Loop
+
+MONITOR = "sevwatch"
+_ACTED_EARLY = DAY
+"""People may act on a fault this long before its alert is raised."""
+
+
+def verify_deployment(
+    loop: Loop, now: Instant, agent: str, kind: str, since: Instant = -math.inf
+) -> Verification:
+    last = last_event_at(loop.store)
+    silent = last is not None and feed_condition(last, loop.rubric().policy.thresholds, now).state == "raised"
+    # Tickets are listed by the day on which their last event arrived.
+    history = StoredHistory(loop.store, loop.rubrics, loop.rubric(), now, low=since - 2 * DAY)
+    return verify(history, agent, kind, since=since, feed_silent=silent)
+
+
+def verdict_now(loop: Loop, now: Instant, agent: str, kind: str) -> Verification:
+    """Over the window of an alert that is open or was just closed; without one, over all history."""
+    closed = (each.alert for each in (CLOSED.get(loop.store, ONLY) or {}).values())
+    alerts = (each for each in (*open_alerts(loop.store), *closed) if each.kind == kind)
+    onsets = (onset_of(each, loop.rubric().policy) for each in alerts if each.agent_id in (agent, None))
+    return verify_deployment(loop, now, agent, kind, min(onsets, default=-math.inf))
+
+
+def open_alerts(store: Store) -> list[Finding]:
+    """Those about the agent, oldest first."""
+    trends = TRENDS.get(store, ONLY)
+    found = (
+        (finding for finding in trends.standing.values() if finding.kind in ABOUT_THE_AGENT) if trends else ()
+    )
+    return sorted(found, key=lambda finding: (finding.at, finding.id))
+
+
+def onset_of(alert: Finding, policy: Policy) -> Instant:
+    """The start of the window that raised an alert."""
+    match alert.kind:
+        case "low_mean_confidence":
+            return alert.at - HOUR - SLOT
+        case "behaviour_shift":
+            return shift_window(alert.at)[0].start
+        case "p4_escalation_rate" | "p1_no_action_rate":
+            return alert.at - (policy.thresholds.outcome_days + 1) * DAY
+        case _:
+            return alert.at - policy.targets.window_days * DAY
+
+
+def watch_recovery(loop: Loop, clock: Clock, now: Instant, closing: Collection[str]) -> None:
+    """Give a verdict on each open alert that an action has answered, and look for relapses of closed ones."""
+    store, policy = loop.store, loop.rubric().policy
+    alerts, closed = open_alerts(store), CLOSED.get(store, ONLY) or {}
+    if not (alerts or closed or VERDICTS.get(store, ONLY)):
+        return
+    actions = list(ACTIONS.listed(store, ACTIONS.name))
+
+    def verdicts(alert: Finding, since: Instant) -> list[Verification]:
+        with sparing(store, "verdicts", f"the {alert.kind} alert gets no verdict"):
+            agents = _answering(alert, actions)
+            return [verify_deployment(loop, now, agent, alert.kind, since) for agent in agents]
+        return []
+
+    latest = {alert.id: verdicts(alert, onset_of(alert, policy)) for alert in alerts}
+    relapsed = [
+        key
+        for key, each in closed.items()
+        if any(found.verdict == "not_recovered" for found in verdicts(each.alert, each.at))
+    ]
+
+    def work(batch: Batch) -> None:
+        decisions = list(DECISIONS.listed(store, DECISIONS.name))
+        for alert_id, found in latest.items():
+            if found and all(_may_close(each, closing, decisions) for each in found):
+                _close(batch, alert_id, MONITOR, found[0])
+        batch.tx.put(VERDICTS, ONLY, latest)
+        for key in relapsed:
+            _forget(batch, key)
+
+    loop.change(work, clock, "recovery")
+
+
+def close_alert(batch: Batch, alert_id: str, by: str, note: str) -> None:
+    if not _close(batch, alert_id, by, None, note):
+        raise UserError(f"{alert_id!r} is not an open alert about an agent")
+
+
+def decide(batch: Batch, verdict: Verification, by: str, note: str, *, confirmed: bool) -> None:
+    """Confirming a recovery closes its alerts. Rejecting a verdict opens those that it closed."""
+    tx, agent, kind = batch.tx, verdict.agent_id, verdict.kind
+    decision = Decision(
+        batch.wall, by, confirmed, note, agent, kind, verdict.verdict, verdict.window["counted_from"]
+    )
+    key = f"{batch.wall:.6f}:{tx.store.size(DECISIONS.name, batch.wall, batch.wall)}"
+    tx.put(DECISIONS, key, decision)
+    tx.rank(DECISIONS.name, key, batch.wall)
+    what = "verdict.confirmed" if confirmed else "verdict.rejected"
+    record(tx, batch.wall, by, what, agent, kind=kind, verdict=verdict.verdict, timing=verdict.timing)
+    if confirmed and verdict.verdict == "recovered":
+        for alert in open_alerts(tx.store):
+            if alert.kind == kind and alert.agent_id in (agent, None):
+                _close(batch, alert.id, by, verdict, note)
+    for condition, closed in list((tx.get(CLOSED, ONLY) or {}).items()):
+        same = closed.alert.kind == kind and closed.alert.agent_id in (agent, None)
+        if same and not confirmed and closed.verdict == verdict.verdict:
+            _reopen(batch, condition, closed.alert)
+
+
+def _answering(alert: Finding, actions: list[Acted]) -> list[str]:
+    """The agents acted on since an alert. One about every agent names none."""
+    recent = {a.agent for a in actions if a.at >= alert.at - _ACTED_EARLY and not a.synthetic}
+    return sorted(agent for agent in recent if alert.agent_id in (agent, None))
+
+
+def _may_close(verdict: Verification, closing: Collection[str], decisions: list[Decision]) -> bool:
+    last = next((decision for decision in reversed(decisions) if decision.concerns(verdict)), None)
+    allowed = verdict.verdict in closing or f"{verdict.verdict}_{verdict.timing}" in closing
+    return allowed and (last is None or last.confirmed)
+
+
+def _close(batch: Batch, alert_id: str, by: str, verdict: Verification | None, note: str = "") -> bool:
+    tx = batch.tx
+    trends = tx.get(TRENDS, ONLY)
+    standing = trends.standing if trends else {}
+    key = next((key for key, f in standing.items() if f.id == alert_id and f.kind in ABOUT_THE_AGENT), None)
+    if key is None:
+        return False
+    alert, said = standing.pop(key), verdict.verdict if verdict else None
+    how = {"closed_by": by, "verdict": said, "timing": verdict.timing if verdict else None, "note": note}
+    details = alert.details | {name: value for name, value in how.items() if value}
+    batch.tell(alert, structs.replace(alert, status="resolved", resolved_at=batch.now, details=details))
+    tx.put(TRENDS, ONLY, trends)
+    tx.put(CLOSED, ONLY, (tx.get(CLOSED, ONLY) or {}) | {key: Closed(alert, batch.now, batch.now, said)})
+    record(tx, batch.wall, by, "alert.closed", alert.id, kind=alert.kind, verdict=said)
+    return True
+
+
+def _reopen(batch: Batch, key: str, alert: Finding) -> None:
+    trends = batch.tx.get(TRENDS, ONLY)
+    if trends and trends.standing.setdefault(key, alert) is alert:
+        batch.tx.put(TRENDS, ONLY, trends)
+        batch.tell(structs.replace(alert, status="resolved"), alert)
+    _forget(batch, key)
+
+
+def _forget(batch: Batch, key: str) -> None:
+    closed = batch.tx.get(CLOSED, ONLY) or {}
+    batch.tx.put(CLOSED, ONLY, {other: each for other, each in closed.items() if other != key})

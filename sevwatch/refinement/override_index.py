@@ -1,0 +1,37 @@
+"""A deployment's overrides, read through an index so that the report does not open every ticket."""
+
+import math
+
+from sevwatch.history.tickets import StoredHistory
+from sevwatch.history.wording import messages_of
+from sevwatch.model.time import Instant, day_of
+from sevwatch.refinement.report import USUAL_SAMPLE, Gathered, gather
+from sevwatch.runtime.deployment import Deployment
+from sevwatch.store.tables import TICKETS
+from sevwatch.store.transaction import Transaction, read_counts, stored_buckets
+
+REFINEMENTS = "refinements"
+"""In a cluster: the tickets that the rubric-refinement topic has named, by when it last did."""
+
+
+def gather_overrides(deployment: Deployment, since: Instant = -math.inf) -> Gathered:
+    store, whole = deployment.store, deployment.history()
+    index = REFINEMENTS if deployment.settings.kafka_brokers else "ruled"
+    gathered = gather(
+        StoredHistory(store, deployment.loop.rubrics, whole.rubric, whole.now, index, since), since
+    )
+    first = day_of(since) if math.isfinite(since) else since
+    buckets = (bucket for bucket in stored_buckets(store) if bucket.span == "day" and bucket.start >= first)
+    gathered.count_findings(read_counts(store, buckets))
+    if any(not (override.pattern or override.rules) for override in gathered.overrides):
+        latest = [key for key, _ in store.scan(TICKETS.name, -math.inf, math.inf, USUAL_SAMPLE, reverse=True)]
+        usual = (past for past in whole.named(latest) if not (past.story.overridden or past.story.synthetic))
+        gathered.usual = list(filter(None, map(messages_of, usual)))
+    return gathered
+
+
+def forget_refinements(tx: Transaction, before: Instant) -> None:
+    old = [ticket_id for ticket_id, _ in tx.store.scan(REFINEMENTS, -math.inf, before, 2000)]
+    for ticket_id, stored in zip(old, tx.store.read(TICKETS.name, old), strict=True):
+        if stored is None:
+            tx.rank(REFINEMENTS, ticket_id, None)

@@ -1,0 +1,146 @@
+"""Fitting the second opinion, and setting its threshold on tickets it did not learn from."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import expit
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold
+
+from sevwatch.detectors.estimates.intervals import lower_bound, upper_bound
+from sevwatch.model.errors import UserError
+from sevwatch.rules.labelled import LabelledTicket
+from sevwatch.rules.opinion import FORMAT, Model, SecondOpinion, features_of, terms_of
+
+MIN_P1 = 20
+MIN_OTHERS = 100
+_FOLDS = 5
+_MAX_FEATURES = 300_000
+_MIN_TICKETS_PER_TERM = 2
+_INVERSE_PENALTY = 10.0
+_DIGITS = 5
+
+Floats = NDArray[np.float64]
+Terms = tuple[str, ...]
+
+
+class Report(Struct, frozen=True):
+    """How the model did on held-out tickets: each was scored by a model trained without it."""
+
+    p1_tickets: int
+    other_tickets: int
+    left_out: int
+    """Tickets with no words, or with the same words as another."""
+    caught: int
+    falsely_flagged: int
+    threshold: float
+
+
+def train(tickets: Iterable[LabelledTicket], false_flag_rate: float = 0.01) -> tuple[SecondOpinion, Report]:
+    """The same tickets give the same model, in any order."""
+    labels: dict[Terms, bool] = {}
+    messages: dict[Terms, set[Terms]] = {}
+    given = 0
+    for ticket in tickets:
+        given += 1
+        said = {tuple(sorted(terms)) for m in ticket.messages if (terms := terms_of(m.subject, m.body))}
+        if said:
+            # Copies of one text count once, or the held-out tickets would not be unseen.
+            key = tuple(sorted(set().union(*said)))
+            messages.setdefault(key, set()).update(said)
+            labels[key] = labels.get(key, False) or ticket.severity == "P1"
+    texts = sorted(labels)
+    critical = np.array([labels[text] for text in texts], dtype=bool)
+    p1_tickets = int(critical.sum())
+    _require_enough(p1_tickets, len(texts) - p1_tickets, false_flag_rate)
+
+    held_out = np.zeros(len(texts))
+    for learn, test in StratifiedKFold(_FOLDS, shuffle=True, random_state=0).split(texts, critical):
+        fold = _Fit([texts[index] for index in learn], critical[learn])
+        held_out[test] = fold.highest_scores([messages[texts[index]] for index in test])
+    # Platt scaling turns the scores into probabilities.
+    calibration = LogisticRegression().fit(held_out[:, None], critical)
+    slope, offset = float(calibration.coef_[0, 0]), float(calibration.intercept_[0])
+    if slope <= 0:
+        raise _nothing_to_learn()
+    probabilities = expit(slope * held_out + offset)
+    others = np.sort(probabilities[~critical])[::-1]
+    threshold = float(others[math.floor(false_flag_rate * len(others))])
+    flagged = probabilities > threshold
+    caught, falsely_flagged = int((flagged & critical).sum()), int((flagged & ~critical).sum())
+    # Flags thrown at random would hit the same share of P1s as of others.
+    if lower_bound(caught, p1_tickets) <= upper_bound(falsely_flagged, len(others)):
+        raise _nothing_to_learn()
+    report = Report(
+        p1_tickets=p1_tickets,
+        other_tickets=len(others),
+        left_out=given - len(texts),
+        caught=caught,
+        falsely_flagged=falsely_flagged,
+        threshold=threshold,
+    )
+    return SecondOpinion(_Fit(texts, critical).model(slope, offset, threshold)), report
+
+
+def _require_enough(p1_tickets: int, others: int, false_flag_rate: float) -> None:
+    if not 0 < false_flag_rate <= 0.5:
+        raise UserError("the false-flag rate is a share above 0 and up to 0.5; write 0.01 for 1%")
+    needed = max(MIN_OTHERS, math.ceil(1 / false_flag_rate))
+    if p1_tickets < MIN_P1 or others < needed:
+        raise UserError(
+            f"too few labels to learn from: {p1_tickets:,} P1 tickets and {others:,} others have a label "
+            f"and a text of their own. A false-flag rate of {false_flag_rate * 100:g}% needs at least "
+            f"{MIN_P1} P1 tickets and {needed:,} others"
+        )
+
+
+def _nothing_to_learn() -> UserError:
+    return UserError("the words of these tickets do not tell the P1s from the others; gather more reviews")
+
+
+class _Fit:
+    """One logistic regression, over the vectors that `SecondOpinion` computes term by term."""
+
+    def __init__(self, texts: Sequence[Terms], critical: NDArray[np.bool_]) -> None:
+        tickets_with = Counter(term for text in texts for term in text)
+        uses: Counter[str] = Counter()
+        for term, tickets in tickets_with.items():
+            # What only one customer wrote, such as a name, stays out of the model.
+            if tickets >= _MIN_TICKETS_PER_TERM:
+                uses.update(dict.fromkeys(features_of(term), tickets))
+        if not uses:
+            raise _nothing_to_learn()
+        self._rarity = {
+            feature: round(1 + math.log((1 + len(texts)) / (1 + min(count, len(texts)))), _DIGITS)
+            for feature, count in uses.most_common(_MAX_FEATURES)
+        }
+        self._columns = DictVectorizer().fit([self._rarity])
+        self._regression = LogisticRegression(C=_INVERSE_PENALTY, solver="liblinear", random_state=0)
+        self._regression.fit(self._vectors(texts), critical)
+
+    def highest_scores(self, tickets: Sequence[set[Terms]]) -> Floats:
+        """The monitor asks about each message alone, so a ticket scores what its worst message does."""
+        scores = self._regression.decision_function(self._vectors([m for said in tickets for m in said]))
+        starts = np.cumsum([0, *map(len, tickets[:-1])])
+        return np.asarray(np.maximum.reduceat(scores, starts))
+
+    def model(self, slope: float, offset: float, threshold: float) -> Model:
+        weights = zip(self._columns.feature_names_, slope * self._regression.coef_[0], strict=True)
+        features = {name: (self._rarity[name], round(float(weight), _DIGITS)) for name, weight in weights}
+        return Model(FORMAT, threshold, slope * float(self._regression.intercept_[0]) + offset, features)
+
+    def _vectors(self, texts: Sequence[Terms]) -> sparse.csr_matrix:
+        terms = DictVectorizer()
+        term_counts = terms.fit_transform(dict.fromkeys(text, 1.0) for text in texts)
+        term_vectors = self._columns.transform(
+            {name: share * self._rarity.get(name, 0.0) for name, share in features_of(term).items()}
+            for term in terms.feature_names_
+        )
+        lengths = np.sqrt(term_counts @ np.asarray(term_vectors.power(2).sum(axis=1)).ravel())
+        return sparse.csr_matrix(sparse.diags(1 / np.maximum(lengths, 1e-9)) @ term_counts @ term_vectors)

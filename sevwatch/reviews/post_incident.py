@@ -1,0 +1,66 @@
+"""Post-incident review items. Each confirmed critical miss is one; only the work done on it is stored."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from sevwatch.model.errors import UserError
+from sevwatch.model.facts import Text
+from sevwatch.model.time import Instant
+from sevwatch.store.audit_log import record
+from sevwatch.store.base import Store
+from sevwatch.store.tables import TEXTS, TICKETS, text_key
+from sevwatch.store.transaction import Table, Transaction, pages
+
+ItemStatus = Literal["open", "closed"]
+
+_MISSES = "confirmed_misses"
+_CLOSED = "post_incident:closed"
+
+
+class Work(Struct, frozen=True):
+    status: ItemStatus
+    owner: str | None
+    by: str
+    at: Instant
+
+
+WORK = Table("post_incident", Work)
+"""By ticket, and listed by the time of the last change."""
+
+
+def note_key(ticket_id: str) -> str:
+    """Where in `TEXTS` the item's note is. It may quote the customer, so it goes when their words do."""
+    return text_key((ticket_id, "post-incident"))
+
+
+def items(store: Store, status: ItemStatus) -> list[str]:
+    """Ticket ids, the latest ruling first."""
+    closed = {ticket_id for page in pages(store, _CLOSED) for ticket_id in page}
+    misses = [ticket_id for page in pages(store, _MISSES) for ticket_id in page]
+    return [ticket_id for ticket_id in reversed(misses) if (ticket_id in closed) == (status == "closed")]
+
+
+def record_work(tx: Transaction, ticket_id: str, work: Work, note: str) -> None:
+    ticket = tx.get(TICKETS, ticket_id)
+    if ticket is None or _MISSES not in ticket.listed:
+        raise UserError("this ticket has no confirmed critical miss, so it has no post-incident item")
+    if work.status == "closed" and not note:
+        raise UserError("note: say what went wrong and what was changed before closing the item")
+    tx.put(WORK, ticket_id, work)
+    tx.rank(WORK.name, ticket_id, work.at)
+    tx.rank(_CLOSED, ticket_id, work.at if work.status == "closed" else None)
+    tx.put(TEXTS, note_key(ticket_id), Text(reason=note) if note and not ticket.erased else None)
+    record(tx, work.at, work.by, "post_incident.updated", ticket_id, status=work.status, owner=work.owner)
+
+
+def forget_expired(tx: Transaction) -> None:
+    """An item goes with its ticket, also where a tombstone stays in its place."""
+    for page in list(pages(tx.store, WORK.name)):
+        kept = {key for key, ticket in TICKETS.get_many(tx.store, page).items() if ticket.facts}
+        for ticket_id in page:
+            if ticket_id not in kept:
+                tx.put(WORK, ticket_id, None)
+                tx.put(TEXTS, note_key(ticket_id), None)
+                for index in (WORK.name, _CLOSED):
+                    tx.rank(index, ticket_id, None)

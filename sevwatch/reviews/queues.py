@@ -1,0 +1,105 @@
+"""The review queue and the audit queue: what a person is offered next, and their answer."""
+
+import math
+from collections.abc import Collection, Iterator
+from hashlib import blake2b
+
+from sevwatch.model.annotation import Annotation
+from sevwatch.model.errors import UserError
+from sevwatch.model.events import Cause
+from sevwatch.model.facts import Reviewed
+from sevwatch.model.severity import Severity
+from sevwatch.model.ticket import Ticket
+from sevwatch.monitor.review_reasons import Reason, review_reasons
+from sevwatch.monitor.step import Listing
+from sevwatch.reviews.attention import Attention
+from sevwatch.reviews.blind import BlindTicket, blind_ticket
+from sevwatch.reviews.reviewer import Desk, Shown
+from sevwatch.store.tables import read_texts
+
+MOST_SCANNED = 5000
+_PAGE = 100
+
+
+def listed(
+    desk: Desk, index: Listing | str, start: int = 0, *, reverse: bool = False
+) -> Iterator[tuple[int, Ticket, Attention]]:
+    """Up to `MOST_SCANNED` tickets of an index, each with its position."""
+    for skip in range(start, start + MOST_SCANNED, _PAGE):
+        members = desk.store.scan(index, -math.inf, math.inf, _PAGE, skip, reverse)
+        positions = {ticket_id: skip + offset for offset, (ticket_id, _) in enumerate(members)}
+        for ticket, attention in desk.tickets(positions):
+            yield positions[ticket.id], ticket, attention
+        if len(members) < _PAGE:
+            return
+
+
+def review_queue(desk: Desk, start: int = 0) -> Iterator[tuple[int, Shown, Attention]]:
+    """By risk and then deadline, without what this person has answered or someone just has."""
+    for position, ticket, attention in listed(desk, "queue", start):
+        if not attention.in_flight(ticket, desk.loop.wall()) and (shown := desk.show(ticket)):
+            panel = shown.story.panel
+            if not (panel and any(map(desk.person.is_, panel.opinions))):
+                yield position, shown, attention
+
+
+def reasons_for(shown: Shown) -> list[Reason]:
+    """Why a ticket wants a review, riskiest first. Of hidden answers, only their number shows."""
+    reasons = review_reasons(shown.story.book.values(), None, shown.story.ruling)
+    if shown.pending:
+        waiting: Reason = "disputed" if shown.pending > 1 else "second_review"
+        reasons.insert(reasons.count("critical"), waiting)
+    return reasons
+
+
+def give_review(
+    desk: Desk,
+    ticket_id: str,
+    severity: Severity,
+    reason: str,
+    annotation: Annotation | None = None,
+    cause: Cause | None = None,
+) -> None:
+    found = desk.tickets([ticket_id])
+    if not found:
+        raise UserError("no such ticket; it may have expired")
+    desk.send(found[0][0], severity=severity, reason=reason, annotation=annotation, cause=cause)
+
+
+def next_audit(desk: Desk, key: bytes, skipped: Collection[str] = ()) -> tuple[str, BlindTicket] | None:
+    """A ticket and the handle to answer it by. Newest first, so that a backlog does not age the estimate."""
+    for _, ticket, attention in listed(desk, "audits", reverse=True):
+        if desk.may_audit(ticket, attention) and not attention.in_flight(ticket, desk.loop.wall()):
+            handle = _handle(key, ticket.id, ticket.listed["audits"])
+            if handle not in skipped and (blind := read_blind(desk, ticket)):
+                return handle, blind
+    return None
+
+
+def give_audit(desk: Desk, key: bytes, handle: str, severity: Severity, reason: str) -> bool:
+    """False if the audit is no longer wanted."""
+    try:
+        score = float(int(handle.partition("-")[0]))
+    except ValueError:
+        raise UserError("handle: pass the one that came with the audit") from None
+    members = desk.store.scan("audits", score, score + 1, 100_000)
+    for ticket, attention in desk.tickets(t for t, at in members if _handle(key, t, at) == handle):
+        if attention.in_flight(ticket, desk.loop.wall()) or not ticket.draw:
+            return False
+        if not desk.may_audit(ticket, attention):
+            raise UserError("you have opened or reviewed this ticket, so someone else must audit it")
+        probability = ticket.draw.probability
+        desk.send(ticket, severity=severity, reason=reason, purpose="audit", audit_probability=probability)
+        return True
+    return False
+
+
+def read_blind(desk: Desk, ticket: Ticket) -> BlindTicket | None:
+    keys = ((ticket.id, fact.id) for fact in ticket.facts if type(fact) is not Reviewed)
+    return blind_ticket(ticket, read_texts(desk.store, keys))
+
+
+def _handle(key: bytes, ticket_id: str, received: float) -> str:
+    """Finds the ticket in the index again without naming it."""
+    digest = blake2b(ticket_id.encode(errors="replace"), key=key, person=b"audit handle", digest_size=10)
+    return f"{int(received)}-{digest.hexdigest()}"

@@ -1,0 +1,231 @@
+"""A calibration session's life: open, labelled blind, closed, adjudicated.
+
+Labels and adjudications are stored in the session at once, which keeps them as given. Each is also sent as
+a review event, which counts it towards agreement and keeps its reason with the ticket's texts.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from hashlib import blake2b
+from heapq import nsmallest
+
+from msgspec.structs import replace
+
+from sevwatch.model.errors import UserError
+from sevwatch.model.facts import Reviewed
+from sevwatch.model.severity import Severity
+from sevwatch.model.time import DAY, day_of, rfc3339
+from sevwatch.reviews.blind import BlindTicket
+from sevwatch.reviews.calibration import (
+    Adjudication,
+    Label,
+    Session,
+    SessionReport,
+    draw_tickets,
+    report_session,
+    with_adjudication,
+    with_label,
+)
+from sevwatch.reviews.queues import read_blind
+from sevwatch.reviews.reviewer import Desk
+from sevwatch.reviews.session_tables import CALIBRATIONS, OPEN_SESSION, Calibration
+from sevwatch.store.audit_log import record
+from sevwatch.store.base import Store
+from sevwatch.store.tables import ONLY, TICKETS, read_texts
+from sevwatch.store.transaction import Transaction, transact
+
+MOST_TICKETS = 500
+_POOL = 5000
+
+
+def open_session(desk: Desk, seed: str | None = None, size: int | None = None) -> Calibration:
+    rubric, wall = desk.loop.rubric(), desk.loop.wall()
+    seed, size = (
+        seed or os.urandom(6).hex(),
+        min(size or rubric.policy.reviews.calibration_size, MOST_TICKETS),
+    )
+    tickets = draw_tickets(_candidates(desk, seed, rubric.policy.reviews.calibration_every), size, seed)
+    if not tickets:
+        raise UserError("there is no recent classified ticket with the customer's words to draw from")
+
+    def work(tx: Transaction) -> Calibration:
+        if current := tx.get(OPEN_SESSION, ONLY):
+            raise UserError(f"session {current} is still open; close it first")
+        session_id, count = rfc3339(wall)[:10], 1
+        while tx.get(CALIBRATIONS, session_id):
+            count += 1
+            session_id = f"{session_id[:10]}.{count}"
+        session = Session(session_id, wall, seed, rubric.version, tickets)
+        calibration = Calibration(session, rubric.digest, desk.person.name)
+        tx.put(CALIBRATIONS, session_id, calibration)
+        tx.rank(CALIBRATIONS.name, session_id, wall)
+        tx.put(OPEN_SESSION, ONLY, session_id)
+        _log(tx, desk, "opened", session_id, seed=seed, rubric=rubric.version, tickets=len(tickets))
+        return calibration
+
+    return transact(desk.store, "calibration", work)
+
+
+def _candidates(desk: Desk, seed: str, period: float) -> Iterator[tuple[str, Severity]]:
+    """The period's tickets with their first calls. Of more than `_POOL`, those that the seed ranks first."""
+    since = day_of(desk.loop.wall() - period)
+    days = range(since, day_of(desk.loop.wall()) + 1, DAY)
+    ids = (key for day in days for key, _ in desk.store.scan(TICKETS.name, day, day, 10**9))
+    pool = nsmallest(_POOL, ids, lambda key: blake2b(f"{seed}\x1f{key}".encode(errors="replace")).digest())
+    for ticket in TICKETS.get_many(desk.store, pool).values():
+        if ticket.draw and ticket.draw.stratum.severity and read_blind(desk, ticket):
+            yield ticket.id, ticket.draw.stratum.severity
+
+
+def to_label(desk: Desk, session_id: str) -> Iterator[tuple[int, BlindTicket]]:
+    """The tickets that this person has yet to label, each with its number in the session."""
+    if desk.calibration and desk.calibration.session.id == session_id:
+        session = desk.calibration.session
+        for ticket, attention in desk.tickets(session.tickets):
+            if desk.may_label(ticket.id, attention) and (blind := read_blind(desk, ticket)):
+                yield session.tickets.index(ticket.id) + 1, blind
+
+
+def give_label(desk: Desk, session_id: str, number: int, severity: Severity | None, reason: str) -> None:
+    """No severity leaves the ticket blank."""
+    ticket_id = _ticket_numbered(find(desk.store, session_id).session, number)
+    found = desk.tickets([ticket_id])
+    if severity and any(desk.has_seen(attention) for _, attention in found):
+        raise UserError("you have opened this ticket since the draw, so your label would not be blind")
+
+    def change(calibration: Calibration) -> Calibration:
+        if calibration.closed_at is not None:
+            raise UserError(f"session {session_id} is closed")
+        given = calibration.session.labels
+        name = next((label.reviewer for label in given if desk.person.is_(label.reviewer)), desk.person.name)
+        try:
+            return replace(
+                calibration, session=with_label(calibration.session, Label(ticket_id, name, severity))
+            )
+        except UserError:
+            # The refusal names the ticket, which a reviewer must not learn.
+            raise UserError(f"you have already labelled number {number}; labels stay as given") from None
+
+    transact(desk.store, "calibration", lambda tx: _change(tx, session_id, change))
+    for ticket, _ in found if severity else ():
+        person = blake2b(desk.person.name.casefold().encode(), digest_size=8).hexdigest()
+        once = f"calibration:{session_id}:{person}"
+        desk.send(
+            ticket, id=once, severity=severity, reason=reason, purpose="calibration", session=session_id
+        )
+
+
+def close_session(desk: Desk, session_id: str) -> Calibration:
+    """Take no more labels, and open the report."""
+
+    def close(calibration: Calibration) -> Calibration:
+        if calibration.closed_at is not None:
+            raise UserError(f"session {session_id} is closed already")
+        session = with_sent_labels(desk.store, calibration.session)
+        return replace(calibration, session=session, closed_at=desk.loop.wall(), closed_by=desk.person.name)
+
+    def work(tx: Transaction) -> Calibration:
+        tx.get(OPEN_SESSION, ONLY)
+        tx.put(OPEN_SESSION, ONLY, None)
+        closed = _change(tx, session_id, close)
+        result = report_session(closed.session, desk.loop.rubrics[closed.rubric].policy.targets)
+        agreement = result.agreement
+        _log(tx, desk, "closed", session_id, verdict=result.verdict, percent=agreement.percent, n=agreement.n)
+        return closed
+
+    return transact(desk.store, "calibration", work)
+
+
+def adjudicate(desk: Desk, session_id: str, number: int, severity: Severity, reason: str) -> None:
+    def change(calibration: Calibration) -> Calibration:
+        session = _closed(calibration).session
+        adjudication = Adjudication(_ticket_numbered(session, number), desk.person.name, severity)
+        return replace(calibration, session=with_adjudication(session, adjudication))
+
+    def work(tx: Transaction) -> Session:
+        _log(tx, desk, "adjudicated", session_id, number=number, severity=severity)
+        return _change(tx, session_id, change).session
+
+    session = transact(desk.store, "calibration", work)
+    for ticket, _ in desk.tickets([session.adjudications[-1].ticket_id]):
+        apart = _adjudication_name(session, len(session.adjudications) - 1)
+        desk.send(ticket, severity=severity, reason=reason, purpose="calibration", session=apart)
+
+
+def report(desk: Desk, calibration: Calibration) -> SessionReport:
+    """With the reasons that have neither expired nor been erased."""
+    session = _closed(calibration).session
+    reviews = list(_reviews(desk.store, session))
+    texts = read_texts(desk.store, ((ticket_id, fact.id) for ticket_id, fact in reviews))
+    reasons = {
+        (ticket_id, fact.session, fact.reviewer.casefold()): text.reason or ""
+        for ticket_id, fact in reversed(reviews)
+        if (text := texts.get((ticket_id, fact.id)))
+    }
+    labels = tuple(
+        replace(label, reason=reasons.get((label.ticket_id, session.id, label.reviewer.casefold()), ""))
+        for label in session.labels
+    )
+    adjudications = tuple(
+        replace(
+            made, reason=reasons.get((made.ticket_id, _adjudication_name(session, n), made.by.casefold()), "")
+        )
+        for n, made in enumerate(session.adjudications)
+    )
+    targets = desk.loop.rubrics[calibration.rubric].policy.targets
+    return report_session(replace(session, labels=labels, adjudications=adjudications), targets)
+
+
+def with_sent_labels(store: Store, session: Session) -> Session:
+    """Add the labels that came as events alone, from a helpdesk or a script. A person's first one stands."""
+    labels = {(label.ticket_id, label.reviewer.casefold()): label for label in session.labels}
+    names = {label.reviewer.casefold(): label.reviewer for label in session.labels}
+    for ticket_id, fact in _reviews(store, session):
+        if fact.session == session.id:
+            name = names.setdefault(fact.reviewer.casefold(), fact.reviewer)
+            labels.setdefault((ticket_id, name.casefold()), Label(ticket_id, name, fact.severity))
+    return replace(session, labels=tuple(labels.values()))
+
+
+def find(store: Store, session_id: str) -> Calibration:
+    return _found(CALIBRATIONS.get(store, session_id))
+
+
+def _found(calibration: Calibration | None) -> Calibration:
+    if calibration is None:
+        raise UserError("no such calibration session")
+    return calibration
+
+
+def _closed(calibration: Calibration) -> Calibration:
+    if calibration.closed_at is None:
+        raise UserError(f"the labels stay hidden until session {calibration.session.id} is closed")
+    return calibration
+
+
+def _change(tx: Transaction, session_id: str, change: Callable[[Calibration], Calibration]) -> Calibration:
+    changed = change(_found(tx.get(CALIBRATIONS, session_id)))
+    tx.put(CALIBRATIONS, session_id, changed)
+    return changed
+
+
+def _log(tx: Transaction, desk: Desk, step: str, session_id: str, **details: object) -> None:
+    record(tx, desk.loop.wall(), desk.person.name, f"calibration.{step}", session_id, **details)
+
+
+def _ticket_numbered(session: Session, number: int) -> str:
+    if not 1 <= number <= len(session.tickets):
+        raise UserError(f"number: session {session.id} has tickets 1 to {len(session.tickets)}")
+    return session.tickets[number - 1]
+
+
+def _reviews(store: Store, session: Session) -> Iterator[tuple[str, Reviewed]]:
+    for ticket in TICKETS.get_many(store, session.tickets).values():
+        for fact in ticket.facts:
+            if type(fact) is Reviewed and fact.purpose == "calibration":
+                yield ticket.id, fact
+
+
+def _adjudication_name(session: Session, index: int) -> str:
+    """An adjudicator has seen the labels. In a session of its own, their review pairs with none."""
+    return f"{session.id}, adjudication {index + 1}"

@@ -1,0 +1,86 @@
+"""Background work. Each job has its own thread, so that a slow or failing one holds up no other."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from typing import NamedTuple
+
+import structlog
+
+from sevwatch.failures.repairs import Failure, GaveUp, attempt, describe_bug, unrepairable
+from sevwatch.runtime.jobs.lease import Leases
+from sevwatch.store.base import UnusableStore
+from sevwatch.store.escalations import Escalations
+
+log = structlog.get_logger()
+
+_REST_AFTER_GIVING_UP = 2.0
+_AGAIN = "the job will run again"
+
+
+class Job(NamedTuple):
+    name: str
+    every: float
+    """Seconds to rest between runs."""
+    run: Callable[[], bool | None]
+    """Returns True to be run again at once."""
+    close: Callable[[], object] | None = None
+    leased: bool = True
+    """In a cluster one worker at a time does the job, which spares the others their conflicts."""
+
+
+class Jobs:
+    """However a run fails, that is reported and the job runs again. A restart would mend nothing."""
+
+    def __init__(self, jobs: Sequence[Job], escalations: Escalations, leases: Leases | None = None) -> None:
+        """Without `leases`, this process does every job."""
+        self._escalations, self._leases = escalations, leases
+        self._stopping = threading.Event()
+        self._threads = [
+            threading.Thread(target=self._repeat, args=(job,), name=job.name, daemon=True)
+            for job in (*jobs, Job("failures", 1.0, escalations.save, leased=False))
+        ]
+
+    def start(self) -> None:
+        for thread in self._threads:
+            thread.start()
+
+    def problems(self) -> list[str]:
+        return [f"the {thread.name} job has died" for thread in self._threads if not thread.is_alive()]
+
+    def stop(self, patience: float = 15.0) -> None:
+        self._stopping.set()
+        for thread in self._threads:
+            thread.join(patience)
+
+    def _repeat(self, job: Job) -> None:
+        while not self._stopping.is_set():
+            if rest := self._take_turn(job):
+                self._stopping.wait(rest)
+        try:
+            if self._leases:
+                self._leases.release(job.name)
+        except (Failure, UnusableStore) as error:
+            log.warning("did not hand over", job=job.name, cause=str(error))
+        try:
+            if job.close:
+                job.close()
+        except (Failure, GaveUp) as error:
+            log.warning("did not close cleanly", job=job.name, cause=str(error))
+
+    def _take_turn(self, job: Job) -> float:
+        """Returns how long to rest."""
+        try:
+            return 0 if attempt(lambda: self._run(job), job.name, sleep=self._stopping.wait) else job.every
+        except GaveUp as gave_up:
+            self._escalations.report(gave_up.escalation)
+        except UnusableStore as error:
+            self._escalations.report(unrepairable("lost_state", str(error), job.name, _AGAIN, time.time()))
+        except Exception as error:  # noqa: BLE001
+            self._escalations.report(unrepairable("bug", describe_bug(error), job.name, _AGAIN, time.time()))
+        return max(job.every, _REST_AFTER_GIVING_UP)
+
+    def _run(self, job: Job) -> bool | None:
+        with self._leases.holding(job.name) if self._leases and job.leased else nullcontext(True) as mine:
+            return mine and job.run()

@@ -1,0 +1,129 @@
+"""What a running process does besides taking input. Any number of processes may do it at once."""
+
+import gc
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+
+import structlog
+
+from sevwatch.failures.repairs import Failure
+from sevwatch.governance.retention import expire
+from sevwatch.judge.jobs import judge_jobs
+from sevwatch.reviews.upkeep import expire_reviewing
+from sevwatch.runtime.deployment import Deployment
+from sevwatch.runtime.jobs.alerts import alert_jobs
+from sevwatch.runtime.jobs.governance import upkeep_jobs
+from sevwatch.runtime.jobs.lease import Leases
+from sevwatch.runtime.jobs.refinement import refinement_jobs
+from sevwatch.runtime.jobs.rubric_file import RubricFile
+from sevwatch.runtime.jobs.runner import Job, Jobs
+from sevwatch.runtime.jobs.trends import watch_trends
+
+log = structlog.get_logger()
+
+_START_GRACE = 3.0
+"""After a restart, senders get this long to deliver what they held before timers fire without it."""
+
+
+def _timers(deployment: Deployment) -> list[Job]:
+    loop = deployment.loop
+    first = loop.wall() + _START_GRACE
+
+    def fire() -> bool:
+        with deployment.turn:
+            return loop.wall() >= first and loop.fire_timers(deployment.clock)
+
+    return [Job("timers", 0.1, fire)]
+
+
+def _trends(deployment: Deployment) -> list[Job]:
+    return [Job("trends", 1.0, lambda: watch_trends(deployment.loop, deployment.clock))]
+
+
+def _retention(deployment: Deployment) -> list[Job]:
+    settings = deployment.settings
+
+    def run() -> bool:
+        with deployment.turn:
+            return deployment.settled() and expire(
+                deployment.store, deployment.loop.wall(), settings.keep_tickets, settings.keep_dead_letters
+            )
+
+    return [Job("retention", 60.0, run)]
+
+
+def _reviewing(deployment: Deployment) -> list[Job]:
+    def run() -> bool:
+        wall, keep = deployment.loop.wall(), deployment.settings.keep_tickets
+        return deployment.settled() and expire_reviewing(deployment.store, wall, keep)
+
+    return [Job("review-retention", 600.0, run)]
+
+
+def _judge(deployment: Deployment) -> list[Job]:
+    return judge_jobs(
+        deployment.settings, deployment.loop, deployment.intake, deployment.change, deployment.settled
+    )
+
+
+def _encoder(deployment: Deployment) -> Job:
+    """Input waits for the first attempt, since text is read only once. A lack is reported until it ends."""
+    supply = deployment.loop.encoder
+    supply.attempt()
+
+    def run() -> None:
+        if supply.warning:
+            supply.attempt()
+        if supply.warning:
+            raise Failure("policy", supply.warning)
+
+    return Job("encoder", 300.0, run, leased=False)
+
+
+SHARED_JOBS: tuple[Callable[[Deployment], Sequence[Job]], ...] = (
+    _timers,
+    _trends,
+    _retention,
+    _reviewing,
+    refinement_jobs,
+    upkeep_jobs,
+    alert_jobs,
+    _judge,
+)
+
+
+def shared_jobs(deployment: Deployment) -> list[Job]:
+    """The jobs of `serve` on one machine, and of every worker in a cluster."""
+    return [job for make in SHARED_JOBS for job in make(deployment)]
+
+
+@contextmanager
+def running(deployment: Deployment, jobs: Sequence[Job]) -> Iterator[Jobs]:
+    """Examine the store, follow the rubric file, and run `jobs` until the block ends."""
+    for risk in deployment.store.examine():
+        log.warning("state may be lost", cause=risk)
+    jobs = [*jobs, Job("store", 5.0, deployment.store.probe, leased=False)]
+    deployment.loop.rubrics.upgrade(deployment.loop.wall())
+    if deployment.settings.rubric is not None:
+        rubric_file = RubricFile(deployment.settings.rubric, deployment.loop, deployment.escalations)
+        rubric_file.adopt()
+        jobs = [*jobs, Job("rubric", 1.0, rubric_file.reload, leased=False)]
+    jobs = [*jobs, _encoder(deployment)]
+    with ExitStack() as stack:
+        in_cluster = deployment.settings.kafka_brokers
+        leases = stack.enter_context(closing(Leases(deployment.store))) if in_cluster else None
+        started = Jobs(jobs, deployment.escalations, leases)
+        started.start()
+        stack.callback(started.stop)
+        yield started
+
+
+def tune_interpreter() -> None:
+    """For a process that has started up."""
+    # A page takes dozens of store calls, and after each waits this long for a busy batch to give way.
+    sys.setswitchinterval(0.0005)
+    # Otherwise a tenth of the time goes to looking for cycles.
+    gc.freeze()
+    # Above what one batch holds at a time, all of which is freed by reference counts.
+    gc.set_threshold(50_000)

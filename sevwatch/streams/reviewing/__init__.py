@@ -1,1 +1,0 @@
-"""Reviewing a deployment's tickets: what each person may see, what they are asked, and their answers."""

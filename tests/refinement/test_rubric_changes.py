@@ -1,0 +1,124 @@
+import pytest
+
+from sevwatch.model.errors import UserError
+from sevwatch.refinement import patches
+from sevwatch.refinement.rubric_changes import adoptions, put_in_force, recheck, roll_back, shadow_records
+from sevwatch.rules import load_rubric
+from tests.support.timeline import TAKEOVER
+
+PARROT = "My parrot ordered nine pianos."
+PATCH = """
+signals: {parrot: {phrases: [parrot]}}
+rules: [{id: parrot, rule: IF parrot THEN P1, examples: {match: [A private parrot]}}]
+"""
+
+
+def change(timeline, make, **options):
+    old = timeline.deployment.loop.rubric()
+    return put_in_force(timeline.deployment, old, make(old), "lead", **options)
+
+
+def shadow(timeline, patch=PATCH):
+    return change(timeline, lambda old: patches.shadowed(old, patches.without_examples(patch)))
+
+
+def promote(timeline):
+    return change(timeline, lambda old: patches.promoted(old, ["parrot"], "enforce"))
+
+
+def test_a_shadow_rule_is_counted_and_raises_nothing_whatever_mode_the_patch_names(timeline):
+    shadow(timeline.at("09:00"))
+    timeline.classified("P3", body=PARROT).ticket("T-2").classified("P1", body=PARROT).reviewed("P1")
+    [record] = shadow_records(timeline.deployment)
+
+    assert timeline.kinds() == []
+    assert (record.rule, record.matched, record.findings, record.confirmed) == ("parrot", 2, 1, 1)
+    assert b"private parrot" not in timeline.deployment.loop.rubric().dump()
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [
+        "rules: [{id: security-breach, mode: shadow}]",
+        "signals: {customer_angry: {phrases: [x]}}\nrules: [{id: x, rule: IF customer_angry THEN P2}]",
+        "sla: {track: 'off'}\n" + PATCH,
+    ],
+)
+def test_a_patch_that_would_change_findings_cannot_be_shadowed(timeline, patch):
+    with pytest.raises(UserError, match="cannot run in shadow"):
+        shadow(timeline, patch)
+
+
+def test_a_promotion_outlives_a_restart_and_leaves_open_tickets_until_they_are_rechecked(timeline):
+    shadow(timeline.at("09:00"))
+    timeline.classified("P3", body=PARROT).ticket("ruled").classified("P3", body=PARROT).reviewed("P3")
+    timeline.ticket("closed").classified("P3", body=PARROT).status("resolved")
+    version = promote(timeline.at("09:05")).version
+    timeline.restart().ticket("T-1").message("Any news?")
+    assert recheck(timeline.deployment, "lead", dry_run=True).matched == ["T-1"]
+
+    recheck(timeline.deployment, "lead")
+    finding = timeline.only("critical_underclassified")
+
+    assert (finding.ticket_id, finding.rubric_version) == ("T-1", version)
+    assert timeline.published(finding)["evidence"][0]["text"] == PARROT
+
+
+def test_rechecking_finds_what_an_old_rubric_could_not_read_and_does_so_once(timeline):
+    timeline.at("09:00").classified("P3", body=PARROT).ticket("T-2").classified("P3", body=TAKEOVER)
+    before = timeline.only("critical_underclassified")
+    change(timeline.at("09:05"), lambda old: old.patched(PATCH))
+    assert recheck(timeline.deployment, "lead", dry_run=True) == (2, ["T-1"])
+    assert timeline.findings("critical_underclassified") == [before]
+
+    assert recheck(timeline.deployment, "lead").matched == ["T-1"]
+    assert recheck(timeline.deployment, "lead").matched == []
+    old, new = timeline.findings("critical_underclassified")
+    assert (old, new.ticket_id, new.at) == (before, "T-1", timeline.time("09:05"))
+    assert timeline.published(new)["evidence"][0]["text"] == PARROT
+
+
+def test_losing_a_confirmed_p1_needs_a_signature(timeline):
+    change(timeline.at("09:00"), lambda old: old.patched(PATCH))
+    timeline.classified("P3", body=PARROT).reviewed("P1", role="expert")
+
+    def off(old):
+        return old.patched("rules: [{id: parrot, mode: 'off'}]")
+
+    with pytest.raises(UserError, match="loses 1 confirmed P1"):
+        change(timeline, off)
+    change(timeline, off, accept_loss=True)
+    assert "parrot" not in timeline.deployment.loop.rubric().rules
+
+
+def test_each_rollback_goes_one_step_further_and_a_named_version_can_come_back(timeline):
+    [first] = adoptions(timeline.deployment)
+    second, third = shadow(timeline), promote(timeline)
+    steps = [roll_back(timeline.deployment, None, "lead").version for _ in range(2)]
+
+    assert steps == [second.version, first.version]
+    with pytest.raises(UserError, match="no earlier version"):
+        roll_back(timeline.deployment, None, "lead")
+    assert (
+        roll_back(timeline.deployment, third.version, "lead").digest
+        == timeline.deployment.loop.rubric().digest
+    )
+
+
+def test_a_version_needs_a_person_a_name_of_its_own_and_the_rubric_it_was_made_from(timeline):
+    deployment, old = timeline.deployment, timeline.deployment.loop.rubric()
+    new = old.patched(PATCH)
+    with pytest.raises(UserError, match="name the person"):
+        put_in_force(deployment, old, new, " ")
+    with pytest.raises(UserError, match="a new name"):
+        put_in_force(deployment, old, patches.named(new, old.version), "lead")
+    shadow(timeline)
+    with pytest.raises(UserError, match="meanwhile"):
+        put_in_force(deployment, old, new, "lead")
+
+
+def test_the_rubric_in_force_can_be_written_out_as_a_file(timeline):
+    shadow(timeline)
+    rubric = timeline.deployment.loop.rubric()
+    (file := timeline.folder / "shown.yaml").write_text(patches.written_out(rubric))
+    assert load_rubric(file).digest == rubric.digest
