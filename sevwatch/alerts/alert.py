@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from sevwatch.alerts.groups import some
 from sevwatch.alerts.incidents import Incident, IncidentKind, Status, Wanted, leading
+from sevwatch.alerts.settings import AlertSettings
 from sevwatch.model.assessment import Rule
 from sevwatch.model.escaping import one_line
 from sevwatch.model.facts import Text
@@ -18,7 +19,6 @@ from sevwatch.model.masking import masked
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import MINUTE, NEVER, Instant, spell_duration
 from sevwatch.monitor.machine import Story
-from sevwatch.runtime.settings import Settings
 
 _LINK = re.compile(r"https?://[A-Za-z0-9][!#-;=?-\[\]_a-z~]{0,1500}")
 _LONGEST_RUNBOOKS = 1500
@@ -120,7 +120,9 @@ class Context(NamedTuple):
     rules: Mapping[str, Rule] = {}
 
 
-def compose(incident: Incident, wanted: Wanted, context: Context, settings: Settings, now: Instant) -> Alert:
+def compose(
+    incident: Incident, wanted: Wanted, context: Context, settings: AlertSettings, now: Instant
+) -> Alert:
     title = incident.summary.partition("\n")[0]
     alert = Alert(
         incident.key,
@@ -206,7 +208,7 @@ def _about_findings(alert: Alert, incident: Incident, first: Finding) -> None:
 
 
 def _about_ticket(
-    alert: Alert, incident: Incident, ticket_id: str, context: Context, settings: Settings, now: Instant
+    alert: Alert, incident: Incident, ticket_id: str, context: Context, settings: AlertSettings, now: Instant
 ) -> None:
     alert.ticket_id, alert.cycle = ticket_id, incident.cycle
     given = next((text.url for text in context.opening if text.url), None)

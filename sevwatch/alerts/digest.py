@@ -10,14 +10,15 @@ from sevwatch.alerts import tables
 from sevwatch.alerts.actions import queue_message
 from sevwatch.alerts.groups import some
 from sevwatch.alerts.lookup import count_open
+from sevwatch.alerts.settings import AlertSettings
 from sevwatch.model.counts import ALL_TIME, Total
 from sevwatch.model.findings import Kind
 from sevwatch.model.time import Instant, rfc3339, spell_duration
-from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.base import Store
 from sevwatch.store.findings import list_findings
 from sevwatch.store.tables import ONLY
 from sevwatch.store.transaction import Table, Transaction, read_counts, transact
+from sevwatch.streams.live import Live
 
 _LANES = {"page": "Page lane", "notify": "Notify lane", "digest": "Only in this digest"}
 _SAMPLED: tuple[Kind, ...] = ("underclassified", "suspected_underclassified")
@@ -38,7 +39,7 @@ def last_digest_time(now: Instant, at: str, timezone: str) -> Instant:
     return (today if today.timestamp() <= now else today - timedelta(days=1)).timestamp()
 
 
-def send_digest(deployment: Deployment) -> None:
+def send_digest(deployment: Live[AlertSettings]) -> None:
     """After days of downtime there is one digest, for all of them."""
     settings, store, now = deployment.settings, deployment.store, deployment.loop.wall()
     if settings.digest_at == "never" or not deployment.settled():

@@ -9,11 +9,12 @@ from sevwatch.alerts import tables
 from sevwatch.alerts.destinations.base import Destination, accepted
 from sevwatch.alerts.lookup import deliveries, waiting
 from sevwatch.alerts.routing import Routing
+from sevwatch.alerts.settings import AlertSettings
 from sevwatch.failures.repairs import Failure
 from sevwatch.model.time import MINUTE
-from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.base import Store, UnusableStore
 from sevwatch.store.escalations import jobs_putting_off
+from sevwatch.streams.live import Live
 
 log = structlog.get_logger()
 
@@ -21,7 +22,7 @@ _TOO_LATE = 5 * MINUTE
 _MOST_LOOKED_AT = 1000
 
 
-def hindrances(deployment: Deployment, pagers: Mapping[str, Destination] = {}) -> list[str]:
+def hindrances(deployment: Live[AlertSettings], pagers: Mapping[str, Destination] = {}) -> list[str]:
     """Why a page might not get through. `pagers` are asked whether they would take one."""
     store, now = deployment.store, deployment.loop.wall()
     if not _commits(store):
@@ -49,7 +50,7 @@ def hindrances(deployment: Deployment, pagers: Mapping[str, Destination] = {}) -
     return found
 
 
-def beat(deployment: Deployment, watchdog: Destination, pagers: Mapping[str, Destination]) -> None:
+def beat(deployment: Live[AlertSettings], watchdog: Destination, pagers: Mapping[str, Destination]) -> None:
     if reasons := hindrances(deployment, pagers):
         log.warning("heartbeat withheld", because=reasons)
     else:

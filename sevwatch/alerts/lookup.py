@@ -9,14 +9,15 @@ from sevwatch.alerts.alert import Alert, Context, compose
 from sevwatch.alerts.delivery import Delivery
 from sevwatch.alerts.incidents import Incident, Wanted, leading, ticket_key
 from sevwatch.alerts.routing import Routing
+from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.silences import Silence
 from sevwatch.alerts.write_back import RAISING, write_back_key
 from sevwatch.model.findings import Lane
 from sevwatch.model.time import Instant, rfc3339
-from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.base import Store
 from sevwatch.store.outbox import FOR_ALERTS
 from sevwatch.store.tables import TICKETS, read_texts
+from sevwatch.streams.live import Live
 
 TOLD = ("title", "next_action", "runbook", "runbook_url", "deadline")
 _MEMBERS_NAMED = 500
@@ -83,12 +84,12 @@ def deliveries(store: Store, limit: int = 100, skip: int = 0, *, failing: bool =
     return list(tables.DELIVERIES.get_many(store, [key for key, _ in listed]).values())
 
 
-def destination_names(deployment: Deployment) -> list[str]:
+def destination_names(deployment: Live[AlertSettings]) -> list[str]:
     routing, helpdesk = Routing(deployment.settings), deployment.settings.write_back
     return [*routing.targets, *([routing.named(helpdesk)] if helpdesk else [])]
 
 
-def waiting(deployment: Deployment) -> dict[str, Waiting]:
+def waiting(deployment: Live[AlertSettings]) -> dict[str, Waiting]:
     """By destination. Under "incidents" is the monitor's news that the tracker has not read yet."""
     store, now = deployment.store, deployment.loop.wall()
     found = {"incidents": Waiting(FOR_ALERTS.depth(store), _age(FOR_ALERTS.oldest(store), now), 0)}
@@ -102,7 +103,7 @@ def waiting(deployment: Deployment) -> dict[str, Waiting]:
     return found
 
 
-def alert_for(deployment: Deployment, incident: Incident, wanted: Wanted | None = None) -> Alert:
+def alert_for(deployment: Live[AlertSettings], incident: Incident, wanted: Wanted | None = None) -> Alert:
     """The alert as it would be sent now, with the customer's words joined in and masked."""
     store, context = deployment.store, Context()
     if incident.members:
@@ -130,7 +131,7 @@ def _members_named(store: Store, group: Incident) -> Context:
     return Context(members=names, new_members=store.size(index, low, math.inf) if new else 0)
 
 
-def incident_row(deployment: Deployment, incident: Incident) -> dict[str, Any]:
+def incident_row(deployment: Live[AlertSettings], incident: Incident) -> dict[str, Any]:
     """With what its alert tells a person to do, and without the customer's words."""
     alert = alert_for(deployment, incident)
     return incident_json(incident) | {name: getattr(alert, name) for name in TOLD}

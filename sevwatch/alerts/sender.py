@@ -32,15 +32,16 @@ from sevwatch.alerts.destinations.helpdesk import RAISED
 from sevwatch.alerts.incidents import Incident
 from sevwatch.alerts.lookup import alert_for
 from sevwatch.alerts.pace import Pace
+from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.tables import Turn
 from sevwatch.failures.repairs import LONGEST_RETRY_AFTER, Failure, describe_bug, escalation, isolating
 from sevwatch.model.time import MINUTE, Instant
-from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.audit_log import record
 from sevwatch.store.base import Conflict
 from sevwatch.store.escalations import put_escalation, report_put_off
 from sevwatch.store.tables import FINDINGS
 from sevwatch.store.transaction import Transaction, transact
+from sevwatch.streams.live import Live
 
 log = structlog.get_logger()
 
@@ -50,7 +51,7 @@ _FOR_THE_TRACKER = 0.2
 
 
 class Sender:
-    def __init__(self, deployment: Deployment, name: str, destination: Destination) -> None:
+    def __init__(self, deployment: Live[AlertSettings], name: str, destination: Destination) -> None:
         self._deployment, self._store, self._wall = deployment, deployment.store, deployment.loop.wall
         self.name, self.destination = name, destination
 

@@ -3,37 +3,19 @@
 import base64
 import re
 from typing import Annotated, Literal, Self
-from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretStr, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, model_validator
 
 from sevwatch.model.findings import Kind, Lane
 from sevwatch.model.policy import Section
+from sevwatch.model.setting_types import SecretUrl, Token, Url, whole_url
 from sevwatch.model.time import HOUR, MINUTE, Duration
+from sevwatch.streams.helpdesks.settings import HelpdeskSettings
 
 _SLACK_API = "https://slack.com/api"
 _PAGERDUTY = "https://events.pagerduty.com/v2/enqueue"
 HELPDESKS = ("zendesk", "jira")
-
-
-def _url(text: str) -> str:
-    text = text.strip()
-    try:
-        parts = urlsplit(text)
-        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        usable = False
-    if not usable or not text.isprintable() or " " in text:
-        raise ValueError("write a whole URL, starting with https:// or http://")
-    return text
-
-
-def _token(secret: SecretStr) -> SecretStr:
-    text = secret.get_secret_value().strip()
-    if not (text and text.isascii() and text.isprintable()):
-        raise ValueError("it is empty, or holds a character that no key has; copy it again")
-    return SecretStr(text)
 
 
 def signing_key(secret: SecretStr) -> bytes:
@@ -69,9 +51,6 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
-Url = Annotated[str, AfterValidator(_url)]
-SecretUrl = Annotated[SecretStr, AfterValidator(lambda url: SecretStr(_url(url.get_secret_value())))]
-Token = Annotated[SecretStr, AfterValidator(_token)]
 DestinationName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]{0,39}$")]
 OneOrMore = BeforeValidator(_listed)
 
@@ -124,7 +103,12 @@ class Route(Section):
     """Go on to the routes below, and in the end to the defaults."""
 
 
-class AlertSettings(BaseModel):
+class AlertSettings(HelpdeskSettings):
+    """With the helpdesks' settings, since a helpdesk is the destination of write-backs."""
+
+    public_url: str | None = Field(
+        None, pattern=r"^https?://\S+$", description="Where people reach the console, for links in alerts."
+    )
     slack_webhook_url: SecretUrl | None = Field(None, description="An incoming webhook. Switches Slack on.")
     slack_bot_token: Token | None = Field(
         None, description="A bot token with `chat:write`: one message a ticket, edited and threaded."
@@ -208,7 +192,7 @@ class AlertSettings(BaseModel):
         urls = self.alertmanager_url.get_secret_value().split(",") if self.alertmanager_url else []
         for number, url in enumerate(filter(str.strip, urls), 1):
             try:
-                target = AlertmanagerTarget(url=SecretStr(_url(url)))
+                target = AlertmanagerTarget(url=SecretStr(whole_url(url)))
             except ValueError as error:
                 raise ValueError(f"SEVWATCH_ALERTMANAGER_URL: {error}") from None
             found["alertmanager" if number == 1 else f"alertmanager-{number}"] = target

@@ -11,14 +11,15 @@ from sevwatch.alerts import tables
 from sevwatch.alerts.careful_updating import ODD_INCIDENTS, CarefulDesk
 from sevwatch.alerts.incidents import Incident, incident_key, ticket_key
 from sevwatch.alerts.routing import Routing
+from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.updating import Desk
 from sevwatch.alerts.write_back import RAISING, queue_write_backs
 from sevwatch.failures.repairs import FORESEEN
-from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.base import slices
 from sevwatch.store.outbox import FOR_ALERTS
 from sevwatch.store.tables import ONLY
 from sevwatch.store.transaction import Table, Transaction, pages, transact
+from sevwatch.streams.live import Live
 
 _ENTRIES_READ = 500
 _DECODED_AT_ONCE = 5
@@ -66,7 +67,7 @@ _NEWS = Table(FOR_ALERTS.name, _Mentions)
 class Tracker:
     """An entry only says where to look, so reading it twice or out of order changes nothing."""
 
-    def __init__(self, deployment: Deployment) -> None:
+    def __init__(self, deployment: Live[AlertSettings]) -> None:
         self._deployment, self._store, self._settings = deployment, deployment.store, deployment.settings
         self._routing = Routing(deployment.settings)
         self._read: dict[str, _Entry] = {}

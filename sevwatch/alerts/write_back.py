@@ -5,13 +5,14 @@ from collections.abc import Collection, Mapping
 
 from sevwatch.alerts.incidents import Incident, incident_key, note
 from sevwatch.alerts.routing import Routing
+from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.tables import INCIDENTS, put_incident
 from sevwatch.model.assessment import Rule
 from sevwatch.model.findings import Finding
 from sevwatch.model.time import Instant
-from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import Transaction
+from sevwatch.streams.live import Live
 
 RAISING = frozenset(("critical_underclassified", "underclassified", "override", "severity_changed"))
 # An id goes into the path of a request, so only the helpdesk's own form will do.
@@ -36,7 +37,11 @@ def calls_for_raising(finding: Finding, rules: Mapping[str, Rule] | None) -> boo
 
 
 def queue_write_backs(
-    tx: Transaction, deployment: Deployment, routing: Routing, ticket_ids: Collection[str], now: Instant
+    tx: Transaction,
+    deployment: Live[AlertSettings],
+    routing: Routing,
+    ticket_ids: Collection[str],
+    now: Instant,
 ) -> None:
     settings = deployment.settings
     if not (ticket_ids and (helpdesk := settings.write_back)):

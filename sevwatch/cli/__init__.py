@@ -1,4 +1,7 @@
-"""The command line. Each command lives in the module of its name and is imported only when asked for."""
+"""The command line. It reads options, calls the packages below it and prints; it decides nothing.
+
+Each command lives in the module of its name, is listed in `COMMANDS`, and is imported only when asked for.
+"""
 
 import importlib
 import io

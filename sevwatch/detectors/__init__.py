@@ -1,1 +1,8 @@
-"""What happened to a ticket, or to many, and whether that is a finding. Pure: time is an argument."""
+"""Whether what happened to a ticket, or to many, is a finding. Each detector is one file.
+
+- About one ticket: `mismatch` and `sla`. The state machine in `monitor` calls them as facts come.
+- About many: `confidence`, `outcomes`, `rates`, `shift` and `feed`. Each gives conditions, which `trends`
+  turns into findings. Those that read the counts are listed in `monitor.periodic`.
+
+Nothing here touches the network, the store or the clock. Time is an argument.
+"""

@@ -19,7 +19,6 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.events import CustomerErased, Erasure, TicketErased
 from sevwatch.model.facts import Classified, Opened
 from sevwatch.model.time import Instant, rfc3339
-from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.base import Store, slices
 from sevwatch.store.outbox import Outbox
 from sevwatch.store.tables import DEAD_LETTERS, TEXTS, TICKETS, DeadLetter, text_key
@@ -37,6 +36,8 @@ from sevwatch.store.tombstones import (
 from sevwatch.store.transaction import Transaction, transact
 from sevwatch.streams.batch import Batch
 from sevwatch.streams.intake import unless_set_aside
+from sevwatch.streams.kafka.settings import KafkaSettings
+from sevwatch.streams.live import Live
 
 T = TypeVar("T")
 
@@ -67,7 +68,7 @@ class Receipt(Struct, frozen=True):
     problem: str | None = None
 
 
-def preview(deployment: Deployment, tickets: Sequence[str], customers: Sequence[str]) -> Preview:
+def preview(deployment: Live[KafkaSettings], tickets: Sequence[str], customers: Sequence[str]) -> Preview:
     """What `erase` would do now. Finding a customer's tickets reads the whole store."""
     store, now = deployment.store, deployment.loop.wall()
     asked = _events(tickets, customers, "preview", now)
@@ -98,7 +99,9 @@ def preview(deployment: Deployment, tickets: Sequence[str], customers: Sequence[
     )
 
 
-def erase(deployment: Deployment, tickets: Sequence[str], customers: Sequence[str], by: str) -> Receipt:
+def erase(
+    deployment: Live[KafkaSettings], tickets: Sequence[str], customers: Sequence[str], by: str
+) -> Receipt:
     """Return once the text is gone from the store and, unless the receipt says otherwise, from its files."""
     found, now = preview(deployment, tickets, customers), deployment.loop.wall()
     events = _events((), customers, by, now) if customers else []
@@ -118,7 +121,7 @@ def erase(deployment: Deployment, tickets: Sequence[str], customers: Sequence[st
     return Receipt(rfc3339(int(now)), by, found, True)
 
 
-def sweep(deployment: Deployment) -> None:
+def sweep(deployment: Live[KafkaSettings]) -> None:
     """Finish the erasures that have been committed so far. It is safe to repeat."""
     store = deployment.store
     owed = SWEEPS.due(Transaction(store), math.inf, _ALL)
@@ -223,11 +226,11 @@ def _dead_letters(store: Store) -> Iterator[DeadLetter]:
         yield from DEAD_LETTERS.get_many(store, keys).values()
 
 
-def _beyond_reach(deployment: Deployment) -> list[str]:
+def _beyond_reach(deployment: Live[KafkaSettings]) -> list[str]:
     settings = deployment.settings
     places = [
         "Alerts already sent to Slack, PagerDuty, Alertmanager or a webhook, and notes written to a helpdesk",
-        "Backups and disk snapshots of the store" + (", and Redis replicas" if settings.redis_url else ""),
+        "Backups and disk snapshots of the store, and any Redis replicas",
         "Exports, reports, rubric examples and second-opinion models made from these tickets",
         "Dead letters that are whole but name no ticket or customer, until they expire",
     ]

@@ -1,4 +1,4 @@
-"""Past tickets with their words, for whatever learns from them. `replay` gives them from files."""
+"""Past tickets with their words, for whatever learns from them. `check` gives them from files."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence

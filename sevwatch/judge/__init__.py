@@ -1,4 +1,5 @@
 """The optional judge: a language model that reads suspects, and whose verdicts come back as events.
 
-`monitor.verdicts` says who is a suspect and what a verdict does. `streams.suspects` queues the questions.
+`monitor.suspicions` says who is a suspect and what a verdict does, and `streams.suspects` queues the
+questions. This package asks them. Only `client` touches the network.
 """

@@ -14,7 +14,6 @@ from sevwatch.model.decoding import decode_event, encode_event
 from sevwatch.model.events import Verdict
 from sevwatch.model.time import HOUR, MINUTE, NEVER, Instant
 from sevwatch.monitor.suspicions import verdict_event
-from sevwatch.runtime.jobs.runner import Job
 from sevwatch.store.escalations import put_escalation
 from sevwatch.store.outbox import Outbox
 from sevwatch.store.tables import ONLY, read_texts
@@ -23,11 +22,10 @@ from sevwatch.store.transaction import Table, Transaction, transact
 from sevwatch.streams.batch import Batch
 from sevwatch.streams.intake import Intake
 from sevwatch.streams.loop import Loop
-from sevwatch.streams.suspects import ABOUT_PAGES, ABOUT_REVIEWS, ANSWERS, STALE_AFTER, WAITS, Question
+from sevwatch.streams.suspects import ANSWERS, STALE_AFTER, WAITS, Question
 
 log = structlog.get_logger()
 
-_POLL = 0.1
 _AT_ONCE = 100
 _TRIES = 3
 _REST_BETWEEN_TRIES = 20.0
@@ -37,28 +35,6 @@ _WITHOUT_IT = "findings stand as they would without the judge; a cause is record
 
 _PACE = Table("judge_pace", Pace)
 _REPORTED = Table("judge_failures", dict[str, float])
-
-
-def judge_jobs(
-    settings: JudgeSettings,
-    loop: Loop,
-    intake: Intake,
-    change: Callable[[Callable[[Batch], None], str], None],
-    settled: Callable[[], bool],
-) -> list[Job]:
-    """Pages have an asker of their own, so that a slow answer about a review cannot use up their wait."""
-    if settings.judge_url is None:
-        return []
-    reviews = Asker(settings, loop, ABOUT_REVIEWS, settled)
-    jobs = [
-        Job("judge", _POLL, reviews.run, reviews.close),
-        Job("judge's answers", _POLL, lambda: submit_answers(loop, intake)),
-    ]
-    if settings.judge_holds_pages:
-        pages = Asker(settings, loop, ABOUT_PAGES, settled)
-        jobs.append(Job("judge of pages", _POLL, pages.run, pages.close))
-        jobs.append(Job("waiting pages", _POLL, lambda: end_waits(loop, change)))
-    return jobs
 
 
 def submit_answers(loop: Loop, intake: Intake) -> bool:

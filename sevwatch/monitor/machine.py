@@ -5,7 +5,7 @@ the module of its subject, which moves the `State` on:
 
 - `calls`: the evidence, the agent's calls and the mismatches between them.
 - `rulings`: reviews.
-- `verdicts`: what the optional judge said.
+- `suspicions`: what the optional judge said.
 - `clocks`: the status, and the escalation clock.
 
 They ask `changes` whether a new severity is the agent's error, and take their wording from `drafts`.

@@ -1,4 +1,4 @@
-"""Where a ticket stands, part of the way through its facts. `story` lists the modules that move it on."""
+"""Where a ticket stands, part of the way through its facts. `machine` lists the modules that move it on."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

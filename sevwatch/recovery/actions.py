@@ -5,13 +5,13 @@ import json
 from sevwatch.model.errors import UserError
 from sevwatch.model.events import Action
 from sevwatch.model.time import Instant, rfc3339
-from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import DeadLetter
 from sevwatch.streams.intake import admit, unless_set_aside
+from sevwatch.streams.live import Live
 
 
 def mark_action(
-    deployment: Deployment,
+    deployment: Live[object],
     agent: str,
     action: Action,
     at: Instant,

@@ -1,1 +1,5 @@
-"""Learning from the past: the override report, suggested rules, backtests and recovery. It is pure."""
+"""Improving the rubric from what reviewers overrode: the report, suggested rules, backtests and training.
+
+Most of it is arithmetic on any history, file or live. `override_index`, `rubric_changes`, `score_entry`,
+`topic` and `weekly_report` read and change a live deployment.
+"""

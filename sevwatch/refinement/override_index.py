@@ -6,15 +6,16 @@ from sevwatch.history.tickets import StoredHistory
 from sevwatch.history.wording import messages_of
 from sevwatch.model.time import Instant, day_of
 from sevwatch.refinement.report import USUAL_SAMPLE, Gathered, gather
-from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import Transaction, read_counts, stored_buckets
+from sevwatch.streams.kafka.settings import KafkaSettings
+from sevwatch.streams.live import Live
 
 REFINEMENTS = "refinements"
 """In a cluster: the tickets that the rubric-refinement topic has named, by when it last did."""
 
 
-def gather_overrides(deployment: Deployment, since: Instant = -math.inf) -> Gathered:
+def gather_overrides(deployment: Live[KafkaSettings], since: Instant = -math.inf) -> Gathered:
     store, whole = deployment.store, deployment.history()
     index = REFINEMENTS if deployment.settings.kafka_brokers else "ruled"
     gathered = gather(

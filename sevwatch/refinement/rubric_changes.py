@@ -17,11 +17,11 @@ from sevwatch.refinement.backtest import backtest, days_between
 from sevwatch.refinement.patches import added_rules, live_changes, shadow_rules
 from sevwatch.rules import Rubric
 from sevwatch.rules.succession import after_upgrade
-from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.audit_log import record
 from sevwatch.store.rubrics import ADOPTIONS, Adoption, How, adopt, log_adoption
 from sevwatch.store.transaction import Transaction, read_counts, transact
 from sevwatch.streams.batch import Batch
+from sevwatch.streams.live import Live
 
 _SHADOW_DAYS = 90
 _RECHECKED_AT_ONCE = 200
@@ -55,7 +55,7 @@ def signature(by: str, note: str = "") -> tuple[str, str]:
     return by.strip(), note.strip()
 
 
-def adoptions(deployment: Deployment) -> list[Adoption]:
+def adoptions(deployment: Live[object]) -> list[Adoption]:
     """Oldest first. The last is in force."""
     deployment.loop.rubric()
     return list(ADOPTIONS.listed(deployment.store, ADOPTIONS.name))
@@ -66,7 +66,7 @@ def published(adoption: Adoption) -> dict[str, Any]:
 
 
 def put_in_force(
-    deployment: Deployment, old: Rubric, new: Rubric, by: str, note: str = "", *, accept_loss: bool = False
+    deployment: Live[object], old: Rubric, new: Rubric, by: str, note: str = "", *, accept_loss: bool = False
 ) -> Adoption:
     """Refuses a version that loses a confirmed P1, unless `by` signs for that."""
     if new.digest == old.digest:
@@ -84,7 +84,7 @@ def put_in_force(
     return _adopt(deployment, old, new, by, "promoted", note or changed, lost)
 
 
-def roll_back(deployment: Deployment, version: str | None, by: str, note: str = "") -> Adoption:
+def roll_back(deployment: Live[object], version: str | None, by: str, note: str = "") -> Adoption:
     """To a version or digest or, without one, a step back. Rolling back twice goes two steps."""
     past = adoptions(deployment)
     choices = (
@@ -118,7 +118,7 @@ def _trail(past: list[Adoption]) -> list[Adoption]:
     return trail
 
 
-def shadow_records(deployment: Deployment) -> list[ShadowRecord]:
+def shadow_records(deployment: Live[object]) -> list[ShadowRecord]:
     rubric, now = deployment.loop.rubric(), deployment.now()
     tally: Counter[tuple[str, str]] = Counter()
     first: dict[str, Instant] = {}
@@ -144,7 +144,7 @@ def shadow_records(deployment: Deployment) -> list[ShadowRecord]:
     ]
 
 
-def recheck(deployment: Deployment, by: str, *, dry_run: bool = False) -> Rechecked:
+def recheck(deployment: Live[object], by: str, *, dry_run: bool = False) -> Rechecked:
     """Read open tickets again under the rubric in force. It adds a fact to each and rewrites none.
 
     A ticket with a ruling is left alone: a person has seen its words.
@@ -189,7 +189,7 @@ def _brings_up_a_rule(rubric: Rubric, reading: facts.Reading, past: Past) -> boo
 
 
 def _adopt(
-    deployment: Deployment, old: Rubric, new: Rubric, by: str, how: How, note: str, lost: int
+    deployment: Live[object], old: Rubric, new: Rubric, by: str, how: How, note: str, lost: int
 ) -> Adoption:
     by, note = signature(by, note)
     # Versions are told apart by their time, which must rise even if this machine's clock is behind.

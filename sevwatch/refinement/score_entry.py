@@ -10,8 +10,8 @@ from sevwatch.model.events import TicketReviewed
 from sevwatch.model.ticket import TICKET_IS_FULL
 from sevwatch.refinement.overrides import SCORING_SESSION, Override, override_of
 from sevwatch.refinement.scoring import Note, settle
-from sevwatch.runtime.deployment import Deployment
 from sevwatch.streams.intake import unless_set_aside
+from sevwatch.streams.live import Live
 
 
 class Sheet(NamedTuple):
@@ -24,7 +24,7 @@ class Sheet(NamedTuple):
     """The scores that two others differ on, which this person may adjudicate."""
 
 
-def sheet_for(deployment: Deployment, ticket_id: str, person: str) -> Sheet:
+def sheet_for(deployment: Live[object], ticket_id: str, person: str) -> Sheet:
     override = next(filter(None, map(override_of, deployment.history().named([ticket_id]))), None)
     if override is None:
         raise UserError("no such ticket has an override")
@@ -45,7 +45,7 @@ def next_to_score(overrides: Iterable[Override], person: str) -> Override | None
 
 
 def score(
-    deployment: Deployment, ticket_id: str, person: str, annotation: Annotation, *, expert: bool
+    deployment: Live[object], ticket_id: str, person: str, annotation: Annotation, *, expert: bool
 ) -> None:
     """An expert is a reviewer like any other until two people differ."""
     sheet = sheet_for(deployment, ticket_id, person)

@@ -2,13 +2,18 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
+
+from sevwatch.alerts.settings import AlertSettings
+from sevwatch.streams.kafka.settings import KafkaSettings
 
 Closing = Literal["recovered", "recovered_after_action", "contained"]
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 
 
-class RefinementSettings(BaseModel):
+class RefinementSettings(KafkaSettings, AlertSettings):
+    """With Kafka's, for the topic of overrides, and the alerts', for sending the weekly report."""
+
     closing_verdicts: tuple[Closing, ...] = Field(
         ("recovered",),
         description="The verdicts that close an alert about the agent: `recovered`, `recovered_after_action`,"

@@ -10,10 +10,11 @@ import msgspec
 from kafka import KafkaConsumer, TopicPartition, errors
 
 from sevwatch.refinement.override_index import REFINEMENTS
-from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import ONLY
 from sevwatch.store.transaction import Table, Transaction
 from sevwatch.streams.kafka.admin import Admin, as_failure
+from sevwatch.streams.kafka.settings import KafkaSettings
+from sevwatch.streams.live import Live
 
 _AT_ONCE = 2000
 _POLL_MS = 500
@@ -27,7 +28,7 @@ class _Record(msgspec.Struct):
 
 
 class RefinementReader:
-    def __init__(self, deployment: Deployment) -> None:
+    def __init__(self, deployment: Live[KafkaSettings]) -> None:
         self._settings, self._store, self._wall = deployment.settings, deployment.store, deployment.loop.wall
         self._admin = Admin(self._settings)
 

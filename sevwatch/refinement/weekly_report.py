@@ -8,10 +8,10 @@ from sevwatch.model.time import DAY, HOUR, Instant, day_of
 from sevwatch.refinement.fix_queue import Pattern
 from sevwatch.refinement.override_index import gather_overrides
 from sevwatch.refinement.report import OverrideReport, override_report
-from sevwatch.refinement.settings import Weekday
-from sevwatch.runtime.deployment import Deployment
+from sevwatch.refinement.settings import RefinementSettings, Weekday
 from sevwatch.store.tables import ONLY
 from sevwatch.store.transaction import Table, Transaction, transact
+from sevwatch.streams.live import Live
 
 WEEK = 7 * DAY
 _LISTED = 5
@@ -19,7 +19,7 @@ _REPORTED = Table("override_reported", float)
 """One record, under `ONLY`: the latest due time that has been dealt with."""
 
 
-def send_weekly_report(deployment: Deployment) -> None:
+def send_weekly_report(deployment: Live[RefinementSettings]) -> None:
     """Once for each week that had overrides, also if the service was down when it fell due."""
     settings, store, wall = deployment.settings, deployment.store, deployment.loop.wall()
     if settings.override_report_day == "never":

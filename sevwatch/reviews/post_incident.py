@@ -9,7 +9,7 @@ from sevwatch.model.facts import Text
 from sevwatch.model.time import Instant
 from sevwatch.store.audit_log import record
 from sevwatch.store.base import Store
-from sevwatch.store.tables import TEXTS, TICKETS, text_key
+from sevwatch.store.tables import TEXTS, TICKETS, note_key
 from sevwatch.store.transaction import Table, Transaction, pages
 
 ItemStatus = Literal["open", "closed"]
@@ -27,11 +27,6 @@ class Work(Struct, frozen=True):
 
 WORK = Table("post_incident", Work)
 """By ticket, and listed by the time of the last change."""
-
-
-def note_key(ticket_id: str) -> str:
-    """Where in `TEXTS` the item's note is. It may quote the customer, so it goes when their words do."""
-    return text_key((ticket_id, "post-incident"))
 
 
 def items(store: Store, status: ItemStatus) -> list[str]:

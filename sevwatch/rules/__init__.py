@@ -1,4 +1,7 @@
-"""Rubrics: their files, the IF…THEN language, text signals, the risk score and the gate."""
+"""Rubrics: their files, the IF…THEN language, the risk score and the gate.
+
+It reads rubric files, and takes a message's signals from `reading`. It touches no store or clock.
+"""
 
 from sevwatch.rules.document import RubricError
 from sevwatch.rules.loading import load_rubric, parse_rubric

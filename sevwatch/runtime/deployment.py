@@ -2,16 +2,12 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
-from dataclasses import dataclass, field
+from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
-from typing import TypeVar
 
 from sevwatch.governance.access.door import Door
-from sevwatch.history.tickets import StoredHistory
 from sevwatch.model.errors import UserError
 from sevwatch.model.time import Instant
-from sevwatch.monitor.step import Listing
 from sevwatch.reading.encoder.supply import Supply
 from sevwatch.rules import load_rubric
 from sevwatch.rules.opinion import SecondOpinion
@@ -20,45 +16,17 @@ from sevwatch.store.base import Store
 from sevwatch.store.escalations import Escalations
 from sevwatch.store.outbox import FOR_ALERTS, FOR_TOPICS
 from sevwatch.store.sqlite import SqliteStore
-from sevwatch.store.transaction import Transaction
-from sevwatch.streams.batch import Batch
-from sevwatch.streams.intake import Intake
+from sevwatch.streams.live import Live
 from sevwatch.streams.local import LocalIntake
-from sevwatch.streams.loop import Clock, Loop
-
-T = TypeVar("T")
+from sevwatch.streams.loop import Loop
 
 DATABASE = "sevwatch.db"
 
 
-@dataclass(frozen=True)
-class Deployment:
-    settings: Settings
-    store: Store
-    loop: Loop
-    escalations: Escalations
-    intake: Intake
-    """Every event goes in here, a review made in the console too."""
-    clock: Clock
-    turn: AbstractContextManager[object] = field(default_factory=nullcontext)
-    """Held while this process changes tickets outside `intake`."""
-    settled: Callable[[], bool] = lambda: True
-    """False while old input is read into an emptied store. Nothing may be sent or expired until then."""
-
+class Deployment(Live[Settings]):
     @cached_property
     def door(self) -> Door:
         return Door(self.settings, self.store, self.settings.data_dir)
-
-    def now(self) -> Instant:
-        """The monitor's clock. `loop.wall()` is the time of day."""
-        return self.clock(Transaction(self.store))
-
-    def history(self, listing: Listing | None = None) -> StoredHistory:
-        return StoredHistory(self.store, self.loop.rubrics, self.loop.rubric(), self.now(), listing)
-
-    def change(self, work: Callable[[Batch], T], source: str) -> T:
-        with self.turn:
-            return self.loop.change(work, self.clock, source)
 
 
 @contextmanager

@@ -9,11 +9,11 @@ import structlog
 
 from sevwatch.failures.repairs import Failure
 from sevwatch.governance.retention import expire
-from sevwatch.judge.jobs import judge_jobs
 from sevwatch.reviews.upkeep import expire_reviewing
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.runtime.jobs.alerts import alert_jobs
 from sevwatch.runtime.jobs.governance import upkeep_jobs
+from sevwatch.runtime.jobs.judge import judge_jobs
 from sevwatch.runtime.jobs.lease import Leases
 from sevwatch.runtime.jobs.refinement import refinement_jobs
 from sevwatch.runtime.jobs.rubric_file import RubricFile
@@ -61,12 +61,6 @@ def _reviewing(deployment: Deployment) -> list[Job]:
     return [Job("review-retention", 600.0, run)]
 
 
-def _judge(deployment: Deployment) -> list[Job]:
-    return judge_jobs(
-        deployment.settings, deployment.loop, deployment.intake, deployment.change, deployment.settled
-    )
-
-
 def _encoder(deployment: Deployment) -> Job:
     """Input waits for the first attempt, since text is read only once. A lack is reported until it ends."""
     supply = deployment.loop.encoder
@@ -89,7 +83,7 @@ SHARED_JOBS: tuple[Callable[[Deployment], Sequence[Job]], ...] = (
     refinement_jobs,
     upkeep_jobs,
     alert_jobs,
-    _judge,
+    judge_jobs,
 )
 
 

@@ -15,7 +15,6 @@ from pydantic_settings import (
     SettingsError,
 )
 
-from sevwatch.alerts.settings import AlertSettings
 from sevwatch.detectors.estimates.audit_plan import draw_key
 from sevwatch.governance.access.settings import AccessSettings
 from sevwatch.judge.settings import JudgeSettings
@@ -23,8 +22,6 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.time import Duration
 from sevwatch.refinement.settings import RefinementSettings
 from sevwatch.runtime.logs import LogLevel
-from sevwatch.streams.helpdesks.settings import HelpdeskSettings
-from sevwatch.streams.kafka.settings import KafkaSettings
 
 PREFIX = "SEVWATCH_"
 _FILE_VARIABLE = f"{PREFIX}CONFIG"
@@ -32,15 +29,9 @@ _FILE_VARIABLE = f"{PREFIX}CONFIG"
 _NOT_SETTINGS = {_FILE_VARIABLE, f"{PREFIX}DATA"}
 
 
-class Settings(
-    KafkaSettings,
-    RefinementSettings,
-    AccessSettings,
-    AlertSettings,
-    HelpdeskSettings,
-    JudgeSettings,
-    BaseSettings,
-):
+class Settings(RefinementSettings, AccessSettings, JudgeSettings, BaseSettings):
+    """Each package declares its own settings. These are all of them, with those of the process itself."""
+
     model_config = SettingsConfigDict(
         env_prefix=PREFIX, env_ignore_empty=True, extra="forbid", frozen=True, validate_default=False
     )
@@ -48,9 +39,6 @@ class Settings(
     data_dir: Path = Field(Path("sevwatch-data"), description="The folder of the SQLite store.")
     host: str = Field("127.0.0.1", description="The address to listen on.")
     port: int = Field(8080, ge=0, le=65535, description="The port to listen on; 0 takes a free one.")
-    public_url: str | None = Field(
-        None, pattern=r"^https?://\S+$", description="Where people reach the console, for links in alerts."
-    )
     rubric: str | None = Field(
         None, description="A rubric file or a shipped name. Unset, the store's rubric stays in force."
     )

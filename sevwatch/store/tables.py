@@ -75,3 +75,8 @@ def read_texts(store: Store, keys: Iterable[TextKey]) -> dict[TextKey, Text]:
 
 def last_event_at(store: Store) -> Instant | None:
     return next((score for _, score in store.scan(FEED, 0, float("inf"), 1)), None)
+
+
+def note_key(ticket_id: str) -> str:
+    """Where in `TEXTS` a post-incident note is. It may quote the customer, so it goes when their words do."""
+    return text_key((ticket_id, "post-incident"))

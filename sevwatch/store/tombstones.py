@@ -12,9 +12,8 @@ from msgspec import Struct
 from sevwatch.model.decoding import MAX_AHEAD, InvalidEvent, check_nesting, ids_named, load_json
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import MINUTE, Instant
-from sevwatch.reviews.post_incident import note_key
 from sevwatch.store.outbox import Outbox
-from sevwatch.store.tables import TICKETS, DeadLetter, text_key
+from sevwatch.store.tables import TICKETS, DeadLetter, note_key, text_key
 from sevwatch.store.transaction import Table, Transaction
 
 

@@ -1,1 +1,5 @@
-"""Where events come from (files, helpdesks, Kafka) and the one loop that applies them."""
+"""The ways in for live events, and the one loop that applies them.
+
+Events come over HTTP (`local`), from Kafka (`kafka`) or as webhooks (`helpdesks`). `loop` then loads their
+tickets, steps them and commits once, and `batch` is that work. Nothing else changes a ticket's facts.
+"""

@@ -13,8 +13,8 @@ from sevwatch.model.audit import OPERATORS, Head
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.audit_log import Chain, chains, read_links
 from sevwatch.web.access import Owner
-from sevwatch.web.console.inputs import posted
 from sevwatch.web.context import Deployed
+from sevwatch.web.inputs import posted
 
 router = APIRouter()
 

@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict
 
 from sevwatch.governance.erasure import erase, preview
 from sevwatch.web.access import Owner
-from sevwatch.web.console.inputs import posted
 from sevwatch.web.context import Deployed
+from sevwatch.web.inputs import posted
 
 router = APIRouter()
 

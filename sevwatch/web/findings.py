@@ -8,8 +8,8 @@ from fastapi import APIRouter, HTTPException, Query
 from sevwatch.model.findings import FindingStatus, Kind
 from sevwatch.store.findings import Cursor, list_findings
 from sevwatch.web.access import Viewer
-from sevwatch.web.console.inputs import desk_of
 from sevwatch.web.context import Deployed
+from sevwatch.web.inputs import desk_of
 
 router = APIRouter()
 

@@ -3,7 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from sevwatch.judge.jobs import judge_jobs
+from sevwatch.runtime.jobs.judge import judge_jobs
 from tests.support.standins.judge import Completions
 
 RUBRIC = """
@@ -52,7 +52,7 @@ def judged(timeline, model, rubric_file):
 
         def start(**settings):
             d = timeline.restart(rubric=rubric_file, **model.settings(**settings)).deployment
-            jobs = judge_jobs(d.settings, d.loop, d.intake, d.change, d.settled)
+            jobs = judge_jobs(d)
             for job in jobs:
                 stack.callback(job.close or bool)
 

@@ -9,19 +9,18 @@ from sevwatch.alerts.destinations.pagerduty import PagerDuty
 from sevwatch.alerts.destinations.slack import SlackBot, SlackWebhook
 from sevwatch.alerts.destinations.webhook import Webhook
 from sevwatch.alerts.destinations.zendesk import Zendesk
-from sevwatch.alerts.settings import Target, signing_key
+from sevwatch.alerts.settings import AlertSettings, Target, signing_key
 from sevwatch.model.time import MINUTE
-from sevwatch.runtime.settings import Settings
 
 
-def open_destination(target: Target, settings: Settings) -> Destination:
+def open_destination(target: Target, settings: AlertSettings) -> Destination:
     destination = _open(target, settings)
     if target.per_minute:
         destination.traits = destination.traits._replace(most=target.per_minute, seconds=MINUTE)
     return destination
 
 
-def open_helpdesk(settings: Settings) -> Destination:
+def open_helpdesk(settings: AlertSettings) -> Destination:
     timeout = settings.alert_timeout
     if settings.write_back == "zendesk":
         client = _told(settings.zendesk_client_id), _told(settings.zendesk_client_secret)
@@ -30,7 +29,7 @@ def open_helpdesk(settings: Settings) -> Destination:
     return Jira(settings.jira_url or "", login, settings.jira_priorities, timeout)
 
 
-def _open(target: Target, settings: Settings) -> Destination:
+def _open(target: Target, settings: AlertSettings) -> Destination:
     timeout, buttons = settings.alert_timeout, settings.slack_signing_secret is not None
     match target.type:
         case "slack" if target.channel:

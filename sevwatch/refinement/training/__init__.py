@@ -1,1 +1,1 @@
-"""Labelled tickets, and training the second opinion on them. Only `training` needs the `learn` extra."""
+"""Labelled tickets, and training the second opinion on them. Only `fitting` needs the `learn` extra."""

@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
-from sevwatch.alerts.settings import Token, Url
 from sevwatch.model.events import Name
+from sevwatch.model.setting_types import Token, Url
 from sevwatch.model.severity import Severity
 
 _JIRA_PRIORITIES: dict[str, Severity] = {

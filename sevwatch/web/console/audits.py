@@ -9,11 +9,11 @@ from pydantic import Field
 
 from sevwatch.reviews.queues import give_audit, next_audit
 from sevwatch.web.access import Reviewer
-from sevwatch.web.console.inputs import Skipped, Verdict, desk_of, posted
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.console.ticket_view import guide
 from sevwatch.web.context import Deployed
+from sevwatch.web.inputs import Skipped, Verdict, desk_of, posted
 
 router = APIRouter()
 pages = page_router()

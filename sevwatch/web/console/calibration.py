@@ -10,10 +10,10 @@ from sevwatch.reviews import sessions
 from sevwatch.reviews.session_tables import CALIBRATIONS, newest_calibrations
 from sevwatch.reviews.session_view import detail, outline
 from sevwatch.web.access import Expert, Reviewer, Viewer
-from sevwatch.web.console.inputs import MAX_REASON, Level, Posted, Verdict, desk_of, posted
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.ticket_view import guide
 from sevwatch.web.context import Deployed
+from sevwatch.web.inputs import MAX_REASON, Level, Posted, Verdict, desk_of, posted
 
 router = APIRouter()
 pages = page_router()

@@ -6,9 +6,9 @@ from fastapi import Request, Response
 
 from sevwatch.governance.erasure import erase, preview
 from sevwatch.web.access import Owner
-from sevwatch.web.console.inputs import Posted, posted
 from sevwatch.web.console.layout import page, page_router
 from sevwatch.web.context import Deployed
+from sevwatch.web.inputs import Posted, posted
 
 router = page_router()
 

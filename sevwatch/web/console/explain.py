@@ -12,9 +12,9 @@ from sevwatch.model.masking import data_without_secrets
 from sevwatch.rules.explanation import explain
 from sevwatch.rules.opinion import SecondOpinion
 from sevwatch.web.access import Viewer
-from sevwatch.web.console.inputs import posted
 from sevwatch.web.console.layout import page, page_router
 from sevwatch.web.context import Deployed
+from sevwatch.web.inputs import posted
 
 router = APIRouter()
 pages = page_router()

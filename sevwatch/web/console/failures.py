@@ -7,10 +7,10 @@ from fastapi import HTTPException, Request, Response
 from sevwatch.store.tables import DEAD_LETTERS
 from sevwatch.streams.dead_letters import replay
 from sevwatch.web.access import Owner, Viewer
-from sevwatch.web.console.inputs import Posted, Start, posted
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.context import Deployed
 from sevwatch.web.failures import dead_letters, failures
+from sevwatch.web.inputs import Posted, Start, posted
 
 router = page_router()
 

@@ -13,10 +13,10 @@ from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.base import Store
 from sevwatch.store.transaction import transact
 from sevwatch.web.access import Caller, Expert, Reviewer, Viewer
-from sevwatch.web.console.inputs import Posted, Start, desk_of, posted
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.context import Deployed
+from sevwatch.web.inputs import Posted, Start, desk_of, posted
 
 router = page_router()
 

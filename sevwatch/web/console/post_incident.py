@@ -5,14 +5,14 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
-from sevwatch.reviews.post_incident import WORK, ItemStatus, Work, items, note_key, record_work
-from sevwatch.store.tables import TEXTS
+from sevwatch.reviews.post_incident import WORK, ItemStatus, Work, items, record_work
+from sevwatch.store.tables import TEXTS, note_key
 from sevwatch.store.transaction import transact
 from sevwatch.web.access import Reviewer, Viewer
-from sevwatch.web.console.inputs import MAX_REASON, Limit, Posted, Start, desk_of, posted
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.ticket_view import listed_row, stamp
 from sevwatch.web.context import Deployed
+from sevwatch.web.inputs import MAX_REASON, Limit, Posted, Start, desk_of, posted
 
 router = APIRouter()
 pages = page_router()

@@ -12,11 +12,11 @@ from sevwatch.model.events import Cause
 from sevwatch.reviews.queues import MOST_SCANNED, give_review, review_queue
 from sevwatch.web.access import Reviewer
 from sevwatch.web.console import tickets
-from sevwatch.web.console.inputs import Limit, Skipped, Start, Verdict, desk_of, posted
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.console.ticket_view import listed_row
 from sevwatch.web.context import Deployed
+from sevwatch.web.inputs import Limit, Skipped, Start, Verdict, desk_of, posted
 
 router = APIRouter()
 pages = page_router()

@@ -10,10 +10,10 @@ from sevwatch.governance.access.roles import MAX_NAME, PEOPLE, PersonRole, tidy_
 from sevwatch.governance.access.sessions import sign_in, sign_out
 from sevwatch.governance.access.tokens import bearer
 from sevwatch.web.access import NAME_COOKIE, SESSION_COOKIE, identify, is_open
-from sevwatch.web.console.inputs import Posted, posted
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.context import Deployed
 from sevwatch.web.guard import check_token, is_over_tls
+from sevwatch.web.inputs import Posted, posted
 
 router = page_router()
 

@@ -12,9 +12,9 @@ from sevwatch.alerts.tables import active_silences
 from sevwatch.model.findings import KINDS
 from sevwatch.store.transaction import transact
 from sevwatch.web.access import Expert, Viewer
-from sevwatch.web.console.inputs import posted
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.context import Deployed
+from sevwatch.web.inputs import posted
 
 router = page_router()
 

@@ -16,11 +16,11 @@ from sevwatch.reviews.queues import MOST_SCANNED, listed
 from sevwatch.reviews.reviewer import Desk
 from sevwatch.store.tables import read_texts
 from sevwatch.web.access import Caller, Viewer
-from sevwatch.web.console.inputs import Limit, Start, desk_of
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.console.ticket_view import row, whole
 from sevwatch.web.context import Deployed
+from sevwatch.web.inputs import Limit, Start, desk_of
 
 router = APIRouter()
 pages = page_router()

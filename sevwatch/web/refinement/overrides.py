@@ -17,10 +17,10 @@ from sevwatch.refinement.scoring import POLICY_TAGS, SCALES
 from sevwatch.refinement.taxonomy import FAMILIES, METHODS, RELATIONS
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.web.access import Caller, Expert, Reviewer, Viewer
-from sevwatch.web.console.inputs import MAX_REASON, desk_of, posted
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.context import Deployed
+from sevwatch.web.inputs import MAX_REASON, desk_of, posted
 from sevwatch.web.refinement.answers import as_response
 
 router, pages = APIRouter(), page_router()

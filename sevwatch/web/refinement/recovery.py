@@ -21,10 +21,10 @@ from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import ACTIONS, ONLY
 from sevwatch.store.transaction import read_counts
 from sevwatch.web.access import Expert, Viewer
-from sevwatch.web.console.inputs import MAX_REASON, Posted, posted
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.context import Deployed
+from sevwatch.web.inputs import MAX_REASON, Posted, posted
 from sevwatch.web.refinement.answers import as_response, studying
 
 router, pages = APIRouter(), page_router()

@@ -16,9 +16,9 @@ from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.fields import fields_seen
 from sevwatch.store.rubrics import Adoption
 from sevwatch.web.access import Caller, Expert, Owner, Viewer
-from sevwatch.web.console.inputs import posted
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.context import Deployed
+from sevwatch.web.inputs import posted
 from sevwatch.web.refinement.answers import as_response, studying
 
 router, pages = APIRouter(), page_router()

@@ -4,9 +4,9 @@ import pytest
 
 from sevwatch.governance.retention import expire
 from sevwatch.model.time import DAY
-from sevwatch.reviews.post_incident import WORK, note_key
+from sevwatch.reviews.post_incident import WORK
 from sevwatch.reviews.upkeep import expire_reviewing
-from sevwatch.store.tables import TEXTS
+from sevwatch.store.tables import TEXTS, note_key
 from sevwatch.web.console import tickets
 from sevwatch.web.console.ticket_view import passages
 from tests.support.timeline import ROUTINE, TAKEOVER

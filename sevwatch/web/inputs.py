@@ -1,4 +1,4 @@
-"""What console routes take: the caller's desk, and a body that may be JSON or a form."""
+"""What routes take: the caller as a reviewer, and a body that may be JSON or a form."""
 
 from typing import Annotated, Any
 from urllib.parse import parse_qsl
