@@ -14,7 +14,6 @@ from sevwatch.check.loading import Load, Loader
 from sevwatch.check.shares import Share, in_shares
 from sevwatch.check.spill import PARTS, Entry, Spill, pack, part_of
 from sevwatch.history.tickets import Past
-from sevwatch.model.decoding import MAX_AHEAD
 from sevwatch.model.events import AgentAction, Erasure, TicketEvent
 from sevwatch.model.facts import Acted, Text, in_order
 from sevwatch.model.findings import TextKey
@@ -22,6 +21,7 @@ from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, TICKET_IS_FULL, Ticket
 from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor.admission import make_room
 from sevwatch.monitor.arrival import Reader, read_action
+from sevwatch.monitor.erasure import reaches_in_file
 from sevwatch.monitor.family import family_of, findings_of, judge
 
 Progress = Callable[[str, float | None], object]
@@ -189,12 +189,11 @@ class FileHistory:
         return before < erasure.at.timestamp()
 
     def _of_erased_customer(self, entry: Entry) -> bool:
-        """An event that stands before the erasure may be dated after it by a clock that ran ahead."""
         fact, text, place = entry
         if text is None or text.customer_id not in self._erased_customers:
             return False
-        came_first = place < self._erased_at_place[text.customer_id]
-        return fact.at <= self._erased_customers[text.customer_id] + MAX_AHEAD * came_first
+        until, its_place = self._erased_customers[text.customer_id], self._erased_at_place[text.customer_id]
+        return reaches_in_file(until, fact.at, stands_before=place < its_place)
 
     def _timed_from(self, entries: list[Entry]) -> Instant:
         places = (place for _, _, place in entries if place != NO_ROW)

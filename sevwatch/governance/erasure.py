@@ -19,6 +19,7 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.events import CustomerErased, Erasure, TicketErased
 from sevwatch.model.facts import Classified, Opened
 from sevwatch.model.time import Instant, rfc3339
+from sevwatch.monitor.erasure import erasure_date
 from sevwatch.store.base import Store, slices
 from sevwatch.store.outbox import Outbox
 from sevwatch.store.tables import DEAD_LETTERS, TEXTS, TICKETS, DeadLetter, text_key
@@ -29,7 +30,6 @@ from sevwatch.store.tombstones import (
     customers_named,
     erased_letters,
     erased_until,
-    erasure_date,
     text_keys,
     tickets_named,
 )

@@ -12,6 +12,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from sevwatch.model.facts import Reviewed
+from sevwatch.model.identity import identity
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import Instant
 
@@ -35,7 +36,7 @@ class Panel:
 
     def hear(self, review: Reviewed, *, needs_two: bool) -> Ruling | None:
         """Take a review, and return the ruling if it makes one."""
-        person = review.reviewer.casefold()
+        person = identity(review.reviewer)
         if review.purpose != "override":
             self._blind.setdefault((review.purpose, review.session), {})[person] = review
         elif needs_two and len(self.opinions.keys() - {person}) < 2:

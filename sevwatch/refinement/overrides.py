@@ -6,6 +6,7 @@ from sevwatch.history.tickets import Past
 from sevwatch.history.wording import messages_of
 from sevwatch.model.annotation import Annotation, Family
 from sevwatch.model.facts import Message, Reviewed, Version
+from sevwatch.model.identity import identity
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import Instant
 from sevwatch.recovery.calls import last_ruling
@@ -53,11 +54,11 @@ def notes_of(past: Past) -> list[Note]:
     people: dict[str, Note] = {}
     for fact in past.ticket.facts:
         if type(fact) is Reviewed and (text := past.texts.get(fact.id)) and text.annotation:
-            earlier = people.get(fact.reviewer.casefold())
+            earlier = people.get(identity(fact.reviewer))
             whole = fact.session is not None and fact.session.startswith(SCORING_SESSION)
             kept = earlier.annotation.model_dump(exclude_defaults=True) if earlier and not whole else {}
             annotation = Annotation.model_validate(kept | text.annotation)
-            people[fact.reviewer.casefold()] = Note(fact.reviewer, fact.role, annotation)
+            people[identity(fact.reviewer)] = Note(fact.reviewer, fact.role, annotation)
     return list(people.values())
 
 

@@ -13,6 +13,7 @@ from sevwatch.detectors.mismatch import MISMATCH
 from sevwatch.history.tickets import History, Past
 from sevwatch.history.wording import messages_of
 from sevwatch.model.counts import Counts, Found
+from sevwatch.model.identity import identity
 from sevwatch.model.severity import is_missed_p1
 from sevwatch.model.time import Instant, rfc3339
 from sevwatch.refinement.fix_queue import ORDERS, Order, Pattern, pattern_of, ranked
@@ -104,9 +105,9 @@ def gather(history: History, since: Instant = -math.inf) -> Gathered:
                     push = heapq.heappush if len(usual) < USUAL_SAMPLE else heapq.heappushpop
                     push(usual, (rank, past.ticket.id, messages))
     for override in gathered.overrides:
-        own = {note.reviewer.casefold() for note in override.notes}
+        own = {identity(note.reviewer) for note in override.notes}
         override.notes.extend(
-            n for n in merged.get(override.ticket_id, ()) if n.reviewer.casefold() not in own
+            n for n in merged.get(override.ticket_id, ()) if identity(n.reviewer) not in own
         )
     gathered.overrides.sort(key=lambda override: (override.at, override.ticket_id))
     gathered.usual = [messages for _, _, messages in usual]

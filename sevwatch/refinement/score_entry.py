@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sevwatch.model.annotation import Annotation
 from sevwatch.model.errors import UserError
 from sevwatch.model.events import TicketReviewed
+from sevwatch.model.identity import identity
 from sevwatch.model.ticket import TICKET_IS_FULL
 from sevwatch.refinement.overrides import SCORING_SESSION, Override, override_of
 from sevwatch.refinement.scoring import Note, settle
@@ -28,7 +29,7 @@ def sheet_for(deployment: Live[object], ticket_id: str, person: str) -> Sheet:
     override = next(filter(None, map(override_of, deployment.history().named([ticket_id]))), None)
     if override is None:
         raise UserError("no such ticket has an override")
-    own = next((note for note in override.notes if note.reviewer.casefold() == person.casefold()), None)
+    own = next((note for note in override.notes if identity(note.reviewer) == identity(person)), None)
     others = [note for note in override.notes if note is not own]
     to_decide = [] if own and own.scores and own.role != "expert" else settle(others)[1]
     return Sheet(override, own, others if (own and own.scores) or to_decide else [], to_decide)
@@ -38,8 +39,8 @@ def next_to_score(overrides: Iterable[Override], person: str) -> Override | None
     """The newest that this person has not scored and that wants a score. A second opinion comes first."""
     waiting = []
     for override in overrides:
-        scorers = [note.reviewer.casefold() for note in override.notes if note.scores]
-        if override.direction != "reverted" and len(scorers) < 2 and person.casefold() not in scorers:
+        scorers = [identity(note.reviewer) for note in override.notes if note.scores]
+        if override.direction != "reverted" and len(scorers) < 2 and identity(person) not in scorers:
             waiting.append((len(scorers), override.at, override.ticket_id, override))
     return max(waiting)[-1] if waiting else None
 

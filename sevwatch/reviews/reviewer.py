@@ -17,6 +17,7 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.events import TicketReviewed
 from sevwatch.model.facts import Fact, Reviewed, Text, in_order
 from sevwatch.model.findings import Finding, TextKey, as_json
+from sevwatch.model.identity import identity
 from sevwatch.model.ticket import TICKET_IS_FULL, Ticket
 from sevwatch.model.time import Instant
 from sevwatch.monitor.arrival import event_id
@@ -40,7 +41,7 @@ class Person(NamedTuple):
     """Runs the deployment, so lists and the feed of findings hold nothing back."""
 
     def is_(self, name: str) -> bool:
-        return name.casefold() == self.name.casefold()
+        return identity(name) == identity(self.name)
 
 
 class Shown(NamedTuple):
@@ -109,13 +110,13 @@ class Desk:
         # After a merge, a ticket's page also quotes the tickets that it is linked to.
         for each, attended in [(ticket, attention), *self.tickets(ticket.links)]:
             if self.awaited(each, attended):
-                person, wall = self.person.name.casefold(), self.loop.wall()
+                person, wall = identity(self.person.name), self.loop.wall()
                 transact(
                     self.store, "review", partial(note_seen, ticket_id=each.id, person=person, wall=wall)
                 )
 
     def has_seen(self, attention: Attention) -> bool:
-        return self.person.name.casefold() in attention.seen_by
+        return identity(self.person.name) in attention.seen_by
 
     def may_audit(self, ticket: Ticket, attention: Attention) -> bool:
         reviewed = any(type(fact) is Reviewed and self.person.is_(fact.reviewer) for fact in ticket.facts)

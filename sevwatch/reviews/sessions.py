@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from sevwatch.model.errors import UserError
 from sevwatch.model.facts import Reviewed
+from sevwatch.model.identity import identity
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import DAY, day_of, rfc3339
 from sevwatch.reviews.blind import BlindTicket
@@ -108,7 +109,7 @@ def give_label(desk: Desk, session_id: str, number: int, severity: Severity | No
 
     transact(desk.store, "calibration", lambda tx: _change(tx, session_id, change))
     for ticket, _ in found if severity else ():
-        person = blake2b(desk.person.name.casefold().encode(), digest_size=8).hexdigest()
+        person = blake2b(identity(desk.person.name).encode(), digest_size=8).hexdigest()
         once = f"calibration:{session_id}:{person}"
         desk.send(
             ticket, id=once, severity=severity, reason=reason, purpose="calibration", session=session_id
@@ -158,17 +159,17 @@ def report(desk: Desk, calibration: Calibration) -> SessionReport:
     reviews = list(_reviews(desk.store, session))
     texts = read_texts(desk.store, ((ticket_id, fact.id) for ticket_id, fact in reviews))
     reasons = {
-        (ticket_id, fact.session, fact.reviewer.casefold()): text.reason or ""
+        (ticket_id, fact.session, identity(fact.reviewer)): text.reason or ""
         for ticket_id, fact in reversed(reviews)
         if (text := texts.get((ticket_id, fact.id)))
     }
     labels = tuple(
-        replace(label, reason=reasons.get((label.ticket_id, session.id, label.reviewer.casefold()), ""))
+        replace(label, reason=reasons.get((label.ticket_id, session.id, identity(label.reviewer)), ""))
         for label in session.labels
     )
     adjudications = tuple(
         replace(
-            made, reason=reasons.get((made.ticket_id, _adjudication_name(session, n), made.by.casefold()), "")
+            made, reason=reasons.get((made.ticket_id, _adjudication_name(session, n), identity(made.by)), "")
         )
         for n, made in enumerate(session.adjudications)
     )
@@ -178,12 +179,12 @@ def report(desk: Desk, calibration: Calibration) -> SessionReport:
 
 def with_sent_labels(store: Store, session: Session) -> Session:
     """Add the labels that came as events alone, from a helpdesk or a script. A person's first one stands."""
-    labels = {(label.ticket_id, label.reviewer.casefold()): label for label in session.labels}
-    names = {label.reviewer.casefold(): label.reviewer for label in session.labels}
+    labels = {(label.ticket_id, identity(label.reviewer)): label for label in session.labels}
+    names = {identity(label.reviewer): label.reviewer for label in session.labels}
     for ticket_id, fact in _reviews(store, session):
         if fact.session == session.id:
-            name = names.setdefault(fact.reviewer.casefold(), fact.reviewer)
-            labels.setdefault((ticket_id, name.casefold()), Label(ticket_id, name, fact.severity))
+            name = names.setdefault(identity(fact.reviewer), fact.reviewer)
+            labels.setdefault((ticket_id, identity(name)), Label(ticket_id, name, fact.severity))
     return replace(session, labels=tuple(labels.values()))
 
 

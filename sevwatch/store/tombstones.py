@@ -9,9 +9,9 @@ from hashlib import sha256
 
 from msgspec import Struct
 
-from sevwatch.model.decoding import MAX_AHEAD, InvalidEvent, check_nesting, ids_named, load_json
+from sevwatch.model.decoding import InvalidEvent, check_nesting, ids_named, load_json
 from sevwatch.model.ticket import Ticket
-from sevwatch.model.time import MINUTE, Instant
+from sevwatch.model.time import Instant
 from sevwatch.store.outbox import Outbox
 from sevwatch.store.tables import TICKETS, DeadLetter, note_key, text_key
 from sevwatch.store.transaction import Table, Transaction
@@ -27,7 +27,6 @@ class Sweep(Struct, frozen=True):
 SWEEPS = Outbox("sweeps", Sweep)
 COMPACTIONS = Outbox("compactions", bool)
 
-_ORDINARY_SKEW = 5 * MINUTE
 _CUSTOMERS = Table("erased_customers", float)
 _ANY = "any"
 """Present once any customer is erased. Until then a batch need not look its customers up."""
@@ -56,11 +55,6 @@ def erased_until(tx: Transaction, customer_ids: Iterable[str]) -> dict[str, Inst
         return {}
     keys = {_key(customer_id): customer_id for customer_id in wanted}
     return {keys[key]: until for key, until in tx.get_many(_CUSTOMERS, keys).items()}
-
-
-def erasure_date(at: Instant, arrived_at: Instant) -> Instant:
-    """What is compared with a customer's tombstone. A date from the future must not slip past it."""
-    return min(at, arrived_at) if at - arrived_at <= _ORDINARY_SKEW else arrived_at - MAX_AHEAD
 
 
 def tickets_named(letter: DeadLetter) -> set[str]:

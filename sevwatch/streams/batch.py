@@ -13,6 +13,7 @@ from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, Draw, Ticket
 from sevwatch.model.time import NEVER, Instant, day_of
 from sevwatch.monitor.admission import add_fact, make_room, note_skew
 from sevwatch.monitor.counting import confidence_band
+from sevwatch.monitor.erasure import reaches
 from sevwatch.monitor.family import Rubrics, carry_over, family_of, shows_handling
 from sevwatch.monitor.sampling import plan_for, revised, week_before
 from sevwatch.monitor.step import Difference, step
@@ -32,15 +33,7 @@ from sevwatch.store.tables import (
     DeadLetter,
     text_key,
 )
-from sevwatch.store.tombstones import (
-    SWEEPS,
-    Sweep,
-    bury_customer,
-    erased_letters,
-    erased_until,
-    erasure_date,
-    text_keys,
-)
+from sevwatch.store.tombstones import SWEEPS, Sweep, bury_customer, erased_letters, erased_until, text_keys
 from sevwatch.store.transaction import Transaction, read_counts
 from sevwatch.streams.suspects import Powers, Suspects, in_time
 
@@ -218,7 +211,7 @@ class Batch:
         if text.customer_id and fact.at > self.wall:
             text.arrived_at = self.wall
         until = self._erased_customers.get(text.customer_id or "")
-        if until and erasure_date(fact.at, self.wall) <= until:
+        if until and reaches(until, fact.at, self.wall):
             self.erase(ticket, "sevwatch")
         else:
             self.tx.put(TEXTS, text_key((ticket.id, fact.id)), text)

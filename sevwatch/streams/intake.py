@@ -10,6 +10,7 @@ from sevwatch.failures.repairs import describe_bug
 from sevwatch.model.decoding import MAX_AHEAD, MAX_EVENT_BYTES, InvalidEvent, decode_event, ids_named
 from sevwatch.model.errors import UserError
 from sevwatch.model.events import Event
+from sevwatch.model.identity import sent_by_program
 from sevwatch.model.time import Instant
 from sevwatch.monitor.arrival import Reader
 from sevwatch.store.tables import DeadLetter
@@ -82,7 +83,7 @@ def dead_letter(raw: bytes, origin: str, reason: str, wall: Instant) -> DeadLett
 
 def _relayed(event: Event, token_name: str) -> Event:
     if event.type == "ticket.reviewed":
-        return event.model_copy(update={"relayed_by": token_name, "role": "reviewer"})
+        return sent_by_program(event, token_name)
     if event.type in ("ticket.erased", "customer.erased"):
         raise InvalidEvent("type: an erasure needs the owner role")
     if event.type == "ticket.judged":

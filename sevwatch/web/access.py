@@ -7,10 +7,11 @@ from urllib.parse import quote, unquote
 
 from fastapi import Depends, HTTPException, Request
 
-from sevwatch.governance.access.roles import PEOPLE, Caller, Role, tidy_name
+from sevwatch.governance.access.roles import PEOPLE, Caller, Role
 from sevwatch.governance.access.sessions import signed_in
 from sevwatch.governance.access.tokens import bearer
 from sevwatch.model.errors import UserError
+from sevwatch.model.identity import tidy_name
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.runtime.settings import Settings
 from sevwatch.web.context import Deployed

@@ -6,6 +6,7 @@ from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 
+from sevwatch.model.identity import sent_by_person
 from sevwatch.model.ticket import TICKET_IS_FULL
 from sevwatch.store.tables import DeadLetter
 from sevwatch.streams.intake import SET_ASIDE, Incoming, Result, admit, relayed_by
@@ -42,10 +43,7 @@ def _as_sent_by(caller: Caller, item: Incoming) -> Incoming:
         # Kept as a dead letter, it could be replayed later under whatever name it gives.
         raise HTTPException(422, f"{item.reason}; nothing was stored")
     if item.type == "ticket.reviewed":
-        if caller.via in ("token", "proxy"):
-            own = {"reviewer": caller.name, "role": caller.review_role, "relayed_by": None}
-            return item.model_copy(update=own)
-        return item.model_copy(update={"relayed_by": caller.name if caller.via == "setting" else None})
+        return sent_by_person(item, caller.name, caller.review_role, caller.via)
     if not caller.may("ingest"):
         raise HTTPException(403, f"the {caller.role} role may send only ticket.reviewed; nothing was stored")
     if item.type in ("ticket.erased", "customer.erased") and caller.via != "loopback":

@@ -6,7 +6,8 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field, SecretStr, field_validator, model_validator
 
-from sevwatch.governance.access.roles import PersonRole, tidy_name
+from sevwatch.governance.access.roles import PersonRole
+from sevwatch.model.identity import tidy_name
 from sevwatch.model.time import DAY, HOUR, Duration
 
 _HOST = r"[A-Za-z0-9._-]+"

@@ -7,9 +7,10 @@ from hashlib import sha256
 from msgspec import Struct, structs
 from pydantic import SecretStr
 
-from sevwatch.governance.access.roles import MAX_NAME, Caller, Role, tidy_name
+from sevwatch.governance.access.roles import Caller, Role
 from sevwatch.governance.access.settings import AccessSettings
 from sevwatch.model.errors import UserError
+from sevwatch.model.identity import MAX_NAME, tidy_name
 from sevwatch.model.time import NEVER, Instant
 from sevwatch.store.audit_log import record
 from sevwatch.store.base import Store

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from sevwatch.model.events import Name
+from sevwatch.model.identity import account_name
 from sevwatch.model.setting_types import Token, Url
 from sevwatch.model.severity import Severity
 
@@ -94,6 +95,10 @@ class HelpdeskSettings(BaseModel):
         return self
 
     def person(self, service: str, account: str) -> str:
-        """The name under which someone's reviews are recorded."""
-        identity = f"{service}:{account}"
-        return self.reviewer_names.get(identity, identity)
+        return account_name(service, account, self.reviewer_names)
+
+    def reviews_in_slack(self, account: str) -> bool:
+        """Anyone can be in a channel, and one who also reviews under another name would have two votes."""
+        if self.slack_reviewers:
+            return is_among(self.slack_reviewers, account, "all")
+        return f"slack:{account}" in self.reviewer_names

@@ -6,9 +6,10 @@ from urllib.parse import quote
 
 from fastapi import Query, Request, Response
 
-from sevwatch.governance.access.roles import MAX_NAME, PEOPLE, PersonRole, tidy_name
+from sevwatch.governance.access.roles import PEOPLE, PersonRole
 from sevwatch.governance.access.sessions import sign_in, sign_out
 from sevwatch.governance.access.tokens import bearer
+from sevwatch.model.identity import MAX_NAME, tidy_name
 from sevwatch.web.access import NAME_COOKIE, SESSION_COOKIE, identify, is_open
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.context import Deployed

@@ -18,7 +18,6 @@ from sevwatch.model.time import MINUTE, Instant, rfc3339
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.transaction import transact
 from sevwatch.streams.helpdesks.changes import Part, parse
-from sevwatch.streams.helpdesks.settings import is_among
 from sevwatch.web.context import Deployed
 from sevwatch.web.hooks.signed import relay, signed_body
 
@@ -106,10 +105,7 @@ def _act(deployment: Deployment, user: _User, action: _Action) -> None:
     if incident is None or incident.ticket_id is None or incident.status == "resolved":
         return
     said = f"{shown} is not among SEVWATCH_SLACK_REVIEWERS, so the click was not recorded."
-    # Anyone can be in a channel, and someone who also reviews under another name would have two votes.
-    if is_among(settings.slack_reviewers, account, "all") or (
-        not settings.slack_reviewers and f"slack:{account}" in settings.reviewer_names
-    ):
+    if settings.reviews_in_slack(account):
         review = {
             "type": "ticket.reviewed",
             "id": f"slack:{account}:{action.action_ts or now:.6f}",
