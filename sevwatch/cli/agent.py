@@ -5,7 +5,7 @@ from typing import Annotated, get_args
 
 import typer
 
-from sevwatch.cli.deployment_options import Config, Data, existing_deployment
+from sevwatch.cli.deployment_options import on_deployment
 from sevwatch.cli.refinement_options import By, Note, instant
 from sevwatch.model.escaping import one_line
 from sevwatch.model.events import Action
@@ -14,6 +14,7 @@ from sevwatch.recovery.actions import mark_action
 from sevwatch.recovery.closing import close_alert, decide, open_alerts, verdict_now
 from sevwatch.recovery.tables import VERDICTS
 from sevwatch.refinement.rubric_changes import signature
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import ACTIONS, ONLY
 
 command = typer.Typer(
@@ -28,7 +29,9 @@ Kind = Annotated[
 
 
 def _marker(action: Action) -> None:
+    @on_deployment
     def mark(
+        deployment: Deployment,
         agent: Agent,
         by: Annotated[str | None, typer.Option(metavar="NAME", help="Who did it.")] = None,
         reason: Annotated[str | None, typer.Option(metavar="TEXT")] = None,
@@ -37,12 +40,9 @@ def _marker(action: Action) -> None:
         ] = None,
         prompt_version: Annotated[str | None, typer.Option(metavar="NAME")] = None,
         at: Annotated[str | None, typer.Option(metavar="TIME", help="When, or how long ago (10m).")] = None,
-        data: Data = None,
-        config: Config = None,
     ) -> None:
-        with existing_deployment(data, config) as deployment:
-            when = instant(at, "--at") if at else deployment.loop.wall()
-            mark_action(deployment, agent, action, when, by, reason, model, prompt_version)
+        when = instant(at, "--at") if at else deployment.loop.wall()
+        mark_action(deployment, agent, action, when, by, reason, model, prompt_version)
         print(f"Recorded: {one_line(agent)} {action} at {rfc3339(int(when))}.")
 
     command.command(action.replace("_", "-"), help=f"Record a {action.replace('_', ' ')}.")(mark)
@@ -53,20 +53,20 @@ for _action in get_args(Action):
 
 
 @command.command("status")
-def status(data: Data = None, config: Config = None) -> None:
+@on_deployment
+def status(deployment: Deployment) -> None:
     """List the latest actions, and the open alerts about agents with their verdicts."""
-    with existing_deployment(data, config) as deployment:
-        store = deployment.store
-        for action in list(ACTIONS.listed(store, ACTIONS.name, -math.inf))[-20:]:
-            said = (
-                rfc3339(int(action.at)),
-                action.agent,
-                action.action,
-                action.by and f"by {action.by}",
-                action.reason,
-            )
-            print(one_line("  ".join(filter(None, said))))
-        verdicts, alerts = VERDICTS.get(store, ONLY) or {}, open_alerts(store)
+    store = deployment.store
+    for action in list(ACTIONS.listed(store, ACTIONS.name, -math.inf))[-20:]:
+        said = (
+            rfc3339(int(action.at)),
+            action.agent,
+            action.action,
+            action.by and f"by {action.by}",
+            action.reason,
+        )
+        print(one_line("  ".join(filter(None, said))))
+    verdicts, alerts = VERDICTS.get(store, ONLY) or {}, open_alerts(store)
     for alert in alerts:
         print(f"\n{alert.id}  {alert.kind}: {one_line(alert.summary, 400)}")
         for verdict in verdicts.get(alert.id, ()):
@@ -76,18 +76,13 @@ def status(data: Data = None, config: Config = None) -> None:
 
 
 def _decider(name: str, confirmed: bool, text: str) -> None:
+    @on_deployment
     def run(
-        agent: Agent,
-        by: By,
-        note: Note,
-        kind: Kind = "critical_underclassified",
-        data: Data = None,
-        config: Config = None,
+        deployment: Deployment, agent: Agent, by: By, note: Note, kind: Kind = "critical_underclassified"
     ) -> None:
         signed = signature(by, note)
-        with existing_deployment(data, config) as deployment:
-            verdict = verdict_now(deployment.loop, deployment.now(), agent, kind)
-            deployment.change(lambda batch: decide(batch, verdict, *signed, confirmed=confirmed), "verdict")
+        verdict = verdict_now(deployment.loop, deployment.now(), agent, kind)
+        deployment.change(lambda batch: decide(batch, verdict, *signed, confirmed=confirmed), "verdict")
         print(f"{name.capitalize()}ed: {verdict.verdict}. {verdict.summary}")
 
     command.command(name, help=text)(run)
@@ -98,15 +93,14 @@ _decider("reject", False, "Reject the current verdict, so that it closes no aler
 
 
 @command.command("close")
+@on_deployment
 def close(
+    deployment: Deployment,
     alert: Annotated[str, typer.Argument(metavar="ALERT", help="Its id, from `sevwatch agent status`.")],
     by: By,
     note: Note,
-    data: Data = None,
-    config: Config = None,
 ) -> None:
     """Close an alert about an agent without a verdict."""
     signed = signature(by, note)
-    with existing_deployment(data, config) as deployment:
-        deployment.change(lambda batch: close_alert(batch, alert, *signed), "verdict")
+    deployment.change(lambda batch: close_alert(batch, alert, *signed), "verdict")
     print("Closed.")

@@ -13,14 +13,14 @@ from sevwatch.alerts.destinations import open_destination
 from sevwatch.alerts.silences import SilenceRequest
 from sevwatch.alerts.tables import INCIDENTS, active_silences
 from sevwatch.alerts.trial import Trial
-from sevwatch.cli.deployment_options import Config, Data, existing_deployment
+from sevwatch.cli.deployment_options import Config, Data, existing_deployment, on_deployment
 from sevwatch.cli.operator import operator
 from sevwatch.failures.repairs import GaveUp
 from sevwatch.model.errors import UserError
 from sevwatch.model.escaping import one_line
 from sevwatch.model.time import rfc3339
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.runtime.settings import load_settings
-from sevwatch.store.transaction import transact
 
 command = typer.Typer(no_args_is_help=True, help="Try destinations; list, acknowledge and silence incidents.")
 
@@ -74,16 +74,15 @@ def _tried(trial: Trial, *, resolve: bool) -> bool:
 
 
 @command.command("list")
+@on_deployment
 def list_incidents(
+    deployment: Deployment,
     resolved: Annotated[bool, typer.Option("--resolved", help="Those that have ended.")] = False,
     limit: Limit = 50,
     as_json: AsJson = False,
-    data: Data = None,
-    config: Config = None,
 ) -> None:
     """Print the open incidents, newest first."""
-    with existing_deployment(data, config) as deployment:
-        found = (lookup.resolved_incidents if resolved else lookup.open_incidents)(deployment.store, limit)
+    found = (lookup.resolved_incidents if resolved else lookup.open_incidents)(deployment.store, limit)
     for each in found:
         state = "silenced" if each.silenced_until and each.status == "open" else each.status
         line = (
@@ -95,17 +94,16 @@ def list_incidents(
 
 
 @command.command("deliveries")
+@on_deployment
 def list_deliveries(
+    deployment: Deployment,
     failing: Annotated[bool, typer.Option("--failing", help="Only those whose last try failed.")] = False,
     limit: Limit = 50,
     as_json: AsJson = False,
-    data: Data = None,
-    config: Config = None,
 ) -> None:
     """Print what was sent, or in a dry run what would have been, for the latest incidents."""
-    with existing_deployment(data, config) as deployment:
-        found = lookup.deliveries(deployment.store, limit, failing=failing)
-        incidents = INCIDENTS.get_many(deployment.store, [each.incident for each in found])
+    found = lookup.deliveries(deployment.store, limit, failing=failing)
+    incidents = INCIDENTS.get_many(deployment.store, [each.incident for each in found])
     if as_json:
         for each in found:
             print(json.dumps(lookup.delivery_json(each)))
@@ -120,20 +118,18 @@ def list_deliveries(
 
 
 @command.command("retry")
-def retry(data: Data = None, config: Config = None) -> None:
+@on_deployment
+def retry(deployment: Deployment) -> None:
     """Try every failed delivery again now, as after mending a credential."""
-    with existing_deployment(data, config) as deployment:
-        now = deployment.loop.wall()
-        count = transact(deployment.store, "cli", lambda tx: actions.retry_failing(tx, operator(), now))
+    count = deployment.act("cli", lambda tx, now: actions.retry_failing(tx, operator(), now))
     print(f"{count:,} to be tried again")
 
 
 @command.command("acknowledge")
-def acknowledge(key: str, data: Data = None, config: Config = None) -> None:
+@on_deployment
+def acknowledge(deployment: Deployment, key: str) -> None:
     """Stop notifications about the tickets that an incident's alerts have shown."""
-    with existing_deployment(data, config) as deployment:
-        now = deployment.loop.wall()
-        found = transact(deployment.store, "cli", lambda tx: actions.acknowledge(tx, key, operator(), now))
+    found = deployment.act("cli", lambda tx, now: actions.acknowledge(tx, key, operator(), now))
     if found is None:
         raise UserError(f"{one_line(key)} is no incident; sevwatch alerts list shows their keys")
     if found.status == "open":
@@ -166,29 +162,23 @@ def silence(
     with existing_deployment(data, config) as deployment:
         if unknown := [name for name in asked.rules if name not in deployment.loop.rubric().rules]:
             raise UserError(f"the rubric in force has no rule {one_line(unknown[0])}")
-        now = deployment.loop.wall()
-        made = transact(
-            deployment.store, "cli", lambda tx: actions.create_silence(tx, asked, operator(), now)
-        )
+        made = deployment.act("cli", lambda tx, now: actions.create_silence(tx, asked, operator(), now))
     print(f"{made.id}: silenced until {rfc3339(int(made.ends_at))}")
 
 
 @command.command("silences")
-def list_silences(data: Data = None, config: Config = None) -> None:
+@on_deployment
+def list_silences(deployment: Deployment) -> None:
     """Print the silences in force, as JSON Lines."""
-    with existing_deployment(data, config) as deployment:
-        for each in active_silences(deployment.store, deployment.loop.wall()):
-            print(json.dumps(lookup.silence_json(each)))
+    for each in active_silences(deployment.store, deployment.loop.wall()):
+        print(json.dumps(lookup.silence_json(each)))
 
 
 @command.command("unsilence")
-def unsilence(silence_id: str, data: Data = None, config: Config = None) -> None:
+@on_deployment
+def unsilence(deployment: Deployment, silence_id: str) -> None:
     """End a silence now."""
-    with existing_deployment(data, config) as deployment:
-        now = deployment.loop.wall()
-        ended = transact(
-            deployment.store, "cli", lambda tx: actions.end_silence(tx, silence_id, operator(), now)
-        )
+    ended = deployment.act("cli", lambda tx, now: actions.end_silence(tx, silence_id, operator(), now))
     if ended is None:
         raise UserError(f"{one_line(silence_id)} is no silence; sevwatch alerts silences shows their ids")
     print(f"{silence_id}: ended")

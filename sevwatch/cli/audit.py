@@ -8,12 +8,13 @@ from typing import Annotated, Literal
 import msgspec
 import typer
 
-from sevwatch.cli.deployment_options import Config, Data, existing_deployment
+from sevwatch.cli.deployment_options import Config, Data, existing_deployment, on_deployment
 from sevwatch.governance.audit_export import as_csv, as_jsonl
 from sevwatch.governance.audit_verification import heads, verify_export, verify_store
 from sevwatch.model.audit import Head
 from sevwatch.model.errors import UserError
 from sevwatch.model.escaping import one_line
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.runtime.settings import load_settings
 
 command = typer.Typer(no_args_is_help=True, help="Verify and export the audit log.")
@@ -73,10 +74,10 @@ def export(
 
 
 @command.command("heads")
-def print_heads(data: Data = None, config: Config = None) -> None:
+@on_deployment
+def print_heads(deployment: Deployment) -> None:
     """Print the last link of each chain, to keep where the store's operators cannot change it."""
-    with existing_deployment(data, config) as deployment:
-        print(msgspec.json.encode(heads(deployment.store)).decode())
+    print(msgspec.json.encode(heads(deployment.store)).decode())
 
 
 def _read_heads(file: Path) -> dict[str, Head]:

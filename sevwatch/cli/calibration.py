@@ -2,13 +2,11 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
-from sevwatch.cli.deployment_options import Config, Data, existing_deployment
+from sevwatch.cli.deployment_options import Output, on_deployment
 from sevwatch.cli.operator import operator
 from sevwatch.model.errors import UserError
 from sevwatch.model.escaping import one_line
@@ -16,62 +14,61 @@ from sevwatch.reviews.reviewer import Desk, Person
 from sevwatch.reviews.session_tables import newest_calibrations
 from sevwatch.reviews.session_view import detail, outline
 from sevwatch.reviews.sessions import MOST_TICKETS, close_session, find, open_session
+from sevwatch.runtime.deployment import Deployment
 
 command = typer.Typer(no_args_is_help=True, help="Draw, close and report calibration sessions.")
 
-Output = Annotated[Literal["text", "json"], typer.Option("--format")]
-
 
 @command.command("open")
+@on_deployment
 def open_one(
+    deployment: Deployment,
     seed: Annotated[str | None, typer.Option(help="Recorded with the session. By default, random.")] = None,
     size: Annotated[int | None, typer.Option(min=1, max=MOST_TICKETS, help="How many tickets (50).")] = None,
-    data: Data = None,
-    config: Config = None,
 ) -> None:
     """Draw a session from the recent tickets."""
-    with _desk(data, config) as desk:
-        session = open_session(desk, seed and one_line(seed, 64), size).session
+    desk = _desk(deployment)
+    session = open_session(desk, seed and one_line(seed, 64), size).session
     print(f"Session {session.id}: {len(session.tickets)} tickets, seed {session.seed}.")
     print(f"Reviewers label it in the console, at /calibration/{session.id}")
 
 
 @command.command("list")
-def list_sessions(data: Data = None, config: Config = None) -> None:
+@on_deployment
+def list_sessions(deployment: Deployment) -> None:
     """Print sessions as JSON Lines, newest first."""
-    with _desk(data, config) as desk:
-        for calibration in newest_calibrations(desk.store):
-            print(json.dumps(outline(desk.loop, calibration)))
+    desk = _desk(deployment)
+    for calibration in newest_calibrations(desk.store):
+        print(json.dumps(outline(desk.loop, calibration)))
 
 
 @command.command("close")
-def close(output: Output = "text", data: Data = None, config: Config = None) -> None:
+@on_deployment
+def close(deployment: Deployment, output: Output = "text") -> None:
     """Close the open session, and print its report."""
-    with _desk(data, config) as desk:
-        if desk.calibration is None:
-            raise UserError("no session is open")
-        _print(detail(desk, close_session(desk, desk.calibration.session.id)), output)
+    desk = _desk(deployment)
+    if desk.calibration is None:
+        raise UserError("no session is open")
+    _print(detail(desk, close_session(desk, desk.calibration.session.id)), output)
 
 
 @command.command("report")
+@on_deployment
 def report(
+    deployment: Deployment,
     session: Annotated[str | None, typer.Argument(help="By default, the latest.")] = None,
     output: Output = "text",
-    data: Data = None,
-    config: Config = None,
 ) -> None:
     """Print a closed session's report, or an open one's progress."""
-    with _desk(data, config) as desk:
-        found = [find(desk.store, one_line(session))] if session else newest_calibrations(desk.store, 1)
-        if not found:
-            raise UserError("there is no session yet; draw one with `sevwatch calibration open`")
-        _print(detail(desk, found[0]), output)
+    desk = _desk(deployment)
+    found = [find(desk.store, one_line(session))] if session else newest_calibrations(desk.store, 1)
+    if not found:
+        raise UserError("there is no session yet; draw one with `sevwatch calibration open`")
+    _print(detail(desk, found[0]), output)
 
 
-@contextmanager
-def _desk(data: Path | None, config: Path | None) -> Iterator[Desk]:
-    with existing_deployment(data, config) as deployment:
-        yield Desk(deployment.loop, deployment.intake, deployment.now(), Person(operator(), reviews=False))
+def _desk(deployment: Deployment) -> Desk:
+    return Desk(deployment.loop, deployment.intake, deployment.now(), Person(operator(), reviews=False))
 
 
 def _print(session: dict[str, Any], output: str) -> None:

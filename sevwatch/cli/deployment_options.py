@@ -2,10 +2,11 @@
 
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from sevwatch.cli.flags import filled_from
 from sevwatch.model.errors import UserError
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ RubricSource = Annotated[
 Model = Annotated[
     Path | None, typer.Option("--model", metavar="FILE", help="A second opinion from `sevwatch train`.")
 ]
+Output = Annotated[Literal["text", "json"], typer.Option("--format")]
 Host = Annotated[str | None, typer.Option("--host", help="The address to listen on (127.0.0.1).")]
 Port = Annotated[int | None, typer.Option("--port", help="The port to listen on (8080).")]
 
@@ -32,6 +34,10 @@ def existing_deployment(data: Path | None, config: Path | None) -> "AbstractCont
     from sevwatch.runtime.settings import load_settings
 
     return open_deployment(load_settings(config, data_dir=data), create=False)
+
+
+on_deployment = filled_from("deployment", {"data": Data, "config": Config}, existing_deployment)
+"""Fills a command's `deployment: Deployment`, which is open while the command runs."""
 
 
 def sqlite_file(data: Path | None, config: Path | None) -> Path:

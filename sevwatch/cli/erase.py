@@ -1,32 +1,32 @@
 """`sevwatch erase`."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 import typer
 
-from sevwatch.cli.deployment_options import Config, Data, existing_deployment
+from sevwatch.cli.deployment_options import Output, on_deployment
 from sevwatch.cli.operator import operator
 from sevwatch.governance.erasure import Preview, Receipt, erase, preview
 from sevwatch.model.escaping import one_line
+from sevwatch.runtime.deployment import Deployment
 
 _MOST_SHOWN = 20
 
 
+@on_deployment
 def command(
+    deployment: Deployment,
     ticket: Annotated[list[str] | None, typer.Option(metavar="ID", help="A ticket. Repeat for more.")] = None,
     customer: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Every ticket with this customer_id.")
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Erase. Without it, only the preview is shown.")] = False,
-    output: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
-    data: Data = None,
-    config: Config = None,
+    output: Output = "text",
 ) -> None:
     """Erase the text of tickets for good. The exit status is 1 if the store's files were not rewritten."""
-    with existing_deployment(data, config) as deployment:
-        named = (deployment, ticket or [], customer or [])
-        result = erase(*named, operator()) if yes else preview(*named)
+    named = (deployment, ticket or [], customer or [])
+    result = erase(*named, operator()) if yes else preview(*named)
     print(msgspec.json.encode(result).decode() if output == "json" else "\n".join(_lines(result)))
     raise typer.Exit(1 if isinstance(result, Receipt) and not result.compacted else 0)
 

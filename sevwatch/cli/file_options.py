@@ -1,16 +1,13 @@
 """The flags shared by every command that reads files."""
 
-import functools
-import inspect
-from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated
 
 import typer
 
 from sevwatch.check.files import DateOrder, PriorityScale, ReadOptions
-
-Result = TypeVar("Result")
+from sevwatch.cli.flags import filled_from
 
 
 def _flag(kind: object, text: str, metavar: str | None = None) -> object:
@@ -30,20 +27,5 @@ _FLAGS = {
 }
 
 
-def reads_files(command: Callable[..., Result]) -> Callable[..., Result]:
-    """Put the flags in place of a command's `options: ReadOptions` parameter, and fill it from them."""
-    signature = inspect.signature(command, eval_str=True)
-    parameters = [parameter for name, parameter in signature.parameters.items() if name != "options"]
-    parameters += [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=flag)
-        for name, flag in _FLAGS.items()
-    ]
-
-    @functools.wraps(command)
-    def with_options(**arguments: Any) -> Result:
-        options = ReadOptions(**{name: arguments.pop(name) for name in _FLAGS})
-        return command(**arguments, options=options)
-
-    with_options.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-    with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return with_options
+reads_files = filled_from("options", _FLAGS, lambda **flags: nullcontext(ReadOptions(**flags)))
+"""Fills a command's `options: ReadOptions`."""

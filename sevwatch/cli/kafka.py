@@ -4,13 +4,13 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sevwatch.check.files import ReadOptions, open_events
 from sevwatch.cli import dead_letters
-from sevwatch.cli.deployment_options import Config, existing_deployment
+from sevwatch.cli.deployment_options import Config, Output, existing_deployment
 from sevwatch.cli.file_options import reads_files
 from sevwatch.model.errors import UserError
 from sevwatch.runtime.deployment import needing_kafka_extra
@@ -86,9 +86,7 @@ def send_files(
 
 
 @command.command("lag")
-def show_lag(
-    form: Annotated[Literal["text", "json"], typer.Option("--format")] = "text", config: Config = None
-) -> None:
+def show_lag(form: Output = "text", config: Config = None) -> None:
     """Show how much of each partition is still to be applied. It goes by Redis, not by the group."""
     with _admin(load_settings(config)) as admin, existing_deployment(None, config) as deployment:
         from sevwatch.streams.kafka.positions import lag, read_positions

@@ -1,8 +1,8 @@
 """The flags and output shared by the commands that learn from the past."""
 
 import json
+import math
 from datetime import UTC, datetime
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -14,17 +14,10 @@ from sevwatch.model.time import Instant, parse_duration
 from sevwatch.refinement.patches import as_yaml
 from sevwatch.rules.document import read_document
 
-
-class TextOrJson(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-
-
 Files = Annotated[
     list[str] | None,
     typer.Argument(metavar="[FILE]...", help="Events or exports. Without any, the deployment's data."),
 ]
-Output = Annotated[TextOrJson, typer.Option("--format")]
 Since = Annotated[
     str | None,
     typer.Option(metavar="TIME", help="Leave out what came before this time, or this long ago (7d)."),
@@ -52,6 +45,10 @@ def instant(text: str, flag: str) -> Instant:
     except ValueError:
         pass
     raise UserError(f"{flag}: {text!r} is neither a time such as 2026-03-02T03:07:00Z nor a span such as 7d")
+
+
+def start_of(since: str | None) -> Instant:
+    return instant(since, "--since") if since else -math.inf
 
 
 def as_json(record: object) -> str:

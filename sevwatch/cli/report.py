@@ -1,24 +1,28 @@
 """`sevwatch report`."""
 
-import math
 import sys
 from collections.abc import Iterator
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from sevwatch.check.files import ReadOptions
-from sevwatch.cli.deployment_options import Config, Data, RubricSource, existing_deployment
+from sevwatch.cli.deployment_options import (
+    Config,
+    Data,
+    RubricSource,
+    existing_deployment,
+)
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.history_options import open_history
-from sevwatch.cli.refinement_options import Files, Since, as_json, from_files, instant, write_file
+from sevwatch.cli.refinement_options import Files, Since, as_json, from_files, start_of, write_file
 from sevwatch.model.escaping import one_line
 from sevwatch.refinement.exports import fix_queue_csv, regression_set
-from sevwatch.refinement.fix_queue import Pattern
+from sevwatch.refinement.fix_queue import Order, Pattern
 from sevwatch.refinement.override_index import gather_overrides
 from sevwatch.refinement.report import Gathered, OverrideReport, gather, override_report
+from sevwatch.refinement.taxonomy import FAMILIES
 
 command = typer.Typer(no_args_is_help=True, help="Report on what reviewers keep overriding.")
 
@@ -27,29 +31,15 @@ Out = Annotated[
 ]
 
 
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    CSV = "csv"
-    HTML = "html"
-
-
-class Order(StrEnum):
-    COMBINED = "combined"
-    COUNT = "count"
-    SEVERITY = "severity"
-    BURDEN = "burden"
-
-
 @command.command("overrides")
 @reads_files
 def overrides(
     options: ReadOptions,
     files: Files = None,
-    output: Annotated[Format, typer.Option("--format")] = Format.TEXT,
+    output: Annotated[Literal["text", "json", "csv", "html"], typer.Option("--format")] = "text",
     order: Annotated[
         Order, typer.Option(help="Severity and burden are multiplied by the count.")
-    ] = Order.COMBINED,
+    ] = "combined",
     top: Annotated[int, typer.Option(min=1, help="How many patterns to print as text.")] = 10,
     since: Since = None,
     out: Out = None,
@@ -58,15 +48,15 @@ def overrides(
     config: Config = None,
 ) -> None:
     """Group overrides into patterns, and rank what to fix first."""
-    report = override_report(_gathered(files, options, since, rubric, data, config), order.value)
-    if output is Format.HTML:
-        from sevwatch.web.refinement.standalone import render_overrides
+    report = override_report(_gathered(files, options, since, rubric, data, config), order)
+    if output == "html":
+        from sevwatch.web.console.rendering import standalone
 
-        text = render_overrides(report)
-    elif output is Format.CSV:
+        text = standalone("refinement/standalone.html", report=report, families=FAMILIES)
+    elif output == "csv":
         text = fix_queue_csv(report)
     else:
-        text = (as_json(report) if output is Format.JSON else "\n".join(_lines(report, top))) + "\n"
+        text = (as_json(report) if output == "json" else "\n".join(_lines(report, top))) + "\n"
     _emit(text, out, files)
 
 
@@ -95,7 +85,7 @@ def _gathered(
     data: Path | None,
     config: Path | None,
 ) -> Gathered:
-    start = instant(since, "--since") if since else -math.inf
+    start = start_of(since)
     if from_files(files, rubric):
         with open_history(files, options, rubric, data, config) as history:
             return gather(history, start)

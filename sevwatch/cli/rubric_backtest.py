@@ -1,6 +1,5 @@
 """`sevwatch rubric backtest`."""
 
-import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -9,10 +8,10 @@ import typer
 from msgspec import to_builtins
 
 from sevwatch.check.files import ReadOptions
-from sevwatch.cli.deployment_options import Config, Data
+from sevwatch.cli.deployment_options import Config, Data, Output
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.history_options import open_history
-from sevwatch.cli.refinement_options import Files, Output, Since, TextOrJson, as_json, instant, read_patch
+from sevwatch.cli.refinement_options import Files, Since, as_json, read_patch, start_of
 from sevwatch.model.errors import UserError
 from sevwatch.model.escaping import one_line
 from sevwatch.refinement.backtest import Backtest, backtest
@@ -37,13 +36,13 @@ def command(
     ] = None,
     since: Since = None,
     top: Annotated[int, typer.Option(min=0, help="How many changed tickets to print.")] = 20,
-    output: Output = TextOrJson.TEXT,
+    output: Output = "text",
     data: Data = None,
     config: Config = None,
 ) -> None:
     """Compare a new rubric with the old one on past tickets. Exits 1 if it loses a confirmed P1."""
     signed = None if accept_loss is None else signature(accept_loss)[0]
-    start = instant(since, "--since") if since else -math.inf
+    start = start_of(since)
     given = read_patch(Path(new)) if patch else load_rubric(new)
     with open_history(files, options, rubric, data, config) as history:
         old = load_rubric(rubric) if rubric and not files else history.rubric
@@ -51,7 +50,7 @@ def command(
         result = backtest(history, old, candidate, start)
     if not result.tickets:
         raise UserError("no ticket has any text or fields to judge, so a backtest would show nothing")
-    if output is TextOrJson.JSON:
+    if output == "json":
         print(
             as_json(to_builtins(result) | {"loss_accepted_by": signed if result.confirmed_p1s_lost else None})
         )

@@ -1,6 +1,5 @@
 """`sevwatch rubric suggest`."""
 
-import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -8,17 +7,15 @@ from typing import Annotated
 import typer
 
 from sevwatch.check.files import ReadOptions
-from sevwatch.cli.deployment_options import Config, Data, RubricSource
+from sevwatch.cli.deployment_options import Config, Data, Output, RubricSource
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.history_options import open_history
 from sevwatch.cli.refinement_options import (
     Files,
-    Output,
     Since,
-    TextOrJson,
     as_json,
     from_files,
-    instant,
+    start_of,
     write_file,
 )
 from sevwatch.model.errors import UserError
@@ -40,13 +37,13 @@ def command(
         float, typer.Option(min=0.05, max=1, help="The share of a rule's later matches that must be right.")
     ] = PRECISION,
     since: Since = None,
-    output: Output = TextOrJson.TEXT,
+    output: Output = "text",
     rubric: RubricSource = None,
     data: Data = None,
     config: Config = None,
 ) -> None:
     """Propose rules for overrides that the rubric missed, and exceptions to dismissed rules."""
-    start = instant(since, "--since") if since else -math.inf
+    start = start_of(since)
     from_files(files, rubric)
     with open_history(files, options, rubric, data, config) as history:
         found = suggest(history, precision, start)
@@ -56,7 +53,7 @@ def command(
     kept[:] = [each for each in kept if not only or each.id in only or f"{each.kind}s" in only]
     if out and kept:
         write_file(out, patch_of(kept), files)
-    if output is TextOrJson.JSON:
+    if output == "json":
         print(as_json(found))
         return
     print(f"{found.reviewed:,} reviewed tickets, {found.missed:,} of them raised with no rule behind it.")

@@ -5,37 +5,37 @@ from typing import Annotated
 
 import typer
 
-from sevwatch.cli.deployment_options import Config, Data, existing_deployment
-from sevwatch.cli.refinement_options import By, Note, Output, TextOrJson, as_json, read_patch
+from sevwatch.cli.deployment_options import Output, on_deployment
+from sevwatch.cli.refinement_options import By, Note, as_json, read_patch
 from sevwatch.model.errors import UserError
 from sevwatch.model.escaping import one_line
 from sevwatch.model.time import rfc3339
 from sevwatch.refinement import patches, rubric_changes
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.rubrics import Adoption
 
 Name = Annotated[str | None, typer.Option("--name", metavar="VERSION", help="What to call the new version.")]
 
 
+@on_deployment
 def shadow(
+    deployment: Deployment,
     patch: Annotated[Path, typer.Argument(metavar="PATCH", help="New rules, such as `suggest` writes.")],
     by: By,
     note: Note = "",
     name: Name = None,
-    data: Data = None,
-    config: Config = None,
 ) -> None:
     """Run new rules in shadow: they are counted, and raise and send nothing."""
     text = patches.without_examples(read_patch(patch))
-    with existing_deployment(data, config) as deployment:
-        old = deployment.loop.rubric()
-        new = patches.shadowed(old, text)
-        _say(
-            rubric_changes.put_in_force(deployment, old, patches.named(new, name) if name else new, by, note)
-        )
+    old = deployment.loop.rubric()
+    new = patches.shadowed(old, text)
+    _say(rubric_changes.put_in_force(deployment, old, patches.named(new, name) if name else new, by, note))
     print(f"In shadow: {one_line(', '.join(patches.shadow_rules(new)), 2000)}")
 
 
+@on_deployment
 def promote(
+    deployment: Deployment,
     by: By,
     rules: Annotated[
         list[str] | None, typer.Argument(metavar="[RULE]...", help="Rules now in shadow or review.")
@@ -49,55 +49,50 @@ def promote(
     ] = False,
     note: Note = "",
     name: Name = None,
-    data: Data = None,
-    config: Config = None,
 ) -> None:
     """Enforce shadow rules, or put a patch in force. It applies to events that arrive from now on."""
     if not (rules or patch):
         raise UserError("name the rules to promote, or give --patch FILE")
     text = patches.without_examples(read_patch(patch)) if patch else None
-    with existing_deployment(data, config) as deployment:
-        old = deployment.loop.rubric()
-        new = old.patched(text) if text else old
-        new = patches.promoted(new, rules, "review" if review else "enforce") if rules else new
-        new = patches.named(new, name) if name else new
-        _say(rubric_changes.put_in_force(deployment, old, new, by, note, accept_loss=accept_loss))
+    old = deployment.loop.rubric()
+    new = old.patched(text) if text else old
+    new = patches.promoted(new, rules, "review" if review else "enforce") if rules else new
+    new = patches.named(new, name) if name else new
+    _say(rubric_changes.put_in_force(deployment, old, new, by, note, accept_loss=accept_loss))
     print("Open tickets stay as they were judged; `sevwatch rubric recheck` reads them again.")
 
 
+@on_deployment
 def rollback(
+    deployment: Deployment,
     by: By,
     version: Annotated[
         str | None, typer.Argument(metavar="[VERSION]", help="By default, one step back.")
     ] = None,
     note: Note = "",
-    data: Data = None,
-    config: Config = None,
 ) -> None:
     """Put an earlier version back in force."""
-    with existing_deployment(data, config) as deployment:
-        _say(rubric_changes.roll_back(deployment, version, by, note))
+    _say(rubric_changes.roll_back(deployment, version, by, note))
 
 
+@on_deployment
 def recheck(
+    deployment: Deployment,
     by: By,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List the tickets and change nothing.")] = False,
-    data: Data = None,
-    config: Config = None,
 ) -> None:
     """Read open, unruled tickets again under the rubric in force. This can page."""
-    with existing_deployment(data, config) as deployment:
-        total, matched = rubric_changes.recheck(deployment, by, dry_run=dry_run)
+    total, matched = rubric_changes.recheck(deployment, by, dry_run=dry_run)
     print(f"A new rule {'would hold' if dry_run else 'holds'} on {len(matched):,} of {total:,} open tickets.")
     for ticket_id in matched:
         print(f"  {one_line(ticket_id)}")
 
 
-def versions(output: Output = TextOrJson.TEXT, data: Data = None, config: Config = None) -> None:
+@on_deployment
+def versions(deployment: Deployment, output: Output = "text") -> None:
     """List the versions, who approved each, and what the shadow rules would have done."""
-    with existing_deployment(data, config) as deployment:
-        adoptions, shadows = rubric_changes.adoptions(deployment), rubric_changes.shadow_records(deployment)
-    if output is TextOrJson.JSON:
+    adoptions, shadows = rubric_changes.adoptions(deployment), rubric_changes.shadow_records(deployment)
+    if output == "json":
         print(as_json({"versions": list(map(rubric_changes.published, adoptions)), "shadow": shadows}))
         return
     for each in adoptions:
@@ -111,10 +106,10 @@ def versions(output: Output = TextOrJson.TEXT, data: Data = None, config: Config
         )
 
 
-def show(data: Data = None, config: Config = None) -> None:
+@on_deployment
+def show(deployment: Deployment) -> None:
     """Print the rubric in force as one YAML file, promotions included."""
-    with existing_deployment(data, config) as deployment:
-        print(patches.written_out(deployment.loop.rubric()), end="")
+    print(patches.written_out(deployment.loop.rubric()), end="")
 
 
 def _say(adoption: Adoption) -> None:

@@ -6,12 +6,13 @@ from typing import Annotated, Literal
 
 import typer
 
-from sevwatch.cli.deployment_options import Config, Data, existing_deployment
+from sevwatch.cli.deployment_options import Config, Data, on_deployment
 from sevwatch.cli.operator import operator
 from sevwatch.governance.access.roles import Role
 from sevwatch.governance.access.tokens import create_token, list_tokens, revoke_tokens
 from sevwatch.model.errors import UserError
 from sevwatch.model.time import NEVER, parse_duration, rfc3339
+from sevwatch.runtime.deployment import Deployment
 
 command = typer.Typer(no_args_is_help=True, help="Make, list and revoke tokens.")
 
@@ -47,34 +48,31 @@ def create(
 
 
 @command.command("list")
+@on_deployment
 def list_all(
-    output: Annotated[Literal["text", "jsonl"], typer.Option("--format")] = "text",
-    data: Data = None,
-    config: Config = None,
+    deployment: Deployment, output: Annotated[Literal["text", "jsonl"], typer.Option("--format")] = "text"
 ) -> None:
     """Every stored token, without its secret."""
-    with existing_deployment(data, config) as deployment:
-        for token in list_tokens(deployment.store):
-            row = {
-                "id": token.id,
-                "role": token.role,
-                "state": token.state(deployment.loop.wall()),
-                "created_at": rfc3339(int(token.created_at)),
-                "expires_at": None if token.expires_at == NEVER else rfc3339(int(token.expires_at)),
-                "name": token.name,
-            }
-            line = "{id}  {role:8}  {state:7}  {created_at}  {name}".format_map(row)
-            until = f"  (until {row['expires_at']})" if row["expires_at"] else ""
-            print(json.dumps(row) if output == "jsonl" else line + until)
+    for token in list_tokens(deployment.store):
+        row = {
+            "id": token.id,
+            "role": token.role,
+            "state": token.state(deployment.loop.wall()),
+            "created_at": rfc3339(int(token.created_at)),
+            "expires_at": None if token.expires_at == NEVER else rfc3339(int(token.expires_at)),
+            "name": token.name,
+        }
+        line = "{id}  {role:8}  {state:7}  {created_at}  {name}".format_map(row)
+        until = f"  (until {row['expires_at']})" if row["expires_at"] else ""
+        print(json.dumps(row) if output == "jsonl" else line + until)
 
 
 @command.command()
+@on_deployment
 def revoke(
+    deployment: Deployment,
     which: Annotated[str, typer.Argument(metavar="ID_OR_NAME", help="One token, or all of a name's.")],
-    data: Data = None,
-    config: Config = None,
 ) -> None:
     """End a token, and the browser sessions begun with it, at once."""
-    with existing_deployment(data, config) as deployment:
-        revoked = revoke_tokens(deployment.store, which, operator(), deployment.loop.wall())
+    revoked = revoke_tokens(deployment.store, which, operator(), deployment.loop.wall())
     print("\n".join(f"Revoked {token.id} ({token.name})" for token in revoked) or "Revoked already")

@@ -1,16 +1,21 @@
 """`sevwatch verify`."""
 
-import math
 from collections.abc import Iterator
 from typing import Annotated
 
 import typer
 
 from sevwatch.check.files import ReadOptions
-from sevwatch.cli.deployment_options import Config, Data, RubricSource, existing_deployment
+from sevwatch.cli.deployment_options import (
+    Config,
+    Data,
+    Output,
+    RubricSource,
+    existing_deployment,
+)
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.history_options import open_history
-from sevwatch.cli.refinement_options import Files, Output, Since, TextOrJson, as_json, from_files, instant
+from sevwatch.cli.refinement_options import Files, Since, as_json, from_files, start_of
 from sevwatch.detectors.recovery import Count
 from sevwatch.model.escaping import one_line
 from sevwatch.recovery.closing import verdict_now, verify_deployment
@@ -27,13 +32,13 @@ def command(
         str, typer.Option("--kind", metavar="KIND", help="The kind of finding it failed with.")
     ] = "critical_underclassified",
     since: Since = None,
-    output: Output = TextOrJson.TEXT,
+    output: Output = "text",
     rubric: RubricSource = None,
     data: Data = None,
     config: Config = None,
 ) -> None:
     """Say whether an agent has recovered since it was paused or fixed."""
-    start = instant(since, "--since") if since else -math.inf
+    start = start_of(since)
     if from_files(files, rubric):
         with open_history(files, options, rubric, data, config) as history:
             record = verify(history, agent, kind, since=start)
@@ -41,7 +46,7 @@ def command(
         with existing_deployment(data, config) as deployment:
             asked = deployment.loop, deployment.now(), agent, kind
             record = verify_deployment(*asked, start) if since else verdict_now(*asked)
-    if output is TextOrJson.JSON:
+    if output == "json":
         print(as_json(record))
     else:
         typer.secho(one_line(f"{record.verdict}: {record.agent_id}, {record.kind}"), bold=True)

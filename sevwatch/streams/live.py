@@ -10,7 +10,7 @@ from sevwatch.model.time import Instant
 from sevwatch.monitor.step import Listing
 from sevwatch.store.base import Store
 from sevwatch.store.escalations import Escalations
-from sevwatch.store.transaction import Transaction
+from sevwatch.store.transaction import Transaction, transact
 from sevwatch.streams.batch import Batch
 from sevwatch.streams.intake import Intake
 from sevwatch.streams.loop import Clock, Loop
@@ -45,3 +45,8 @@ class Live(Generic[S_co]):
     def change(self, work: Callable[[Batch], T], source: str) -> T:
         with self.turn:
             return self.loop.change(work, self.clock, source)
+
+    def act(self, origin: str, work: Callable[[Transaction, Instant], T]) -> T:
+        """Commit what a person does to anything but a ticket. `work` is given the time of day."""
+        now = self.loop.wall()
+        return transact(self.store, origin, lambda tx: work(tx, now))

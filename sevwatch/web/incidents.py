@@ -9,7 +9,6 @@ from sevwatch.alerts.destinations.webhook import alert_json
 from sevwatch.alerts.lookup import delivery_json, silence_json
 from sevwatch.alerts.silences import SilenceRequest
 from sevwatch.alerts.tables import INCIDENTS, active_silences
-from sevwatch.store.transaction import transact
 from sevwatch.web.access import Expert, Reviewer, Viewer
 from sevwatch.web.console.incidents import incident_rows
 from sevwatch.web.context import Deployed
@@ -58,8 +57,7 @@ def incident(key: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]:
 @router.post("/v1/incidents/{key}/acknowledge")
 def acknowledge(key: str, deployment: Deployed, caller: Reviewer, up_to: UpTo = None) -> dict[str, Any]:
     """It covers the incident's `arrivals` up to `up_to`, and by default those that an alert has shown."""
-    now, store = deployment.loop.wall(), deployment.store
-    found = transact(store, "incidents", lambda tx: actions.acknowledge(tx, key, caller.name, now, up_to))
+    found = deployment.act("incidents", lambda tx, now: actions.acknowledge(tx, key, caller.name, now, up_to))
     if found is None:
         raise HTTPException(404, "no such incident")
     if found.status == "resolved":
@@ -91,11 +89,8 @@ def deliveries(
 @router.post("/v1/deliveries/retry")
 def retry(deployment: Deployed, caller: Expert) -> dict[str, int]:
     """Try every failed delivery again now."""
-    now = deployment.loop.wall()
     return {
-        "retried": transact(
-            deployment.store, "deliveries", lambda tx: actions.retry_failing(tx, caller.name, now)
-        )
+        "retried": deployment.act("deliveries", lambda tx, now: actions.retry_failing(tx, caller.name, now))
     }
 
 
@@ -107,16 +102,14 @@ def silences(deployment: Deployed, caller: Viewer) -> dict[str, Any]:
 
 @router.post("/v1/silences", status_code=201)
 def create_silence(deployment: Deployed, caller: Expert, asked: SilenceRequest) -> dict[str, Any]:
-    now, store = deployment.loop.wall(), deployment.store
     return silence_json(
-        transact(store, "silences", lambda tx: actions.create_silence(tx, asked, caller.name, now))
+        deployment.act("silences", lambda tx, now: actions.create_silence(tx, asked, caller.name, now))
     )
 
 
 @router.delete("/v1/silences/{silence_id}")
 def end_silence(silence_id: str, deployment: Deployed, caller: Expert) -> dict[str, Any]:
-    now, store = deployment.loop.wall(), deployment.store
-    ended = transact(store, "silences", lambda tx: actions.end_silence(tx, silence_id, caller.name, now))
+    ended = deployment.act("silences", lambda tx, now: actions.end_silence(tx, silence_id, caller.name, now))
     if ended is None:
         raise HTTPException(404, "no such silence")
     return silence_json(ended)

@@ -1,27 +1,21 @@
 """The outcome of `check` as one HTML page that loads nothing and runs nothing."""
 
-from base64 import b64encode
 from collections import Counter
-from hashlib import sha256
-
-from markupsafe import Markup
 
 from sevwatch.check.outcome import Outcome
 from sevwatch.check.summary import days_covered, notes, pages_by_rule
 from sevwatch.model.counts import Found
 from sevwatch.web.console.charts import Chart, totals
 from sevwatch.web.console.figures import for_template, measure
-from sevwatch.web.console.rendering import STATIC, TEMPLATES
+from sevwatch.web.console.rendering import standalone
 
 
 def render_report(outcome: Outcome) -> str:
     policy = outcome.rubric.policy
     measured = measure(outcome.counts, policy)
-    style = (STATIC / "console.css").read_text(encoding="utf-8")
-    return TEMPLATES.get_template("report.html").render(
-        for_template(measured, policy),
-        style=Markup(style),
-        style_hash=b64encode(sha256(style.encode()).digest()).decode(),
+    return standalone(
+        "report.html",
+        **for_template(measured, policy),
         outcome=outcome,
         likely=[miss for miss in outcome.misses if miss.finding.kind == "critical_underclassified"],
         possible=[miss for miss in outcome.misses if miss.finding.kind != "critical_underclassified"],

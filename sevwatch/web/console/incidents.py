@@ -11,7 +11,6 @@ from sevwatch.alerts.actions import RANG_SINCE, acknowledge, retry_failing
 from sevwatch.alerts.incidents import Incident
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.base import Store
-from sevwatch.store.transaction import transact
 from sevwatch.web.access import Caller, Expert, Reviewer, Viewer
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
@@ -80,9 +79,8 @@ def incidents_page(
 def acknowledge_form(
     deployment: Deployed, caller: Reviewer, chosen: Annotated[Chosen, posted(Chosen)]
 ) -> Response:
-    wall = deployment.loop.wall()
-    incident = transact(
-        deployment.store, "console", lambda tx: acknowledge(tx, chosen.key, caller.name, wall, chosen.up_to)
+    incident = deployment.act(
+        "console", lambda tx, now: acknowledge(tx, chosen.key, caller.name, now, chosen.up_to)
     )
     if incident is None:
         raise HTTPException(404, "no such incident")
@@ -117,6 +115,5 @@ def deliveries_page(
 
 @router.post("/deliveries/retry")
 def retry_form(deployment: Deployed, caller: Expert) -> Response:
-    wall = deployment.loop.wall()
-    retried = transact(deployment.store, "console", lambda tx: retry_failing(tx, caller.name, wall))
+    retried = deployment.act("console", lambda tx, now: retry_failing(tx, caller.name, now))
     return see("/deliveries", f"Trying {retried:,} again.")

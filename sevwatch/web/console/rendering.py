@@ -1,7 +1,9 @@
 """Templates, and how values are written in them. Everything is escaped unless it is `Markup`."""
 
 import re
+from base64 import b64encode
 from datetime import UTC, datetime
+from hashlib import sha256
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -103,3 +105,10 @@ TEMPLATES.filters.update(
     web_link=web_link,
 )
 TEMPLATES.globals.update(url=url, meter=meter)
+
+
+def standalone(template: str, /, **data: object) -> str:
+    """One HTML page that loads nothing and runs nothing."""
+    style = (STATIC / "console.css").read_text(encoding="utf-8")
+    style_hash = b64encode(sha256(style.encode()).digest()).decode()
+    return TEMPLATES.get_template(template).render(data, style=Markup(style), style_hash=style_hash)

@@ -10,7 +10,6 @@ from sevwatch.alerts.lookup import silence_json
 from sevwatch.alerts.silences import SilenceRequest
 from sevwatch.alerts.tables import active_silences
 from sevwatch.model.findings import KINDS
-from sevwatch.store.transaction import transact
 from sevwatch.web.access import Expert, Viewer
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.context import Deployed
@@ -46,14 +45,12 @@ def silences_page(request: Request, deployment: Deployed, caller: Viewer) -> Res
 def silence_form(
     deployment: Deployed, caller: Expert, asked: Annotated[SilenceForm, posted(SilenceForm)]
 ) -> Response:
-    wall = deployment.loop.wall()
-    transact(deployment.store, "console", lambda tx: create_silence(tx, asked, caller.name, wall))
+    deployment.act("console", lambda tx, now: create_silence(tx, asked, caller.name, now))
     return see("/silences", "The silence is in force.")
 
 
 @router.post("/silences/{silence_id}/end")
 def end_form(silence_id: str, deployment: Deployed, caller: Expert) -> Response:
-    wall = deployment.loop.wall()
-    if not transact(deployment.store, "console", lambda tx: end_silence(tx, silence_id, caller.name, wall)):
+    if not deployment.act("console", lambda tx, now: end_silence(tx, silence_id, caller.name, now)):
         raise HTTPException(404, "no such silence")
     return see("/silences", "The silence has ended. What it held back and is still open is being sent.")
