@@ -22,6 +22,7 @@ Action = Literal["trigger", "update", "edit", "remark", "acknowledge", "resolve"
 """An update notifies people and an edit does not. A repeat says again what was said last."""
 Result = Literal["sent", "dry_run", "retrying", "failed"]
 
+_SHARE_FOR_THE_REST = 0.7
 GIVE_UP_AFTER = 3 * DAY
 _ECHOES = (10.0, MINUTE, 5 * MINUTE)
 _DOUBT_LASTS = 10 * MINUTE
@@ -280,3 +281,22 @@ def _log(delivery: Delivery, attempt: Attempt) -> None:
     if len(attempts) > _MOST_ATTEMPTS_KEPT:
         attempts.remove(next((each for each in attempts[:-1] if each.error), attempts[1]))
     delivery.attempts = tuple(attempts)
+
+
+class Pace(Struct):
+    """A destination's rate. It is stored, so that all workers share it and a restart does not reset it."""
+
+    sent: list[Instant] = []
+    paused_until: Instant = 0.0
+    """Set by `Retry-After`."""
+
+    def allows(self, traits: Traits, now: Instant, *, page: bool) -> bool:
+        """Part of the rate is kept for pages, so that a run of resolves cannot delay one."""
+        most = traits.most if page else max(1, int(traits.most * _SHARE_FOR_THE_REST))
+        return now >= self.paused_until and len(self._recent(traits, now)) < most
+
+    def spend(self, traits: Traits, now: Instant) -> None:
+        self.sent = [*self._recent(traits, now), now]
+
+    def _recent(self, traits: Traits, now: Instant) -> list[Instant]:
+        return [at for at in self.sent if abs(now - at) < traits.seconds]

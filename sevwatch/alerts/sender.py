@@ -18,6 +18,7 @@ from sevwatch.alerts.delivery import (
     Claim,
     Delivery,
     Next,
+    Pace,
     doubt,
     fail,
     lapse,
@@ -31,7 +32,6 @@ from sevwatch.alerts.destinations.base import Destination, Message
 from sevwatch.alerts.destinations.helpdesk import RAISED
 from sevwatch.alerts.incidents import Incident
 from sevwatch.alerts.lookup import alert_for
-from sevwatch.alerts.pace import Pace
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.tables import Turn
 from sevwatch.failures.repairs import LONGEST_RETRY_AFTER, Failure, describe_bug, escalation, isolating

@@ -3,10 +3,9 @@
 import math
 from typing import Literal, get_args
 
-from sevwatch.alerts.delivery import Delivery
+from sevwatch.alerts.delivery import Delivery, Pace
 from sevwatch.alerts.groups import Backlog, Rate
 from sevwatch.alerts.incidents import Incident
-from sevwatch.alerts.pace import Pace
 from sevwatch.alerts.silences import Silence
 from sevwatch.model.findings import Lane
 from sevwatch.model.time import Instant

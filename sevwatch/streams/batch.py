@@ -19,8 +19,7 @@ from sevwatch.monitor.sampling import plan_for, revised, week_before
 from sevwatch.monitor.step import Difference, step
 from sevwatch.rules import Rubric
 from sevwatch.store.audit_log import record
-from sevwatch.store.feed import TIMED_FROM, timed_from
-from sevwatch.store.fields import note_fields
+from sevwatch.store.feed import TIMED_FROM, note_fields, timed_from
 from sevwatch.store.findings import put_finding
 from sevwatch.store.outbox import News, Outbox
 from sevwatch.store.tables import (

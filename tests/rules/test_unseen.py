@@ -2,7 +2,7 @@
 
 import json
 
-from sevwatch.store.fields import MAX_NAMES, fields_seen
+from sevwatch.store.feed import MAX_NAMES, fields_seen
 from tests.releases.record import client
 from tests.support.labels import run
 from tests.support.timeline import ROUTINE

@@ -13,7 +13,7 @@ from sevwatch.refinement.suggestions import Suggestions, patch_of, suggest
 from sevwatch.rules import Rubric
 from sevwatch.rules.unseen import unseen_names
 from sevwatch.runtime.deployment import Deployment
-from sevwatch.store.fields import fields_seen
+from sevwatch.store.feed import fields_seen
 from sevwatch.store.rubrics import Adoption
 from sevwatch.web.access import Caller, Expert, Owner, Viewer
 from sevwatch.web.console.layout import page, page_router, see
