@@ -1,9 +1,14 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from benchmarks.shift_simulation import tickets_until_raised
 from sevwatch.check.outcome import conclude
+from sevwatch.detectors.shift import shift_conditions
+from sevwatch.model.counts import Bucket, Called, Counts, Stratum
+from sevwatch.model.facts import Version
+from sevwatch.model.time import DAY
 from tests.support.processes import sevwatch
 from tests.support.refinement import BREACH, ROUTINE
 
@@ -81,6 +86,35 @@ def test_it_recovers_on_a_version_that_behaves_like_the_one_before_the_shift(log
     assert serve(log.act("rollback"), 10, model="a").verdict("behaviour_shift")["verdict"] == "recovered"
 
 
-def test_in_simulated_weeks_an_unchanged_version_is_seldom_blamed_and_a_changed_one_is_found():
-    assert sum(bool(tickets_until_raised(seed, 200, 0.1, {})) for seed in range(8)) <= 1
-    assert all(tickets_until_raised(seed, 200, 0.1, {"flagged": 0.1}) for seed in range(4))
+def raised(old, new):
+    """Each version's days, as the number of calls and how many of them are rule mismatches."""
+    counts = Counts()
+    for day, (n, flagged) in enumerate(old + new):
+        version = Version("agent", "old" if day < len(old) else "new")
+        counts.add(Bucket("day", day * DAY), Called(version, Stratum("P3", True), None), flagged)
+        counts.add(Bucket("day", day * DAY), Called(version, Stratum("P3"), None), n - flagged)
+    return any(shift_conditions(counts, day * DAY))
+
+
+def days(n, least, most, how_many):
+    return st.lists(st.tuples(st.just(n), st.integers(least, most)), min_size=how_many, max_size=how_many)
+
+
+@given(days(20_000, 300, 500, 14), days(20_000, 300, 500, 7))
+def test_a_small_drift_is_never_blamed_however_many_tickets_show_it(old, new):
+    assert not raised(old, new)
+
+
+@given(days(200, 3, 5, 14), days(30, 0, 3, 1))
+def test_a_large_difference_in_a_few_tickets_is_put_down_to_chance(old, new):
+    assert not raised(old, new)
+
+
+@given(days(200, 2, 6, 14), days(200, 16, 24, 7))
+def test_several_times_the_mismatches_are_found_within_a_week(old, new):
+    assert raised(old, new)
+
+
+def test_a_version_is_not_blamed_for_a_swing_like_those_of_the_one_before():
+    assert raised([(2000, 60)] * 14, [(2000, 130)])
+    assert not raised([(2000, 10), (2000, 110)] * 7, [(2000, 130)])
