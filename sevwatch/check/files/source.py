@@ -15,18 +15,16 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+from charset_normalizer import from_bytes
+
 from sevwatch.model.errors import UserError
 
 DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 """What reading a cut or corrupt archive raises."""
 
 _HEAD_BYTES = 1 << 18
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_SAMPLE_BYTES = 200
+_WIDE = ("utf_16", "utf_16_be", "utf_16_le", "utf_32")
 _ESCAPING = ("unicode-escape", "raw-unicode-escape", "utf-7", "idna", "punycode")
 """Codecs that are not files' encodings, and can give text that is not Unicode."""
 _UNDECODED = re.compile("[\udc80-\udcff]+")
@@ -147,11 +145,6 @@ def _known_encoding(name: str) -> str:
 
 
 def _detect_encoding(head: bytes) -> str:
-    for mark, encoding in _BOMS:
-        if head.startswith(mark):
-            return encoding
-    start = head[:200]
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if max(even, odd) * 4 > len(start) and min(even, odd) * 20 < len(start):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return "utf-8"
+    """Windows-1252 is left to `mend`, since its first accent may come anywhere, even amid UTF-8."""
+    found = from_bytes(head[:_SAMPLE_BYTES], cp_isolation=["utf_8", "cp1252", *_WIDE]).best()
+    return found.encoding if found and found.encoding in _WIDE else "utf-8"

@@ -2,13 +2,16 @@
 
 import re
 import unicodedata
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
 from zoneinfo import ZoneInfo
+
+from dateutil import parser
 
 from sevwatch.check.files.options import DateOrder, ReadOptions
 from sevwatch.check.files.rows import shown
 from sevwatch.model.errors import UserError
+from sevwatch.model.time import DAY
 
 _MONTH_NAMES = (
     "january januar janvier enero janv jän ene gen",
@@ -24,46 +27,19 @@ _MONTH_NAMES = (
     "november novembre noviembre",
     "december dezember décembre diciembre",
 )
-_MONTHS = {
-    name[:length]: month
-    for month, names in enumerate(_MONTH_NAMES, 1)
-    for name in names.split()
-    for length in (3, 4, len(name))
-    if name[:length] != "jui"
-}
 # Only abbreviations with one usual meaning: CST and IST are left out.
-_OFFSETS = {
-    "z": 0,
-    "utc": 0,
-    "gmt": 0,
-    "wet": 0,
-    "west": 1,
-    "bst": 1,
-    "cet": 1,
-    "cest": 2,
-    "eet": 2,
-    "eest": 3,
-}
-_OFFSETS |= {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "jst": 9}
-_OFFSETS |= {"aest": 10, "aedt": 11}
+_OFFSETS = {"WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9}
+_OFFSETS |= {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+_OFFSETS |= {"AEST": 10, "AEDT": 11}
 
-_WORD = r"[^\W\d_]{3,10}"
-_DATES = (
-    r"(?P<year>\d{4})[-/.年] ?(?P<month>\d\d?)[-/.月] ?(?P<day>\d\d?)日?",
-    r"(?P<one>\d\d?)[-/.] ?(?P<two>\d\d?)[-/.] ?(?P<year>\d{4}|\d\d)",
-    rf"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(?P<name>{_WORD})\.?,?[-/ ]?(?P<year>\d{{4}}|\d\d)",
-    rf"(?P<name>{_WORD})\.?[-/ ](?P<day>\d\d?)(?:st|nd|rd|th)?,?[-/ ](?P<year>\d{{4}}|\d\d)",
-)
-_CLOCK = (
-    r"(?:(?:t|,? (?:at |- )?)(?P<hour>\d\d?)"
-    r"(?:[:.h](?P<minute>\d\d)(?:[:.](?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?|(?= ?[ap]))"
-    r" ?(?:(?P<half>[ap])\.? ?m\.?)?"
-    r" ?(?P<zone>[a-z]{1,4})? ?(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?(?: ?\([a-z ]+\))?)?"
-)
-_FORMS = [re.compile(rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?{date}{_CLOCK}") for date in _DATES]
+_CLOCK = re.compile(r"(?:T| )(\d\d?(?:[:.H]\d\d| ?[AP]\.? ?M)[^(]*)(?:\([A-Z ]+\))?$")
+_DOTTED_CLOCK = re.compile(r"^\d\d?(?:\.\d\d){1,2}")
+_BEFORE_OFFSET = re.compile(r"[A-Z]{3,4} ?(?=[-+])")
+"""dateutil reads `GMT+1` as POSIX does, an hour behind. Exports mean an hour ahead."""
+_SIGNS = str.maketrans("年月日−", "-- -")
+_DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
+"""dateutil fills what is missing from a default, so a date is whole only if both give the same."""
 _NUMERIC = re.compile(r"\s*(?:[A-Za-z]+,? )?(\d\d?)([-/.]) ?(\d\d?)[-/.] ?\d\d")
-_PLAIN_NUMERIC = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}) (\d\d?):(\d\d)(?::(\d\d))?")
-"""The commonest of the forms, read without the cost of the general ones."""
 _NUMBER = re.compile(r"\d{5}(?:[.,]\d+)?|\d{9,10}(?:\.\d+)?|\d{12,13}(?:\.0)?")
 _EXCEL_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
 
@@ -72,12 +48,23 @@ class _UnknownZone(Exception):
     pass
 
 
+class _Spellings(parser.parserinfo):
+    MONTHS = [  # noqa: RUF012
+        tuple(name[:length] for name in names.split() for length in (3, 4, None) if name[:length] != "jui")
+        for names in _MONTH_NAMES
+    ]
+
+
+_PARSER = parser.parser(_Spellings())
+
+
 def zone_named(name: str) -> tzinfo:
     """A zone from a name such as `Europe/Berlin`, or an offset such as `+02:00`."""
     if name.upper() in ("UTC", "Z"):
         return UTC
     if offset := re.fullmatch(r"(?:UTC|GMT)?([-+])([01]?\d):?([0-5]\d)?", name):
-        return _offset(*offset.groups())
+        sign, hours, minutes = offset.groups("0")
+        return timezone(int(sign + "1") * timedelta(hours=int(hours), minutes=int(minutes)))
     try:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
@@ -145,6 +132,9 @@ class DateEvidence:
 class TimeReader:
     def __init__(self, order: DateOrder | None, options: ReadOptions) -> None:
         self.read = lru_cache(4096)(self._read)
+        # Dates and clocks repeat far more than whole times do, and dateutil is slow.
+        self._date = lru_cache(4096)(self._read_date)
+        self._clock = lru_cache(DAY)(self._read_clock)
         self._order = order
         self._options = options
         self._zone = zone_named(options.timezone or "UTC")
@@ -157,27 +147,23 @@ class TimeReader:
     def _read(self, text: str) -> datetime:
         """The time in UTC. The ValueError says what is wrong, and reads on from the value."""
         try:
-            time = self._parse(_plain(text))
-            if time.tzinfo is None:
+            moment = self._parse(_plain(text))
+            if moment.tzinfo is None:
                 self._met_zoneless = True
-                time = time.replace(tzinfo=self._zone)
-            time = time.astimezone(UTC)
+                moment = moment.replace(tzinfo=self._zone)
+            moment = moment.astimezone(UTC)
         except _UnknownZone:
             raise ValueError("has a zone that could be several; set --timezone") from None
-        except (ValueError, KeyError, OverflowError):
+        except (ValueError, ArithmeticError):
             form = f"a {self._order} date" if self._order and _NUMERIC.match(text) else "a time"
             raise ValueError(f"is not {form}; write it as 2026-03-02T03:07:00Z") from None
-        if time.year < 1971:
+        if moment.year < 1971:
             raise ValueError("is before 1971")
-        if time.timestamp() > self._options.latest:
+        if moment.timestamp() > self._options.latest:
             raise ValueError("is too far in the future")
-        return time
+        return moment
 
     def _parse(self, text: str) -> datetime:
-        if self._order and (plain := _PLAIN_NUMERIC.fullmatch(text)):
-            one, two, year, hour, minute, second = map(int, plain.groups("0"))
-            day, month = (one, two) if self._order == DateOrder.DAY_FIRST else (two, one)
-            return datetime(year, month, day, hour, minute, second)  # noqa: DTZ001
         if _NUMBER.fullmatch(text):
             return _from_number(float(text.replace(",", ".")))
         if text[:4].isdigit():
@@ -185,36 +171,36 @@ class TimeReader:
                 return datetime.fromisoformat(text)
             except ValueError:
                 pass
-        text = " ".join(text.lower().replace("−", "-").split())
-        for form in _FORMS:
-            if found := form.fullmatch(text):
-                return self._from_parts(found.groupdict())
-        raise ValueError(text)
+        text = " ".join(text[:200].upper().translate(_SIGNS).split())
+        if clock := _CLOCK.search(text):
+            return datetime.combine(self._date(text[: clock.start()]), self._clock(clock[1]))
+        return datetime.combine(self._date(text), time())
 
-    def _from_parts(self, parts: dict[str, str]) -> datetime:
-        if "one" in parts:
-            day, month = int(parts["one"]), int(parts["two"])
-            if self._order == DateOrder.MONTH_FIRST:
-                day, month = month, day
-        else:
-            day, month = int(parts["day"]), _MONTHS[parts["name"]] if "name" in parts else int(parts["month"])
-        year = int(parts["year"])
-        if len(parts["year"]) == 2:
-            year += 2000 if year < 70 else 1900
-        hour = int(parts["hour"] or 0)
-        if parts["half"] and hour <= 12:
-            hour = hour % 12 + (12 if parts["half"] == "p" else 0)
-        zone = None
-        if parts["sign"]:
-            zone = _offset(parts["sign"], parts["hours"], parts["minutes"])
-        elif parts["zone"] in _OFFSETS:
-            zone = timezone(timedelta(hours=_OFFSETS[parts["zone"]]))
-        elif parts["zone"] and not self._options.timezone:
+    def _read_date(self, text: str) -> date:
+        numeric = _NUMERIC.match(text)
+        day_first = numeric is not None and self._order != DateOrder.MONTH_FIRST
+        one, other = (_PARSER.parse(text, each, ignoretz=True, dayfirst=day_first) for each in _DEFAULTS)
+        # Where the order gives no date, dateutil tries the other.
+        swapped = numeric and one.day != int(numeric[1 if day_first else 3])
+        if one != other or swapped or one.time() != time() or text.isdigit():
+            raise ValueError(text)
+        return one.date()
+
+    def _read_clock(self, text: str) -> time:
+        text = _BEFORE_OFFSET.sub("", _DOTTED_CLOCK.sub(lambda found: found[0].replace(".", ":"), text))
+        parsed = _PARSER.parse(text, _DEFAULTS[0], tzinfos=self._zone_of)
+        if parsed.date() != _DEFAULTS[0].date():
+            raise ValueError(text)
+        return parsed.timetz()
+
+    def _zone_of(self, name: str | None, seconds: int | None) -> tzinfo | None:
+        if seconds is not None:
+            return timezone(timedelta(seconds=seconds))
+        if name in _OFFSETS:
+            return timezone(timedelta(hours=_OFFSETS[name]))
+        if name and not self._options.timezone:
             raise _UnknownZone
-        micro = int((parts["fraction"] or "0").ljust(6, "0")[:6])
-        return datetime(
-            year, month, day, hour, int(parts["minute"] or 0), int(parts["second"] or 0), micro, zone
-        )
+        return None
 
 
 def _plain(text: str) -> str:
@@ -227,7 +213,3 @@ def _from_number(number: float) -> datetime:
     if number < 100_000:
         return _EXCEL_EPOCH + timedelta(seconds=round(number * 86400))
     return datetime.fromtimestamp(number if number < 1e11 else number / 1000, UTC)
-
-
-def _offset(sign: str, hours: str, minutes: str | None) -> tzinfo:
-    return timezone(int(sign + "1") * timedelta(hours=int(hours), minutes=int(minutes or 0)))

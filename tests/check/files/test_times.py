@@ -27,6 +27,10 @@ def table(*times):
         "Mon, 16 Mar 2026 10:05:00 EDT",
         "Mon Mar 16 2026 15:05:00 GMT+0100 (Central European Standard Time)",
         "2026年3月16日 14:05",
+        "16.3.2026 14.05",
+        "16/03/2026, 14h05",
+        "16. März 2026 15:05 CET",
+        "2026-03-16 15:05 UTC+1",
         "46097.58680555556",
         "1773669900",
         "1773669900000",
@@ -34,6 +38,19 @@ def table(*times):
 )
 def test_a_time_is_read_as_exports_write_it(read, written):
     assert read(table(written)).events[0].at.isoformat() == "2026-03-16T14:05:00+00:00"
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["March 2026", "16 March", "14:05", "5", "260316", "Monday", "16 Mar 2026 14:05 17", "30/2/2026"],
+)
+def test_a_part_of_a_time_is_not_made_whole(read, written):
+    assert "is not a" in read(table(written), date_order=DateOrder.DAY_FIRST).rejected[2]
+
+
+@pytest.mark.parametrize("order", DateOrder)
+def test_a_year_in_front_is_followed_by_the_month(read, order):
+    assert read(table("2026/03/04 2:05 PM"), date_order=order).story() == ["03-04 14:05 classified P3"]
 
 
 @pytest.mark.parametrize(("written", "hour"), [("12:10 AM", 0), ("12:10 PM", 12)])
