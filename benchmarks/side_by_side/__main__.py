@@ -4,7 +4,7 @@ import argparse
 from tempfile import TemporaryDirectory
 
 from benchmarks import rules_vs_zen
-from benchmarks.side_by_side import checking, million, paging, serving, soak, throughput
+from benchmarks.side_by_side import checking, growth, million, paging, serving, soak, throughput
 from benchmarks.side_by_side.figures import Figure, report, say
 from tests.support.services import Kafka, Redis
 
@@ -42,6 +42,7 @@ LONG = {
     "million-redis": lambda options: million.measure("redis", int(1_000_000 * options.scale)),
     "million-sqlite": lambda options: million.measure("sqlite", int(1_000_000 * options.scale)),
     "large-check": large_check,
+    "growth": lambda options: growth.measure(options.scale),
 }
 
 

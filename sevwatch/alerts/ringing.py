@@ -9,7 +9,7 @@
 from collections.abc import Collection, Iterable
 
 from sevwatch.alerts.incidents import Bell, Incident, address, covers, most_urgent
-from sevwatch.model.facts import Classified, Merged, Message, Opened, Reviewed
+from sevwatch.model.facts import Classified, Message, Opened, Reviewed
 from sevwatch.model.findings import Finding, Lane
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import MINUTE, Instant
@@ -20,12 +20,10 @@ LONGEST_GAP = 15 * MINUTE
 
 
 def merged_in(findings: Collection[Finding], family: list[Ticket], rubric: Rubric) -> set[str]:
-    """The P1s merged into the first of `family` that have only its findings to ring for them.
+    """The P1s merged into the survivor, first in `family`, that have only its findings to ring for them.
 
     One that was filed as a P1 is in order until the deadline passes. A routine duplicate never counts.
     """
-    if len(family) < 2 or any(type(fact) is Merged for fact in family[0].facts):
-        return set()
     overdue = any(finding.kind == "sla_missed" for finding in findings)
     return {
         ticket.id

@@ -21,6 +21,7 @@ from sevwatch.alerts.incidents import (
 from sevwatch.alerts.routing import Routing
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.silences import Silence, silenced_until
+from sevwatch.model.facts import Merged
 from sevwatch.model.findings import Finding, Lane
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import HOUR, Instant
@@ -150,6 +151,8 @@ class Desk:
         """The tickets that an incident's findings call for attention to. A trend counts as one."""
         if ticket is None:
             return {""}
+        if any(type(fact) is Merged for fact in ticket.facts):
+            return {ticket.id}
         family = family_of(ticket, lambda each: TICKETS.get(self.tx.store, each) or Ticket(each))
         return {ticket.id} | ringing.merged_in(findings, family, self._rubric)
 

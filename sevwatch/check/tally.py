@@ -1,6 +1,7 @@
 """What judged tickets add up to. Processes that share the tickets each keep a tally, and add them up."""
 
 import heapq
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -15,6 +16,8 @@ from sevwatch.monitor.counting import audit_marks, marks_of
 
 MOST_LISTED = 500
 Texts = Mapping[TextKey, Text]
+_Heading = tuple[str | None, str | None]
+"""A ticket's subject and link."""
 
 
 class Miss(NamedTuple):
@@ -66,6 +69,7 @@ class Tally:
         self.lanes[finding.lane] += 1
 
     def take_findings(self, past: Past, texts: Texts, now: Instant) -> None:
+        heading = _heading(past)
         for finding in past.findings:
             self.count(finding)
             critical = finding.kind == "critical_underclassified"
@@ -79,7 +83,7 @@ class Tally:
             ):
                 self.likely_misses += critical
                 self.suspected_misses += weaker
-                self.misses.append(_miss(finding, past, texts, now))
+                self.misses.append(_miss(finding, past, heading, texts, now))
         if len(self.misses) > 4 * MOST_LISTED:
             self.misses = _first(self.misses)
 
@@ -102,16 +106,21 @@ def stated_probability(past: Past) -> float | None:
     return next((review.audit_probability for review in audits if review.audit_probability), None)
 
 
-def _miss(finding: Finding, past: Past, texts: Texts, now: Instant) -> Miss:
-    story = past.story
+def _heading(past: Past) -> _Heading:
     own = [past.texts[fact.id] for fact in past.ticket.facts if fact.id in past.texts]
-    clock = next((clock for clock in reversed(story.clocks) if clock.received <= finding.at), story.clock)
+    subject = next((text.subject for text in own if text.subject), None)
+    return subject, next((text.url for text in own if text.url), None)
+
+
+def _miss(finding: Finding, past: Past, heading: _Heading, texts: Texts, now: Instant) -> Miss:
+    story = past.story
+    begun = bisect_right(story.clocks, finding.at, key=lambda clock: clock.received)
+    clock = story.clocks[begun - 1] if begun else story.clock
     start = min(clock.start, finding.at)
     end = next((at for at in clock.handovers if at >= start), finding.resolved_at or NEVER)
     return Miss(
         finding,
-        next((text.subject for text in own if text.subject), None),
-        next((text.url for text in own if text.url), None),
+        *heading,
         next(filter(None, (quote(seen, texts) for seen in finding.evidence)), None),
         min(end, now) - start,
         end == NEVER,

@@ -7,8 +7,9 @@ much the earlier version varied between its own days.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 from msgspec import Struct, to_builtins
@@ -61,6 +62,11 @@ class _Day:
     """The mean time of its calls, in seconds after midnight. It orders versions that share a day."""
 
 
+_Served = dict[Version, dict[int, _Day]]
+_Moment = tuple[int, float]
+"""A day's start, and a version's `middle` on that day."""
+
+
 def shift_window(now: Instant) -> list[Bucket]:
     return days(now - NEW_FOR - _BASELINE, now)
 
@@ -100,33 +106,48 @@ def comparisons(counts: Counts, since: Instant = -math.inf) -> Iterator[Comparis
     """Each version first seen on the day `since` or later, against the one that served before it."""
     served = _served(counts)
     first = {version: min((day, own[day].middle) for day in own) for version, own in served.items()}
+    rivals: defaultdict[str, list[Version]] = defaultdict(list)
     for version in sorted(served, key=lambda version: (first[version], version)):
+        rivals[version.agent].append(version)
+    pairs = [pair for own in rivals.values() for pair in _successions(own, served, first, since)]
+    for version, previous in sorted(pairs, key=lambda pair: (first[pair[0]], pair[0])):
         day = first[version][0]
-        if day < since or not (version.model or version.prompt):
-            continue
-        earlier = {
-            other: {start: each for start, each in own.items() if day - _BASELINE <= start <= day}
-            for other, own in served.items()
-            if other.agent == version.agent and first[other] < first[version]
-        }
-        latest = {
-            other: max((start, each.middle) for start, each in own.items())
-            for other, own in earlier.items()
-            if sum(each.n for each in own.values()) >= LEAST_TICKETS
-        }
-        if latest:
-            previous = max(latest, key=lambda other: (latest[other], other))
-            new = [each for start, each in served[version].items() if start <= day + NEW_FOR]
-            yield _compare(version, previous, day, new, list(earlier[previous].values()))
+        new = [each for start, each in served[version].items() if start <= day + NEW_FOR]
+        yield _compare(version, previous, day, new, list(_baseline(served[previous], day).values()))
 
 
-def compare_versions(counts: Counts, version: Version, previous: Version) -> Comparison:
+def compare_versions(counts: Counts, versions: Iterable[Version], previous: Version) -> Iterator[Comparison]:
     served = _served(counts)
-    new, old = served.get(version, {}), served.get(previous, {})
-    return _compare(version, previous, min(new, default=0), list(new.values()), list(old.values()))
+    old = list(served.get(previous, {}).values())
+    for version in versions:
+        new = served.get(version, {})
+        yield _compare(version, previous, min(new, default=0), list(new.values()), old)
 
 
-def _served(counts: Counts) -> dict[Version, dict[int, _Day]]:
+def _successions(
+    versions: list[Version], served: _Served, first: dict[Version, _Moment], since: Instant
+) -> Iterator[tuple[Version, Version]]:
+    """Each of one agent's versions, given oldest first, with the earlier one that served enough and last."""
+    for day in sorted({first[version][0] for version in versions if first[version][0] >= since}):
+        latest: tuple[_Moment, Version] | None = None
+        for began, group in groupby(versions, key=first.__getitem__):
+            if began[0] > day:
+                break
+            together = list(group)
+            if latest and began[0] == day:
+                yield from ((version, latest[1]) for version in together if version.model or version.prompt)
+            for version in together:
+                baseline = _baseline(served[version], day)
+                if sum(each.n for each in baseline.values()) >= LEAST_TICKETS:
+                    own = max((start, each.middle) for start, each in baseline.items()), version
+                    latest = max(latest or own, own)
+
+
+def _baseline(served: dict[int, _Day], day: int) -> dict[int, _Day]:
+    return {start: each for start, each in served.items() if day - _BASELINE <= start <= day}
+
+
+def _served(counts: Counts) -> _Served:
     served: defaultdict[Version, dict[int, _Day]] = defaultdict(dict)
     for start, cell, amount in counts.dated(Called):
         day = served[cell.version].setdefault(start, _Day())

@@ -73,11 +73,15 @@ def expire_listed(tx: Transaction, table: Table[Any], before: Instant) -> int:
 
 
 def _expire_tickets(tx: Transaction, keys: Sequence[str], before: Instant) -> None:
+    unhandled: dict[str, bool] = {}
     for ticket in tx.get_many(TICKETS, keys).values():
         if ticket.arrived_on > before:
             continue
-        family = family_of(ticket, lambda link: tx.get(TICKETS, link) or Ticket(link))
-        if any(_is_unhandled_p1(finding) for member in family for finding in member.findings):
+        if ticket.id not in unhandled:
+            family = family_of(ticket, lambda link: tx.get(TICKETS, link) or Ticket(link))
+            in_family = any(_is_unhandled_p1(finding) for member in family for finding in member.findings)
+            unhandled |= {member.id: in_family for member in family}
+        if unhandled[ticket.id]:
             _keep_without_words(tx, ticket)
             tx.rank(TICKETS.name, ticket.id, before + DAY)
             continue

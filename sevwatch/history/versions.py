@@ -57,9 +57,9 @@ def mark_shifted(calls: Sequence[Call], counts: Counts) -> list[Call]:
         return list(calls)
     began = min((call.placed for call in calls if call.version == first.version), default=first.first_day)
     failed: dict[Version, bool | None] = {first.previous: False, first.version: True}
-    for version in {call.version for call in calls} - failed.keys():
-        comparison = compare_versions(counts, version, first.previous)
-        failed[version] = comparison.shifted if comparison.differences else None
+    others = {call.version for call in calls} - failed.keys()
+    for comparison in compare_versions(counts, others, first.previous):
+        failed[comparison.version] = comparison.shifted if comparison.differences else None
     return [
         structs.replace(call, failed=failed[call.version])
         if call.failed is False and call.placed >= began

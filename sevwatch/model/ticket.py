@@ -44,3 +44,5 @@ class Ticket(Struct, array_like=True):
     """Deadlines that had passed without a miss when the ticket was carried over from an earlier release."""
     overflow: dict[str, int] = {}
     """What it has taken beyond `MAX_EVENTS_PER_TICKET`, by kind."""
+    merge_waits: bool = False
+    """It was merged into a large family, and is judged with it when its timer fires."""

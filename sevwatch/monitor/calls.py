@@ -95,7 +95,7 @@ def compare(state: State, at: Instant, fresh: set[Severity] | None = None) -> No
     if book and not any(mismatch.kind == "overclassified" for mismatch in found) and not state.ruling:
         book.resolve(("overclassified",), at)
     for mismatch in found:
-        told = any(f.kind == mismatch.kind and f.expected == mismatch.expected for f in book.values())
+        told = book.has(mismatch.kind, mismatch.expected)
         if fresh is None or mismatch.expected in fresh or not told:
             _raise(state, mismatch, at)
         if told and mismatch.probability is not None:

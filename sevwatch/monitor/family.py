@@ -76,7 +76,7 @@ def findings_of(ticket_id: str, stories: Mapping[str, Story]) -> list[Finding]:
     story = stories.get(ticket_id)
     while story is not None and story.merged_into is not None:
         story = stories[story.merged_into]
-    return [finding for finding in story.book.values() if finding.ticket_id == ticket_id] if story else []
+    return story.book.of_ticket(ticket_id) if story else []
 
 
 def carry_over(family: Sequence[Ticket], rubrics: Rubrics) -> None:

@@ -17,7 +17,7 @@ from sevwatch.detectors.sla import Clock
 from sevwatch.model import facts
 from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor import calls, clocks, rulings, suspicions
-from sevwatch.monitor.findings import ABOUT_THE_CALL
+from sevwatch.monitor.findings import ABOUT_THE_CALL, Book
 from sevwatch.monitor.state import State
 from sevwatch.rules import Rubric
 
@@ -62,8 +62,8 @@ class Story(State):
         other.book.resolve(ABOUT_THE_CALL, at)
         if other.clock.severity and other.clock.met_at == NEVER and not other.reopening:
             clocks.urgent_again(self, at)
-        self.book.update(other.book)
-        other.book.clear()
+        self.book.absorb(other.book)
+        other.book = Book()
         if self.clock.absorb(other.clock, at):
             other.clocks.pop()
         if self.clock.severity == other.clock.severity:

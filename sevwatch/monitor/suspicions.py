@@ -146,7 +146,7 @@ def _hold(state: State, at: Instant) -> None:
     case.unseen |= dict.fromkeys(state.held_down, False)
     # The score rests on the same words.
     case.ruled_score = case.assessment.risk.severity
-    del state.book[page.id]
+    state.book.remove(page)
     _conclude(state, at)
     if review := _open(state, "suspected_underclassified"):
         review.summary += " The judge read it as routine, so it did not page."

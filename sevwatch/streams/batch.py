@@ -1,5 +1,6 @@
 """One batch inside one transaction: load tickets, add facts, step, and write every consequence."""
 
+from bisect import insort
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -10,7 +11,7 @@ from sevwatch.model.counts import MICRO, Clocked, Counts, Mark, Stratum
 from sevwatch.model.facts import Acted, Classified, Fact, Judged, Merged, Message, Text
 from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, Draw, Ticket
-from sevwatch.model.time import NEVER, Instant, day_of
+from sevwatch.model.time import MINUTE, NEVER, Instant, day_of
 from sevwatch.monitor.admission import add_fact, make_room, note_skew
 from sevwatch.monitor.counting import confidence_band
 from sevwatch.monitor.erasure import reaches
@@ -36,6 +37,12 @@ from sevwatch.store.tombstones import SWEEPS, Sweep, bury_customer, erased_lette
 from sevwatch.store.transaction import Transaction, read_counts
 from sevwatch.streams.suspects import Powers, Suspects, in_time
 
+LARGE_FAMILY = 50
+"""From this many tickets merged into one, further merges wait and are judged together."""
+_WAIT_PER_TICKET = 0.01
+"""Judging a family takes time in line with its size. A wait that grows alike keeps its share of the loop."""
+_LONGEST_WAIT = MINUTE
+
 
 class Batch:
     def __init__(
@@ -59,6 +66,9 @@ class Batch:
         self._suspects = Suspects(tx, rubric, judge, wall) if judge else None
         self._tickets: dict[str, Ticket] = {}
         self._changed: dict[str, Ticket] = {}
+        self._fact_ids: dict[str, set[str]] = {}
+        self._waiting: dict[str, Ticket] = {}
+        """For each ticket whose merge may wait, the survivor."""
         self._plans: dict[int, AuditPlan] = {}
         self._draws: Counter[int] = Counter()
         self._weeks: dict[int, Counts] = {}
@@ -97,11 +107,13 @@ class Batch:
     def make_room(self, ticket: Ticket, fact: Fact) -> bool:
         """False if the ticket is too full for this fact. A duplicate needs no room."""
         full = len(ticket.facts) >= MAX_EVENTS_PER_TICKET
-        return not full or _has(ticket, fact) or make_room(len(ticket.facts), ticket.overflow, fact)
+        return (
+            not full or fact.id in self._ids_in(ticket) or make_room(len(ticket.facts), ticket.overflow, fact)
+        )
 
     def add(self, ticket: Ticket, fact: Fact, text: Text | None) -> bool:
         """False if the ticket has this fact already."""
-        if _has(ticket, fact):
+        if fact.id in self._ids_in(ticket):
             return False
         if type(fact) is Message:
             family = family_of(ticket, self.ticket)
@@ -111,15 +123,14 @@ class Batch:
             fact = in_time(ticket, fact, self.wall)
             self.tx.tally("judge_verdicts", "held" if fact.holds_page else fact.verdict)
         add_fact(ticket.facts, fact)
+        self._ids_in(ticket).add(fact.id)
         self._changed[ticket.id] = ticket
         self.added.append((ticket.id, fact))
         if text is not None:
             self._keep(ticket, fact, text)
             self._fields.update(text.fields or ())
         if type(fact) is Merged and fact.into != ticket.id:
-            into = self.ticket(fact.into)
-            ticket.links = sorted({*ticket.links, into.id})
-            into.links = sorted({*into.links, ticket.id})
+            self._link(ticket, fact.into)
         return True
 
     def add_action(self, action: Acted) -> bool:
@@ -175,18 +186,15 @@ class Batch:
         arrived = {ticket_id for ticket_id, _ in self.added}
         merged = {ticket_id for ticket_id, fact in self.added if type(fact) is Merged}
         timed = self._note_handling() if self._changed else NEVER
+        for survivor in {into.id: into for into in self._waiting.values()}.values():
+            self.tx.put(TICKETS, survivor.id, survivor)
         for ticket_id in list(self._changed):
             if (ticket := self._changed.pop(ticket_id, None)) is None:
                 continue
-            family = family_of(ticket, self.ticket) if ticket.links else [ticket]
-            for member in family[1:]:
-                self._changed.pop(member.id, None)
-            # Merged tickets are judged together, so they must expire together.
-            fresh = any(member.id in arrived for member in family)
-            for difference in step(family, self._rubrics, self.now, timed, self._draw):
-                self._write(self._suspects.screen(difference) if self._suspects else difference, fresh)
-            if any(member.id in merged for member in family):
-                self.news.merged += (f for member in family for f in member.findings if f.status == "open")
+            if self._merge_can_wait(ticket):
+                self._step_up_to_merge(ticket, timed)
+            else:
+                self._step_family(ticket, timed, arrived, merged)
         self._tally_calls()
         note_fields(self.tx, self._fields, self._rubric.ruleset.uses)
         if self._sweep:
@@ -194,6 +202,52 @@ class Batch:
         if self.news.findings or self.news.dead_letters or self.news.merged:
             for outbox in outboxes:
                 outbox.put(self.tx, self.news, self.wall)
+
+    def _ids_in(self, ticket: Ticket) -> set[str]:
+        if ticket.id not in self._fact_ids:
+            self._fact_ids[ticket.id] = {fact.id for fact in ticket.facts}
+        return self._fact_ids[ticket.id]
+
+    def _link(self, ticket: Ticket, into_id: str) -> None:
+        """A large family is not loaded for the sake of one more member."""
+        into = self._tickets.get(into_id) or self.tx.get(TICKETS, into_id)
+        if into and len(into.links) >= LARGE_FAMILY and into.untimed_until is not None:
+            self._waiting[ticket.id] = into
+        else:
+            into = self.ticket(into_id)
+        if into.id not in ticket.links:
+            insort(ticket.links, into.id)
+            insort(into.links, ticket.id)
+
+    def _merge_can_wait(self, ticket: Ticket) -> bool:
+        """It can if the family is not at hand, and the merge is all that the ticket has to tell it."""
+        into = self._waiting.get(ticket.id)
+        if into is None or into.id in self._tickets:
+            return False
+        return ticket.links == [into.id] and type(ticket.facts[-1]) is Merged
+
+    def _step_up_to_merge(self, ticket: Ticket, timed: Instant) -> None:
+        """Its own pages go at once. Its timer, for its deadline at the latest, has the family judged."""
+        [difference] = step([ticket], self._rubrics, min(self.now, ticket.facts[-1].at), timed, self._draw)
+        wait = min(len(self._waiting[ticket.id].links) * _WAIT_PER_TICKET, _LONGEST_WAIT)
+        ticket.listed["timers"] = min(self.now + wait, ticket.listed.get("timers", NEVER))
+        ticket.merge_waits = True
+        self._write(difference, day_of(self.wall))
+
+    def _step_family(self, ticket: Ticket, timed: Instant, arrived: set[str], merged: set[str]) -> None:
+        family = family_of(ticket, self.ticket) if ticket.links else [ticket]
+        joined = {member.id for member in family if member.merge_waits or member.id in merged}
+        # Merged tickets are judged together, so they must expire together.
+        fresh = any(member.id in arrived for member in family)
+        arrived_on = day_of(self.wall) if fresh else max(member.arrived_on for member in family)
+        for member in family:
+            member.merge_waits = False
+            self._changed.pop(member.id, None)
+        for difference in step(family, self._rubrics, self.now, timed, self._draw):
+            member, story = difference.ticket, difference.story
+            self._write(self._suspects.screen(difference) if self._suspects else difference, arrived_on)
+            if joined and story and (story.merged_into is None or member.id in joined):
+                self.news.merged += (finding for finding in member.findings if finding.status == "open")
 
     def _note_handling(self) -> Instant:
         """Since when the feed shows how tickets are handled, this batch included."""
@@ -215,11 +269,11 @@ class Batch:
         else:
             self.tx.put(TEXTS, text_key((ticket.id, fact.id)), text)
 
-    def _write(self, difference: Difference, fresh: bool) -> None:
+    def _write(self, difference: Difference, arrived_on: int) -> None:
         tx, (ticket, findings, old_marks, old_listed, _) = self.tx, difference
-        if fresh and ticket.arrived_on != (today := day_of(self.wall)):
-            ticket.arrived_on = today
-            tx.rank(TICKETS.name, ticket.id, today)
+        if ticket.arrived_on != arrived_on:
+            ticket.arrived_on = arrived_on
+            tx.rank(TICKETS.name, ticket.id, arrived_on)
         tx.put(TICKETS, ticket.id, ticket)
         if ticket.listed != old_listed:
             for index in old_listed.keys() | ticket.listed.keys():
@@ -266,10 +320,6 @@ class Batch:
         counts.update(self._weeks[day])
         counts.update(self.tx.counts.within(week))
         return counts
-
-
-def _has(ticket: Ticket, fact: Fact) -> bool:
-    return any(known.id == fact.id for known in ticket.facts)
 
 
 def _met_clocks(marks: list[Mark]) -> list[tuple[Clocked, int]]:

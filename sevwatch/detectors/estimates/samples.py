@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from sevwatch.model.counts import Audited, Called, Counts, Ruled, Stratum
@@ -59,21 +60,20 @@ class Ledger:
             tallies[day, audit.version].audits[audit.stratum, audit.probability, audit.truth] += amount.n
         for day, ruled, amount in counts.dated(Ruled):
             tallies[day, ruled.version].rulings[ruled.first, ruled.ruling] += amount.n
-        # Each row is listed under its agent and under None, so a slice reads only its agent's rows.
-        self._rows: defaultdict[str | None, list[tuple[int, Version, Tally]]] = defaultdict(list)
+        self._versions = {version for _, version in tallies}
+        self._rows: defaultdict[Slice, list[tuple[int, Tally]]] = defaultdict(list)
         for day, version in sorted(tallies):
-            for agent in (None, version.agent):
-                self._rows[agent].append((day, version, tallies[day, version]))
+            for agent, model in product((None, version.agent), (None, version.model)):
+                self._rows[Slice(agent, model)].append((day, tallies[day, version]))
 
     def versions(self) -> set[Version]:
-        return {version for _, version, _ in self._rows[None]}
+        return self._versions
 
     def daily(self, part: Slice = EVERYONE) -> dict[int, Tally]:
         """Oldest day first."""
         by_day: defaultdict[int, list[Tally]] = defaultdict(list)
-        for day, version, tally in self._rows[part.agent]:
-            if part.holds(version):
-                by_day[day].append(tally)
+        for day, tally in self._rows[part]:
+            by_day[day].append(tally)
         return {day: some[0] if len(some) == 1 else pooled(some) for day, some in by_day.items()}
 
 

@@ -1,0 +1,89 @@
+"""Ten times the merges, versions or reopenings take at most fifteen times the work, counted in calls."""
+
+import cProfile
+
+import pytest
+
+from benchmarks.side_by_side import growth
+from benchmarks.side_by_side.growth import DOWN, START, event
+from sevwatch.history.tickets import StoredHistory
+from sevwatch.streams import batch
+from tests.support.timeline import Timeline
+
+
+def calls(run):
+    with cProfile.Profile() as profile:
+        run()
+    return sum(entry.callcount for entry in profile.getstats())
+
+
+def work(tmp_path_factory, way, shape, n):
+    return calls(way(tmp_path_factory.mktemp("growth"), list(shape(n))))
+
+
+@pytest.mark.parametrize("shape", [growth.merges, growth.versions, growth.reopens])
+def test_a_file_costs_in_line_with_its_size(tmp_path_factory, shape):
+    _, none, few, many = (work(tmp_path_factory, growth.from_a_file, shape, n) for n in (1, 1, 41, 401))
+
+    assert many - none <= 15 * (few - none)
+
+
+@pytest.fixture
+def outage(tmp_path):
+    """Returns a deployment in which so many tickets are merged into one."""
+    (tmp_path / "rubric.yaml").write_text(growth.RUBRIC)
+    opened = []
+
+    def outage(n):
+        timeline = Timeline(tmp_path / str(len(opened)), rubric=str(tmp_path / "rubric.yaml"))
+        opened.append(timeline)
+        timeline.advance_to(START + 60).send(*growth.merges(n))
+        return timeline
+
+    yield outage
+    for timeline in opened:
+        timeline.close()
+
+
+def one_more(name, opened=60):
+    return (
+        event("classified", name, opened, severity="P3", body=DOWN),
+        event("merged", name, 60, into="outage"),
+    )
+
+
+def test_one_more_merge_costs_the_same_however_many_came_before(outage):
+    small, large = outage(50), outage(500)
+
+    assert calls(lambda: large.send(*one_more("new"))) <= 1.5 * calls(lambda: small.send(*one_more("new")))
+
+
+def test_reading_a_history_judges_a_family_once(outage):
+    def read(timeline):
+        loop = timeline.deployment.loop
+        return calls(
+            lambda: list(StoredHistory(loop.store, loop.rubrics, loop.rubric(), START + 60).tickets())
+        )
+
+    assert read(outage(100)) <= 15 * read(outage(10))
+
+
+def test_a_waiting_merge_holds_no_page_and_ends_as_one_that_did_not_wait(outage, monkeypatch):
+    waiting, prompt = outage(50), outage(50)
+    waiting.send(*one_more("new"))
+    assert [finding.lane for finding in waiting.findings() if finding.ticket_id == "new"] == ["page"]
+    waiting.restart().advance_to(START + 3600)
+
+    monkeypatch.setattr(batch, "LARGE_FAMILY", 1000)
+    prompt.send(*one_more("new"))
+    prompt.advance_to(START + 3600)
+
+    assert waiting.findings(withdrawn=True) == prompt.findings(withdrawn=True)
+    assert waiting.only("sla_missed").ticket_id == "outage"
+
+
+def test_a_merge_never_waits_past_the_deadline_that_it_brings(outage):
+    timeline = outage(200)
+    timeline.send(*one_more("old", opened=60.5 - 1800))
+
+    assert timeline.advance_to(START + 61).only("sla_missed").ticket_id == "outage"
