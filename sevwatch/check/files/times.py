@@ -4,6 +4,7 @@ import re
 import unicodedata
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from dateutil import parser
@@ -49,7 +50,7 @@ class _UnknownZone(Exception):
 
 
 class _Spellings(parser.parserinfo):
-    MONTHS = [  # noqa: RUF012
+    MONTHS: list[Any] = [  # noqa: RUF012
         tuple(name[:length] for name in names.split() for length in (3, 4, None) if name[:length] != "jui")
         for names in _MONTH_NAMES
     ]

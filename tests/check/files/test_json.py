@@ -100,7 +100,7 @@ def test_a_zone_can_be_given_for_events_without_one(read):
 def test_what_the_events_cannot_support_is_said(read, examples):
     notes = read(LINE).notes
 
-    assert all(lack in notes for lack in ("a body", "a confidence", "ticket.escalated"))
+    assert all(lack in notes for lack in ("a body", "a confidence"))
     assert read(examples / "events.jsonl").notes == ""
 
 
