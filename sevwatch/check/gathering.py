@@ -19,7 +19,7 @@ from sevwatch.model.facts import Acted, Text, in_order
 from sevwatch.model.findings import TextKey
 from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, TICKET_IS_FULL, Ticket
 from sevwatch.model.time import NEVER, Instant
-from sevwatch.monitor.admission import make_room
+from sevwatch.monitor.admission import admission
 from sevwatch.monitor.arrival import Reader, read_action
 from sevwatch.monitor.erasure import reaches_in_file
 from sevwatch.monitor.family import family_of, findings_of, judge
@@ -218,11 +218,10 @@ def _without_repeats(entries: list[Entry], set_aside: SetAside | None) -> list[E
     refused = set()
     overflow: dict[str, int] = {}
     for entry in sorted(entries, key=itemgetter(2)):
-        if entry[0].id in kept:
-            continue
-        if make_room(len(kept), overflow, entry[0]):
+        admitted = admission(kept, overflow, entry[0])
+        if admitted == "accepted":
             kept[entry[0].id] = entry
-        else:
+        elif admitted == "full":
             refused.add(entry[2])
     if set_aside:
         for place in {entry[2] for entry in entries} - {entry[2] for entry in kept.values()} - {NO_ROW}:

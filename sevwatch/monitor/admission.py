@@ -1,8 +1,9 @@
 """Adding a fact to a ticket: duplicates, full tickets, and senders whose clocks are wrong."""
 
 from bisect import insort
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from operator import attrgetter
+from typing import Literal
 
 from msgspec import structs
 
@@ -10,6 +11,8 @@ from sevwatch.model import facts
 from sevwatch.model.facts import SECOND_OPINION, Fact, Message, in_order
 from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET
 from sevwatch.model.time import MINUTE, Instant
+
+Admission = Literal["accepted", "duplicate", "full"]
 
 SKEW = 5 * MINUTE
 """How far two senders' clocks may differ with nothing to show it."""
@@ -26,6 +29,13 @@ def add_fact(known: list[Fact], fact: Fact) -> None:
         insort(known, fact, key=in_order)
     else:
         known.append(fact)
+
+
+def admission(known: Collection[str], overflow: dict[str, int], fact: Fact) -> Admission:
+    """What a ticket with these fact ids does with a fact, live and in files. A duplicate needs no room."""
+    if fact.id in known:
+        return "duplicate"
+    return "accepted" if make_room(len(known), overflow, fact) else "full"
 
 
 def make_room(held: int, overflow: dict[str, int], fact: Fact) -> bool:

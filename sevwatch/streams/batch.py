@@ -10,9 +10,9 @@ from sevwatch.detectors.estimates.audit_plan import AuditPlan, draw
 from sevwatch.model.counts import MICRO, Clocked, Counts, Mark, Stratum
 from sevwatch.model.facts import Acted, Classified, Fact, Judged, Merged, Message, Text
 from sevwatch.model.findings import Finding
-from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, Draw, Ticket
+from sevwatch.model.ticket import Draw, Ticket
 from sevwatch.model.time import MINUTE, NEVER, Instant, day_of
-from sevwatch.monitor.admission import add_fact, make_room, note_skew
+from sevwatch.monitor.admission import Admission, add_fact, admission, note_skew
 from sevwatch.monitor.counting import confidence_band
 from sevwatch.monitor.erasure import reaches
 from sevwatch.monitor.family import Rubrics, carry_over, family_of, shows_handling
@@ -104,12 +104,12 @@ class Batch:
         """Have a ticket judged again and written."""
         self._changed[ticket.id] = ticket
 
-    def make_room(self, ticket: Ticket, fact: Fact) -> bool:
-        """False if the ticket is too full for this fact. A duplicate needs no room."""
-        full = len(ticket.facts) >= MAX_EVENTS_PER_TICKET
-        return (
-            not full or fact.id in self._ids_in(ticket) or make_room(len(ticket.facts), ticket.overflow, fact)
-        )
+    def admit(self, ticket: Ticket, fact: Fact, text: Text | None) -> Admission:
+        """Add a fact that came from outside, if the ticket takes it."""
+        admitted = admission(self._ids_in(ticket), ticket.overflow, fact)
+        if admitted == "accepted":
+            self.add(ticket, fact, text)
+        return admitted
 
     def add(self, ticket: Ticket, fact: Fact, text: Text | None) -> bool:
         """False if the ticket has this fact already."""

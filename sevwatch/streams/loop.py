@@ -201,8 +201,8 @@ class Loop:
             return "accepted" if batch.add_action(item) else "duplicate"
         if isinstance(item, _Arrival):
             ticket = batch.ticket(item.event.ticket_id)
-            if batch.make_room(ticket, item.fact):
-                return "accepted" if batch.add(ticket, item.fact, item.text) else "duplicate"
+            if (admitted := batch.admit(ticket, item.fact, item.text)) != "full":
+                return admitted
             item = dead_letter(encode_event(item.event), source, TICKET_IS_FULL, batch.wall)
         if not isinstance(item, DeadLetter):
             return "accepted" if _erase(batch, item, item.by or source) else "duplicate"
