@@ -82,9 +82,7 @@ def _counted(new: dict[str, int]) -> list[str]:
 
 
 def _examples(store: Store, since: Instant) -> list[str]:
-    found = [
-        f for kind in _SAMPLED for f in list_findings(store, kind=kind, status="open", limit=50).findings
-    ]
+    found = [f for kind in _SAMPLED for f in list_findings(store, kind=kind, status="open", limit=50)]
     told = [f for f in found if f.lane == "digest" and f.at >= since and not f.synthetic]
     worst = sorted(told, key=lambda finding: (finding.expected, -finding.at))[:_EXAMPLES]
     return [f"• {finding.ticket_id}: {finding.summary}" for finding in worst]

@@ -14,9 +14,10 @@ from sevwatch.alerts.silences import Silence
 from sevwatch.alerts.write_back import RAISING, write_back_key
 from sevwatch.model.findings import Lane
 from sevwatch.model.time import Instant, rfc3339
-from sevwatch.store.base import Store
+from sevwatch.store.base import Place, Store
 from sevwatch.store.outbox import FOR_ALERTS
 from sevwatch.store.tables import TICKETS, read_texts
+from sevwatch.store.transaction import Page, page_of, pages
 from sevwatch.streams.live import Live
 
 TOLD = ("title", "next_action", "runbook", "runbook_url", "deadline")
@@ -35,32 +36,28 @@ class Waiting(NamedTuple):
 
 
 def open_incidents(
-    store: Store, limit: int = 100, skip: int = 0, *, pages_only: bool = False
-) -> list[Incident]:
+    store: Store, limit: int = 100, after: Place | None = None, *, pages_only: bool = False
+) -> Page[Incident]:
     """Newest first. A folded ticket is left out: its storm or summary is there."""
-    return _newest(store, tables.OPEN_PAGES if pages_only else tables.OPEN, limit, skip)
+    return tables.INCIDENTS.page(store, tables.OPEN_PAGES if pages_only else tables.OPEN, limit, after)
 
 
 def count_open(store: Store) -> dict[Lane, int]:
-    pages, every = (store.size(index, -math.inf, math.inf) for index in (tables.OPEN_PAGES, tables.OPEN))
-    return {"page": pages, "notify": max(0, every - pages)}
+    paging, every = (store.size(index, -math.inf, math.inf) for index in (tables.OPEN_PAGES, tables.OPEN))
+    return {"page": paging, "notify": max(0, every - paging)}
 
 
-def resolved_incidents(store: Store, limit: int = 100, skip: int = 0) -> list[Incident]:
-    """The latest to end first, among the last few thousand."""
-    found: list[Incident] = []
-    for start in range(0, _MOST_SCANNED, 250):
-        page = _newest(store, tables.INCIDENTS.name, 250, start)
-        found += (each for each in page if each.kind in ("ticket", "trend", "storm") or _summarises(each))
-        if len(found) >= skip + limit or not page:
-            break
-    return found[skip : skip + limit]
+def resolved_incidents(store: Store, limit: int = 100, after: Place | None = None) -> Page[Incident]:
+    """The latest to end first."""
+    ended = tables.INCIDENTS.placed(store, pages(store, tables.INCIDENTS.name, after=after, reverse=True))
+    return page_of(ended, limit, lambda each: each.kind in ("ticket", "trend", "storm") or _summarises(each))
 
 
-def members_of(store: Store, group: str, limit: int = _MEMBERS_NAMED, skip: int = 0) -> list[Incident]:
+def members_of(
+    store: Store, group: str, limit: int = _MEMBERS_NAMED, after: Place | None = None
+) -> Page[Incident]:
     """The open tickets of a storm or a summary, oldest first."""
-    listed = store.scan(tables.members_index(group), -math.inf, math.inf, limit, skip)
-    return list(tables.INCIDENTS.get_many(store, [key for key, _ in listed]).values())
+    return tables.INCIDENTS.page(store, tables.members_index(group), limit, after, reverse=False)
 
 
 def incidents_of_ticket(store: Store, ticket_id: str) -> list[Incident]:
@@ -77,11 +74,12 @@ def deliveries_of(store: Store, incidents: Iterable[Incident]) -> list[Delivery]
     return list(tables.DELIVERIES.get_many(store, keys).values())
 
 
-def deliveries(store: Store, limit: int = 100, skip: int = 0, *, failing: bool = False) -> list[Delivery]:
+def deliveries(
+    store: Store, limit: int = 100, after: Place | None = None, *, failing: bool = False
+) -> Page[Delivery]:
     """The latest first. With `failing`, those whose last attempt failed."""
     index = tables.FAILING if failing else tables.DELIVERIES.name
-    listed = store.scan(index, -math.inf, math.inf, limit, skip, reverse=True)
-    return list(tables.DELIVERIES.get_many(store, [key for key, _ in listed]).values())
+    return tables.DELIVERIES.page(store, index, limit, after)
 
 
 def destination_names(deployment: Live[AlertSettings]) -> list[str]:
@@ -180,11 +178,6 @@ def delivery_json(delivery: Delivery) -> dict[str, Any]:
 def silence_json(silence: Silence) -> dict[str, Any]:
     fields = {name: getattr(silence, name) for name in silence.__struct_fields__}
     return fields | {"starts_at": rfc3339(silence.starts_at), "ends_at": rfc3339(silence.ends_at)}
-
-
-def _newest(store: Store, index: str, limit: int, skip: int) -> list[Incident]:
-    listed = store.scan(index, -math.inf, math.inf, limit, skip, reverse=True)
-    return list(tables.INCIDENTS.get_many(store, [key for key, _ in listed]).values())
 
 
 def _summarises(incident: Incident) -> bool:

@@ -18,7 +18,7 @@ from sevwatch.failures.repairs import FORESEEN
 from sevwatch.store.base import slices
 from sevwatch.store.outbox import FOR_ALERTS
 from sevwatch.store.tables import ONLY
-from sevwatch.store.transaction import Table, Transaction, pages, transact
+from sevwatch.store.transaction import Table, Transaction, members, transact
 from sevwatch.streams.live import Live
 
 _ENTRIES_READ = 500
@@ -191,9 +191,8 @@ class Tracker:
         for key in asked:
             tables.LOOK_AGAIN.remove(tx, key)
         if tables.EVERY_INCIDENT in asked.values():
-            for page in pages(self._store, tables.TIMERS):
-                for key in page:
-                    tx.rank(tables.TIMERS, key, desk.now)
+            for key in members(self._store, tables.TIMERS):
+                tx.rank(tables.TIMERS, key, desk.now)
         due = [key for key, _ in self._store.scan(tables.TIMERS, -math.inf, desk.now, _AT_ONCE)]
         desk.follow(_stored(tx, [*asked.values(), *due], tables.TIMERS))
 

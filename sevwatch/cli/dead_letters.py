@@ -9,7 +9,7 @@ import typer
 from sevwatch.cli.deployment_options import Config, Data, existing_deployment
 from sevwatch.model.errors import UserError
 from sevwatch.store.tables import DEAD_LETTERS
-from sevwatch.store.transaction import pages
+from sevwatch.store.transaction import members
 from sevwatch.streams.dead_letters import describe, newest_dead_letters, replay
 
 command = typer.Typer(no_args_is_help=True, help="List events that could not be used, and replay them.")
@@ -45,7 +45,7 @@ def replay_letters(
         raise UserError("give the ids of some letters, or --all; --mended goes with one id")
     failed = 0
     with existing_deployment(data, config) as deployment:
-        for key in ids or [key for page in pages(deployment.store, DEAD_LETTERS.name) for key in page]:
+        for key in ids or list(members(deployment.store, DEAD_LETTERS.name)):
             try:
                 if (letter := DEAD_LETTERS.get(deployment.store, key)) is None:
                     raise UserError("no such dead letter")

@@ -15,6 +15,8 @@ from msgspec import Struct
 from pydantic import ValidationError
 
 from sevwatch.failures.repairs import GaveUp, attempt
+from sevwatch.history.index import customer_index
+from sevwatch.history.tickets import ticket_id_pages
 from sevwatch.model.errors import UserError
 from sevwatch.model.events import CustomerErased, Erasure, TicketErased
 from sevwatch.model.facts import Classified, Opened
@@ -22,10 +24,11 @@ from sevwatch.model.time import Instant, rfc3339
 from sevwatch.monitor.erasure import erasure_date
 from sevwatch.store.base import Store, slices
 from sevwatch.store.outbox import Outbox
-from sevwatch.store.tables import DEAD_LETTERS, TEXTS, TICKETS, DeadLetter, text_key
+from sevwatch.store.tables import DEAD_LETTERS, TEXTS, TICKETS, text_key
 from sevwatch.store.tombstones import (
     COMPACTIONS,
     SWEEPS,
+    Sweep,
     could_be_anyones,
     customers_named,
     erased_letters,
@@ -69,18 +72,20 @@ class Receipt(Struct, frozen=True):
 
 
 def preview(deployment: Live[KafkaSettings], tickets: Sequence[str], customers: Sequence[str]) -> Preview:
-    """What `erase` would do now. Finding a customer's tickets reads the whole store."""
+    """What `erase` would do now."""
     store, now = deployment.store, deployment.loop.wall()
     asked = _events(tickets, customers, "preview", now)
     ids = {event.key for event in asked if event.type == "ticket.erased"}
     people = {event.key for event in asked if event.type == "customer.erased"}
     seen = set()
-    for ticket_id, customer_id, _ in _customers_of_tickets(store, now) if people else ():
-        if customer_id in people:
-            ids.add(ticket_id)
-            seen.add(customer_id)
+    for page in deployment.history().ids_of_customers(map(customer_index, people)) if people else ():
+        for ticket_id, customer_id, _ in _customers_in(store, page, now):
+            if customer_id in people:
+                ids.add(ticket_id)
+                seen.add(customer_id)
     named = [
-        (tickets_named(one), customers_named(one), could_be_anyones(one)) for one in _dead_letters(store)
+        (tickets_named(one), customers_named(one), could_be_anyones(one))
+        for one in DEAD_LETTERS.listed(store, DEAD_LETTERS.name)
     ]
     for its_tickets, its_customers, _ in named:
         seen |= its_customers & people
@@ -127,12 +132,12 @@ def sweep(deployment: Live[KafkaSettings]) -> None:
     owed = SWEEPS.due(Transaction(store), math.inf, _ALL)
     if not owed:
         return
-    if any(entry.customers for entry in owed.values()):
-        for ticket_ids in slices(_tickets_of_erased_customers(store, deployment.loop.wall()), _AT_ONCE):
+    if of_customers := [entry for entry in owed.values() if entry.customers]:
+        for ticket_ids in slices(_tickets_of_erased_customers(deployment, of_customers), _AT_ONCE):
             deployment.change(partial(_erase_tickets, ticket_ids), "erasure")
     letters = [
         letter.id
-        for letter in _dead_letters(store)
+        for letter in DEAD_LETTERS.listed(store, DEAD_LETTERS.name)
         if could_be_anyones(letter) or erased_letters(Transaction(store), [letter])
     ]
 
@@ -180,18 +185,15 @@ def _erase_tickets(ticket_ids: Sequence[str], batch: Batch) -> None:
         batch.erase(batch.ticket(ticket_id), "sevwatch")
 
 
-def _tickets_of_erased_customers(store: Store, now: Instant) -> list[str]:
+def _tickets_of_erased_customers(deployment: Live[KafkaSettings], sweeps: Sequence[Sweep]) -> list[str]:
+    store, now = deployment.store, deployment.loop.wall()
+    theirs = deployment.history().ids_of_customers({index for each in sweeps for index in each.indexes})
     found: set[str] = set()
-    for page in _ticket_pages(store):
+    for page in theirs if all(each.indexes for each in sweeps) else ticket_id_pages(store):
         named = list(_customers_in(store, page, now))
         until = erased_until(Transaction(store), (customer_id for _, customer_id, _ in named))
         found.update(ticket_id for ticket_id, customer_id, at in named if at <= until.get(customer_id, 0))
     return sorted(found)
-
-
-def _customers_of_tickets(store: Store, now: Instant) -> Iterator[tuple[str, str, Instant]]:
-    for page in _ticket_pages(store):
-        yield from _customers_in(store, page, now)
 
 
 def _customers_in(
@@ -208,22 +210,6 @@ def _customers_in(
         if text.customer_id:
             ticket_id, at = naming[key]
             yield ticket_id, text.customer_id, erasure_date(at, text.arrived_at or now)
-
-
-def _ticket_pages(store: Store) -> Iterator[Sequence[str]]:
-    """Each day is listed in one call: paging by offset would skip a ticket whenever another moved on."""
-    after = -math.inf
-    while first := store.scan(TICKETS.name, after, math.inf, 1):
-        day = first[0][1]
-        yield from slices([ticket_id for ticket_id, _ in store.scan(TICKETS.name, day, day, _ALL)], 500)
-        after = day + 1
-
-
-def _dead_letters(store: Store) -> Iterator[DeadLetter]:
-    for keys in slices(
-        [key for key, _ in store.scan(DEAD_LETTERS.name, -math.inf, math.inf, _ALL)], _AT_ONCE
-    ):
-        yield from DEAD_LETTERS.get_many(store, keys).values()
 
 
 def _beyond_reach(deployment: Live[KafkaSettings]) -> list[str]:

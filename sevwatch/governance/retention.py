@@ -6,6 +6,7 @@ from typing import Any
 
 from sevwatch.failures.repairs import describe_bug, isolating
 from sevwatch.governance.access.sessions import SESSIONS
+from sevwatch.history.index import forget_ticket, forget_words
 from sevwatch.model.facts import Text
 from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import Ticket
@@ -90,6 +91,7 @@ def _expire_tickets(tx: Transaction, keys: Sequence[str], before: Instant) -> No
             tx.rank(index, ticket.id, None)
         for key in text_keys(ticket):
             tx.put(TEXTS, key, None)
+        forget_ticket(tx, ticket.id)
         for finding in ticket.findings:
             delete_finding(tx, finding)
 
@@ -106,6 +108,7 @@ def _keep_without_words(tx: Transaction, ticket: Ticket) -> None:
         kept = Text(url=text.url, customer_id=text.customer_id, arrived_at=text.arrived_at)
         if kept != text:
             tx.put(TEXTS, key, kept if text.url or text.customer_id else None)
+    forget_words(tx, ticket, tx.get_many(TEXTS, text_keys(ticket)).values())
 
 
 def _expire_counts(tx: Transaction, wall: Instant) -> None:

@@ -1,11 +1,16 @@
 """Past tickets with their words, for whatever learns from them. `check` gives them from files."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
+from functools import partial
+from itertools import chain
 from typing import NamedTuple, Protocol
 
 from sevwatch.failures.repairs import describe_bug, isolating
+from sevwatch.history.index import index_tickets
+from sevwatch.history.progress import watched
+from sevwatch.history.search import Query, matches
 from sevwatch.model.facts import Acted, Text
 from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import Ticket
@@ -13,11 +18,23 @@ from sevwatch.model.time import Instant
 from sevwatch.monitor.family import Rubrics, carry_over, family_of, findings_of, judge
 from sevwatch.monitor.machine import Story
 from sevwatch.rules import Rubric
-from sevwatch.store.base import Store
+from sevwatch.store.base import Place, Store
 from sevwatch.store.escalations import report_bug, sparing
 from sevwatch.store.feed import timed_from
-from sevwatch.store.tables import ACTIONS, TICKETS, read_texts
-from sevwatch.store.transaction import pages
+from sevwatch.store.tables import ACTIONS, ONLY, TICKETS, read_texts
+from sevwatch.store.transaction import Table, Transaction, pages, transact
+
+_INDEXED_AT_ONCE = 200
+
+
+class _Indexing(NamedTuple):
+    """How far the tickets of an earlier format have been put into the search index."""
+
+    after: Place | None = None
+    finished: bool = False
+
+
+_INDEXING = Table("indexing", _Indexing)
 
 _Families = dict[str, Mapping[str, Story]]
 """For each ticket yet to be read whose family is judged already, the stories of that family."""
@@ -72,12 +89,43 @@ class StoredHistory:
         self._store, self._rubrics, self._index, self._low = store, rubrics, index or TICKETS.name, low
 
     def tickets(self) -> Iterator[Past]:
-        seen: set[str] = set()
         families: _Families = {}
-        for page in pages(self._store, self._index, self._low):
-            # A ticket that changes while this runs moves up its index, and would come a second time.
-            yield from self._named([ticket_id for ticket_id in page if ticket_id not in seen], families)
-            seen.update(page)
+        for ticket_ids in ticket_id_pages(self._store, self._index, self._low):
+            yield from self._named(ticket_ids, families)
+
+    def find(self, query: Query, after: Place | None = None) -> Iterator[Place]:
+        """The ids of all the deployment's tickets that match, the latest received first.
+
+        An index that is still being built is finished first. A listing alone comes in its own order.
+        """
+        if query.among and query == Query(among=query.among):
+            return chain.from_iterable(pages(self._store, query.among, after=after, reverse=True))
+        for _ in watched(iter(self.index_some, []), partial(count, self._store)):
+            pass
+        return matches(self._store, query, after)
+
+    def ids_of_customers(self, indexes: Iterable[str]) -> Iterator[list[str]]:
+        """All tickets in these customers' indexes, or all there are while the indexes are being built."""
+        if not (_INDEXING.get(self._store, ONLY) or _Indexing()).finished:
+            return ticket_id_pages(self._store)
+        return (page for index in indexes for page in ticket_id_pages(self._store, index))
+
+    def index_some(self) -> list[Place]:
+        """Index the next few tickets that format 1 stored, and return them. Any process may, at any time."""
+        state = _INDEXING.get(self._store, ONLY)
+        if state is None:
+            # After this commit an earlier release can store no more tickets behind the scan.
+            state = self._note(_Indexing())
+        if state.finished:
+            return []
+        page = self._store.scan(TICKETS.name, -math.inf, math.inf, _INDEXED_AT_ONCE, state.after)
+        isolating(
+            list(dict(page)),
+            lambda ticket_ids: transact(self._store, "index", partial(self._add_to_index, ticket_ids)),
+            self._leave_out,
+        )
+        self._note(_Indexing(page[-1]) if page else _Indexing(finished=True))
+        return page
 
     def named(self, ticket_ids: list[str]) -> list[Past]:
         """Those of these tickets that exist, in the order asked for. One that trips a bug is left out."""
@@ -88,6 +136,20 @@ class StoredHistory:
 
     def _named(self, ticket_ids: list[str], families: _Families) -> list[Past]:
         return isolating(ticket_ids, lambda some: self._read(some, families), self._leave_out)
+
+    def _note(self, state: _Indexing) -> _Indexing:
+        transact(self._store, "index", lambda tx: tx.put(_INDEXING, ONLY, state))
+        return state
+
+    def _add_to_index(self, ticket_ids: Sequence[str], tx: Transaction) -> list[Past]:
+        """A ticket that cannot be judged still gets its words and its customer."""
+        indexed = tx.entries(ticket_ids)
+        tickets = tx.get_many(TICKETS, (each for each in ticket_ids if each not in indexed))
+        stories = {past.ticket.id: past.story for past in self.named(list(tickets))}
+        for ticket in tickets.values():
+            tx.put(TICKETS, ticket.id, ticket)
+        index_tickets(tx, [(ticket, stories.get(ticket.id)) for ticket in tickets.values()], {})
+        return []
 
     def _leave_out(self, ticket_id: str, error: Exception) -> list[Past]:
         report_bug(self._store, describe_bug(error), "history", _left_out(ticket_id))
@@ -111,6 +173,19 @@ class StoredHistory:
 
     def actions(self) -> list[Acted]:
         return list(ACTIONS.listed(self._store, ACTIONS.name))
+
+
+def count(store: Store, index: str = TICKETS.name, low: float = -math.inf) -> int:
+    return store.size(index, low, math.inf)
+
+
+def ticket_id_pages(store: Store, index: str = TICKETS.name, low: float = -math.inf) -> Iterator[list[str]]:
+    """Each ticket of an index once. The default lists all, by the day on which an event last arrived."""
+    seen: set[str] = set()
+    for page in map(dict, watched(pages(store, index, low), partial(count, store, index, low))):
+        # A ticket that changes while this runs moves up its index, and would come a second time.
+        yield [ticket_id for ticket_id in page if ticket_id not in seen]
+        seen.update(page)
 
 
 def _left_out(ticket_id: str) -> str:

@@ -1,7 +1,9 @@
 """A deployment's overrides, read through an index so that the report does not open every ticket."""
 
 import math
+from itertools import islice
 
+from sevwatch.history.search import Query
 from sevwatch.history.tickets import StoredHistory
 from sevwatch.history.wording import messages_of
 from sevwatch.model.time import Instant, day_of
@@ -25,7 +27,7 @@ def gather_overrides(deployment: Live[KafkaSettings], since: Instant = -math.inf
     buckets = (bucket for bucket in stored_buckets(store) if bucket.span == "day" and bucket.start >= first)
     gathered.count_findings(read_counts(store, buckets))
     if any(not (override.pattern or override.rules) for override in gathered.overrides):
-        latest = [key for key, _ in store.scan(TICKETS.name, -math.inf, math.inf, USUAL_SAMPLE, reverse=True)]
+        latest = [key for key, _ in islice(whole.find(Query()), USUAL_SAMPLE)]
         usual = (past for past in whole.named(latest) if not (past.story.overridden or past.story.synthetic))
         gathered.usual = list(filter(None, map(messages_of, usual)))
     return gathered

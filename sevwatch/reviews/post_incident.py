@@ -8,9 +8,9 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.facts import Text
 from sevwatch.model.time import Instant
 from sevwatch.store.audit_log import record
-from sevwatch.store.base import Store
+from sevwatch.store.base import Place, Store
 from sevwatch.store.tables import TEXTS, TICKETS, note_key
-from sevwatch.store.transaction import Table, Transaction, pages
+from sevwatch.store.transaction import Table, Transaction, members, pages
 
 ItemStatus = Literal["open", "closed"]
 
@@ -29,11 +29,11 @@ WORK = Table("post_incident", Work)
 """By ticket, and listed by the time of the last change."""
 
 
-def items(store: Store, status: ItemStatus) -> list[str]:
-    """Ticket ids, the latest ruling first."""
-    closed = {ticket_id for page in pages(store, _CLOSED) for ticket_id in page}
-    misses = [ticket_id for page in pages(store, _MISSES) for ticket_id in page]
-    return [ticket_id for ticket_id in reversed(misses) if (ticket_id in closed) == (status == "closed")]
+def items(store: Store, status: ItemStatus, after: Place | None = None) -> list[Place]:
+    """Tickets, the latest ruling first."""
+    closed = set(members(store, _CLOSED))
+    misses = (place for page in pages(store, _MISSES, after=after, reverse=True) for place in page)
+    return [place for place in misses if (place[0] in closed) == (status == "closed")]
 
 
 def record_work(tx: Transaction, ticket_id: str, work: Work, note: str) -> None:
@@ -51,7 +51,7 @@ def record_work(tx: Transaction, ticket_id: str, work: Work, note: str) -> None:
 
 def forget_expired(tx: Transaction) -> None:
     """An item goes with its ticket, also where a tombstone stays in its place."""
-    for page in list(pages(tx.store, WORK.name)):
+    for page in map(dict, pages(tx.store, WORK.name)):
         kept = {key for key, ticket in TICKETS.get_many(tx.store, page).items() if ticket.facts}
         for ticket_id in page:
             if ticket_id not in kept:

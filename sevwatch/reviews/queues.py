@@ -1,6 +1,5 @@
 """The review queue and the audit queue: what a person is offered next, and their answer."""
 
-import math
 from collections.abc import Collection, Iterator
 from hashlib import blake2b
 
@@ -15,32 +14,28 @@ from sevwatch.monitor.step import Listing
 from sevwatch.reviews.attention import Attention
 from sevwatch.reviews.blind import BlindTicket, blind_ticket
 from sevwatch.reviews.reviewer import Desk, Shown
+from sevwatch.store.base import Place
 from sevwatch.store.tables import read_texts
+from sevwatch.store.transaction import pages
 
-MOST_SCANNED = 5000
-_PAGE = 100
-
-
-def listed(
-    desk: Desk, index: Listing | str, start: int = 0, *, reverse: bool = False
-) -> Iterator[tuple[int, Ticket, Attention]]:
-    """Up to `MOST_SCANNED` tickets of an index, each with its position."""
-    for skip in range(start, start + MOST_SCANNED, _PAGE):
-        members = desk.store.scan(index, -math.inf, math.inf, _PAGE, skip, reverse)
-        positions = {ticket_id: skip + offset for offset, (ticket_id, _) in enumerate(members)}
-        for ticket, attention in desk.tickets(positions):
-            yield positions[ticket.id], ticket, attention
-        if len(members) < _PAGE:
-            return
+_AT_ONCE = 100
 
 
-def review_queue(desk: Desk, start: int = 0) -> Iterator[tuple[int, Shown, Attention]]:
+def _listed(
+    desk: Desk, index: Listing, after: Place | None = None, *, reverse: bool = False
+) -> Iterator[tuple[Place, Ticket, Attention]]:
+    for page in map(dict, pages(desk.store, index, after=after, reverse=reverse, size=_AT_ONCE)):
+        for ticket, attention in desk.tickets(page):
+            yield (ticket.id, page[ticket.id]), ticket, attention
+
+
+def review_queue(desk: Desk, after: Place | None = None) -> Iterator[tuple[Place, tuple[Shown, Attention]]]:
     """By risk and then deadline, without what this person has answered or someone just has."""
-    for position, ticket, attention in listed(desk, "queue", start):
+    for place, ticket, attention in _listed(desk, "queue", after):
         if not attention.in_flight(ticket, desk.loop.wall()) and (shown := desk.show(ticket)):
             panel = shown.story.panel
             if not (panel and any(map(desk.person.is_, panel.opinions))):
-                yield position, shown, attention
+                yield place, (shown, attention)
 
 
 def reasons_for(shown: Shown) -> list[Reason]:
@@ -68,7 +63,7 @@ def give_review(
 
 def next_audit(desk: Desk, key: bytes, skipped: Collection[str] = ()) -> tuple[str, BlindTicket] | None:
     """A ticket and the handle to answer it by. Newest first, so that a backlog does not age the estimate."""
-    for _, ticket, attention in listed(desk, "audits", reverse=True):
+    for _, ticket, attention in _listed(desk, "audits", reverse=True):
         if desk.may_audit(ticket, attention) and not attention.in_flight(ticket, desk.loop.wall()):
             handle = _handle(key, ticket.id, ticket.listed["audits"])
             if handle not in skipped and (blind := read_blind(desk, ticket)):

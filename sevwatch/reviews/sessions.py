@@ -8,14 +8,16 @@ import os
 from collections.abc import Callable, Iterator
 from hashlib import blake2b
 from heapq import nsmallest
+from itertools import chain
 
 from msgspec.structs import replace
 
+from sevwatch.history.tickets import ticket_id_pages
 from sevwatch.model.errors import UserError
 from sevwatch.model.facts import Reviewed
 from sevwatch.model.identity import identity
 from sevwatch.model.severity import Severity
-from sevwatch.model.time import DAY, day_of, rfc3339
+from sevwatch.model.time import day_of, rfc3339
 from sevwatch.reviews.blind import BlindTicket
 from sevwatch.reviews.calibration import (
     Adjudication,
@@ -70,8 +72,7 @@ def open_session(desk: Desk, seed: str | None = None, size: int | None = None) -
 def _candidates(desk: Desk, seed: str, period: float) -> Iterator[tuple[str, Severity]]:
     """The period's tickets with their first calls. Of more than `_POOL`, those that the seed ranks first."""
     since = day_of(desk.loop.wall() - period)
-    days = range(since, day_of(desk.loop.wall()) + 1, DAY)
-    ids = (key for day in days for key, _ in desk.store.scan(TICKETS.name, day, day, 10**9))
+    ids = chain.from_iterable(ticket_id_pages(desk.store, low=since))
     pool = nsmallest(_POOL, ids, lambda key: blake2b(f"{seed}\x1f{key}".encode(errors="replace")).digest())
     for ticket in TICKETS.get_many(desk.store, pool).values():
         if ticket.draw and ticket.draw.stratum.severity and read_blind(desk, ticket):

@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 
@@ -9,6 +10,7 @@ import structlog
 
 from sevwatch.failures.repairs import Failure
 from sevwatch.governance.retention import expire
+from sevwatch.model.time import HOUR
 from sevwatch.reviews.upkeep import expire_reviewing
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.runtime.jobs.alerts import alert_jobs
@@ -53,6 +55,16 @@ def _retention(deployment: Deployment) -> list[Job]:
     return [Job("retention", 60.0, run)]
 
 
+def _history(deployment: Deployment) -> list[Job]:
+    def purge() -> bool:
+        more = deployment.store.purge()
+        # A lock is not fair, so without a pause input might wait for every step.
+        time.sleep(0.01)
+        return more
+
+    return [Job("index", 60.0, lambda: bool(deployment.history().index_some())), Job("purge", HOUR, purge)]
+
+
 def _reviewing(deployment: Deployment) -> list[Job]:
     def run() -> bool:
         wall, keep = deployment.loop.wall(), deployment.settings.keep_tickets
@@ -79,6 +91,7 @@ SHARED_JOBS: tuple[Callable[[Deployment], Sequence[Job]], ...] = (
     _timers,
     _trends,
     _retention,
+    _history,
     _reviewing,
     refinement_jobs,
     upkeep_jobs,

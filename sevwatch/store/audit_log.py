@@ -14,7 +14,7 @@ from sevwatch.model.facts import Classified, Fact, Reviewed
 from sevwatch.model.time import Instant
 from sevwatch.store.base import Store, slices
 from sevwatch.store.outbox import Outbox
-from sevwatch.store.transaction import Table, Transaction, pages, transact
+from sevwatch.store.transaction import Table, Transaction, members, transact
 
 _AT_ONCE = 20
 """A link holds a whole batch, so a backlog of them is large."""
@@ -128,7 +128,7 @@ def link_key(chain: str, number: int) -> str:
 
 
 def _names(store: Store) -> list[str]:
-    return [name for page in pages(store, CHAINS.name) for name in page]
+    return list(members(store, CHAINS.name))
 
 
 def _append(tx: Transaction, link: Link) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 from sevwatch.model.errors import UserError
 from sevwatch.store.base import check_format
 from sevwatch.store.sqlite import APPLICATION_ID, damage_in
+from sevwatch.store.sqlite_search import rebuild
 
 # The logs go first. One that is left beside another file would be written into it.
 _SUFFIXES = ("-wal", "-shm", "-journal", "")
@@ -56,6 +57,10 @@ def _copy_of(source: Path, folder: Path, options: str) -> Iterator[Path]:
                 if damage := damage_in(db):
                     raise UserError(f"{source} is damaged ({damage}); nothing was changed")
                 db.execute("VACUUM INTO ?", (str(copy),))
+            with closing(sqlite3.connect(copy, isolation_level=None)) as db:
+                if db.execute("SELECT 1 FROM sqlite_master WHERE name = 'search'").fetchone():
+                    db.execute("PRAGMA secure_delete = ON")
+                    rebuild(db)
             yield copy
     except (sqlite3.Error, OSError) as error:
         raise UserError(f"cannot copy {source} to {folder}: {error}") from None

@@ -3,18 +3,29 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from sevwatch.failures.repairs import Failure
 from sevwatch.model.errors import UserError
 
 T = TypeVar("T")
 
-FORMAT = 1
+FORMAT = 2
 """The version of everything stored. A store written by a later one is refused."""
 
 STAMP_BYTES = 8
 """Every record starts with a random stamp, new with each commit. It is the record's version."""
+
+Place = tuple[str, float]
+"""A member of an index, and its score."""
+
+
+class Entry(NamedTuple):
+    """What a search finds a key by."""
+
+    at: float
+    terms: str
+    """With spaces between them. Of ASCII they have only small letters, digits and `_`."""
 
 
 class Conflict(Failure):
@@ -40,6 +51,8 @@ class Commit:
     """By counter group and name, what to add. A counter that reaches zero is removed."""
     dropped: list[str] = field(default_factory=list)
     """Counter groups to remove whole, before the increments."""
+    entries: dict[str, Entry | None] = field(default_factory=dict)
+    """By key, the new entry in the search index; None removes."""
 
 
 class Store(Protocol):
@@ -48,12 +61,36 @@ class Store(Protocol):
     def read(self, table: str, keys: Sequence[str]) -> list[bytes | None]: ...
 
     def scan(
-        self, index: str, low: float, high: float, limit: int, skip: int = 0, reverse: bool = False
-    ) -> list[tuple[str, float]]:
-        """Members with low <= score <= high, by score and then by the member's UTF-8 bytes."""
+        self,
+        index: str,
+        low: float,
+        high: float,
+        limit: int,
+        after: Place | None = None,
+        reverse: bool = False,
+    ) -> list[Place]:
+        """Members with low <= score <= high, by score and then by the member's UTF-8 bytes.
+
+        With `after`, only those that follow that place, whether or not its member is still there.
+        """
         ...
 
     def size(self, index: str, low: float, high: float) -> int: ...
+
+    def entries(self, keys: Sequence[str]) -> dict[str, Entry]: ...
+
+    def search(
+        self, terms: Sequence[str], low: float, high: float, limit: int, after: Place | None = None
+    ) -> list[Place]:
+        """Keys of entries, the latest second first: all in that time that have every term, and maybe others.
+
+        A term that ends in `*` stands for any that starts so.
+        """
+        ...
+
+    def purge(self) -> bool:
+        """A short step towards a search index without the terms of removed entries. True if more are due."""
+        ...
 
     def counters(self, groups: Sequence[str]) -> list[dict[str, int]]: ...
 

@@ -46,7 +46,7 @@ while at <= #ARGV do
   end
 end
 
-if not format then redis.call('SET', KEYS[1], ARGV[1]) end
+if format ~= tonumber(ARGV[1]) then redis.call('SET', KEYS[1], ARGV[1]) end
 for _, write in ipairs(writes) do
   local verb, key, first, last = unpack(write)
   if verb == 'HINCRBY' then

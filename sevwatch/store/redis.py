@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 import hiredis
 import redis
+from msgspec import msgpack
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
@@ -20,6 +21,8 @@ from sevwatch.store.base import (
     STAMP_BYTES,
     Commit,
     Conflict,
+    Entry,
+    Place,
     UnusableStore,
     check_format,
     probe_write,
@@ -32,6 +35,7 @@ _REWRITE_TIMEOUT = 600.0
 _PER_COMMAND = 2000
 _LOST = "has lost sevwatch's data; restore it from a backup, or restart sevwatch to begin with nothing"
 _EVICTS = "deletes data when it is full; set maxmemory-policy noeviction"
+_ENTRIES = "entries"
 _Argument = bytes | str | float
 _Step = tuple[str, str, Sequence[_Argument]]
 
@@ -74,6 +78,7 @@ class RedisStore:
         self._suspect = False
         """Redis has lost our data, or may evict it. Nothing is read or written until that is over."""
         self._commit = self._redis.register_script((files(__package__) / "commit.lua").read_text())
+        self._scan = self._redis.register_script((files(__package__) / "scan.lua").read_text())
         with self._errors():
             if self._info("cluster").get("cluster_enabled"):
                 raise UnusableStore(f"{self._where} is a Redis Cluster; sevwatch needs a single primary")
@@ -91,18 +96,40 @@ class RedisStore:
             return self._redis.hmget(self._table(table), keys) if keys else []
 
     def scan(
-        self, index: str, low: float, high: float, limit: int, skip: int = 0, reverse: bool = False
-    ) -> list[tuple[str, float]]:
+        self,
+        index: str,
+        low: float,
+        high: float,
+        limit: int,
+        after: Place | None = None,
+        reverse: bool = False,
+    ) -> list[Place]:
         with self._errors():
-            if reverse:
-                found = self._redis.zrevrangebyscore(self._index(index), high, low, skip, limit, True)
+            if after:
+                flat = self._scan([self._index(index)], [low, high, limit, int(reverse), *after])
+                found = zip(flat[::2], map(float, flat[1::2]), strict=True)
+            elif reverse:
+                found = self._redis.zrevrangebyscore(self._index(index), high, low, 0, limit, True)
             else:
-                found = self._redis.zrangebyscore(self._index(index), low, high, skip, limit, True)
+                found = self._redis.zrangebyscore(self._index(index), low, high, 0, limit, True)
         return [(member.decode(), score) for member, score in found]
 
     def size(self, index: str, low: float, high: float) -> int:
         with self._errors():
             return int(self._redis.zcount(self._index(index), low, high))
+
+    def entries(self, keys: Sequence[str]) -> dict[str, Entry]:
+        found = zip(keys, self.read(_ENTRIES, keys), strict=True)
+        return {key: msgpack.decode(stored, type=Entry) for key, stored in found if stored}
+
+    def search(
+        self, terms: Sequence[str], low: float, high: float, limit: int, after: Place | None = None
+    ) -> list[Place]:
+        """Redis has no text index, so this names every entry of that time."""
+        return self.scan(_ENTRIES, low, high, limit, after, reverse=True)
+
+    def purge(self) -> bool:
+        return False
 
     def counters(self, groups: Sequence[str]) -> list[dict[str, int]]:
         with self._errors(), self._redis.pipeline() as pipeline:
@@ -176,12 +203,14 @@ class RedisStore:
         for table, stamps in commit.expected.items():
             for keys in slices(list(stamps), _PER_COMMAND):
                 yield "EXPECT", self._table(table), [*keys, *(stamps[key] for key in keys)]
-        for table, records in commit.records.items():
+        entries = {key: entry and msgpack.encode(entry) for key, entry in commit.entries.items()}
+        times = {key: entry and entry.at for key, entry in commit.entries.items()}
+        for table, records in (*commit.records.items(), (_ENTRIES, entries)):
             kept = [record for record in records.items() if record[1] is not None]
             yield from _paired("HSET", self._table(table), kept)
             for keys in slices([key for key, value in records.items() if value is None], _PER_COMMAND):
                 yield "HDEL", self._table(table), keys
-        for index, scores in commit.scores.items():
+        for index, scores in (*commit.scores.items(), (_ENTRIES, times)):
             ranked = [(score, member) for member, score in scores.items() if score is not None]
             if any(score != score for score, _ in ranked):
                 raise ValueError(f"a score in {index} is not a number")

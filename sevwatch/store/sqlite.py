@@ -9,11 +9,14 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sevwatch.failures.repairs import Failure
+from sevwatch.store import sqlite_search
 from sevwatch.store.base import (
     FORMAT,
     STAMP_BYTES,
     Commit,
     Conflict,
+    Entry,
+    Place,
     UnusableStore,
     check_format,
     probe_write,
@@ -35,6 +38,7 @@ CREATE TABLE IF NOT EXISTS scores (
 CREATE INDEX IF NOT EXISTS by_score ON scores (space, score, member);
 CREATE TABLE IF NOT EXISTS counters (
     space TEXT, name TEXT, value INTEGER NOT NULL, PRIMARY KEY (space, name)) WITHOUT ROWID;
+{sqlite_search.SCHEMA}
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 COMMIT;
@@ -42,7 +46,7 @@ COMMIT;
 
 
 class SqliteStore:
-    """One connection writes and one reads, so that a reader never waits for a commit to reach the disk."""
+    """Writes, reads and searches have a connection each, so that a read waits for no commit or search."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -51,6 +55,7 @@ class SqliteStore:
         self._committed_at = -math.inf
         self._refused = False
         """A write has failed since the last probe."""
+        self._purging = False
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600)
@@ -58,6 +63,7 @@ class SqliteStore:
             self._writer = (self._connect(), threading.Lock())
             self._prepare(self._writer[0])
             self._reader = (self._connect(), threading.Lock())
+            self._searcher = (self._connect(), threading.Lock())
         except (sqlite3.Error, OSError) as error:
             advice = f"; {_MEND}" if _is_damage(error) else ""
             raise UnusableStore(f"cannot open {path}: {error}{advice}") from None
@@ -68,20 +74,47 @@ class SqliteStore:
         return [found.get(key) for key in keys]
 
     def scan(
-        self, index: str, low: float, high: float, limit: int, skip: int = 0, reverse: bool = False
-    ) -> list[tuple[str, float]]:
-        order = "score DESC, member DESC" if reverse else "score, member"
+        self,
+        index: str,
+        low: float,
+        high: float,
+        limit: int,
+        after: Place | None = None,
+        reverse: bool = False,
+    ) -> list[Place]:
+        order, beyond = ("DESC", "<") if reverse else ("ASC", ">")
+        where, values = "score BETWEEN ?3 AND ?4", [index, limit, low, high]
+        if after and (after[1] <= high if reverse else after[1] >= low):
+            # The place must be the only bound on its side, or SQLite reads all that share its score.
+            where = f"(score, member) {beyond} (?6, ?5) AND score {'>= ?3' if reverse else '<= ?4'}"
+            values += after
         with self._using(self._reader) as db:
             return db.execute(
-                "SELECT member, score FROM scores INDEXED BY by_score"
-                f" WHERE space = ? AND score BETWEEN ? AND ? ORDER BY {order} LIMIT ? OFFSET ?",
-                (index, low, high, limit, skip),
+                f"SELECT member, score FROM scores INDEXED BY by_score WHERE space = ?1 AND {where}"
+                f" ORDER BY score {order}, member {order} LIMIT ?2",
+                values,
             ).fetchall()
 
     def size(self, index: str, low: float, high: float) -> int:
         with self._using(self._reader) as db:
             query = "SELECT count(*) FROM scores WHERE space = ? AND score BETWEEN ? AND ?"
             return int(db.execute(query, (index, low, high)).fetchone()[0])
+
+    def entries(self, keys: Sequence[str]) -> dict[str, Entry]:
+        with self._using(self._reader) as db:
+            return sqlite_search.read(db, keys)
+
+    def search(
+        self, terms: Sequence[str], low: float, high: float, limit: int, after: Place | None = None
+    ) -> list[Place]:
+        with self._using(self._searcher) as db:
+            return sqlite_search.search(db, terms, low, high, limit, after)
+
+    def purge(self) -> bool:
+        self._check_sound()
+        with self._using(self._writer) as db:
+            self._purging = sqlite_search.merge(db, self._purging)
+        return self._purging
 
     def counters(self, groups: Sequence[str]) -> list[dict[str, int]]:
         with self._using(self._reader) as db:
@@ -158,6 +191,8 @@ class SqliteStore:
                     "DELETE FROM scores WHERE space = ? AND member = ?",
                     [(index, member) for member, score in scores.items() if score is None],
                 )
+            if commit.entries:
+                sqlite_search.write(db, commit.entries)
             db.executemany("DELETE FROM counters WHERE space = ?", [(group,) for group in commit.dropped])
             for group, increments in commit.increments.items():
                 db.executemany(
@@ -171,14 +206,16 @@ class SqliteStore:
                 )
 
     def compact(self) -> None:
-        with self._using(self._writer) as db, self._using(self._reader):
+        with self._using(self._writer) as db, self._using(self._searcher):
+            sqlite_search.rebuild(db)
             db.execute("VACUUM")
-            busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            with self._using(self._reader):
+                busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         if busy:
             raise Failure("timeout", f"another process is reading {self._path}, so its log was not emptied")
 
     def close(self) -> None:
-        for db, lock in (self._reader, self._writer):
+        for db, lock in (self._searcher, self._reader, self._writer):
             with lock:
                 db.close()
 
@@ -192,9 +229,10 @@ class SqliteStore:
         has_tables = db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]
         if has_tables and db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
             raise UnusableStore(f"{self._path} is another program's database; choose another data folder")
-        check_format(db.execute("PRAGMA user_version").fetchone()[0], str(self._path))
+        found = db.execute("PRAGMA user_version").fetchone()[0]
+        check_format(found, str(self._path))
         db.execute("PRAGMA journal_mode = WAL")
-        if not has_tables:
+        if found < FORMAT:
             db.executescript(_SCHEMA)
 
     @contextmanager

@@ -22,6 +22,8 @@ class Sweep(Struct, frozen=True):
 
     customers: bool = False
     """The tickets of an erased customer are still to be found. Dead letters always are."""
+    indexes: tuple[str, ...] = ()
+    """Those that list these customers' tickets. A sweep stored in format 1 names none."""
 
 
 SWEEPS = Outbox("sweeps", Sweep)

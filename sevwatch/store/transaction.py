@@ -11,7 +11,7 @@ import msgspec
 
 from sevwatch.failures.repairs import attempt
 from sevwatch.model.counts import ALL_TIME, Bucket, Cell, Counts, Total
-from sevwatch.store.base import STAMP_BYTES, Commit, Store
+from sevwatch.store.base import STAMP_BYTES, Commit, Entry, Place, Store
 
 T = TypeVar("T")
 
@@ -19,8 +19,32 @@ BUCKETS = "buckets"
 """An index of the count buckets in use, scored by the wall time of their last change."""
 
 _PAGE = 500
+_MOST_LOOKED_AT = 5000
 _encode = msgspec.msgpack.Encoder().encode
 _cell_decoder: msgspec.json.Decoder[Cell] = msgspec.json.Decoder(Cell)
+
+
+class Page(list[T]):
+    """A part of a list."""
+
+    next: Place | None = None
+    """The place after which the list goes on, if it does."""
+
+
+def page_of(
+    placed: Iterable[tuple[Place, T]], limit: int, wanted: Callable[[T], object] = lambda _: True
+) -> Page[T]:
+    """Where few are wanted, a page may be short and still have a next one."""
+    page: Page[T] = Page()
+    last = None
+    for looked_at, (place, item) in enumerate(placed):
+        if len(page) == limit or looked_at == max(limit, _MOST_LOOKED_AT):
+            page.next = last
+            break
+        if wanted(item):
+            page.append(item)
+        last = place
+    return page
 
 
 class Table(Generic[T]):
@@ -44,18 +68,40 @@ class Table(Generic[T]):
 
     def listed(self, store: Store, index: str, low: float = -math.inf, high: float = math.inf) -> Iterator[T]:
         """Every record whose key is in an index, by rising score, fetched a page at a time."""
-        for page in pages(store, index, low, high):
-            yield from self.get_many(store, page).values()
+        return (record for _, record in self.placed(store, pages(store, index, low, high)))
+
+    def placed(self, store: Store, pages: Iterable[list[Place]]) -> Iterator[tuple[Place, T]]:
+        """The records that exist at these places of an index."""
+        for page in pages:
+            found = self.get_many(store, dict(page))
+            yield from ((place, found[place[0]]) for place in page if place[0] in found)
+
+    def page(
+        self, store: Store, index: str, limit: int, after: Place | None = None, *, reverse: bool = True
+    ) -> Page[T]:
+        return page_of(
+            self.placed(store, pages(store, index, after=after, reverse=reverse, size=limit + 1)), limit
+        )
 
 
-def pages(store: Store, index: str, low: float = -math.inf, high: float = math.inf) -> Iterator[list[str]]:
-    """An index's members by rising score. Do not remove members while iterating: others would be skipped."""
-    skip = 0
-    while page := store.scan(index, low, high, _PAGE, skip):
-        yield [member for member, _ in page]
-        last = page[-1][1]
-        skip = sum(score == last for _, score in page) + (skip if last == low else 0)
-        low = last
+def pages(
+    store: Store,
+    index: str,
+    low: float = -math.inf,
+    high: float = math.inf,
+    *,
+    after: Place | None = None,
+    reverse: bool = False,
+    size: int = _PAGE,
+) -> Iterator[list[Place]]:
+    """An index by rising score. Each member that keeps its score comes once, whatever the others do."""
+    while page := store.scan(index, low, high, size, after, reverse):
+        yield page
+        after = page[-1]
+
+
+def members(store: Store, index: str, low: float = -math.inf, high: float = math.inf) -> Iterator[str]:
+    return (member for page in pages(store, index, low, high) for member, _ in page)
 
 
 class Transaction:
@@ -91,6 +137,15 @@ class Transaction:
         """Put a member in an index, or take it out with None."""
         self._commit.scores.setdefault(index, {})[member] = score
 
+    def entries(self, keys: Iterable[str]) -> dict[str, Entry]:
+        """Those in the search index, as this transaction has left them. The commit does not check them."""
+        wanted = list(keys)
+        found = self.store.entries(wanted)
+        return {key: entry for key in wanted if (entry := self._commit.entries.get(key, found.get(key)))}
+
+    def put_entry(self, key: str, entry: Entry | None) -> None:
+        self._commit.entries[key] = entry
+
     def tally(self, name: str, *labels: str, n: int = 1, total: int = 0) -> None:
         """Add to a counter that only grows."""
         self.counts.add(ALL_TIME, Total(name, labels), n, total)
@@ -112,7 +167,7 @@ class Transaction:
                 commit.increments[_group(bucket)] = changes
                 if bucket != ALL_TIME:
                     self.rank(BUCKETS, _group(bucket), time.time())
-        if commit.records or commit.scores or commit.increments:
+        if commit.records or commit.scores or commit.increments or commit.entries:
             self.store.commit(commit)
 
 
@@ -140,7 +195,7 @@ def read_counts(store: Store, buckets: Iterable[Bucket]) -> Counts:
 
 def stored_buckets(store: Store, changed_before: float = math.inf) -> list[Bucket]:
     """The day and slot buckets that hold counts."""
-    names = (name.split(":") for page in pages(store, BUCKETS, high=changed_before) for name in page)
+    names = (name.split(":") for name in members(store, BUCKETS, high=changed_before))
     return sorted(Bucket("day" if span == "day" else "slot", int(start)) for span, start in names)
 
 

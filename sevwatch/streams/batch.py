@@ -7,15 +7,17 @@ from collections.abc import Iterable, Sequence
 from msgspec import structs
 
 from sevwatch.detectors.estimates.audit_plan import AuditPlan, draw
+from sevwatch.history.index import customer_index, forget_words, index_tickets
 from sevwatch.model.counts import MICRO, Clocked, Counts, Mark, Stratum
 from sevwatch.model.facts import Acted, Classified, Fact, Judged, Merged, Message, Text
-from sevwatch.model.findings import Finding
+from sevwatch.model.findings import Finding, TextKey
 from sevwatch.model.ticket import Draw, Ticket
 from sevwatch.model.time import MINUTE, NEVER, Instant, day_of
 from sevwatch.monitor.admission import Admission, add_fact, admission, note_skew
 from sevwatch.monitor.counting import confidence_band
 from sevwatch.monitor.erasure import reaches
 from sevwatch.monitor.family import Rubrics, carry_over, family_of, shows_handling
+from sevwatch.monitor.machine import Story
 from sevwatch.monitor.sampling import plan_for, revised, week_before
 from sevwatch.monitor.step import Difference, step
 from sevwatch.rules import Rubric
@@ -75,6 +77,8 @@ class Batch:
         self._erased_customers: dict[str, Instant] = {}
         self._sweep: Sweep | None = None
         self._fields: set[str] = set()
+        self._texts: dict[TextKey, Text | None] = {}
+        self._judged: dict[str, tuple[Ticket, Story | None]] = {}
 
     def load(self, ticket_ids: Iterable[str]) -> None:
         """Read tickets, and all that merges link them to, in as few calls as possible."""
@@ -126,6 +130,7 @@ class Batch:
         self._ids_in(ticket).add(fact.id)
         self._changed[ticket.id] = ticket
         self.added.append((ticket.id, fact))
+        self._texts[ticket.id, fact.id] = text
         if text is not None:
             self._keep(ticket, fact, text)
             self._fields.update(text.fields or ())
@@ -147,15 +152,16 @@ class Batch:
         if ticket.erased:
             return False
         ticket.erased = True
-        self.tx.put(TICKETS, ticket.id, ticket)
+        forget_words(self.tx, ticket)
         for key in text_keys(ticket):
             self.tx.put(TEXTS, key, None)
         record(self.tx, self.wall, by, "ticket.erased", ticket.id)
         return True
 
     def erase_customer(self, customer_id: str, until: Instant, by: str) -> bool:
-        """Their stored tickets are found by a sweep, since that is too long a search for one commit."""
-        self._sweep = Sweep(customers=True)
+        """Their stored tickets are found by a sweep, since they may be too many for one commit."""
+        earlier = self._sweep.indexes if self._sweep else ()
+        self._sweep = Sweep(customers=True, indexes=(*earlier, customer_index(customer_id)))
         if not bury_customer(self.tx, customer_id, until):
             return False
         self._erased_customers[customer_id] = until
@@ -195,6 +201,8 @@ class Batch:
                 self._step_up_to_merge(ticket, timed)
             else:
                 self._step_family(ticket, timed, arrived, merged)
+        if self._judged:
+            index_tickets(self.tx, list(self._judged.values()), self._texts)
         self._tally_calls()
         note_fields(self.tx, self._fields, self._rubric.ruleset.uses)
         if self._sweep:
@@ -270,7 +278,8 @@ class Batch:
             self.tx.put(TEXTS, text_key((ticket.id, fact.id)), text)
 
     def _write(self, difference: Difference, arrived_on: int) -> None:
-        tx, (ticket, findings, old_marks, old_listed, _) = self.tx, difference
+        tx, (ticket, findings, old_marks, old_listed, story) = self.tx, difference
+        self._judged[ticket.id] = ticket, story
         if ticket.arrived_on != arrived_on:
             ticket.arrived_on = arrived_on
             tx.rank(TICKETS.name, ticket.id, arrived_on)

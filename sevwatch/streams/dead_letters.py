@@ -1,24 +1,22 @@
 """Listing dead letters, and sending them in again."""
 
 import json
-import math
 from typing import Any
 
 from sevwatch.model.errors import UserError
 from sevwatch.model.masking import data_without_secrets, without_secrets
 from sevwatch.model.time import rfc3339
-from sevwatch.store.base import Store
+from sevwatch.store.base import Place, Store
 from sevwatch.store.tables import DEAD_LETTERS, DeadLetter
-from sevwatch.store.transaction import Transaction, transact
+from sevwatch.store.transaction import Page, Transaction, transact
 from sevwatch.streams.intake import Intake, admit, unless_set_aside
 from sevwatch.streams.loop import Loop
 
 _IDS = ("id", "ticket_id", "customer_id", "into", "at", "seq")
 
 
-def newest_dead_letters(store: Store, limit: int, skip: int = 0) -> list[DeadLetter]:
-    listed = store.scan(DEAD_LETTERS.name, -math.inf, math.inf, limit, skip, reverse=True)
-    return list(DEAD_LETTERS.get_many(store, [key for key, _ in listed]).values())
+def newest_dead_letters(store: Store, limit: int, after: Place | None = None) -> Page[DeadLetter]:
+    return DEAD_LETTERS.page(store, DEAD_LETTERS.name, limit, after)
 
 
 def describe(letter: DeadLetter) -> dict[str, Any]:

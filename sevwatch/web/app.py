@@ -14,6 +14,7 @@ from sevwatch.model.errors import UserError
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.base import UnusableStore
 from sevwatch.streams.intake import Overloaded
+from sevwatch.web.background import BackgroundJobs, Unfinished
 from sevwatch.web.guard import Guard
 
 PROBES = ("health", "metrics")
@@ -58,7 +59,7 @@ def create_app(
     # The interactive docs pages load their scripts from another site.
     app = FastAPI(title="sevwatch", docs_url=None, redoc_url=None, openapi_url=None)
     app.state.deployment, app.state.problems = deployment, problems
-    app.state.guesses = Guesses()
+    app.state.guesses, app.state.jobs = Guesses(), BackgroundJobs()
     app.add_middleware(Guard, settings=deployment.settings)
     for name in routes:
         app.include_router(importlib.import_module(f"sevwatch.web.{name}").router)
@@ -66,6 +67,7 @@ def create_app(
         app.add_exception_handler(error, _refuse)
     for trouble in (Overloaded, Failure, GaveUp, UnusableStore):
         app.add_exception_handler(trouble, _ask_to_retry)
+    app.add_exception_handler(Unfinished, _show_progress)
     app.add_exception_handler(Exception, _own_up)
     return app
 
@@ -77,6 +79,11 @@ async def _refuse(request: Request, error: Exception) -> JSONResponse:
         problems = error.errors()[:5]
         detail = "; ".join(f"{'.'.join(map(str, p['loc'][1:])) or 'body'}: {p['msg']}" for p in problems)
     return JSONResponse({"detail": detail}, 422)
+
+
+async def _show_progress(request: Request, job: Exception) -> JSONResponse:
+    assert isinstance(job, Unfinished)
+    return JSONResponse({"done": job.done, "total": job.total}, 202, {"Retry-After": "1"})
 
 
 async def _own_up(request: Request, error: Exception) -> JSONResponse:

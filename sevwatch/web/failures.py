@@ -1,6 +1,5 @@
 """Dead letters, and the failures that no repair fixed."""
 
-import math
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Request
@@ -14,17 +13,20 @@ from sevwatch.streams.dead_letters import describe, newest_dead_letters, replay
 from sevwatch.web.access import Owner, Viewer
 from sevwatch.web.bodies import read_body
 from sevwatch.web.context import Deployed
+from sevwatch.web.paging import Start, spell_place
 
 router = APIRouter()
 
 Limit = Annotated[int, Query(ge=1, le=100)]
-Skip = Annotated[int, Query(ge=0, le=10**9)]
 
 
 @router.get("/v1/dead-letters")
-def dead_letters(deployment: Deployed, caller: Owner, limit: Limit = 50, skip: Skip = 0) -> dict[str, Any]:
+def dead_letters(
+    deployment: Deployed, caller: Owner, limit: Limit = 50, after: Start = None
+) -> dict[str, Any]:
     """Newest first."""
-    return {"dead_letters": list(map(describe, newest_dead_letters(deployment.store, limit, skip)))}
+    found = newest_dead_letters(deployment.store, limit, after)
+    return {"dead_letters": list(map(describe, found)), "next": spell_place(found.next)}
 
 
 @router.post("/v1/dead-letters/{letter_id}/replay", status_code=202)
@@ -41,11 +43,11 @@ async def replay_letter(
 
 
 @router.get("/v1/failures")
-def failures(deployment: Deployed, caller: Viewer, limit: Limit = 50, skip: Skip = 0) -> dict[str, Any]:
+def failures(deployment: Deployed, caller: Viewer, limit: Limit = 50, after: Start = None) -> dict[str, Any]:
     """Newest first."""
-    listed = deployment.store.scan(FAILURES.name, -math.inf, math.inf, limit, skip, reverse=True)
-    records = to_builtins(list(FAILURES.get_many(deployment.store, [key for key, _ in listed]).values()))
+    found = FAILURES.page(deployment.store, FAILURES.name, limit, after)
+    records = to_builtins(list(found))
     for record in records:
         for timed in (record, *record["trace"]):
             timed["at"] = rfc3339(timed["at"])
-    return {"failures": records}
+    return {"failures": records, "next": spell_place(found.next)}

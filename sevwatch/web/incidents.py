@@ -9,15 +9,16 @@ from sevwatch.alerts.destinations.webhook import alert_json
 from sevwatch.alerts.lookup import delivery_json, silence_json
 from sevwatch.alerts.silences import SilenceRequest
 from sevwatch.alerts.tables import INCIDENTS, active_silences
+from sevwatch.store.transaction import Page
 from sevwatch.web.access import Expert, Reviewer, Viewer
 from sevwatch.web.console.incidents import incident_rows
 from sevwatch.web.context import Deployed
+from sevwatch.web.paging import Start, spell_place
 
 router = APIRouter()
 
 Limit = Annotated[int, Query(ge=1, le=1000)]
 UpTo = Annotated[int | None, Query(ge=0)]
-Skip = Annotated[int, Query(ge=0, le=10**9)]
 
 
 @router.get("/v1/incidents")
@@ -28,17 +29,19 @@ def incidents(
     ticket_id: str | None = None,
     group: str | None = None,
     limit: Limit = 100,
-    skip: Skip = 0,
+    after: Start = None,
 ) -> dict[str, Any]:
     """Newest first; or all of one ticket's; or the open tickets of a storm or a summary."""
     store = deployment.store
     if ticket_id is not None:
-        found = lookup.incidents_of_ticket(store, ticket_id)
+        found = Page(lookup.incidents_of_ticket(store, ticket_id))
     elif group is not None:
-        found = lookup.members_of(store, group, limit, skip)
+        found = lookup.members_of(store, group, limit, after)
     else:
-        found = (lookup.open_incidents if status == "open" else lookup.resolved_incidents)(store, limit, skip)
-    return {"incidents": incident_rows(deployment, caller, found)}
+        found = (lookup.open_incidents if status == "open" else lookup.resolved_incidents)(
+            store, limit, after
+        )
+    return {"incidents": incident_rows(deployment, caller, found), "next": spell_place(found.next)}
 
 
 @router.get("/v1/incidents/{key}")
@@ -74,16 +77,16 @@ def deliveries(
     ticket_id: str | None = None,
     failing: bool = False,
     limit: Limit = 100,
-    skip: Skip = 0,
+    after: Start = None,
 ) -> dict[str, Any]:
     """The latest first."""
     store = deployment.store
     if ticket_id is None:
-        found = lookup.deliveries(store, limit, skip, failing=failing)
+        found = lookup.deliveries(store, limit, after, failing=failing)
     else:
         own = lookup.deliveries_of(store, lookup.incidents_of_ticket(store, ticket_id))
-        found = [each for each in own if each.failing_since or not failing]
-    return {"deliveries": list(map(delivery_json, found))}
+        found = Page(each for each in own if each.failing_since or not failing)
+    return {"deliveries": list(map(delivery_json, found)), "next": spell_place(found.next)}
 
 
 @router.post("/v1/deliveries/retry")

@@ -16,7 +16,6 @@ from sevwatch.web.bodies import read_body
 
 MAX_REASON = 4000
 
-Start = Annotated[int, Query(ge=0, le=10**9)]
 Limit = Annotated[int, Query(ge=1, le=200)]
 Skipped = Annotated[tuple[str, ...], Query(max_length=100)]
 Level = Annotated[Severity, BeforeValidator(lambda given: given.upper() if isinstance(given, str) else given)]

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from sevwatch.store.base import Commit, Conflict
 from sevwatch.store.sqlite import SqliteStore
+from sevwatch.store.transaction import pages
 from tests.support.services import unique
 
 A, B = b"AAAAAAAA", b"BBBBBBBB"
@@ -99,11 +100,41 @@ def test_a_scan_is_inclusive_and_breaks_ties_by_bytes(store):
     store.commit(Commit(scores={"i": {"é": 2, "b": 2, "Z": 2, "low": 1, "high": 3, "never": math.inf}}))
 
     assert [member for member, _ in store.scan("i", 2, 3, 9)] == ["Z", "b", "é", "high"]
-    assert store.scan("i", 1, 3, 2, skip=1) == [("Z", 2), ("b", 2)]
-    assert store.scan("i", 1, 3, 2, skip=1, reverse=True) == [("é", 2), ("b", 2)]
+    assert store.scan("i", 1, 3, 2, ("low", 1)) == [("Z", 2), ("b", 2)]
+    assert store.scan("i", 1, 3, 2, ("high", 3), reverse=True) == [("é", 2), ("b", 2)]
     assert store.scan("i", 4, math.inf, 9) == [("never", math.inf)]
     assert store.scan("i", *EVERYTHING, 0) == store.scan("i", 3, 1, 9) == []
     assert store.size("i", 2, 3) == 4
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_paging_loses_nothing_when_members_share_a_score_and_are_removed_meanwhile(store, reverse):
+    store.commit(Commit(scores={"i": {f"T-{n}": n // 1100 for n in range(1200)}}))
+    seen = []
+
+    for page in pages(store, "i", reverse=reverse, size=100):
+        seen += dict(page)
+        store.commit(Commit(scores={"i": dict.fromkeys(seen[-60:])}))
+
+    assert sorted(seen) == sorted(f"T-{n}" for n in range(1200))
+
+
+SCORES = st.sampled_from([-math.inf, 0.0, 1.5, 1772420820.1234567, math.inf])
+PLACES = st.tuples(st.text("aZé-😀", max_size=2), SCORES)
+
+
+@settings(max_examples=150)
+@given(st.lists(PLACES).map(dict), PLACES, SCORES, SCORES, st.integers(0, 6), st.booleans())
+def test_a_scan_goes_on_from_any_place(store, scores, after, low, high, limit, reverse):
+    index = unique("i")
+    store.commit(Commit(scores={index: scores}))
+
+    def order(place):
+        return place[1], place[0].encode()
+
+    ranked = sorted({*scores.items(), after}, key=order, reverse=reverse)
+    following = [place for place in ranked[ranked.index(after) + 1 :] if low <= place[1] <= high]
+    assert store.scan(index, low, high, limit, after, reverse) == following[:limit]
 
 
 def test_scores_and_counters_keep_every_digit(store):

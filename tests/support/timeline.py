@@ -128,7 +128,7 @@ class Timeline:
 
     def findings(self, kind=None, *, withdrawn=False):
         """Oldest first."""
-        found = list_findings(self.deployment.store, kind=kind, limit=100_000).findings
+        found = list_findings(self.deployment.store, kind=kind, limit=100_000)
         return [finding for finding in reversed(found) if withdrawn or finding.status != "withdrawn"]
 
     def kinds(self):

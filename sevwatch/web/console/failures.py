@@ -10,7 +10,8 @@ from sevwatch.web.access import Owner, Viewer
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.context import Deployed
 from sevwatch.web.failures import dead_letters, failures
-from sevwatch.web.inputs import Posted, Start, posted
+from sevwatch.web.inputs import Posted, posted
+from sevwatch.web.paging import Start
 
 router = page_router()
 
@@ -22,17 +23,14 @@ class Mended(Posted):
 
 
 @router.get("/failures")
-def failures_page(request: Request, deployment: Deployed, caller: Viewer, start: Start = 0) -> Response:
-    found = failures(deployment, caller, _SHOWN + 1, start)["failures"]
-    following = start + _SHOWN if found[_SHOWN:] else None
-    return page(request, caller, "failures.html", failures=found[:_SHOWN], next=following)
+def failures_page(request: Request, deployment: Deployed, caller: Viewer, after: Start = None) -> Response:
+    return page(request, caller, "failures.html", **failures(deployment, caller, _SHOWN, after))
 
 
 @router.get("/dead-letters")
-def dead_letters_page(request: Request, deployment: Deployed, caller: Owner, start: Start = 0) -> Response:
-    found = dead_letters(deployment, caller, _SHOWN + 1, start)["dead_letters"]
-    following = start + _SHOWN if found[_SHOWN:] else None
-    return page(request, caller, "dead_letters.html", letters=found[:_SHOWN], next=following)
+def dead_letters_page(request: Request, deployment: Deployed, caller: Owner, after: Start = None) -> Response:
+    found = dead_letters(deployment, caller, _SHOWN, after)
+    return page(request, caller, "dead_letters.html", letters=found["dead_letters"], next=found["next"])
 
 
 @router.post("/dead-letters/{letter_id}/replay")

@@ -10,17 +10,19 @@ from sevwatch.alerts import lookup
 from sevwatch.alerts.actions import RANG_SINCE, acknowledge, retry_failing
 from sevwatch.alerts.incidents import Incident
 from sevwatch.runtime.deployment import Deployment
-from sevwatch.store.base import Store
+from sevwatch.store.base import Place, Store
+from sevwatch.store.transaction import Page
 from sevwatch.web.access import Caller, Expert, Reviewer, Viewer
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import Posted, Start, desk_of, posted
+from sevwatch.web.inputs import Posted, desk_of, posted
+from sevwatch.web.paging import Start, spell_place
 
 router = page_router()
 
 _SHOWN = 50
-_LISTINGS: dict[str, Callable[[Store, int, int], list[Incident]]] = {
+_LISTINGS: dict[str, Callable[[Store, int, Place | None], Page[Incident]]] = {
     "open": lookup.open_incidents,
     "paging": partial(lookup.open_incidents, pages_only=True),
     "resolved": lookup.resolved_incidents,
@@ -56,22 +58,22 @@ def incidents_page(
     caller: Viewer,
     status: Literal["open", "paging", "resolved"] = "open",
     group: Annotated[str, Query(max_length=300)] = "",
-    start: Start = 0,
+    after: Start = None,
 ) -> Response:
     """With `group`, the open tickets of a storm or a summary."""
     store = deployment.store
     listing = _LISTINGS[status]
-    found = lookup.members_of(store, group, _SHOWN + 1, start) if group else listing(store, _SHOWN + 1, start)
+    found = lookup.members_of(store, group, _SHOWN, after) if group else listing(store, _SHOWN, after)
     return page(
         request,
         caller,
         "incidents.html",
-        incidents=incident_rows(deployment, caller, found[:_SHOWN]),
+        incidents=incident_rows(deployment, caller, found),
         counts=lookup.count_open(store),
         destinations=lookup.destination_names(deployment),
         status=status,
         group=group,
-        next=start + _SHOWN if found[_SHOWN:] else None,
+        next=spell_place(found.next),
     )
 
 
@@ -98,18 +100,18 @@ def acknowledge_form(
 
 @router.get("/deliveries")
 def deliveries_page(
-    request: Request, deployment: Deployed, caller: Viewer, failing: bool = False, start: Start = 0
+    request: Request, deployment: Deployed, caller: Viewer, failing: bool = False, after: Start = None
 ) -> Response:
-    found = lookup.deliveries(deployment.store, _SHOWN + 1, start, failing=failing)
+    found = lookup.deliveries(deployment.store, _SHOWN, after, failing=failing)
     hiding = desk_of(deployment, caller).hiding(each.ticket_id for each in found if each.ticket_id)
     return page(
         request,
         caller,
         "deliveries.html",
-        deliveries=[lookup.delivery_json(each) for each in found[:_SHOWN] if each.ticket_id not in hiding],
+        deliveries=[lookup.delivery_json(each) for each in found if each.ticket_id not in hiding],
         destinations={name: each for name, each in lookup.waiting(deployment).items() if name != "incidents"},
         failing=failing,
-        next=start + _SHOWN if found[_SHOWN:] else None,
+        next=spell_place(found.next),
     )
 
 

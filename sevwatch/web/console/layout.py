@@ -17,6 +17,7 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.escaping import one_line
 from sevwatch.streams.intake import Overloaded
 from sevwatch.web.access import Caller
+from sevwatch.web.background import Unfinished
 from sevwatch.web.console.navigation import GROUPS, NAVIGATION, Link
 from sevwatch.web.console.rendering import STATIC, TEMPLATES
 
@@ -76,6 +77,11 @@ class _PageRoute(APIRoute):
             except HTTPException as error:
                 response = _refusal(request, error.status_code, error.detail)
                 response.headers.update(error.headers or {})
+                return response
+            except Unfinished as job:
+                posted = request.method == "POST"
+                response = page(request, None, "progress.html", 202, posted=posted, **vars(job))
+                response.headers.update({} if posted else {"Refresh": "1"})
                 return response
             except UserError as error:
                 return _refusal(request, 422, str(error))

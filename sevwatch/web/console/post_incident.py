@@ -12,7 +12,8 @@ from sevwatch.web.access import Reviewer, Viewer
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.ticket_view import listed_row, stamp
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import MAX_REASON, Limit, Posted, Start, desk_of, posted
+from sevwatch.web.inputs import MAX_REASON, Limit, Posted, desk_of, posted
+from sevwatch.web.paging import Start, spell_place
 
 router = APIRouter()
 pages = page_router()
@@ -30,13 +31,13 @@ Updating = Annotated[Update, posted(Update)]
 
 @router.get("/v1/post-incident")
 def post_incident(
-    deployment: Deployed, caller: Viewer, status: ItemStatus = "open", start: Start = 0, limit: Limit = 20
+    deployment: Deployed, caller: Viewer, status: ItemStatus = "open", after: Start = None, limit: Limit = 20
 ) -> dict[str, Any]:
     """The latest ruling first. Pass `next` as `start` for more."""
     desk, store = desk_of(deployment, caller), deployment.store
-    ids = items(store, status)
+    places = items(store, status, after)
     found = []
-    for ticket, attention in desk.tickets(ids[start : start + limit]):
+    for ticket, attention in desk.tickets(dict(places[:limit])):
         if shown := desk.show(ticket):
             work, note = WORK.get(store, ticket.id), TEXTS.get(store, note_key(ticket.id))
             first = shown.story.first_call
@@ -53,7 +54,8 @@ def post_incident(
                     "updated_at": stamp(work.at) if work else None,
                 }
             )
-    return {"items": found, "total": len(ids), "next": start + limit if start + limit < len(ids) else None}
+    following = spell_place(places[limit - 1] if places[limit:] else None)
+    return {"items": found, "total": len(items(store, status) if after else places), "next": following}
 
 
 @router.post("/v1/post-incident")
@@ -66,9 +68,9 @@ def update(deployment: Deployed, caller: Reviewer, given: Updating) -> dict[str,
 
 @pages.get("/post-incident")
 def post_incident_page(
-    request: Request, deployment: Deployed, caller: Viewer, status: ItemStatus = "open", start: Start = 0
+    request: Request, deployment: Deployed, caller: Viewer, status: ItemStatus = "open", after: Start = None
 ) -> Response:
-    found = post_incident(deployment, caller, status, start)
+    found = post_incident(deployment, caller, status, after)
     return page(request, caller, "post_incident.html", status=status, **found)
 
 

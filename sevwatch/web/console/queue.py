@@ -1,7 +1,6 @@
 """The review queue, and giving a review."""
 
 import math
-from itertools import islice
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
@@ -9,14 +8,17 @@ from pydantic import Field
 
 from sevwatch.model.annotation import Annotation
 from sevwatch.model.events import Cause
-from sevwatch.reviews.queues import MOST_SCANNED, give_review, review_queue
+from sevwatch.reviews.queues import give_review, review_queue
+from sevwatch.store.transaction import page_of
 from sevwatch.web.access import Reviewer
 from sevwatch.web.console import tickets
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
+from sevwatch.web.console.ticket_filters import Words
 from sevwatch.web.console.ticket_view import listed_row
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import Limit, Skipped, Start, Verdict, desk_of, posted
+from sevwatch.web.inputs import Limit, Skipped, Verdict, desk_of, posted
+from sevwatch.web.paging import Start, spell_place
 
 router = APIRouter()
 pages = page_router()
@@ -33,14 +35,13 @@ Reviewing = Annotated[Review, posted(Review)]
 
 
 @router.get("/v1/queue")
-def queue(deployment: Deployed, caller: Reviewer, start: Start = 0, limit: Limit = 50) -> dict[str, Any]:
+def queue(deployment: Deployed, caller: Reviewer, after: Start = None, limit: Limit = 50) -> dict[str, Any]:
     """What the caller can review, by risk and then time left. Pass `next` as `start` for more."""
     desk = desk_of(deployment, caller)
     total = desk.store.size("queue", -math.inf, math.inf)
-    found = list(islice(review_queue(desk, start), limit))
-    following = found[-1][0] + 1 if len(found) == limit else start + MOST_SCANNED
-    rows = [listed_row(shown, desk.withholds(shown.ticket, attention)) for _, shown, attention in found]
-    return {"tickets": rows, "total": total, "next": following if following < total else None}
+    found = page_of(review_queue(desk, after), limit)
+    rows = [listed_row(shown, desk.withholds(shown.ticket, attention)) for shown, attention in found]
+    return {"tickets": rows, "total": total, "next": spell_place(found.next)}
 
 
 @router.post("/v1/reviews", status_code=202)
@@ -56,16 +57,16 @@ def review(deployment: Deployed, caller: Reviewer, given: Reviewing) -> dict[str
 
 
 @pages.get("/queue")
-def queue_page(request: Request, deployment: Deployed, caller: Reviewer, start: Start = 0) -> Response:
-    return page(request, caller, "queue.html", **queue(deployment, caller, start))
+def queue_page(request: Request, deployment: Deployed, caller: Reviewer, after: Start = None) -> Response:
+    return page(request, caller, "queue.html", **queue(deployment, caller, after))
 
 
 @pages.get("/queue/review")
 def review_page(
-    request: Request, deployment: Deployed, caller: Reviewer, id: tickets.Words = "", skip: Skipped = ()
+    request: Request, deployment: Deployed, caller: Reviewer, id: Words = "", skip: Skipped = ()
 ) -> Response:
     """The ticket named, or else the first in the queue that was not skipped."""
-    waiting = (shown.ticket.id for _, shown, _ in review_queue(desk_of(deployment, caller)))
+    waiting = (shown.ticket.id for _, (shown, _) in review_queue(desk_of(deployment, caller)))
     chosen = id or next((ticket_id for ticket_id in waiting if ticket_id not in skip), None)
     if chosen is None:
         return queue_page(request, deployment, caller)

@@ -1,73 +1,57 @@
 """Finding a ticket, and its page."""
 
-import math
-from collections.abc import Iterator
 from datetime import datetime
-from itertools import islice
-from typing import Annotated, Any, Literal
+from typing import Any
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 
 from sevwatch.alerts.lookup import deliveries_of, delivery_json, incident_row, incidents_of_ticket
-from sevwatch.model.facts import Reviewed
-from sevwatch.model.ticket import Ticket
-from sevwatch.reviews.attention import Attention
-from sevwatch.reviews.queues import MOST_SCANNED, listed
-from sevwatch.reviews.reviewer import Desk
-from sevwatch.store.tables import read_texts
+from sevwatch.history.index import customer_index
+from sevwatch.history.tickets import count
+from sevwatch.store.tables import TICKETS
+from sevwatch.store.transaction import Page, page_of
 from sevwatch.web.access import Caller, Viewer
+from sevwatch.web.background import in_background
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
+from sevwatch.web.console.ticket_filters import Filtered, Words
 from sevwatch.web.console.ticket_view import row, whole
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import Limit, Start, desk_of
+from sevwatch.web.inputs import Limit, desk_of
+from sevwatch.web.paging import Start, spell_place
 
 router = APIRouter()
 pages = page_router()
 
-Among = Literal["all", "open", "critical", "ruled"]
-Words = Annotated[str, Query(max_length=256)]
 _CONCLUSIONS = ("sentence", "assigned", "confidence", "expected", "ruling", "clock")
 
 
 @router.get("/v1/tickets")
 def search(
+    request: Request,
     deployment: Deployed,
     caller: Viewer,
-    q: Words = "",
-    among: Among = "all",
-    start: Start = 0,
+    filters: Filtered,
+    after: Start = None,
     limit: Limit = 50,
 ) -> dict[str, Any]:
-    """Latest first. One call looks through 5,000 tickets; while `next` is not null, pass it as `start`."""
-    desk, index = desk_of(deployment, caller), "tickets" if among == "all" else among
-    total = desk.store.size(index, -math.inf, math.inf)
-    found = list(islice(_matching(desk, listed(desk, index, start, reverse=True), q), limit))
-    following = found[-1][0] + 1 if len(found) == limit else start + MOST_SCANNED
-    rows = []
-    for _, ticket, attention in found:
+    """The latest received first. While `next` is not null, pass it as `start` for more."""
+    desk, query = desk_of(deployment, caller), filters.query()
+
+    def look() -> Page[str]:
+        return page_of(((place, place[0]) for place in deployment.history().find(query, after)), limit)
+
+    found, rows = in_background(request, caller, look), []
+    for ticket, attention in desk.tickets(found):
+        # To be listed by its severity or rule would give away the call on a ticket that is to be seen blind.
+        if (query.severity or query.rule) and desk.withholds(ticket, attention):
+            continue
         if shown := desk.show(ticket):
             blind = desk.awaited(ticket, attention)
             hidden: dict[str, Any] = dict.fromkeys(_CONCLUSIONS) | {"review_reasons": []} if blind else {}
             rows.append(row(shown) | hidden | {"blind": blind})
-    return {"tickets": rows, "total": total, "next": following if following < total else None}
-
-
-def _matching(
-    desk: Desk, tickets: Iterator[tuple[int, Ticket, Attention]], query: str
-) -> Iterator[tuple[int, Ticket, Attention]]:
-    """Those whose id, subject and messages hold every word. Reviews and reasoning are not searched."""
-    wanted = query.casefold().split()
-    while wanted and (some := list(islice(tickets, 100))):
-        keys = [(t.id, fact.id) for _, t, _ in some for fact in t.facts if type(fact) is not Reviewed]
-        words = {ticket.id: [ticket.id] for _, ticket, _ in some}
-        for (ticket_id, _), text in read_texts(desk.store, keys).items():
-            words[ticket_id] += filter(None, (text.subject, text.body, text.customer_id))
-        for entry in some:
-            written = "\n".join(words[entry[1].id]).casefold()
-            if all(word in written for word in wanted):
-                yield entry
-    yield from tickets
+    total = count(desk.store, query.among or TICKETS.name)
+    return {"tickets": rows, "total": total, "next": spell_place(found.next)}
 
 
 @router.get("/v1/tickets/{ticket_id:path}")
@@ -85,17 +69,18 @@ def ticket(ticket_id: str, deployment: Deployed, caller: Viewer) -> dict[str, An
 
 @pages.get("/tickets")
 def search_page(
-    request: Request,
-    deployment: Deployed,
-    caller: Viewer,
-    q: Words = "",
-    among: Among = "all",
-    start: Start = 0,
+    request: Request, deployment: Deployed, caller: Viewer, filters: Filtered, after: Start = None
 ) -> Response:
-    if desk_of(deployment, caller).tickets([q.strip()]):
-        return see(url("/tickets/view", id=q.strip()))
-    found = search(deployment, caller, q, among, start)
-    return page(request, caller, "tickets.html", q=q, among=among, **found)
+    """A search for a customer's id lists their tickets, and one for a ticket's id opens it."""
+    given = filters.given()
+    if typed := given.get("q"):
+        if "customer" not in given and count(deployment.store, customer_index(typed)):
+            return see(url("/tickets", **given | {"q": "", "customer": typed}))
+        named = desk_of(deployment, caller).tickets([typed, typed.removeprefix("#")])
+        if named and given.keys() == {"q"}:
+            return see(url("/tickets/view", id=named[0][0].id))
+    found = search(request, deployment, caller, filters, after)
+    return page(request, caller, "tickets.html", given=given, rules=deployment.loop.rubric().rules, **found)
 
 
 @pages.get("/tickets/view")

@@ -17,6 +17,7 @@ from sevwatch.refinement.scoring import POLICY_TAGS, SCALES
 from sevwatch.refinement.taxonomy import FAMILIES, METHODS, RELATIONS
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.web.access import Caller, Expert, Reviewer, Viewer
+from sevwatch.web.background import in_background
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.context import Deployed
@@ -50,9 +51,9 @@ class Scores(Annotation):
 
 @router.get("/v1/overrides")
 def get_overrides(
-    deployment: Deployed, caller: Viewer, order: Order = "combined", days: Days = 0
+    request: Request, deployment: Deployed, caller: Viewer, order: Order = "combined", days: Days = 0
 ) -> Response:
-    return as_response(_report(deployment, caller, order, days))
+    return as_response(_report(request, deployment, caller, order, days))
 
 
 @router.post("/v1/overrides/scores", status_code=202)
@@ -66,27 +67,30 @@ def post_scores(deployment: Deployed, caller: Reviewer, given: Annotated[Scores,
 def overrides_page(
     request: Request, deployment: Deployed, caller: Viewer, order: Order = "combined", days: Days = 30
 ) -> Response:
-    report = _report(deployment, caller, order, days)
+    report = _report(request, deployment, caller, order, days)
     return page(request, caller, "refinement/overrides.html", report=report, days=days, families=FAMILIES)
 
 
 @pages.get("/overrides/fix-queue.csv")
 def fix_queue_file(
-    deployment: Deployed, caller: Viewer, order: Order = "combined", days: Days = 30
+    request: Request, deployment: Deployed, caller: Viewer, order: Order = "combined", days: Days = 30
 ) -> Response:
-    return _download(fix_queue_csv(_report(deployment, caller, order, days)).encode("utf-8-sig"), "text/csv")
+    return _download(
+        fix_queue_csv(_report(request, deployment, caller, order, days)).encode("utf-8-sig"), "text/csv"
+    )
 
 
 @pages.get("/overrides/regressions.jsonl")
-def regressions_file(deployment: Deployed, caller: Expert, days: Days = 30) -> Response:
-    return _download(b"".join(regression_set(_gathered(deployment, days))), "application/jsonl")
+def regressions_file(request: Request, deployment: Deployed, caller: Expert, days: Days = 30) -> Response:
+    lines = in_background(request, caller, lambda: b"".join(regression_set(_gathered(deployment, days))))
+    return _download(lines, "application/jsonl")
 
 
 @pages.get("/overrides/score")
 def score_page(
     request: Request, deployment: Deployed, caller: Reviewer, ticket_id: TicketId = ""
 ) -> Response:
-    gathered = _gathered(deployment, 30)
+    gathered = in_background(request, caller, lambda: _gathered(deployment, 30))
     if not ticket_id:
         if waiting := next_to_score(gathered.overrides, caller.name):
             return see(url("/overrides/score", id=waiting.ticket_id))
@@ -118,8 +122,10 @@ def _gathered(deployment: Deployment, days: int) -> Gathered:
     return gather_overrides(deployment, deployment.now() - days * DAY if days else -math.inf)
 
 
-def _report(deployment: Deployment, caller: Caller, order: Order, days: int) -> OverrideReport:
-    report = override_report(_gathered(deployment, days), order)
+def _report(
+    request: Request, deployment: Deployment, caller: Caller, order: Order, days: int
+) -> OverrideReport:
+    report = in_background(request, caller, lambda: override_report(_gathered(deployment, days), order))
     _saw(
         deployment,
         caller,

@@ -1,6 +1,7 @@
 """Action markers, recovery verdicts, and closing alerts about an agent."""
 
 from datetime import UTC, datetime
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -20,12 +21,13 @@ from sevwatch.recovery.tables import DECISIONS, VERDICTS
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import ACTIONS, ONLY
 from sevwatch.store.transaction import read_counts
-from sevwatch.web.access import Expert, Viewer
+from sevwatch.web.access import Caller, Expert, Viewer
+from sevwatch.web.background import in_background
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.context import Deployed
 from sevwatch.web.inputs import MAX_REASON, Posted, posted
-from sevwatch.web.refinement.answers import as_response, studying
+from sevwatch.web.refinement.answers import as_response
 
 router, pages = APIRouter(), page_router()
 
@@ -57,15 +59,17 @@ class Closing(Posted):
 
 
 @router.get("/v1/recovery")
-def get_verdict(deployment: Deployed, caller: Viewer, agent_id: Name, kind: Name = _CRITICAL) -> Response:
-    return as_response(_verdict(deployment, agent_id, kind))
+def get_verdict(
+    request: Request, deployment: Deployed, caller: Viewer, agent_id: Name, kind: Name = _CRITICAL
+) -> Response:
+    return as_response(_verdict(request, deployment, caller, agent_id, kind))
 
 
 @router.post("/v1/recovery/decisions")
 def post_decision(
-    deployment: Deployed, caller: Expert, given: Annotated[Decided, posted(Decided)]
+    request: Request, deployment: Deployed, caller: Expert, given: Annotated[Decided, posted(Decided)]
 ) -> Response:
-    verdict = _verdict(deployment, given.agent_id, given.kind)
+    verdict = _verdict(request, deployment, caller, given.agent_id, given.kind, given)
     if verdict.verdict != given.verdict:
         raise UserError(f"the verdict is now {verdict.verdict}; look at it again")
     deployment.change(
@@ -89,7 +93,7 @@ def recovery_page(
     store, alerts = deployment.store, open_alerts(deployment.store)
     counts = read_counts(store, shift_window(deployment.now()))
     actions = list(ACTIONS.listed(store, ACTIONS.name))
-    verdict = _verdict(deployment, agent_id, kind) if agent_id else None
+    verdict = _verdict(request, deployment, caller, agent_id, kind) if agent_id else None
     shifts = {alert.id: version_of(alert) for alert in alerts if alert.kind == "behaviour_shift"}
     still_open = open_tickets(deployment.history("open"), shifts.values())
     return page(
@@ -121,9 +125,9 @@ def marker_form(deployment: Deployed, caller: Expert, given: Annotated[Marker, p
 
 @pages.post("/recovery/decisions")
 def decision_form(
-    deployment: Deployed, caller: Expert, given: Annotated[Decided, posted(Decided)]
+    request: Request, deployment: Deployed, caller: Expert, given: Annotated[Decided, posted(Decided)]
 ) -> Response:
-    post_decision(deployment, caller, given)
+    post_decision(request, deployment, caller, given)
     said = "The verdict is confirmed." if given.confirmed else "The verdict is rejected, and closes nothing."
     return see(url("/recovery", agent_id=given.agent_id, kind=given.kind), said)
 
@@ -136,9 +140,16 @@ def closing_form(
     return see("/recovery", "The alert is closed.")
 
 
-def _verdict(deployment: Deployment, agent: str, kind: str) -> Verification:
-    with studying():
-        return verdict_now(deployment.loop, deployment.now(), agent, kind)
+def _verdict(
+    request: Request,
+    deployment: Deployment,
+    caller: Caller,
+    agent: str,
+    kind: str,
+    given: Decided | None = None,
+) -> Verification:
+    work = partial(verdict_now, deployment.loop, deployment.now(), agent, kind)
+    return in_background(request, caller, work, given)
 
 
 router.include_router(pages)

@@ -1,5 +1,6 @@
 """Suggestions, backtests and the rubric's versions."""
 
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Request, Response
@@ -8,7 +9,7 @@ from pydantic import BaseModel, Field
 from sevwatch.model.errors import UserError
 from sevwatch.refinement import patches, rubric_changes
 from sevwatch.refinement.backtest import Backtest, backtest
-from sevwatch.refinement.rubric_changes import published
+from sevwatch.refinement.rubric_changes import Rechecked, published
 from sevwatch.refinement.suggestions import Suggestions, patch_of, suggest
 from sevwatch.rules import Rubric
 from sevwatch.rules.unseen import unseen_names
@@ -16,10 +17,11 @@ from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.feed import fields_seen
 from sevwatch.store.rubrics import Adoption
 from sevwatch.web.access import Caller, Expert, Owner, Viewer
+from sevwatch.web.background import in_background
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.context import Deployed
 from sevwatch.web.inputs import posted
-from sevwatch.web.refinement.answers import as_response, studying
+from sevwatch.web.refinement.answers import as_response
 
 router, pages = APIRouter(), page_router()
 
@@ -43,30 +45,34 @@ def get_versions(deployment: Deployed, caller: Viewer) -> Response:
 
 
 @router.get("/v1/rubric/suggestions")
-def get_suggestions(deployment: Deployed, caller: Expert) -> Response:
-    return as_response(_suggestions(deployment))
+def get_suggestions(request: Request, deployment: Deployed, caller: Expert) -> Response:
+    return as_response(_suggestions(request, deployment, caller))
 
 
 @router.post("/v1/rubric/backtest")
-def post_backtest(deployment: Deployed, caller: Expert, given: Proposed) -> Response:
-    return as_response(_backtest(deployment, given))
+def post_backtest(request: Request, deployment: Deployed, caller: Expert, given: Proposed) -> Response:
+    return as_response(_backtest(request, deployment, caller, given))
 
 
 @router.post("/v1/rubric/recheck")
-def post_recheck(deployment: Deployed, caller: Owner, given: Proposed) -> Response:
-    return as_response(rubric_changes.recheck(deployment, caller.name, dry_run=given.dry_run)._asdict())
+def post_recheck(request: Request, deployment: Deployed, caller: Owner, given: Proposed) -> Response:
+    return as_response(_recheck(request, deployment, caller, given)._asdict())
 
 
 @router.post("/v1/rubric/{step}")
 def post_step(
-    step: Literal["shadow", "promote", "rollback"], deployment: Deployed, caller: Owner, given: Proposed
+    request: Request,
+    step: Literal["shadow", "promote", "rollback"],
+    deployment: Deployed,
+    caller: Owner,
+    given: Proposed,
 ) -> Response:
-    return as_response(published(_take(step, deployment, caller, given)))
+    return as_response(published(_take(request, step, deployment, caller, given)))
 
 
 @pages.get("/suggestions")
 def suggestions_page(request: Request, deployment: Deployed, caller: Expert, look: bool = False) -> Response:
-    found = _suggestions(deployment) if look else None
+    found = _suggestions(request, deployment, caller) if look else None
     written = [patch_of([each]) for each in found.suggestions] if found else []
     return page(request, caller, "refinement/suggestions.html", found=found, patches=written)
 
@@ -92,7 +98,7 @@ def backtest_form(request: Request, deployment: Deployed, caller: Expert, given:
     try:
         old = deployment.loop.rubric()
         live = patches.live_changes(old, _proposed(old, given))
-        result = _backtest(deployment, given)
+        result = _backtest(request, deployment, caller, given)
     except UserError as mistake:
         error = str(mistake)
     data: dict[str, Any] = {"given": given, "result": result, "live": live, "error": error}
@@ -100,17 +106,21 @@ def backtest_form(request: Request, deployment: Deployed, caller: Expert, given:
 
 
 @pages.post("/rubric/recheck")
-def recheck_form(deployment: Deployed, caller: Owner, given: Proposed) -> Response:
-    total, matched = rubric_changes.recheck(deployment, caller.name, dry_run=given.dry_run)
+def recheck_form(request: Request, deployment: Deployed, caller: Owner, given: Proposed) -> Response:
+    total, matched = _recheck(request, deployment, caller, given)
     holds = "would hold" if given.dry_run else "holds"
     return see("/rubric", f"A new rule {holds} on {len(matched):,} of {total:,} open tickets.")
 
 
 @pages.post("/rubric/{step}")
 def step_form(
-    step: Literal["shadow", "promote", "rollback"], deployment: Deployed, caller: Owner, given: Proposed
+    request: Request,
+    step: Literal["shadow", "promote", "rollback"],
+    deployment: Deployed,
+    caller: Owner,
+    given: Proposed,
 ) -> Response:
-    return see("/rubric", f"Rubric {_take(step, deployment, caller, given).version} is in force.")
+    return see("/rubric", f"Rubric {_take(request, step, deployment, caller, given).version} is in force.")
 
 
 def _versions(deployment: Deployment) -> dict[str, Any]:
@@ -118,17 +128,20 @@ def _versions(deployment: Deployment) -> dict[str, Any]:
     return {"versions": versions, "shadow": rubric_changes.shadow_records(deployment)}
 
 
-def _suggestions(deployment: Deployment) -> Suggestions:
-    with studying():
-        return suggest(deployment.history())
+def _suggestions(request: Request, deployment: Deployment, caller: Caller) -> Suggestions:
+    return in_background(request, caller, lambda: suggest(deployment.history()), heavy=True)
 
 
-def _backtest(deployment: Deployment, given: Proposal) -> Backtest:
+def _backtest(request: Request, deployment: Deployment, caller: Caller, given: Proposal) -> Backtest:
     history = deployment.history()
     old = history.rubric
     new = _proposed(old, given) if given.rule or not given.patch else patches.as_if_enforced(old, given.patch)
-    with studying():
-        return backtest(history, old, new)
+    return in_background(request, caller, lambda: backtest(history, old, new), given, heavy=True)
+
+
+def _recheck(request: Request, deployment: Deployment, caller: Caller, given: Proposal) -> Rechecked:
+    work = partial(rubric_changes.recheck, deployment, caller.name, dry_run=given.dry_run)
+    return in_background(request, caller, work, given)
 
 
 def _proposed(old: Rubric, given: Proposal) -> Rubric:
@@ -138,9 +151,14 @@ def _proposed(old: Rubric, given: Proposal) -> Rubric:
     return patches.promoted(new, [given.rule], given.mode) if given.rule else new
 
 
-def _take(step: str, deployment: Deployment, caller: Caller, given: Proposal) -> Adoption:
+def _take(request: Request, step: str, deployment: Deployment, caller: Caller, given: Proposal) -> Adoption:
     if step == "rollback":
         return rubric_changes.roll_back(deployment, given.version or None, caller.name, given.note)
+    # A new version is first backtested on the tickets that have a ruling.
+    return in_background(request, caller, partial(_put_in_force, step, deployment, caller, given), given)
+
+
+def _put_in_force(step: str, deployment: Deployment, caller: Caller, given: Proposal) -> Adoption:
     old = deployment.loop.rubric()
     new = (
         patches.shadowed(old, patches.without_examples(given.patch))

@@ -5,7 +5,7 @@ import pytest
 from sevwatch.failures.repairs import Failure
 from sevwatch.model.time import DAY
 from sevwatch.store.tables import DEAD_LETTERS
-from sevwatch.store.transaction import pages
+from sevwatch.store.transaction import members
 from sevwatch.web.console.charts import Point, daily, totals
 from sevwatch.web.console.navigation import NAVIGATION
 from sevwatch.web.console.rendering import percent
@@ -92,7 +92,7 @@ def test_the_explain_box_says_why(console):
 
 def test_a_dead_letter_is_mended_on_its_page(unaudited, console):
     unaudited.send(unaudited.event("ticket.opened", at="yesterday"))
-    [[letter]] = pages(unaudited.deployment.store, DEAD_LETTERS.name)
+    [letter] = members(unaudited.deployment.store, DEAD_LETTERS.name)
     client = console("owner-1")
     assert "yesterday" in client.get("/dead-letters").text
 

@@ -7,7 +7,6 @@ from sevwatch.model.time import DAY
 from sevwatch.reviews.post_incident import WORK
 from sevwatch.reviews.upkeep import expire_reviewing
 from sevwatch.store.tables import TEXTS, note_key
-from sevwatch.web.console import tickets
 from sevwatch.web.console.ticket_view import passages
 from tests.support.timeline import ROUTINE, TAKEOVER
 
@@ -81,23 +80,61 @@ def test_any_id_can_be_found(unaudited, console, ticket_id):
     assert "Timeline" in client.get("/tickets", params={"q": f" {ticket_id} "}).text
 
 
-def test_a_search_reads_a_bounded_number_of_tickets_and_says_where_to_go_on(unaudited, console, monkeypatch):
-    monkeypatch.setattr("sevwatch.reviews.queues.MOST_SCANNED", 100)
-    monkeypatch.setattr(tickets, "MOST_SCANNED", 100)
-    event = unaudited.event
-    unaudited.send(
-        *(event("ticket.opened", ticket_id=f"T-{n:03}", body=f"Order n{n}x is Late") for n in range(150))
-    )
+def ids(client, **query):
+    return [row["ticket_id"] for row in client.get("/v1/tickets", params=query).json()["tickets"]]
+
+
+def test_the_list_is_paged_by_next_whatever_arrives_meanwhile(unaudited, console):
+    for minute, ticket_id in enumerate(["b", "c/é", "a"]):
+        unaudited.at(f"09:0{minute}").ticket(ticket_id).opened(body="Late")
     client = console("viewer-1")
 
-    first = client.get("/v1/tickets?q=late+N7X").json()
-    second = client.get(f"/v1/tickets?q=late+N7X&start={first['next']}").json()
+    first = client.get("/v1/tickets?q=late&limit=2&start=0").json()
+    unaudited.at("09:30").ticket("d").opened(body="Late")
+    second = client.get(f"/v1/tickets?q=late&limit=2&start={first['next']}").json()
 
-    assert (first["tickets"], [row["ticket_id"] for row in second["tickets"]], second["next"]) == (
+    assert [row["ticket_id"] for row in first["tickets"] + second["tickets"]] == ["a", "c/é", "b"]
+    assert (second["next"], second["total"]) == (None, 4)
+
+
+def test_an_id_opens_its_ticket_and_a_customers_id_lists_theirs(unaudited, console):
+    for ticket_id, customer in {"4711": "cust-421", "T-1": "4711", "T-2": "cust-42"}.items():
+        unaudited.ticket(ticket_id).opened(customer_id=customer)
+    client = console("viewer-1")
+
+    led_to = [client.get("/tickets", params={"q": q}).url.query for q in ("4711", "#4711", "#T-1", "cust-42")]
+
+    assert led_to == [b"customer=4711", b"id=4711", b"id=T-1", b"customer=cust-42"]
+    assert (ids(client, customer="4711"), ids(client, q="cust-42")) == (["T-1"], ["T-2"])
+
+
+def test_the_page_shows_the_filters_in_force_and_its_links_keep_them(unaudited, console):
+    unaudited.classified("P3", model="<m1>", prompt_version="v1").ticket("T-2").classified("P2", model="<m1>")
+    asked = {"model": "<m1>", "severity": "P3", "agent": "", "prompt_version": "v1", "since": "2026-03-02"}
+
+    html = console("viewer-1").get("/tickets", params=asked).text
+
+    assert ["id=T-1" in html, "id=T-2" in html, "Model: &lt;m1&gt;" in html] == [True, False, True]
+    assert "model=%3Cm1%3E&amp;prompt_version=v1&amp;severity=P3&amp;since=2026-03-02&amp;among=open" in html
+
+
+@pytest.mark.parametrize(
+    "query", ["since=soon", "until=2026-01-01&since=2026-02-01", "severity=P5", "start=7", "start=1_ff"]
+)
+def test_a_filter_that_makes_no_sense_is_named(unaudited, console, query):
+    answer = console("viewer-1").get(f"/v1/tickets?{query}")
+
+    assert (answer.status_code, answer.json()["detail"].startswith(query.partition("=")[0])) == (422, True)
+
+
+def test_a_filter_does_not_give_away_the_call_on_a_ticket_that_waits_for_an_audit(audited, console):
+    audited.classified("P3", body=ROUTINE)
+
+    assert (ids(console("reviewer-1"), q="invoice"), ids(console("reviewer-1"), severity="P3")) == (
+        ["T-1"],
         [],
-        ["T-007"],
-        None,
     )
+    assert ids(console("viewer-1"), severity="P3") == ["T-1"]
 
 
 @pytest.mark.parametrize(

@@ -50,5 +50,9 @@ if (document.querySelector("[data-live]")) {
   }, 30000);
 }
 
+// A form marked data-again asks how a job is getting on.
+const again = document.querySelector("[data-again]");
+if (again) setTimeout(() => again.submit(), 1000);
+
 document.querySelector("[data-back]")?.addEventListener("click", () => history.back());
 document.querySelector(".sidebar [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
