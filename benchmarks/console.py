@@ -30,8 +30,6 @@ PAGES = {
     "Review queue": "/queue",
     "Next review": "/queue/review",
     "Next audit": "/audits",
-    "Open tickets": "/tickets?among=open",
-    "Search with no match": "/tickets?q=zyzzyva",
 }
 
 

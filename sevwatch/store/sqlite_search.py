@@ -31,14 +31,14 @@ def write(db: sqlite3.Connection, entries: Mapping[str, Entry | None]) -> None:
     old = _rows(db, list(entries))
     db.executemany("DELETE FROM entries WHERE id = ?", [row[:1] for row in old])
     changes: list[tuple[str | None, int, str]] = [("delete", row_id, terms) for row_id, _, _, terms in old]
-    kept = {(key, _first_id(at)): row_id for row_id, key, at, _ in old}
-    new = [(kept.get((key, _first_id(entry.at))), key, entry) for key, entry in entries.items() if entry]
+    kept = {(key, first_id(at)): row_id for row_id, key, at, _ in old}
+    new = [(kept.get((key, first_id(entry.at))), key, entry) for key, entry in entries.items() if entry]
     # Those that keep their ids go first, or a new entry could take one.
     for row_id, key, entry in sorted(new, key=lambda each: (each[0] is None, each[2].at)):
         written = db.execute(
             "INSERT INTO entries VALUES (coalesce(?1, (SELECT max(id) + 1 FROM entries"
             f" WHERE id >= ?2 AND id < ?2 + {_IDS_PER_SECOND}), ?2), ?3, ?4, ?5)",
-            (row_id, _first_id(entry.at), key, *entry),
+            (row_id, first_id(entry.at), key, *entry),
         )
         changes.append((None, written.lastrowid or 0, entry.terms))
     # FTS5 starts a new segment whenever a row id is lower than the one before.
@@ -49,11 +49,11 @@ def write(db: sqlite3.Connection, entries: Mapping[str, Entry | None]) -> None:
 def search(
     db: sqlite3.Connection, terms: Sequence[str], low: float, high: float, limit: int, after: Place | None
 ) -> list[Place]:
-    end = _first_id(high) + _IDS_PER_SECOND
+    end = first_id(high) + _IDS_PER_SECOND
     if after:
         end = int(max(0, min(end, after[1] * _IDS_PER_SECOND)))
     rows = "entries WHERE id >= ?1 AND id < ?2 ORDER BY id DESC LIMIT ?3"
-    values: list[object] = [_first_id(low), end, limit]
+    values: list[object] = [first_id(low), end, limit]
     if terms:
         rows = (
             "entries WHERE id IN (SELECT rowid FROM search(?4) WHERE rowid >= ?1 AND rowid < ?2"
@@ -88,5 +88,5 @@ def _rows(db: sqlite3.Connection, keys: Sequence[str]) -> list[tuple[int, str, f
     ]
 
 
-def _first_id(at: float) -> int:
+def first_id(at: float) -> int:
     return int(max(0, min(at, _LAST_SECOND))) * _IDS_PER_SECOND
