@@ -17,6 +17,8 @@ from sevwatch.store.transaction import Transaction
 
 MOST_WORDS = 100_000
 """Once a ticket has so many different words, those of further messages are not indexed."""
+_EACH_END = 100_000
+"""How many characters are indexed at each end of a message, so that a huge one does not hold up a page."""
 _CUSTOMER = "_customer_"
 
 
@@ -72,7 +74,10 @@ def _add_texts(terms: set[str], texts: Iterable[Text | None]) -> None:
             terms.update(words_in(text.customer_id), [customer_index(text.customer_id)])
         for written in (text.subject, text.body):
             if written and len(terms) < MOST_WORDS:
-                terms.update(words_in(shown_text(written)))
+                shown = shown_text(written)
+                if len(shown) > 2 * _EACH_END:
+                    shown = f"{shown[:_EACH_END]} {shown[-_EACH_END:]}"
+                terms.update(words_in(shown))
 
 
 def _tags(ticket: Ticket, story: Story | None) -> set[str]:

@@ -18,6 +18,7 @@ WRITTEN = {
     "secret": "<p>My card is 4111&nbsp;1111&nbsp;1111&nbsp;1111 and my password: hunter22x</p>",
     "chinese": "我的账户被盗了",
     "german": "Falsche Straße, Bestellung ORD-4711-B",
+    "long": "Alpha " + "log line " * 30_000 + "omega",
     "T-1": "A chargeback",
     "T-12": "Plan T, 1 chargeback",
 }
@@ -28,6 +29,7 @@ ASKED = {
     "cafe": "french html",
     "ACCÈS": "french",
     "parcel": "html",
+    "alpha omega": "long",
     "color": "",
     "hunter22x": "",
     "4111": "",
