@@ -20,13 +20,13 @@ def go_on(timeline, monkeypatch):
     timeline.at("09:00").send(
         *(timeline.event("ticket.opened", ticket_id=f"T-{n}", body="Hello") for n in range(501))
     )
-    event, named = threading.Event(), StoredHistory.named
+    event, named = threading.Event(), StoredHistory._named
 
-    def held_up(history, ticket_ids):
+    def held_up(history, ticket_ids, families):
         assert len(ticket_ids) > 1 or event.wait(60)
-        return named(history, ticket_ids)
+        return named(history, ticket_ids, families)
 
-    monkeypatch.setattr(StoredHistory, "named", held_up)
+    monkeypatch.setattr(StoredHistory, "_named", held_up)
     monkeypatch.setattr(background, "PATIENCE", 0.05)
     yield event
     event.set()
