@@ -21,7 +21,14 @@ def work(tmp_path_factory, way, shape, n):
     return calls(way(tmp_path_factory.mktemp("growth"), list(shape(n))))
 
 
-@pytest.mark.parametrize("shape", [growth.merges, growth.versions, growth.reopens])
+def chain(n):
+    """Each ticket is merged into the next."""
+    for each in range(n):
+        yield event("classified", f"T-{each}", each, severity="P3", body=DOWN)
+        yield event("merged", f"T-{each}", each + 1.5, into=f"T-{each + 1}")
+
+
+@pytest.mark.parametrize("shape", [growth.merges, chain, growth.versions, growth.reopens])
 def test_a_file_costs_in_line_with_its_size(tmp_path_factory, shape):
     _, none, few, many = (work(tmp_path_factory, growth.from_a_file, shape, n) for n in (1, 1, 41, 401))
 

@@ -52,12 +52,9 @@ def judge(
     stories: dict[str, Story] = {}
 
     def survivor(ticket_id: str, at: Instant, rubric: Rubric) -> Story:
-        story = stories.get(ticket_id)
-        if story is None:
-            story = stories[ticket_id] = Story(ticket_id, at, rubric, now, hindsight)
-        while story.merged_into is not None:
-            story = stories[story.merged_into]
-        return story
+        if ticket_id not in stories:
+            stories[ticket_id] = Story(ticket_id, at, rubric, now, hindsight)
+        return _survivor(ticket_id, stories)
 
     for fact, ticket_id in in_sequence([(fact, member.id) for member in family for fact in member.facts]):
         rubric = rubrics[fact.rubric]
@@ -73,10 +70,7 @@ def judge(
 
 def findings_of(ticket_id: str, stories: Mapping[str, Story]) -> list[Finding]:
     """A ticket's own findings. Those of a merged ticket are in its survivor's book."""
-    story = stories.get(ticket_id)
-    while story is not None and story.merged_into is not None:
-        story = stories[story.merged_into]
-    return story.book.of_ticket(ticket_id) if story else []
+    return _survivor(ticket_id, stories).book.of_ticket(ticket_id) if ticket_id in stories else []
 
 
 def carry_over(family: Sequence[Ticket], rubrics: Rubrics) -> None:
@@ -89,6 +83,14 @@ def carry_over(family: Sequence[Ticket], rubrics: Rubrics) -> None:
         unheard = (f for f in findings_of(ticket.id, stories) if f.kind == "sla_missed" and f.id not in told)
         ticket.excused = tuple(finding.at for finding in unheard)
         ticket.untimed_until = 0.0
+
+
+def _survivor(ticket_id: str, stories: Mapping[str, Story]) -> Story:
+    story = stories[ticket_id]
+    while story.lives_in is not None:
+        story.lives_in = stories[story.lives_in].lives_in or story.lives_in
+        story = stories[story.lives_in]
+    return story
 
 
 def _hindsight(family: Sequence[Ticket], timed_from: Instant | None) -> Hindsight:

@@ -20,13 +20,14 @@ class Book(dict[str, Finding]):
     Merges and reopenings can fill it with thousands, so what is done for every fact goes by the indexes.
     """
 
-    __slots__ = ("_entered", "_open", "_owned")
+    __slots__ = ("_cycles", "_entered", "_open", "_owned")
 
     def __init__(self) -> None:
         self._entered: dict[_Claim, set[str]] = {}
         self._open: dict[_Claim, dict[str, Finding]] = {}
         """Findings are resolved in place, so some of these may no longer be open."""
         self._owned: dict[str | None, dict[str, Finding]] = {}
+        self._cycles: dict[int | None, dict[str, Finding]] = {}
 
     def of_ticket(self, ticket_id: str) -> list[Finding]:
         return list(self._owned.get(ticket_id, {}).values())
@@ -58,12 +59,16 @@ class Book(dict[str, Finding]):
     def remove(self, finding: Finding) -> None:
         claim = finding.kind, finding.expected
         del self[finding.id], self._owned[finding.ticket_id][finding.id]
+        del self._cycles[finding.cycle][finding.id]
         self._entered[claim].remove(finding.id)
         self._open.get(claim, {}).pop(finding.id, None)
 
-    def absorb(self, other: "Book") -> None:
-        for finding in other.values():
-            self._put(finding)
+    def joined(self, other: "Book") -> "Book":
+        """The larger of the two, with the findings of both."""
+        smaller, larger = sorted((other, self), key=len)
+        for finding in smaller.values():
+            larger._put(finding)
+        return larger
 
     def more_probable(self, draft: Finding) -> None:
         """An open suspicion is told again from more probable evidence, and dated anew if it gets louder."""
@@ -141,6 +146,7 @@ class Book(dict[str, Finding]):
         self._entered.setdefault(claim, set()).add(finding.id)
         self._open.setdefault(claim, {})[finding.id] = finding
         self._owned.setdefault(finding.ticket_id, {})[finding.id] = finding
+        self._cycles.setdefault(finding.cycle, {})[finding.id] = finding
 
     def _open_claims(self, kinds: tuple[Kind, ...]) -> list[_Claim]:
         return [claim for claim in self._open if claim[0] in kinds]
@@ -156,11 +162,11 @@ class Book(dict[str, Finding]):
         return bool(findings)
 
     def _under_review(self, cycle: int) -> list[Finding]:
-        return [
-            finding
-            for finding in self.values()
-            if finding.kind in (*MISMATCH, "low_confidence", "review_disagreement")
-            and (finding.cycle == cycle or finding.status == "open")
+        kinds: tuple[Kind, ...] = (*MISMATCH, "low_confidence", "review_disagreement")
+        of_cycle = [finding for finding in self._cycles.get(cycle, {}).values() if finding.kind in kinds]
+        others = (finding for claim in self._open_claims(kinds) for finding in self._open[claim].values())
+        return of_cycle + [
+            finding for finding in others if finding.status == "open" and finding.cycle != cycle
         ]
 
 

@@ -58,12 +58,12 @@ class Story(State):
         """`other` is merged into this ticket."""
         self.advance(at)
         other.advance(at)
-        other.merged_into, other.call_due = self.ticket_id, NEVER
+        other.merged_into = other.lives_in = self.ticket_id
+        other.call_due = NEVER
         other.book.resolve(ABOUT_THE_CALL, at)
         if other.clock.severity and other.clock.met_at == NEVER and not other.reopening:
             clocks.urgent_again(self, at)
-        self.book.absorb(other.book)
-        other.book = Book()
+        self.book, other.book = self.book.joined(other.book), Book()
         if self.clock.absorb(other.clock, at):
             other.clocks.pop()
         if self.clock.severity == other.clock.severity:

@@ -90,6 +90,8 @@ class State:
     inherited: Severity | None = None
     """The severity of tickets merged in, or of trouble that came back, since the last ruling."""
     merged_into: str | None = None
+    lives_in: str | None = None
+    """That ticket or a later survivor: a short cut along a chain of merges."""
     escalated_to: Severity | None = None
     """The most severe level of a handover that no new fact explains."""
     closed_by: Author | None = None
