@@ -34,9 +34,15 @@ _OFFSETS |= {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "
 _OFFSETS |= {"AEST": 10, "AEDT": 11}
 
 _CLOCK = re.compile(r"(?:T| )(\d\d?(?:[:.H]\d\d| ?[AP]\.? ?M)[^(]*)(?:\([A-Z ]+\))?$")
-_DOTTED_CLOCK = re.compile(r"^\d\d?(?:\.\d\d){1,2}")
-_BEFORE_OFFSET = re.compile(r"[A-Z]{3,4} ?(?=[-+])")
-"""dateutil reads `GMT+1` as POSIX does, an hour behind. Exports mean an hour ahead."""
+_RESPELLINGS = (
+    (r"^(\d\d?)\.(\d\d)", r"\1:\2"),
+    (r"^(\d\d?:\d\d)\.(\d\d)", r"\1:\2"),
+    (r"([AP])\.? ?M\b\.?", r"\1M"),
+    (r"^((?:1[3-9]|2\d):[\d:]+) ?PM", r"\1"),
+    # dateutil reads `GMT+1` as POSIX does, an hour behind. Exports mean an hour ahead.
+    (r"[A-Z]{3,4} ?(?=[-+])", ""),
+)
+"""For clocks that dateutil refuses or misreads: `14.05`, `14.05.30`, `2 P.M.`, `14:05 PM` and `GMT+1`."""
 _SIGNS = str.maketrans("年月日−", "-- -")
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
 """dateutil fills what is missing from a default, so a date is whole only if both give the same."""
@@ -188,7 +194,8 @@ class TimeReader:
         return one.date()
 
     def _read_clock(self, text: str) -> time:
-        text = _BEFORE_OFFSET.sub("", _DOTTED_CLOCK.sub(lambda found: found[0].replace(".", ":"), text))
+        for written, respelt in _RESPELLINGS:
+            text = re.sub(written, respelt, text)
         parsed = _PARSER.parse(text, _DEFAULTS[0], tzinfos=self._zone_of)
         if parsed.date() != _DEFAULTS[0].date():
             raise ValueError(text)
