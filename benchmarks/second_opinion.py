@@ -10,7 +10,7 @@ from statistics import mean
 from sevwatch.refinement.training.fitting import train
 from sevwatch.rules import Rubric, load_rubric, parse_rubric
 from sevwatch.rules.evaluation import evaluate
-from sevwatch.rules.labelled import LabelledTicket, Message
+from sevwatch.rules.labelled import LabelledMessage, LabelledTicket
 from sevwatch.rules.opinion import SecondOpinion
 
 FRAUD = {
@@ -27,7 +27,9 @@ DRAWS = 3
 def banking77(folder: Path) -> list[LabelledTicket]:
     with (folder / "banking77" / "train.csv").open(newline="", encoding="utf-8") as file:
         return [
-            LabelledTicket(str(n), "P1" if row["category"] in FRAUD else "P3", (Message(body=row["text"]),))
+            LabelledTicket(
+                str(n), "P1" if row["category"] in FRAUD else "P3", (LabelledMessage(body=row["text"]),)
+            )
             for n, row in enumerate(csv.DictReader(file))
         ]
 

@@ -18,7 +18,7 @@ from benchmarks.chaos.verdict import duplicated, losses
 from sevwatch.store.outbox import FOR_TOPICS
 from sevwatch.streams.kafka.clock import ClusterClock
 from sevwatch.streams.kafka.positions import read_positions
-from sevwatch.streams.kafka.producer import Message
+from sevwatch.streams.kafka.producer import OutgoingRecord
 from tests.support.cluster import Cluster
 from tests.support.services import Kafka, Redis, Unavailable, eventually
 from tests.support.standins.slack import Slack
@@ -35,7 +35,7 @@ def say(text):
 
 def feed(cluster, records):
     for start in range(0, len(records), 2000):
-        messages = [Message(cluster.topic, *record) for record in records[start : start + 2000]]
+        messages = [OutgoingRecord(cluster.topic, *record) for record in records[start : start + 2000]]
         regardless(lambda messages=messages: cluster.producer.send(messages))
 
 

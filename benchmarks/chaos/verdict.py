@@ -76,7 +76,7 @@ def _counts_unlike_tickets(counts, tickets):
     for bucket, cells in counts.buckets.items():
         for cell, amount in cells.items() if bucket != ALL_TIME else ():
             difference.add(bucket, cell, amount.n, amount.total)
-    difference.mark((mark for ticket in tickets for mark in ticket.marks), -1)
+    difference.apply((increment for ticket in tickets for increment in ticket.increments), -1)
     return sum(bool(a.n or a.total) for cells in difference.buckets.values() for a in cells.values())
 
 

@@ -10,7 +10,7 @@ import msgspec
 
 from sevwatch.demo.traffic import Traffic
 from sevwatch.model.time import DAY, Instant, rfc3339
-from sevwatch.streams.kafka.producer import Message
+from sevwatch.streams.kafka.producer import OutgoingRecord
 
 RUBRIC = "payments"
 """It extends the default rubric, so both shipped ones are in force."""
@@ -29,8 +29,8 @@ class Event(NamedTuple):
         """Dated `at`, or else as it happened."""
         return b'{"at":"%s",%s' % (rfc3339(at or self.at).encode(), self.undated[1:])
 
-    def message(self, topic: str, at: Instant | None = None) -> Message:
-        return Message(topic, self.ticket_id, self.json(at))
+    def message(self, topic: str, at: Instant | None = None) -> OutgoingRecord:
+        return OutgoingRecord(topic, self.ticket_id, self.json(at))
 
 
 def undated(data: dict[str, object], at: Instant = 0.0) -> Event:

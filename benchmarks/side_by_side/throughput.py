@@ -16,7 +16,7 @@ from benchmarks.side_by_side.stream import RUBRIC, Event, events
 from sevwatch.store.audit_log import UNSEALED
 from sevwatch.store.outbox import FOR_TOPICS
 from sevwatch.streams.kafka.admin import INPUT_PARTITIONS
-from sevwatch.streams.kafka.clock import ClusterClock, Survey
+from sevwatch.streams.kafka.clock import BrokerSurvey, ClusterClock
 from sevwatch.streams.kafka.positions import read_positions
 from tests.support.cluster import Cluster, Process
 from tests.support.services import Kafka, Redis, eventually
@@ -44,7 +44,7 @@ class Race:
         with StandIns() as services, self._cluster(**services.settings()) as cluster:
             store, empty = cluster.store, self._client.info("memory")["used_memory"]
             # As after a stop just before the first event. With no clock at all, alerting would stay idle.
-            ClusterClock(store).advance(Survey(self._start, {}))
+            ClusterClock(store).advance(BrokerSurvey(self._start, {}))
             partitions = list(cluster.admin.extents([self._topic]))
 
             def applied() -> int:

@@ -9,7 +9,7 @@ from urllib.parse import quote as url_quote
 from msgspec import Struct
 
 from sevwatch.alerts.groups import some
-from sevwatch.alerts.incidents import Incident, IncidentKind, Status, Wanted, leading
+from sevwatch.alerts.incidents import DesiredState, Incident, IncidentKind, Status, leading
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.model.assessment import Rule
 from sevwatch.model.escaping import one_line
@@ -18,7 +18,7 @@ from sevwatch.model.findings import Finding, Kind, Lane, TextKey, quote
 from sevwatch.model.masking import masked
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import MINUTE, NEVER, Instant, spell_duration
-from sevwatch.monitor.machine import Story
+from sevwatch.monitor.machine import TicketState
 
 _LINK = re.compile(r"https?://[A-Za-z0-9][!#-;=?-\[\]_a-z~]{0,1500}")
 _LONGEST_RUNBOOKS = 1500
@@ -110,7 +110,7 @@ class Alert(Struct, omit_defaults=True):
 class Context(NamedTuple):
     """What is joined in."""
 
-    story: Story | None = None
+    state: TicketState | None = None
     """The ticket's, or after a merge the survivor's."""
     opening: Iterable[Text] = ()
     texts: Mapping[TextKey, Text] = {}
@@ -121,7 +121,7 @@ class Context(NamedTuple):
 
 
 def compose(
-    incident: Incident, wanted: Wanted, context: Context, settings: AlertSettings, now: Instant
+    incident: Incident, wanted: DesiredState, context: Context, settings: AlertSettings, now: Instant
 ) -> Alert:
     title = incident.summary.partition("\n")[0]
     alert = Alert(
@@ -220,13 +220,13 @@ def _about_ticket(
         sentence = next(filter(None, said), None)
         alert.subject = subject and masked(subject, 120)
         alert.quote = sentence and masked(sentence, 240)
-    story = context.story
-    if story and story.ticket_id != ticket_id:
+    state = context.state
+    if state and state.ticket_id != ticket_id:
         alert.notes += (
-            (f"Merged into {story.ticket_id}. Escalate that one.",) if incident.open_findings else ()
+            (f"Merged into {state.ticket_id}. Escalate that one.",) if incident.open_findings else ()
         )
-    if story and story.measures(story.clock) and story.clock.met_at == NEVER and story.clock.due != NEVER:
-        alert.due_at = due = story.clock.due
+    if state and state.measures(state.clock) and state.clock.met_at == NEVER and state.clock.due != NEVER:
+        alert.due_at = due = state.clock.due
         # The sender's clock may be behind that of the worker which found the deadline missed.
         missed = any(f.kind == "sla_missed" and f.due_at == due for f in incident.open_findings)
         alert.overdue = missed or due < now
@@ -235,21 +235,21 @@ def _about_ticket(
     if merged := sorted(incident.bell.heard.keys() - {ticket_id, ""}):
         alert.notes += (f"Merged into this ticket: {one_line(', '.join(merged))}.",)
     if alert.status == "resolved":
-        alert.notes = (_why_resolved(incident, story), *alert.notes)
+        alert.notes = (_why_resolved(incident, state), *alert.notes)
 
 
-def _why_resolved(incident: Incident, story: Story | None) -> str:
-    if story is None:
+def _why_resolved(incident: Incident, state: TicketState | None) -> str:
+    if state is None:
         return "The ticket is no longer kept."
     if all(finding.status == "withdrawn" for finding in incident.findings):
         return "Withdrawn: an event that arrived late shows that there was no fault."
-    if story.done:
+    if state.done:
         return "The ticket was resolved."
-    if story.clock.handovers:
+    if state.clock.handovers:
         return "The ticket was escalated."
-    if story.ruling:
-        return f"Reviewed as {story.ruling}."
-    call = story.call.severity if story.call else None
+    if state.ruling:
+        return f"Reviewed as {state.ruling}."
+    call = state.call.severity if state.call else None
     return f"The ticket now stands at {call}." if call else "It needs nothing more."
 
 

@@ -6,7 +6,7 @@ from copy import deepcopy
 from sevwatch.alerts import tables
 from sevwatch.alerts.groups import Backlog
 from sevwatch.alerts.incidents import Incident
-from sevwatch.alerts.updating import Desk
+from sevwatch.alerts.updating import IncidentUpdate
 from sevwatch.failures.repairs import isolating
 from sevwatch.model.time import MINUTE
 from sevwatch.store.escalations import report_put_off
@@ -17,14 +17,16 @@ ODD_INCIDENTS = Outbox("odd incidents", Incident)
 """By key, each due when it is to be tried again. It may never have been stored as an incident."""
 
 
-class CarefulDesk(Desk):
+class CarefulUpdate(IncidentUpdate):
     """It first follows the incidents in a transaction that is thrown away."""
 
     def follow(self, blanks: Iterable[Incident], *, release: Backlog | None = None) -> None:
         def rehearse(some: Sequence[Incident]) -> list[Incident]:
-            desk = Desk(Transaction(self.tx.store), self._settings, self._routing, self._rubric, self.now)
-            desk.follow(deepcopy(some), release=deepcopy(release))
-            desk.finish()
+            update = IncidentUpdate(
+                Transaction(self.tx.store), self._settings, self._routing, self._rubric, self.now
+            )
+            update.follow(deepcopy(some), release=deepcopy(release))
+            update.finish()
             return list(some)
 
         super().follow(isolating(list(blanks), rehearse, self._put_off), release=release)

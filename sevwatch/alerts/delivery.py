@@ -14,8 +14,8 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from sevwatch.alerts.incidents import Incident, Status, Wanted
-from sevwatch.failures.repairs import Failure, Step, decide
+from sevwatch.alerts.incidents import DesiredState, Incident, Status
+from sevwatch.failures.repairs import Failure, RepairStep, decide
 from sevwatch.model.time import DAY, MINUTE, Instant
 
 Action = Literal["trigger", "update", "edit", "remark", "acknowledge", "resolve", "note", "repeat"]
@@ -67,7 +67,7 @@ class Claim(Struct, frozen=True):
     id: str
     until: Instant
     action: Action
-    wanted: Wanted
+    wanted: DesiredState
     revision: int
     remarked_at: Instant
     earlier_ring: int | None = None
@@ -88,7 +88,7 @@ class Delivery(Struct, omit_defaults=True):
     doubts: dict[Status, Instant] = {}
     """When a send of each status last had an unknown outcome."""
     echoes: tuple[Instant, ...] = ()
-    trace: tuple[Step, ...] = ()
+    trace: tuple[RepairStep, ...] = ()
     not_before: Instant = 0.0
     failing_since: Instant | None = None
     rounds: int = 0
@@ -106,7 +106,7 @@ class Delivery(Struct, omit_defaults=True):
     def shown(self) -> bool:
         return self.told is not None and self.told.wanted.live
 
-    def shows(self, wanted: Wanted) -> bool:
+    def shows(self, wanted: DesiredState) -> bool:
         """Whether it is open there and, for a page, has rung for this call."""
         return self.told is not None and self.shown and not _rings(wanted, self.told.wanted.since)
 
@@ -134,7 +134,7 @@ def next_send(delivery: Delivery, incident: Incident, traits: Traits) -> Next | 
     return found and found._replace(due=max(found.due, earliest))
 
 
-def _change(delivery: Delivery, incident: Incident, wanted: Wanted, traits: Traits) -> Next | None:
+def _change(delivery: Delivery, incident: Incident, wanted: DesiredState, traits: Traits) -> Next | None:
     told = delivery.told
     if told is None or not told.wanted.live:
         if wanted.status == "open":
@@ -163,11 +163,11 @@ def _change(delivery: Delivery, incident: Incident, wanted: Wanted, traits: Trai
     return min(options, key=lambda option: option.due, default=None)
 
 
-def _rings(wanted: Wanted, since: Instant) -> bool:
+def _rings(wanted: DesiredState, since: Instant) -> bool:
     return wanted.status == "open" and wanted.lane == "page" and wanted.since != since
 
 
-def _earlier_ring(delivery: Delivery, wanted: Wanted) -> Next | None:
+def _earlier_ring(delivery: Delivery, wanted: DesiredState) -> Next | None:
     behind = [ring for ring, status in delivery.earlier_rings.items() if status != wanted.status]
     if not behind or wanted.status == "open":
         return None
@@ -176,7 +176,7 @@ def _earlier_ring(delivery: Delivery, wanted: Wanted) -> Next | None:
     return Next("acknowledge" if wanted.live else "resolve", due, behind[0])
 
 
-def _repeat(delivery: Delivery, wanted: Wanted, traits: Traits) -> Next | None:
+def _repeat(delivery: Delivery, wanted: DesiredState, traits: Traits) -> Next | None:
     if not traits.repeats or delivery.told is None:
         return None
     times = [0.0] if delivery.unsure else list(delivery.echoes[:1])
@@ -253,7 +253,7 @@ def recover(delivery: Delivery) -> None:
 
 def fail(
     delivery: Delivery, claim: Claim, failure: Failure, now: Instant, *, final: bool
-) -> tuple[Step, ...]:
+) -> tuple[RepairStep, ...]:
     """Apply the failure table, and return the trace. Where it gives up, a new round follows a rest.
 
     `final` says that no later round could do better.

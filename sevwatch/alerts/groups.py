@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
-from sevwatch.alerts.incidents import Call, Incident, Members, incident_key, leading, most_urgent, move
+from sevwatch.alerts.incidents import AlertReason, Incident, Members, incident_key, leading, most_urgent, move
 from sevwatch.model.findings import Finding, Lane
 from sevwatch.model.time import MINUTE, Instant
 
@@ -18,7 +18,7 @@ _LONGEST_HOLD = MINUTE
 _SAME_BACKLOG = 10 * MINUTE
 
 
-class Rate(Struct):
+class StormRate(Struct):
     """The latest alerts of one cause."""
 
     arrivals: list[Instant] = []
@@ -63,7 +63,7 @@ def causes_of(findings: Sequence[Finding]) -> list[str]:
 
 
 def storm_for(
-    rates: Mapping[str, Rate], at: Instant, now: Instant, most: int, window: float
+    rates: Mapping[str, StormRate], at: Instant, now: Instant, most: int, window: float
 ) -> Incident | None:
     """Count one more alert of each cause. If all are storming, give the storm as it would be when new."""
     calm = False
@@ -97,7 +97,7 @@ def ask(group: Incident, member: Incident, asks: Iterable[tuple[Lane, str]]) -> 
             counts[name] = counts.get(name, 0) + change
 
 
-def restate(group: Incident, now: Instant) -> dict[str, Call]:
+def restate(group: Incident, now: Instant) -> dict[str, AlertReason]:
     """Bring a group's status and summary into line with its members, and give the calls they need."""
     members = group.members or Members()
     needed: dict[str, list[Lane]] = {}
@@ -107,7 +107,7 @@ def restate(group: Incident, now: Instant) -> dict[str, Call]:
     lanes = needed.pop("", None)
     move(group, most_urgent(lanes) if lanes else None, now)
     group.summary = _storm_summary(members) if group.kind == "storm" else _backlog_summary(members)
-    return {name: Call(most_urgent(lanes), news_of(members)) for name, lanes in needed.items()}
+    return {name: AlertReason(most_urgent(lanes), news_of(members)) for name, lanes in needed.items()}
 
 
 def news_of(members: Members) -> tuple[str, ...]:

@@ -27,7 +27,7 @@ _PLAIN = re.compile(r"[A-Za-z0-9._-]{1,100}")
 _MOST_REMARKS = 10
 
 
-class Call(NamedTuple):
+class AlertReason(NamedTuple):
     """A reason to have a destination show an incident."""
 
     lane: Lane
@@ -35,7 +35,7 @@ class Call(NamedTuple):
     """A mark for each thing worth a notification."""
 
 
-class Wanted(Struct, frozen=True):
+class DesiredState(Struct, frozen=True):
     """What one destination should show."""
 
     status: Status
@@ -90,7 +90,7 @@ class Incident(Struct, omit_defaults=True):
     findings: list[Finding] = []
     remarks: tuple[tuple[Instant, str], ...] = ()
     """What people did from a chat message."""
-    audience: dict[str, Wanted] = {}
+    audience: dict[str, DesiredState] = {}
     undelivered: tuple[str, ...] = ()
     """Destinations whose fallback is called."""
     silenced_until: Instant | None = None
@@ -191,7 +191,9 @@ def remark(incident: Incident, text: str, now: Instant) -> None:
         incident.remarks = (*incident.remarks, (now, text))[-_MOST_REMARKS:]
 
 
-def address(incident: Incident, calls: Mapping[str, Call], now: Instant, *, anew: bool = False) -> None:
+def address(
+    incident: Incident, calls: Mapping[str, AlertReason], now: Instant, *, anew: bool = False
+) -> None:
     """Work out what each destination should show, given those that are called for now."""
     for name in dict.fromkeys((*incident.audience, *calls)):
         before = incident.audience.get(name)
@@ -200,7 +202,9 @@ def address(incident: Incident, calls: Mapping[str, Call], now: Instant, *, anew
             if before and before.live and before.lane == call.lane and not anew:
                 since = before.since
             arrivals = incident.bell.arrivals
-            incident.audience[name] = Wanted(incident.status, call.lane, since, call.news, arrivals=arrivals)
+            incident.audience[name] = DesiredState(
+                incident.status, call.lane, since, call.news, arrivals=arrivals
+            )
         elif before and before.live:
             status = incident.status if covers(incident.lane, before.lane) else "resolved"
             incident.audience[name] = structs.replace(before, status=status)
@@ -210,4 +214,4 @@ def note(incident: Incident, destinations: Iterable[str], news: tuple[str, ...] 
     """Have it said once, in those of the destinations that do not follow it already."""
     for name in destinations:
         if name not in incident.audience or incident.audience[name].status == "noted":
-            incident.audience[name] = Wanted("noted", "notify", incident.opened_at, news)
+            incident.audience[name] = DesiredState("noted", "notify", incident.opened_at, news)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sevwatch.alerts import tables
 from sevwatch.alerts.alert import Alert, Context, compose
 from sevwatch.alerts.delivery import Delivery
-from sevwatch.alerts.incidents import Incident, Wanted, leading, ticket_key
+from sevwatch.alerts.incidents import DesiredState, Incident, leading, ticket_key
 from sevwatch.alerts.routing import Routing
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.silences import Silence
@@ -88,7 +88,7 @@ def destination_names(deployment: Live[AlertSettings]) -> list[str]:
 
 
 def waiting(deployment: Live[AlertSettings]) -> dict[str, Waiting]:
-    """By destination. Under "incidents" is the monitor's news that the tracker has not read yet."""
+    """By destination. Under "incidents" are the announcements that the tracker has not read yet."""
     store, now = deployment.store, deployment.loop.wall()
     found = {"incidents": Waiting(FOR_ALERTS.depth(store), _age(FOR_ALERTS.oldest(store), now), 0)}
     failing = [d for d in deliveries(store, _MOST_SCANNED, failing=True) if d.abandoned is None]
@@ -101,18 +101,20 @@ def waiting(deployment: Live[AlertSettings]) -> dict[str, Waiting]:
     return found
 
 
-def alert_for(deployment: Live[AlertSettings], incident: Incident, wanted: Wanted | None = None) -> Alert:
+def alert_for(
+    deployment: Live[AlertSettings], incident: Incident, wanted: DesiredState | None = None
+) -> Alert:
     """The alert as it would be sent now, with the customer's words joined in and masked."""
     store, context = deployment.store, Context()
     if incident.members:
         context = _members_named(store, incident)
     elif incident.ticket_id and (found := deployment.history().named([incident.ticket_id])):
-        story = found[0].story
-        while story.merged_into and (survivor := deployment.history().named([story.merged_into])):
-            story = survivor[0].story
+        state = found[0].state
+        while state.merged_into and (survivor := deployment.history().named([state.merged_into])):
+            state = survivor[0].state
         keys = leading(incident.findings).text_keys() if incident.findings else []
-        context = Context(story, list(found[0].texts.values()), read_texts(store, keys))
-    wanted = wanted or Wanted(incident.status, incident.lane, incident.opened_at)
+        context = Context(state, list(found[0].texts.values()), read_texts(store, keys))
+    wanted = wanted or DesiredState(incident.status, incident.lane, incident.opened_at)
     context = context._replace(rules=deployment.loop.rubric().rules)
     return compose(incident, wanted, context, deployment.settings, deployment.loop.wall())
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 
-from sevwatch.alerts.incidents import Call, most_urgent
+from sevwatch.alerts.incidents import AlertReason, most_urgent
 from sevwatch.alerts.settings import AlertSettings, Route
 from sevwatch.model.findings import Finding, Lane
 
@@ -30,13 +30,13 @@ class Routing:
     def named(self, name: str) -> str:
         return name + self._suffix
 
-    def calls(self, findings: Iterable[Finding]) -> dict[str, Call]:
+    def calls(self, findings: Iterable[Finding]) -> dict[str, AlertReason]:
         heard: dict[str, list[Finding]] = {}
         for finding in findings:
             for name in self._route(finding.lane, [r for r in self._routes if _matches(r, finding)]):
                 heard.setdefault(name, []).append(finding)
         return {
-            name: Call(most_urgent([f.lane for f in some]), tuple(sorted(f.id for f in some)))
+            name: AlertReason(most_urgent([f.lane for f in some]), tuple(sorted(f.id for f in some)))
             for name, some in heard.items()
         }
 
@@ -60,14 +60,16 @@ class Routing:
             choices = ["slack"]
         return next((c for c in map(self.named, choices) if c in self.targets and c != name), None)
 
-    def with_fallbacks(self, calls: Mapping[str, Call], undelivered: Iterable[str]) -> dict[str, Call]:
+    def with_fallbacks(
+        self, calls: Mapping[str, AlertReason], undelivered: Iterable[str]
+    ) -> dict[str, AlertReason]:
         calls, waiting = dict(calls), sorted(undelivered)
         while reached := [name for name in waiting if name in calls]:
             waiting.remove(name := reached[0])
             if other := self.fallback(name):
-                own = calls.get(other, Call("notify", ()))
+                own = calls.get(other, AlertReason("notify", ()))
                 news = tuple(sorted({*own.news, *calls[name].news, f"for {name}"}))
-                calls[other] = Call(most_urgent([own.lane, calls[name].lane]), news)
+                calls[other] = AlertReason(most_urgent([own.lane, calls[name].lane]), news)
         return calls
 
     def _route(self, lane: Lane, matching: list[Route]) -> list[str]:

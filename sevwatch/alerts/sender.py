@@ -28,7 +28,7 @@ from sevwatch.alerts.delivery import (
     succeed,
     take,
 )
-from sevwatch.alerts.destinations.base import Destination, Message
+from sevwatch.alerts.destinations.base import Destination, Notification
 from sevwatch.alerts.destinations.helpdesk import RAISED
 from sevwatch.alerts.incidents import Incident
 from sevwatch.alerts.lookup import alert_for
@@ -150,7 +150,7 @@ class Sender:
         tx.commit()
 
         plain = any(earlier.decision == "normalise" for earlier in delivery.trace)
-        message = Message(step.action, alert, dict(delivery.handle), self._wall(), plain)
+        message = Notification(step.action, alert, dict(delivery.handle), self._wall(), plain)
         failure = None
         try:
             if not settings.alert_dry_run:
@@ -163,7 +163,12 @@ class Sender:
         transact(self._store, self.name, lambda tx: self._settle(tx, incident, claim, message, failure))
 
     def _settle(
-        self, tx: Transaction, incident: Incident, claim: Claim, message: Message, failure: Failure | None
+        self,
+        tx: Transaction,
+        incident: Incident,
+        claim: Claim,
+        message: Notification,
+        failure: Failure | None,
     ) -> None:
         now, delivery = self._wall(), self._delivery(tx, incident)
         if delivery.claim is None or delivery.claim.id != claim.id:

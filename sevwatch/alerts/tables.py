@@ -4,7 +4,7 @@ import math
 from typing import Literal, get_args
 
 from sevwatch.alerts.delivery import Delivery, Pace
-from sevwatch.alerts.groups import Backlog, Rate
+from sevwatch.alerts.groups import Backlog, StormRate
 from sevwatch.alerts.incidents import Incident
 from sevwatch.alerts.silences import Silence
 from sevwatch.model.findings import Lane
@@ -20,7 +20,7 @@ DELIVERIES = Table("deliveries", Delivery)
 SILENCES = Table("silences", Silence)
 """Listed by their end."""
 PACES = Table("paces", Pace)
-RATES = Table("storm_rates", Rate)
+RATES = Table("storm_rates", StormRate)
 """Listed by the last arrival."""
 BACKLOG = Table("backlog", Backlog)
 SETUP = Table("alert_setup", str)

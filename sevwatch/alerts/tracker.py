@@ -1,4 +1,4 @@
-"""Reading the monitor's news, and the incidents' own timers. Any number of processes may do it at once."""
+"""Reading the monitor's announcements, and the incidents' timers. Several processes may do it at once."""
 
 import math
 from collections.abc import Callable, Container, Iterable, Iterator
@@ -8,11 +8,11 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from sevwatch.alerts import tables
-from sevwatch.alerts.careful_updating import ODD_INCIDENTS, CarefulDesk
+from sevwatch.alerts.careful_updating import ODD_INCIDENTS, CarefulUpdate
 from sevwatch.alerts.incidents import Incident, incident_key, ticket_key
 from sevwatch.alerts.routing import Routing
 from sevwatch.alerts.settings import AlertSettings
-from sevwatch.alerts.updating import Desk
+from sevwatch.alerts.updating import IncidentUpdate
 from sevwatch.alerts.write_back import RAISING, queue_write_backs
 from sevwatch.failures.repairs import FORESEEN
 from sevwatch.store.base import slices
@@ -61,7 +61,7 @@ class _Entry(NamedTuple):
         return _Entry(subjects, {page: None for page in self.pages if page in subjects}, self.raised)
 
 
-_NEWS = Table(FOR_ALERTS.name, _Mentions)
+_ANNOUNCEMENTS = Table(FOR_ALERTS.name, _Mentions)
 
 
 class Tracker:
@@ -76,14 +76,14 @@ class Tracker:
 
     def run(self) -> bool:
         """True if more is waiting."""
-        busy, now = self._take_news(), self._deployment.loop.wall()
+        busy, now = self._take_announcements(), self._deployment.loop.wall()
         if abs(now - self._time_kept_at) >= _KEEP_TIME_EVERY:
             if self._keep_time():
                 return True
             self._time_kept_at = now
         return busy
 
-    def _take_news(self) -> bool:
+    def _take_announcements(self) -> bool:
         keys = [key for key, _ in self._store.scan(FOR_ALERTS.name, -math.inf, math.inf, _ENTRIES_READ)]
         if not keys or not self._settled():
             return False
@@ -105,14 +105,14 @@ class Tracker:
                 break
             done[key] = entry
 
-        def work(desk: Desk) -> None:
-            desk.follow(_blank(subject, desk.now) for subject in subjects)
+        def work(update: IncidentUpdate) -> None:
+            update.follow(_blank(subject, update.now) for subject in subjects)
             raised = {ticket_id for entry in done.values() for ticket_id in entry.raised}
-            queue_write_backs(desk.tx, self._deployment, self._routing, raised, desk.now)
+            queue_write_backs(update.tx, self._deployment, self._routing, raised, update.now)
             for key in done:
-                FOR_ALERTS.remove(desk.tx, key)
+                FOR_ALERTS.remove(update.tx, key)
 
-        self._at_desk(work)
+        self._update(work)
         self._read = {key: entry.without(subjects) for key, entry in read.items() if key not in done}
         return bool(self._read) or len(keys) == _ENTRIES_READ
 
@@ -126,14 +126,14 @@ class Tracker:
             self._setup_checked = True
         backlog = tables.BACKLOG.get(store, ONLY)
         if backlog and backlog.holding_since and backlog.ripe(now, self._deployment.now()):
-            self._at_desk(self._release)
+            self._update(self._release)
             return True
         if store.scan(ODD_INCIDENTS.name, -math.inf, now, 1):
-            self._at_desk(self._try_odd_ones)
+            self._update(self._try_odd_ones)
             return True
         if tables.LOOK_AGAIN.oldest(store) is None and not store.scan(tables.TIMERS, -math.inf, now, 1):
             return False
-        self._at_desk(self._look_again)
+        self._update(self._look_again)
         return True
 
     def _settled(self) -> bool:
@@ -149,12 +149,12 @@ class Tracker:
     def _entries(self, keys: list[str]) -> Iterator[tuple[str, _Entry]]:
         """A few at a time: one may hold a whole batch's findings."""
         for some in slices(keys, _DECODED_AT_ONCE):
-            for key, news in _NEWS.get_many(self._store, some).items():
-                yield key, self._entry(news)
+            for key, announcement in _ANNOUNCEMENTS.get_many(self._store, some).items():
+                yield key, self._entry(announcement)
 
-    def _entry(self, news: _Mentions) -> _Entry:
+    def _entry(self, announcement: _Mentions) -> _Entry:
         entry = _Entry({}, {}, set())
-        for each in (*news.findings, *news.merged):
+        for each in (*announcement.findings, *announcement.merged):
             if each.lane != "digest":
                 subject = _Subject(each.ticket_id, each.cycle, None if each.ticket_id else each.id)
                 entry.subjects[subject] = None
@@ -164,20 +164,20 @@ class Tracker:
                 entry.raised.add(each.ticket_id)
         return entry
 
-    def _at_desk(self, work: Callable[[Desk], None]) -> None:
+    def _update(self, work: Callable[[IncidentUpdate], None]) -> None:
         loop = self._deployment.loop
 
-        def in_transaction(tx: Transaction, kind: type[Desk] = Desk) -> None:
-            desk = kind(tx, self._settings, self._routing, loop.rubric(), loop.wall())
-            work(desk)
-            desk.finish()
+        def in_transaction(tx: Transaction, kind: type[IncidentUpdate] = IncidentUpdate) -> None:
+            update = kind(tx, self._settings, self._routing, loop.rubric(), loop.wall())
+            work(update)
+            update.finish()
 
         try:
             transact(self._store, "incidents", in_transaction)
         except FORESEEN:
             raise
         except Exception:  # noqa: BLE001
-            transact(self._store, "incidents", lambda tx: in_transaction(tx, CarefulDesk))
+            transact(self._store, "incidents", lambda tx: in_transaction(tx, CarefulUpdate))
 
     def _notice_new_setup(self, tx: Transaction) -> None:
         setup = f"{self._routing.setup} {_RULES_EDITION}"
@@ -185,32 +185,32 @@ class Tracker:
             tx.put(tables.SETUP, ONLY, setup)
             tables.LOOK_AGAIN.put(tx, tables.EVERY_INCIDENT, self._deployment.loop.wall())
 
-    def _look_again(self, desk: Desk) -> None:
-        tx = desk.tx
+    def _look_again(self, update: IncidentUpdate) -> None:
+        tx = update.tx
         asked = tables.LOOK_AGAIN.due(tx, math.inf, _AT_ONCE)
         for key in asked:
             tables.LOOK_AGAIN.remove(tx, key)
         if tables.EVERY_INCIDENT in asked.values():
             for key in members(self._store, tables.TIMERS):
-                tx.rank(tables.TIMERS, key, desk.now)
-        due = [key for key, _ in self._store.scan(tables.TIMERS, -math.inf, desk.now, _AT_ONCE)]
-        desk.follow(_stored(tx, [*asked.values(), *due], tables.TIMERS))
+                tx.rank(tables.TIMERS, key, update.now)
+        due = [key for key, _ in self._store.scan(tables.TIMERS, -math.inf, update.now, _AT_ONCE)]
+        update.follow(_stored(tx, [*asked.values(), *due], tables.TIMERS))
 
-    def _try_odd_ones(self, desk: Desk) -> None:
-        odd = ODD_INCIDENTS.due(desk.tx, desk.now, _AT_ONCE)
+    def _try_odd_ones(self, update: IncidentUpdate) -> None:
+        odd = ODD_INCIDENTS.due(update.tx, update.now, _AT_ONCE)
         for key in odd:
-            ODD_INCIDENTS.remove(desk.tx, key)
-        desk.follow(odd.values())
+            ODD_INCIDENTS.remove(update.tx, key)
+        update.follow(odd.values())
 
-    def _release(self, desk: Desk) -> None:
-        tx = desk.tx
+    def _release(self, update: IncidentUpdate) -> None:
+        tx = update.tx
         if (backlog := tx.get(tables.BACKLOG, ONLY)) is None:
             return
         held = [key for key, _ in self._store.scan(tables.HELD, -math.inf, math.inf, _AT_ONCE)]
-        desk.follow(_stored(tx, held, tables.HELD), release=backlog)
+        update.follow(_stored(tx, held, tables.HELD), release=backlog)
         if len(held) < _AT_ONCE:
             backlog.holding_since = None
-            desk.load(Incident(backlog.key, "backlog", desk.now)).held = False
+            update.load(Incident(backlog.key, "backlog", update.now)).held = False
         tx.put(tables.BACKLOG, ONLY, backlog)
 
 

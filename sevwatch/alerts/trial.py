@@ -8,7 +8,7 @@ from msgspec import structs
 
 from sevwatch.alerts.alert import Alert
 from sevwatch.alerts.delivery import Action
-from sevwatch.alerts.destinations.base import Destination, Message
+from sevwatch.alerts.destinations.base import Destination, Notification
 from sevwatch.alerts.incidents import ticket_key
 from sevwatch.failures.repairs import attempt
 
@@ -47,7 +47,7 @@ class Trial:
 
     def _send(self, action: Action, alert: Alert, sleep: Callable[[float], object]) -> None:
         attempt(
-            lambda: self._destination.send(Message(action, alert, self._handle, time.time())),
+            lambda: self._destination.send(Notification(action, alert, self._handle, time.time())),
             self.name,
             sleep=sleep,
         )

@@ -7,11 +7,11 @@ from functools import cached_property
 import msgspec
 
 from sevwatch.alerts import groups, ringing, tables
-from sevwatch.alerts.groups import Backlog, Rate
+from sevwatch.alerts.groups import Backlog, StormRate
 from sevwatch.alerts.incidents import (
-    Call,
+    AlertReason,
+    DesiredState,
     Incident,
-    Wanted,
     address,
     covers,
     most_urgent,
@@ -37,14 +37,14 @@ _LANES: tuple[Lane, ...] = ("page", "notify")
 _encode = msgspec.msgpack.Encoder().encode
 
 
-class Desk:
+class IncidentUpdate:
     def __init__(
         self, tx: Transaction, settings: AlertSettings, routing: Routing, rubric: Rubric, now: Instant
     ) -> None:
         self.tx, self.now = tx, now
         self._settings, self._routing, self._rubric = settings, routing, rubric
         self._loaded: dict[str, tuple[Incident, bytes]] = {}
-        self._rates: dict[str, Rate] = {}
+        self._rates: dict[str, StormRate] = {}
         self._backlog: Backlog | None = None
         self._arrivals: dict[str, dict[str, int | None]] = {}
         """This transaction's changes to the indexes of arrivals, which a scan does not show yet."""
@@ -195,9 +195,11 @@ class Desk:
         ]
         for name in self._routing.calls(paged):
             if self._routing.targets[name].type == "pagerduty":
-                incident.audience.setdefault(name, Wanted("resolved", "page", self.now, blind=True))
+                incident.audience.setdefault(name, DesiredState("resolved", "page", self.now, blind=True))
 
-    def _needs_a_place(self, incident: Incident, audible: list[Finding], calls: dict[str, Call]) -> bool:
+    def _needs_a_place(
+        self, incident: Incident, audible: list[Finding], calls: dict[str, AlertReason]
+    ) -> bool:
         lane = most_urgent([finding.lane for finding in audible])
         if incident.group and (group := self.tx.get(tables.INCIDENTS, incident.group)):
             # What follows from a folded ticket, such as its missed deadline, joins it in the group.
@@ -249,9 +251,9 @@ class Desk:
         groups.count(summary, incident.findings if first else new, first)
         incident.backlog = summary.key
 
-    def _rate(self, cause: str) -> Rate:
+    def _rate(self, cause: str) -> StormRate:
         if cause not in self._rates:
-            self._rates[cause] = self.tx.get(tables.RATES, cause) or Rate()
+            self._rates[cause] = self.tx.get(tables.RATES, cause) or StormRate()
         return self._rates[cause]
 
     def _group(self, key: str) -> Incident:
@@ -281,7 +283,7 @@ class Desk:
         if group.kind == "backlog" and members.tickets - members.surfaced > self._settings.storm_after:
             note(group, self._routing.readers(), groups.news_of(members))
 
-    def _address(self, incident: Incident, calls: dict[str, Call], *, anew: bool) -> None:
+    def _address(self, incident: Incident, calls: dict[str, AlertReason], *, anew: bool) -> None:
         waiting = {
             tables.delivery_key(incident.key, name): (name, wanted)
             for name, wanted in incident.audience.items()

@@ -121,8 +121,8 @@ class FileHistory:
             if ticket_id not in self._links:
                 ticket, texts = self._assemble(ticket_id, entries, set_aside)
                 timed_from = self._timed_from(entries) if others else timed
-                story = judge([ticket], rubrics, now, timed_from)[ticket_id]
-                yield Past(ticket, story, list(story.book.values()), texts)
+                state = judge([ticket], rubrics, now, timed_from)[ticket_id]
+                yield Past(ticket, state, list(state.findings.values()), texts)
 
     def linked(self, set_aside: SetAside | None = None) -> Iterator[Past]:
         entries: dict[str, list[Entry]] = {ticket_id: [] for ticket_id in self._links}
@@ -135,11 +135,11 @@ class FileHistory:
         for ticket_id in entries:
             family = family_of(left[ticket_id][0], lambda link: left[link][0]) if ticket_id in left else []
             timed = min((self._timed_from(entries[member.id]) for member in family), default=NEVER)
-            stories = judge(family, {self.rubric.digest: self.rubric}, self.now, timed) if family else {}
+            states = judge(family, {self.rubric.digest: self.rubric}, self.now, timed) if family else {}
             for member in family:
                 _, texts = left.pop(member.id)
-                if member.id in stories:
-                    yield Past(member, stories[member.id], findings_of(member.id, stories), texts)
+                if member.id in states:
+                    yield Past(member, states[member.id], findings_of(member.id, states), texts)
 
     def text(self, past: Past, key: TextKey) -> Text | None:
         """The words that a ticket's finding quotes. After a merge they may be another ticket's."""

@@ -15,7 +15,7 @@ from sevwatch.history.versions import list_open_tickets
 from sevwatch.model.counts import Counts
 from sevwatch.model.findings import Finding
 from sevwatch.model.time import Instant, day_of
-from sevwatch.monitor.counting import audit_marks
+from sevwatch.monitor.counting import audit_increments
 from sevwatch.monitor.sampling import plan_for
 from sevwatch.rules import Rubric
 
@@ -100,12 +100,12 @@ def _draw_audits(history: FileHistory, counts: Counts, key: bytes, *, unanswered
     """Make the service's draw. Where the file states probabilities, it came from another draw than ours."""
     plans: dict[int, AuditPlan] = {}
     for past in history.tickets():
-        story = past.story
-        counted = unanswered_too or bool(story.panel and story.panel.audits)
-        if story.first_call and story.stratum and counted and not stated_probability(past):
-            day = day_of(story.first_call.at)
+        state = past.state
+        counted = unanswered_too or bool(state.panel and state.panel.audits)
+        if state.first_call and state.stratum and counted and not stated_probability(past):
+            day = day_of(state.first_call.at)
             if day not in plans:
                 plans[day] = plan_for(day, counts, history.rubric.policy.reviews)
-            place = draw(plans[day], key, past.ticket.id, story.stratum)
+            place = draw(plans[day], key, past.ticket.id, state.stratum)
             if place.drawn:
-                counts.mark(audit_marks(story, place.probability))
+                counts.apply(audit_increments(state, place.probability))

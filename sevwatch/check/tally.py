@@ -12,7 +12,7 @@ from sevwatch.model.counts import Counts
 from sevwatch.model.facts import Text
 from sevwatch.model.findings import Finding, Kind, Lane, TextKey, quote
 from sevwatch.model.time import NEVER, Instant
-from sevwatch.monitor.counting import audit_marks, marks_of
+from sevwatch.monitor.counting import audit_increments, increments_of
 
 MOST_LISTED = 500
 Texts = Mapping[TextKey, Text]
@@ -52,16 +52,16 @@ class Tally:
     """Tickets with an audit, by whether it states its probability."""
 
     def take(self, past: Past) -> None:
-        story = past.story
+        state = past.state
         self.tickets += 1
-        self.counts.mark(marks_of(story, past.findings, None))
-        if story.hindsight.timed_from and story.clock.severity:
-            self.untimed += not story.measures(story.clock)
-        if story.case.unreadable:
-            self.unreadable.update(story.case.unreadable)
-        if story.panel and story.panel.audits:
+        self.counts.apply(increments_of(state, past.findings, None))
+        if state.hindsight.timed_from and state.clock.severity:
+            self.untimed += not state.measures(state.clock)
+        if state.case.unreadable:
+            self.unreadable.update(state.case.unreadable)
+        if state.panel and state.panel.audits:
             if probability := stated_probability(past):
-                self.counts.mark(audit_marks(story, probability))
+                self.counts.apply(audit_increments(state, probability))
             self.audited[bool(probability)] += 1
 
     def count(self, finding: Finding) -> None:
@@ -79,7 +79,7 @@ class Tally:
                 (critical or weaker)
                 and finding.expected == "P1"
                 and finding.expert_review_status != "dismissed"
-                and not (finding.after_new_facts and any(now == "P1" for _, now in past.story.changes))
+                and not (finding.after_new_facts and any(now == "P1" for _, now in past.state.changes))
             ):
                 self.likely_misses += critical
                 self.suspected_misses += weaker
@@ -102,7 +102,7 @@ class Tally:
 
 
 def stated_probability(past: Past) -> float | None:
-    audits = past.story.panel.audits if past.story.panel else []
+    audits = past.state.panel.audits if past.state.panel else []
     return next((review.audit_probability for review in audits if review.audit_probability), None)
 
 
@@ -113,9 +113,9 @@ def _heading(past: Past) -> _Heading:
 
 
 def _miss(finding: Finding, past: Past, heading: _Heading, texts: Texts, now: Instant) -> Miss:
-    story = past.story
-    begun = bisect_right(story.clocks, finding.at, key=lambda clock: clock.received)
-    clock = story.clocks[begun - 1] if begun else story.clock
+    state = past.state
+    begun = bisect_right(state.clocks, finding.at, key=lambda clock: clock.received)
+    clock = state.clocks[begun - 1] if begun else state.clock
     start = min(clock.start, finding.at)
     end = next((at for at in clock.handovers if at >= start), finding.resolved_at or NEVER)
     return Miss(

@@ -10,7 +10,7 @@ from sevwatch.cli.deployment_options import Output, on_deployment
 from sevwatch.cli.operator import operator
 from sevwatch.model.errors import UserError
 from sevwatch.model.escaping import one_line
-from sevwatch.reviews.reviewer import Desk, Person
+from sevwatch.reviews.reviewer import Person, ReviewerView
 from sevwatch.reviews.session_tables import newest_calibrations
 from sevwatch.reviews.session_view import detail, outline
 from sevwatch.reviews.sessions import MOST_TICKETS, close_session, find, open_session
@@ -27,8 +27,8 @@ def open_one(
     size: Annotated[int | None, typer.Option(min=1, max=MOST_TICKETS, help="How many tickets (50).")] = None,
 ) -> None:
     """Draw a session from the recent tickets."""
-    desk = _desk(deployment)
-    session = open_session(desk, seed and one_line(seed, 64), size).session
+    view = _view(deployment)
+    session = open_session(view, seed and one_line(seed, 64), size).session
     print(f"Session {session.id}: {len(session.tickets)} tickets, seed {session.seed}.")
     print(f"Reviewers label it in the console, at /calibration/{session.id}")
 
@@ -37,19 +37,19 @@ def open_one(
 @on_deployment
 def list_sessions(deployment: Deployment) -> None:
     """Print sessions as JSON Lines, newest first."""
-    desk = _desk(deployment)
-    for calibration in newest_calibrations(desk.store):
-        print(json.dumps(outline(desk.loop, calibration)))
+    view = _view(deployment)
+    for calibration in newest_calibrations(view.store):
+        print(json.dumps(outline(view.loop, calibration)))
 
 
 @command.command("close")
 @on_deployment
 def close(deployment: Deployment, output: Output = "text") -> None:
     """Close the open session, and print its report."""
-    desk = _desk(deployment)
-    if desk.calibration is None:
+    view = _view(deployment)
+    if view.calibration is None:
         raise UserError("no session is open")
-    _print(detail(desk, close_session(desk, desk.calibration.session.id)), output)
+    _print(detail(view, close_session(view, view.calibration.session.id)), output)
 
 
 @command.command("report")
@@ -60,15 +60,17 @@ def report(
     output: Output = "text",
 ) -> None:
     """Print a closed session's report, or an open one's progress."""
-    desk = _desk(deployment)
-    found = [find(desk.store, one_line(session))] if session else newest_calibrations(desk.store, 1)
+    view = _view(deployment)
+    found = [find(view.store, one_line(session))] if session else newest_calibrations(view.store, 1)
     if not found:
         raise UserError("there is no session yet; draw one with `sevwatch calibration open`")
-    _print(detail(desk, found[0]), output)
+    _print(detail(view, found[0]), output)
 
 
-def _desk(deployment: Deployment) -> Desk:
-    return Desk(deployment.loop, deployment.intake, deployment.now(), Person(operator(), reviews=False))
+def _view(deployment: Deployment) -> ReviewerView:
+    return ReviewerView(
+        deployment.loop, deployment.intake, deployment.now(), Person(operator(), reviews=False)
+    )
 
 
 def _print(session: dict[str, Any], output: str) -> None:

@@ -10,7 +10,7 @@ from sevwatch.demo.traffic import AGENT, GOOD, POOR, Life, Sent, Traffic, event
 from sevwatch.model.decoding import parse_event
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import DAY, HOUR, MINUTE, NEVER, Instant, rfc3339
-from sevwatch.reviews.reviewer import Desk, Person
+from sevwatch.reviews.reviewer import Person, ReviewerView
 from sevwatch.reviews.sessions import close_session, give_label, open_session
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.runtime.jobs.trends import watch_trends
@@ -100,13 +100,13 @@ def _opinion(traffic: Traffic, truth: Severity) -> Severity:
 
 def _calibrate(deployment: Deployment, traffic: Traffic, truths: dict[str, Severity]) -> None:
     owner, *reviewers = (
-        Desk(deployment.loop, deployment.intake, deployment.now(), Person(name))
+        ReviewerView(deployment.loop, deployment.intake, deployment.now(), Person(name))
         for name in ("owner-1", *_REVIEWERS[:2])
     )
     session = open_session(owner, seed="demo").session
-    for desk in reviewers:
+    for view in reviewers:
         for number, ticket_id in enumerate(session.tickets, 1):
-            give_label(desk, session.id, number, _opinion(traffic, truths[ticket_id]), "")
+            give_label(view, session.id, number, _opinion(traffic, truths[ticket_id]), "")
     close_session(owner, session.id)
 
 

@@ -20,7 +20,7 @@ _LIMITS = Sla().limits
 _LATE = 0.01
 
 
-class Model(NamedTuple):
+class AgentModel(NamedTuple):
     name: str
     wrong: float
     misses: float
@@ -28,8 +28,8 @@ class Model(NamedTuple):
     confidence: float
 
 
-GOOD = Model("triage-1", wrong=0.012, misses=0.08, confidence=0.91)
-POOR = Model("triage-2", wrong=0.12, misses=0.5, confidence=0.8)
+GOOD = AgentModel("triage-1", wrong=0.012, misses=0.08, confidence=0.91)
+POOR = AgentModel("triage-2", wrong=0.12, misses=0.5, confidence=0.8)
 
 
 class Life(NamedTuple):
@@ -47,7 +47,7 @@ class Traffic:
         self._shares = list(accumulate(topic["share"] for topic in self._phrases["topics"]))
         self._prefix, self._issued = prefix, 10_000
 
-    def ticket(self, at: Instant, model: Model = GOOD) -> Life:
+    def ticket(self, at: Instant, model: AgentModel = GOOD) -> Life:
         """A whole life, of about four events. All but the first come after `at`."""
         random, phrases = self.random, self._phrases
         [topic] = random.choices(phrases["topics"], cum_weights=self._shares)
@@ -78,7 +78,7 @@ class Traffic:
             [event(ticket_id, at + after, kind, **keys) for after, kind, keys in steps],
         )
 
-    def _call(self, topic: dict[str, Any], model: Model) -> Severity:
+    def _call(self, topic: dict[str, Any], model: AgentModel) -> Severity:
         truth: Severity = topic["truth"]
         if truth == "P1":
             return "P3" if topic["name"] == "voucher_scam" or self.random.random() < model.misses else "P1"

@@ -17,7 +17,7 @@ from sevwatch.detectors.estimates.alarms import (
 from sevwatch.detectors.estimates.error_rates import confirmed_misses
 from sevwatch.detectors.estimates.intervals import ONE_SIDED, TWO_SIDED, lower_bound
 from sevwatch.detectors.estimates.metrics import agreeing_pairs, percent, reviewer_agreement
-from sevwatch.detectors.estimates.samples import EVERYONE, Ledger, Slice, Tally, pooled, weigh
+from sevwatch.detectors.estimates.samples import EVERYONE, AuditTally, Ledger, Slice, pooled, weigh
 from sevwatch.detectors.trends import Condition
 from sevwatch.model.counts import Counts
 from sevwatch.model.findings import TrendKind
@@ -30,7 +30,7 @@ class _Reading(NamedTuple):
     details: dict[str, Any]
 
 
-_Reader = Callable[[Sequence[Tally], Targets, int], _Reading]
+_Reader = Callable[[Sequence[AuditTally], Targets, int], _Reading]
 
 
 def rate_conditions(counts: Counts, policy: Policy) -> list[Condition]:
@@ -74,7 +74,9 @@ def _named(part: Slice) -> str:
     return f"{part.agent} on {part.model}: " if part.model else f"{part.agent}: "
 
 
-def _audit_reading(days: Sequence[Tally], alarm: Alarm, rate: Rate, level: float, subject: str) -> _Reading:
+def _audit_reading(
+    days: Sequence[AuditTally], alarm: Alarm, rate: Rate, level: float, subject: str
+) -> _Reading:
     limit = f"{percent(level):g}%"
     details: dict[str, Any] = {"threshold_percent": percent(level)}
     if alarm.state == "clear":
@@ -95,13 +97,13 @@ def _audit_reading(days: Sequence[Tally], alarm: Alarm, rate: Rate, level: float
     )
 
 
-def _misclassification(days: Sequence[Tally], targets: Targets, among: int) -> _Reading:
+def _misclassification(days: Sequence[AuditTally], targets: Targets, among: int) -> _Reading:
     level = targets.misclassification_alert
     alarm = sequential_alarm(days, MISCLASSIFICATION, level, among=among)
     return _audit_reading(days, alarm, MISCLASSIFICATION, level, "misclassified tickets")
 
 
-def _p1_misclassification(days: Sequence[Tally], targets: Targets, among: int) -> _Reading:
+def _p1_misclassification(days: Sequence[AuditTally], targets: Targets, among: int) -> _Reading:
     level, tally = targets.p1_misclassification, pooled(days)
     sample = weigh(tally)
     confirmed = confirmed_misses(tally, sample)

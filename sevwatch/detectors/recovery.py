@@ -42,7 +42,7 @@ _ORDER = {"pause": 0, "resume": 2}
 """Actions of one instant are taken as a pause, then the fixes, then the resumption."""
 
 
-class Call(Struct, frozen=True, gc=False):
+class CompletedCall(Struct, frozen=True, gc=False):
     """One real, completed classification."""
 
     ticket_id: str
@@ -67,8 +67,8 @@ class Call(Struct, frozen=True, gc=False):
 class Standard(Protocol):
     """The condition that fired, asked of any stretch of calls."""
 
-    def fails(self, calls: Sequence[Call]) -> bool: ...
-    def clean(self, calls: Sequence[Call]) -> bool: ...
+    def fails(self, calls: Sequence[CompletedCall]) -> bool: ...
+    def clean(self, calls: Sequence[CompletedCall]) -> bool: ...
 
 
 class Count(Struct, frozen=True):
@@ -81,10 +81,10 @@ class Judgement(NamedTuple):
     reason: Reason
     needed: int | None
     """None where nothing failed, so that there is no rate to beat."""
-    before: list[Call]
+    before: list[CompletedCall]
     """From the first failure up to the first action after it."""
-    just_before: list[Call]
-    after: list[Call]
+    just_before: list[CompletedCall]
+    after: list[CompletedCall]
     """The calls that the verdict rests on."""
     start: Acted | None
     """The action from which `after` is counted."""
@@ -92,7 +92,7 @@ class Judgement(NamedTuple):
     """How the pause in force is holding, if there is one."""
     in_flight: int
     """Started before the pause and finished after it."""
-    others: dict[str, list[Call]]
+    others: dict[str, list[CompletedCall]]
     """Calls after the action on another model or another mix, by the name of their slice."""
 
 
@@ -105,7 +105,7 @@ def needed_for(failures: Count) -> int | None:
     return max(LEAST_NEEDED, math.ceil(math.log(CHANCE) / math.log1p(-failures.failed / failures.total)))
 
 
-def count(calls: Iterable[Call]) -> Count:
+def count(calls: Iterable[CompletedCall]) -> Count:
     """A ticket counts once, however often it was classified, and has failed if any of its calls did."""
     tickets: dict[str, bool] = {}
     for call in calls:
@@ -127,7 +127,7 @@ def pause_at(actions: Sequence[Acted], instant: Instant) -> Acted | None:
 
 
 def judge_recovery(
-    calls: Iterable[Call], actions: Iterable[Acted], standard: Standard, *, feed_silent: bool = False
+    calls: Iterable[CompletedCall], actions: Iterable[Acted], standard: Standard, *, feed_silent: bool = False
 ) -> Judgement:
     """`calls` are all of one agent's, of the failing kind or not."""
     told = sorted(calls, key=lambda call: (call.placed, call.at, call.ticket_id))
@@ -148,9 +148,9 @@ def judge_recovery(
     leaks = [c for c in _between(told, pause.at, NEVER) if c.at > pause.at or c.started_at] if pause else []
     dated = any(call.started_at for call in leaks)
     holding: Pause = "not_enforced" if dated else "undatable" if leaks else "enforced"
-    others: dict[str, list[Call]] = {}
+    others: dict[str, list[CompletedCall]] = {}
 
-    def say(verdict: Verdict, reason: Reason, counted: list[Call], since: Acted | None) -> Judgement:
+    def say(verdict: Verdict, reason: Reason, counted: list[CompletedCall], since: Acted | None) -> Judgement:
         held = holding if pause else None
         return Judgement(
             verdict, reason, needed, before, just_before, counted, since, held, in_flight, others
@@ -187,11 +187,11 @@ def judge_recovery(
     return say("recovered", "before_action" if early else "after_action", after, start)
 
 
-def _between(calls: Sequence[Call], start: Instant, end: Instant) -> list[Call]:
+def _between(calls: Sequence[CompletedCall], start: Instant, end: Instant) -> list[CompletedCall]:
     return [call for call in calls if start <= call.placed < end]
 
 
-def _last(calls: Sequence[Call], n: int) -> list[Call]:
+def _last(calls: Sequence[CompletedCall], n: int) -> list[CompletedCall]:
     """The shortest final stretch that holds `n` tickets of the failing kind, or all the calls."""
     tickets: set[str] = set()
     position = len(calls)
@@ -202,7 +202,7 @@ def _last(calls: Sequence[Call], n: int) -> list[Call]:
     return list(calls[position:])
 
 
-def _ended_clean(before: Sequence[Call], needed: int, standard: Standard) -> bool:
+def _ended_clean(before: Sequence[CompletedCall], needed: int, standard: Standard) -> bool:
     """A rate needs a longer stretch than `needed` for its bound, so longer ones are tried too."""
     total = count(before).total
     while needed < total:
@@ -213,7 +213,7 @@ def _ended_clean(before: Sequence[Call], needed: int, standard: Standard) -> boo
 
 
 def _latest_fix(
-    calls: Sequence[Call], actions: Sequence[Acted], onset: Instant, standard: Standard
+    calls: Sequence[CompletedCall], actions: Sequence[Acted], onset: Instant, standard: Standard
 ) -> Acted | None:
     """A switch of model is a fix only if it answers a failure. After a fix that held, it is just a change."""
     fix = None
@@ -231,7 +231,7 @@ def _latest_fix(
 
 
 def _models_in_question(
-    calls: Sequence[Call], actions: Sequence[Acted], start: Acted, needed: int
+    calls: Sequence[CompletedCall], actions: Sequence[Acted], start: Acted, needed: int
 ) -> set[str]:
     """The models that the verdict is about. Empty where the events do not say."""
     earlier = _between(calls, -NEVER, start.at)
@@ -250,13 +250,13 @@ def _models_in_question(
 
 
 def _by_model(
-    after: Sequence[Call], models: set[str], actions: Sequence[Acted], start: Acted
-) -> tuple[list[Call], dict[str, list[Call]]]:
+    after: Sequence[CompletedCall], models: set[str], actions: Sequence[Acted], start: Acted
+) -> tuple[list[CompletedCall], dict[str, list[CompletedCall]]]:
     """The calls on those models, and the rest by model. A call that names none follows the actions."""
     switches = [action for action in actions[actions.index(start) + 1 :] if action.action == "model_switch"]
     times = [switch.at for switch in switches]
-    own: list[Call] = []
-    others: dict[str, list[Call]] = {}
+    own: list[CompletedCall] = []
+    others: dict[str, list[CompletedCall]] = {}
     for call in after:
         passed = bisect_right(times, call.placed)
         model = call.version.model or (passed and (switches[passed - 1].model or "the new model")) or ""
@@ -267,7 +267,7 @@ def _by_model(
     return own, others
 
 
-def _same_mix(before: Sequence[Call], after: Sequence[Call], needed: int) -> bool:
+def _same_mix(before: Sequence[CompletedCall], after: Sequence[CompletedCall], needed: int) -> bool:
     """Whether the topics that failed have come up at least half as often as `needed` takes for granted.
 
     A ticket that only a ruling made critical has no known topic, so it can stand for any.

@@ -30,7 +30,7 @@ _SHARES = (*SEVERITIES, "rule_mismatches", "invalid_output")
 _WORDS = {"rule_mismatches": "rule mismatches", "invalid_output": "invalid output"}
 
 
-class Difference(Struct, frozen=True):
+class FigureDifference(Struct, frozen=True):
     figure: str
     """A severity's share of the calls, `rule_mismatches`, `invalid_output` or mean `confidence`."""
     before: float
@@ -38,13 +38,13 @@ class Difference(Struct, frozen=True):
     shifted: bool
 
 
-class Comparison(Struct, frozen=True):
+class VersionComparison(Struct, frozen=True):
     version: Version
     previous: Version
     first_day: int
     tickets: int
     previous_tickets: int
-    differences: list[Difference]
+    differences: list[FigureDifference]
     """Empty while the version has too few tickets."""
 
     @property
@@ -90,7 +90,7 @@ def shift_conditions(counts: Counts, now: Instant) -> Iterator[Condition]:
             yield Condition("behaviour_shift", "raised", summary, version.agent, scope, details(comparison))
 
 
-def details(comparison: Comparison) -> dict[str, Any]:
+def details(comparison: VersionComparison) -> dict[str, Any]:
     return {
         "model": comparison.version.model or None,
         "prompt_version": comparison.version.prompt or None,
@@ -102,7 +102,7 @@ def details(comparison: Comparison) -> dict[str, Any]:
     }
 
 
-def comparisons(counts: Counts, since: Instant = -math.inf) -> Iterator[Comparison]:
+def comparisons(counts: Counts, since: Instant = -math.inf) -> Iterator[VersionComparison]:
     """Each version first seen on the day `since` or later, against the one that served before it."""
     served = _served(counts)
     first = {version: min((day, own[day].middle) for day in own) for version, own in served.items()}
@@ -116,7 +116,9 @@ def comparisons(counts: Counts, since: Instant = -math.inf) -> Iterator[Comparis
         yield _compare(version, previous, day, new, list(_baseline(served[previous], day).values()))
 
 
-def compare_versions(counts: Counts, versions: Iterable[Version], previous: Version) -> Iterator[Comparison]:
+def compare_versions(
+    counts: Counts, versions: Iterable[Version], previous: Version
+) -> Iterator[VersionComparison]:
     served = _served(counts)
     old = list(served.get(previous, {}).values())
     for version in versions:
@@ -164,25 +166,27 @@ def _served(counts: Counts) -> _Served:
     return served
 
 
-def _compare(version: Version, previous: Version, day: int, new: list[_Day], old: list[_Day]) -> Comparison:
+def _compare(
+    version: Version, previous: Version, day: int, new: list[_Day], old: list[_Day]
+) -> VersionComparison:
     sizes = sum(each.n for each in new), sum(each.n for each in old)
     differences = []
     if min(sizes) >= LEAST_TICKETS:
         differences = [*(_share(figure, new, old) for figure in _SHARES), *_confidence(new, old)]
-    return Comparison(version, previous, day, *sizes, differences)
+    return VersionComparison(version, previous, day, *sizes, differences)
 
 
-def _share(figure: str, new: Sequence[_Day], old: Sequence[_Day]) -> Difference:
+def _share(figure: str, new: Sequence[_Day], old: Sequence[_Day]) -> FigureDifference:
     (k, n), (old_k, old_n) = ((sum(d.shares[figure] for d in s), sum(d.n for d in s)) for s in (new, old))
     after, before, pooled = k / n, old_k / old_n, (k + old_k) / (n + old_n)
     evidence = _deviance(k, n, pooled) + _deviance(old_k, old_n, pooled)
     evidence /= _drift([(d.shares[figure] / d.n, d.n) for d in old], before * (1 - before), n / len(new))
     gap = abs(after - before)
     large = gap >= 0.10 or (gap >= 0.005 and max(after, before) >= 2 * min(after, before))
-    return Difference(figure, round(before, 4), round(after, 4), large and evidence >= _EVIDENCE_NEEDED)
+    return FigureDifference(figure, round(before, 4), round(after, 4), large and evidence >= _EVIDENCE_NEEDED)
 
 
-def _confidence(new: Sequence[_Day], old: Sequence[_Day]) -> Iterator[Difference]:
+def _confidence(new: Sequence[_Day], old: Sequence[_Day]) -> Iterator[FigureDifference]:
     (n, after, variance), (old_n, before, old_variance) = _moments(new), _moments(old)
     if min(n, old_n) >= LEAST_TICKETS:
         daily = [(d.confidence / d.bands.total(), d.bands.total()) for d in old if d.bands.total()]
@@ -190,7 +194,7 @@ def _confidence(new: Sequence[_Day], old: Sequence[_Day]) -> Iterator[Difference
         evidence = (after - before) ** 2 / (variance / n + old_variance / old_n)
         evidence /= _drift(daily, old_variance, n / len(new))
         large = abs(after - before) >= _LEAST_CONFIDENCE_CHANGE
-        yield Difference(
+        yield FigureDifference(
             "confidence", round(before, 4), round(after, 4), large and evidence >= _EVIDENCE_NEEDED
         )
 
@@ -223,7 +227,7 @@ def _drift(daily: Sequence[tuple[float, int]], variance: float, new_per_day: flo
     return 1 + max(excess, 0.0) * min(1.0, new_per_day * len(daily) / total)
 
 
-def _spell(difference: Difference) -> str:
+def _spell(difference: FigureDifference) -> str:
     if difference.figure == "confidence":
         return f"mean confidence from {difference.before:.2f} to {difference.after:.2f}"
     name = _WORDS.get(difference.figure, f"{difference.figure} calls")

@@ -36,7 +36,7 @@ class Failure(Exception):
         """The credentials were once good and can be renewed."""
 
 
-class Row(NamedTuple):
+class RepairRule(NamedTuple):
     repair: Repair | None
     tries: int
     then: Literal["dead_letter", "escalate"]
@@ -44,19 +44,19 @@ class Row(NamedTuple):
     only_if: Callable[[Failure], bool] = lambda failure: True
 
 
-TABLE: Mapping[FailureClass, Row] = {
-    "validation": Row(None, 0, "dead_letter", "the event's producer"),
-    "timeout": Row("back_off", 5, "escalate", "the operator"),
-    "malformed_output": Row("normalise", 1, "escalate", "the operator"),
-    "stale_state": Row("refresh", 2, "escalate", "the operator"),
-    "authorization": Row("renew_token", 1, "escalate", "the credential's owner", lambda f: f.expired),
-    "policy": Row(None, 0, "escalate", "the rubric's owner"),
-    "lost_state": Row(None, 0, "escalate", "the operator"),
-    "bug": Row(None, 0, "escalate", "sevwatch's maintainers"),
+TABLE: Mapping[FailureClass, RepairRule] = {
+    "validation": RepairRule(None, 0, "dead_letter", "the event's producer"),
+    "timeout": RepairRule("back_off", 5, "escalate", "the operator"),
+    "malformed_output": RepairRule("normalise", 1, "escalate", "the operator"),
+    "stale_state": RepairRule("refresh", 2, "escalate", "the operator"),
+    "authorization": RepairRule("renew_token", 1, "escalate", "the credential's owner", lambda f: f.expired),
+    "policy": RepairRule(None, 0, "escalate", "the rubric's owner"),
+    "lost_state": RepairRule(None, 0, "escalate", "the operator"),
+    "bug": RepairRule(None, 0, "escalate", "sevwatch's maintainers"),
 }
 
 
-class Step(Struct, frozen=True):
+class RepairStep(Struct, frozen=True):
     """One failure, and what was decided about it."""
 
     at: Instant
@@ -79,7 +79,7 @@ class Escalation(Struct, frozen=True):
     state: str
     """The last known state of the work."""
     repairs: tuple[str, ...]
-    trace: tuple[Step, ...]
+    trace: tuple[RepairStep, ...]
     owner: str
 
 
@@ -93,25 +93,25 @@ FORESEEN = (Failure, GaveUp, UserError, MemoryError)
 """What says nothing about the ticket or the event in hand. Any other exception is a bug of sevwatch's."""
 
 
-def decide(failure: Failure, trace: tuple[Step, ...], now: Instant) -> Step:
+def decide(failure: Failure, trace: tuple[RepairStep, ...], now: Instant) -> RepairStep:
     """The next step after `failure`, given the steps already taken for the same piece of work."""
     row = TABLE[failure.kind]
     tried = sum(step.kind == failure.kind for step in trace)
     asked = min(failure.retry_after or 0.0, LONGEST_RETRY_AFTER)
     if row.repair is None or tried >= row.tries or not row.only_if(failure):
-        return Step(now, failure.kind, str(failure), row.then, asked)
+        return RepairStep(now, failure.kind, str(failure), row.then, asked)
     backed_off = min(FIRST_WAIT * 2**tried, LONGEST_WAIT) if row.repair == "back_off" else 0.0
-    return Step(now, failure.kind, str(failure), row.repair, asked or backed_off)
+    return RepairStep(now, failure.kind, str(failure), row.repair, asked or backed_off)
 
 
-def escalation(origin: str, state: str, trace: tuple[Step, ...]) -> Escalation:
+def escalation(origin: str, state: str, trace: tuple[RepairStep, ...]) -> Escalation:
     last = trace[-1]
     repairs = tuple(step.decision for step in trace if not step.terminal)
     return Escalation(last.at, last.kind, origin, state, repairs, trace, TABLE[last.kind].owner)
 
 
 def unrepairable(kind: FailureClass, message: str, origin: str, state: str, now: Instant) -> Escalation:
-    return escalation(origin, state, (Step(now, kind, message, "escalate"),))
+    return escalation(origin, state, (RepairStep(now, kind, message, "escalate"),))
 
 
 def describe_bug(error: Exception) -> str:
@@ -151,7 +151,7 @@ def attempt(
     `work` starts afresh each time, which is all that a refresh needs. Other repairs are given in `repairs`.
     Work that must not block between tries (a delivery) stores its trace and calls `decide` itself.
     """
-    trace: tuple[Step, ...] = ()
+    trace: tuple[RepairStep, ...] = ()
     while True:
         try:
             return work()

@@ -14,7 +14,7 @@ from sevwatch.store.audit_log import chains, read_links
 from sevwatch.store.base import Store
 
 
-class Entry(NamedTuple):
+class AuditEntry(NamedTuple):
     chain: str
     link: int
     recorded_at: str
@@ -24,14 +24,14 @@ class Entry(NamedTuple):
     details: dict[str, Any]
 
 
-def entries_of(link: Link) -> Iterator[Entry]:
+def entries_of(link: Link) -> Iterator[AuditEntry]:
     place = (link.chain, link.number, rfc3339(link.at))
     for call in link.calls:
-        yield Entry(*place, call.agent_id, "ticket.classified", call.ticket_id, _details(call, link))
+        yield AuditEntry(*place, call.agent_id, "ticket.classified", call.ticket_id, _details(call, link))
     for review in link.reviews:
-        yield Entry(*place, review.reviewer, "ticket.reviewed", review.ticket_id, _details(review, link))
+        yield AuditEntry(*place, review.reviewer, "ticket.reviewed", review.ticket_id, _details(review, link))
     for act in link.acts:
-        yield Entry(*place, act.by, act.action, act.subject, act.details)
+        yield AuditEntry(*place, act.by, act.action, act.subject, act.details)
 
 
 def all_links(store: Store) -> Iterator[Link]:
@@ -46,7 +46,7 @@ def as_jsonl(store: Store) -> Iterator[str]:
 
 
 def as_csv(store: Store, subject: str | None = None) -> Iterator[str]:
-    yield ",".join(Entry._fields) + "\r\n"
+    yield ",".join(AuditEntry._fields) + "\r\n"
     for link in all_links(store):
         rows = io.StringIO()
         csv.writer(rows).writerows(

@@ -29,7 +29,7 @@ class _Walk:
 
 
 @dataclass
-class Verification:
+class ChainCheck:
     exported: Mapping[str, Head]
     expired_before: Instant
     """An exported head older than this may have been cut by retention."""
@@ -59,7 +59,7 @@ class Verification:
         if (head := self.exported.get(link.chain)) and head.number == link.number:
             self._compare(link.chain, head, link.hash)
 
-    def finish(self) -> "Verification":
+    def finish(self) -> "ChainCheck":
         for chain, walk in self.walks.items():
             if not walk.vouched:
                 self.note(f"{chain}: starts at #{walk.start.number + 1}, and no checkpoint accounts for that")
@@ -92,8 +92,8 @@ class Verification:
             self.note(f"{chain} #{head.number}: differs from the exported head; the chain was rewritten")
 
 
-def verify_store(store: Store, exported: Mapping[str, Head], expired_before: Instant) -> Verification:
-    verification = Verification(exported, expired_before)
+def verify_store(store: Store, exported: Mapping[str, Head], expired_before: Instant) -> ChainCheck:
+    verification = ChainCheck(exported, expired_before)
     for name, chain in chains(store).items():
         last = None
         for number, last in read_links(store, name, range(chain.first, chain.head.number + 1)):
@@ -110,8 +110,8 @@ def verify_store(store: Store, exported: Mapping[str, Head], expired_before: Ins
 
 def verify_export(
     lines: Iterable[bytes], exported: Mapping[str, Head], expired_before: Instant
-) -> Verification:
-    verification = Verification(exported, expired_before)
+) -> ChainCheck:
+    verification = ChainCheck(exported, expired_before)
     for number, line in enumerate(lines, 1):
         try:
             if text := line.removeprefix(b"\xef\xbb\xbf").strip():

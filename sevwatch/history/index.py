@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from sevwatch.history.terms import tag, words_in
 from sevwatch.model.facts import Classified, Text
 from sevwatch.model.ticket import Ticket
-from sevwatch.monitor.machine import Story
+from sevwatch.monitor.machine import TicketState
 from sevwatch.reading.markup import shown_text
 from sevwatch.store.base import Entry
 from sevwatch.store.tables import TEXTS, TICKETS, text_key
@@ -29,15 +29,15 @@ def customer_index(customer_id: str) -> str:
 
 def index_tickets(
     tx: Transaction,
-    judged: Sequence[tuple[Ticket, Story | None]],
+    judged: Sequence[tuple[Ticket, TicketState | None]],
     added: Mapping[tuple[str, str], Text | None],
 ) -> None:
     """`added` has the facts that are new in this transaction, by ticket and fact id, with their texts."""
     entries = tx.entries(ticket.id for ticket, _ in judged)
     unread = (_text_keys(ticket, added) for ticket, _ in judged if ticket.id not in entries)
     older = tx.get_many(TEXTS, (key for keys in unread for key in keys))
-    for ticket, story in judged:
-        if story is None and not ticket.facts:
+    for ticket, state in judged:
+        if state is None and not ticket.facts:
             continue
         if old := entries.get(ticket.id):
             terms = {term for term in old.terms.split() if not _is_about_the_call(term)}
@@ -46,8 +46,8 @@ def index_tickets(
             _add_texts(terms, map(older.get, _text_keys(ticket, added)))
         if not ticket.erased:
             _add_texts(terms, (added.get((ticket.id, fact.id)) for fact in ticket.facts))
-        at = story.received if story else ticket.facts[0].at
-        _replace(tx, ticket.id, old, Entry(at, " ".join(sorted(terms | _tags(ticket, story)))))
+        at = state.received if state else ticket.facts[0].at
+        _replace(tx, ticket.id, old, Entry(at, " ".join(sorted(terms | _tags(ticket, state)))))
 
 
 def forget_words(tx: Transaction, ticket: Ticket, left: Iterable[Text] = ()) -> None:
@@ -80,15 +80,15 @@ def _add_texts(terms: set[str], texts: Iterable[Text | None]) -> None:
                 terms.update(words_in(shown))
 
 
-def _tags(ticket: Ticket, story: Story | None) -> set[str]:
+def _tags(ticket: Ticket, state: TicketState | None) -> set[str]:
     tags = {tag("among", listing) for listing in ("open", "critical", "ruled") if listing in ticket.listed}
     for version in {fact.version for fact in ticket.facts if type(fact) is Classified}:
         named = {"agent": version.agent, "model": version.model, "prompt": version.prompt}
         tags.update(tag(kind, name) for kind, name in named.items() if name)
-    if story:
-        tags.update(tag("rule", rule.id) for rule, _ in story.case.held)
-        if story.call and story.call.severity:
-            tags.add(tag("severity", story.call.severity))
+    if state:
+        tags.update(tag("rule", rule.id) for rule, _ in state.case.held)
+        if state.call and state.call.severity:
+            tags.add(tag("severity", state.call.severity))
     return tags
 
 

@@ -16,7 +16,7 @@ from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import Instant
 from sevwatch.monitor.family import Rubrics, carry_over, family_of, findings_of, judge
-from sevwatch.monitor.machine import Story
+from sevwatch.monitor.machine import TicketState
 from sevwatch.rules import Rubric
 from sevwatch.store.base import Place, Store
 from sevwatch.store.escalations import report_bug, sparing
@@ -36,15 +36,15 @@ class _Indexing(NamedTuple):
 
 _INDEXING = Table("indexing", _Indexing)
 
-_Families = dict[str, Mapping[str, Story]]
-"""For each ticket yet to be read whose family is judged already, the stories of that family."""
+_Families = dict[str, Mapping[str, TicketState]]
+"""For each ticket yet to be read whose family is judged already, the states of that family."""
 
 
 class Past(NamedTuple):
     """One ticket, as judged by the rubrics that its events arrived under."""
 
     ticket: Ticket
-    story: Story
+    state: TicketState
     findings: list[Finding]
     """Without the withdrawn."""
     texts: Mapping[str, Text]
@@ -145,10 +145,10 @@ class StoredHistory:
         """A ticket that cannot be judged still gets its words and its customer."""
         indexed = tx.entries(ticket_ids)
         tickets = tx.get_many(TICKETS, (each for each in ticket_ids if each not in indexed))
-        stories = {past.ticket.id: past.story for past in self.named(list(tickets))}
+        states = {past.ticket.id: past.state for past in self.named(list(tickets))}
         for ticket in tickets.values():
             tx.put(TICKETS, ticket.id, ticket)
-        index_tickets(tx, [(ticket, stories.get(ticket.id)) for ticket in tickets.values()], {})
+        index_tickets(tx, [(ticket, states.get(ticket.id)) for ticket in tickets.values()], {})
         return []
 
     def _leave_out(self, ticket_id: str, error: Exception) -> list[Past]:
@@ -160,15 +160,15 @@ class StoredHistory:
         texts = read_texts(self._store, ((ticket.id, fact.id) for ticket in tickets for fact in ticket.facts))
         found, timed = [], timed_from(self._store)
         for ticket in tickets:
-            stories = families.pop(ticket.id, None)
-            if stories is None:
+            states = families.pop(ticket.id, None)
+            if states is None:
                 family = family_of(ticket, lambda link: TICKETS.get(self._store, link) or Ticket(link))
                 carry_over(family, self._rubrics)
-                stories = judge(family, self._rubrics, max(self.now, ticket.judged_at), timed)
-                families |= {member.id: stories for member in family[1:]}
+                states = judge(family, self._rubrics, max(self.now, ticket.judged_at), timed)
+                families |= {member.id: states for member in family[1:]}
             own = {fact.id: text for fact in ticket.facts if (text := texts.get((ticket.id, fact.id)))}
-            if ticket.id in stories:
-                found.append(Past(ticket, stories[ticket.id], findings_of(ticket.id, stories), own))
+            if ticket.id in states:
+                found.append(Past(ticket, states[ticket.id], findings_of(ticket.id, states), own))
         return found
 
     def actions(self) -> list[Acted]:

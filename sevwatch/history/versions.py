@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import structs
 
-from sevwatch.detectors.recovery import Call
+from sevwatch.detectors.recovery import CompletedCall
 from sevwatch.detectors.shift import compare_versions, comparisons
 from sevwatch.history.tickets import History
 from sevwatch.model.counts import Counts
@@ -24,13 +24,13 @@ def open_tickets(history: History, versions: Iterable[Version]) -> dict[Version,
     """For each version, the unresolved tickets whose standing call it made, oldest first."""
     found: dict[Version, list[tuple[float, str]]] = {version: [] for version in versions}
     for past in history.tickets() if found else ():
-        story = past.story
+        state = past.state
         if (
-            story.call
-            and story.call.version in found
-            and not (story.done or story.merged_into or story.synthetic)
+            state.call
+            and state.call.version in found
+            and not (state.done or state.merged_into or state.synthetic)
         ):
-            found[story.call.version].append((story.received, past.ticket.id))
+            found[state.call.version].append((state.received, past.ticket.id))
     return {version: [ticket_id for _, ticket_id in sorted(own)] for version, own in found.items()}
 
 
@@ -46,7 +46,7 @@ def list_open_tickets(findings: Iterable[Finding], history: History) -> None:
         shift.details = shift.details | listing(found[version_of(shift)])
 
 
-def mark_shifted(calls: Sequence[Call], counts: Counts) -> list[Call]:
+def mark_shifted(calls: Sequence[CompletedCall], counts: Counts) -> list[CompletedCall]:
     """A call fails if its version is unlike the one before the first shift. Until known, it says nothing.
 
     Comparing each version with its neighbour would call a return to the old behaviour a shift, and a

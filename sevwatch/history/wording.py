@@ -9,35 +9,35 @@ from sevwatch.model.escaping import one_line
 from sevwatch.model.facts import Reading, Value
 from sevwatch.reading.markup import shown_text
 from sevwatch.rules import Rubric
-from sevwatch.rules.labelled import Message
+from sevwatch.rules.labelled import LabelledMessage
 
 _EXCERPT = 200
 
 
-def message_of(fact: facts.Fact, text: facts.Text | None) -> Message | None:
+def message_of(fact: facts.Fact, text: facts.Text | None) -> LabelledMessage | None:
     """What a rubric reads of one event. Staff and bots contribute fields, but no words."""
     if text is None:
         return None
     if isinstance(fact, facts.Opened | facts.Classified):
-        return Message(text.subject, text.body, text.fields)
+        return LabelledMessage(text.subject, text.body, text.fields)
     if isinstance(fact, facts.Message):
-        return Message(None, text.body if fact.author == "customer" else None, text.fields)
+        return LabelledMessage(None, text.body if fact.author == "customer" else None, text.fields)
     return None
 
 
-def messages_of(past: Past) -> tuple[Message, ...]:
+def messages_of(past: Past) -> tuple[LabelledMessage, ...]:
     found = (message_of(fact, past.texts.get(fact.id)) for fact in past.ticket.facts)
     return tuple(each for each in found if each and (each.subject or each.body or each.fields))
 
 
-def excerpt(messages: Sequence[Message]) -> str | None:
+def excerpt(messages: Sequence[LabelledMessage]) -> str | None:
     for message in messages:
         if words := [shown_text(part[: 20 * _EXCERPT]) for part in (message.subject, message.body) if part]:
             return one_line(": ".join(words), _EXCERPT)
     return None
 
 
-def read_whole(rubric: Rubric, messages: Sequence[Message]) -> tuple[Reading, dict[str, str]]:
+def read_whole(rubric: Rubric, messages: Sequence[LabelledMessage]) -> tuple[Reading, dict[str, str]]:
     """What a rubric sees in all of a ticket's messages together, and the sentence behind each signal."""
     signals: set[str] = set()
     weak: set[str] = set()
@@ -55,5 +55,5 @@ def read_whole(rubric: Rubric, messages: Sequence[Message]) -> tuple[Reading, di
     ), quotes
 
 
-def assess(rubric: Rubric, messages: Sequence[Message]) -> Assessment:
+def assess(rubric: Rubric, messages: Sequence[LabelledMessage]) -> Assessment:
     return rubric.assess_reading(read_whole(rubric, messages)[0])

@@ -11,7 +11,7 @@ from sevwatch.detectors.mismatch import UNDER
 from sevwatch.failures.repairs import Failure
 from sevwatch.history.tickets import Past
 from sevwatch.judge.client import Judge
-from sevwatch.judge.pace import Pace
+from sevwatch.judge.pace import JudgePace
 from sevwatch.judge.settings import JudgeSettings
 from sevwatch.model.events import TicketJudged
 from sevwatch.model.facts import Judged, Text
@@ -68,7 +68,7 @@ def hear_suspects(history: FileHistory, settings: JudgeSettings, progress: Progr
         for suspect in _suspects(past, history.rubric, history.now)
         if (settings.judge_holds_pages or not suspect.paging) and (texts := _texts(past, suspect))
     ]
-    hearings, pace, failures = Hearings(), Pace(), 0
+    hearings, pace, failures = Hearings(), JudgePace(), 0
     with closing(Judge(settings)) as asked:
         for done, (suspect, texts) in enumerate(questions):
             progress(f"Asking the judge: {done:,} of {len(questions):,}", done / len(questions))
@@ -98,8 +98,8 @@ def _suspects(past: Past, rubric: Rubric, now: Instant) -> Iterator[Suspect]:
     heard = {fact.about for fact in ticket.facts if type(fact) is Judged}
     for moment in sorted(moments)[:_MOMENTS_LOOKED_AT]:
         so_far = Ticket(ticket.id, [fact for fact in ticket.facts if fact.at <= moment])
-        story = judge([so_far], {rubric.digest: rubric}, min(now, moment + 1), None).get(ticket.id)
-        suspect = suspect_in(story) if story else None
+        state = judge([so_far], {rubric.digest: rubric}, min(now, moment + 1), None).get(ticket.id)
+        suspect = suspect_in(state) if state else None
         if suspect and suspect.about not in heard and len(heard) < MOST_VERDICTS:
             heard.add(suspect.about)
             if not (suspect.paging and ticket.links):

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from sevwatch.failures.repairs import Failure, unrepairable
 from sevwatch.judge.client import Judge
-from sevwatch.judge.pace import Pace
+from sevwatch.judge.pace import JudgePace
 from sevwatch.judge.settings import JudgeSettings
 from sevwatch.model.decoding import decode_event, encode_event
 from sevwatch.model.events import Verdict
@@ -33,7 +33,7 @@ _TO_COMMIT = 0.5
 """What is kept of a page's wait, for its verdict to be stored."""
 _WITHOUT_IT = "findings stand as they would without the judge; a cause is recorded once an hour"
 
-_PACE = Table("judge_pace", Pace)
+_PACE = Table("judge_pace", JudgePace)
 _REPORTED = Table("judge_failures", dict[str, float])
 
 
@@ -105,7 +105,7 @@ class Asker:
         """Claim the next question and its share of the rate. Without one, whether to look again at once."""
         now = self._wall()
         for key, question in self._queue.due(tx, now, 1).items():
-            pace = tx.get(_PACE, ONLY) or Pace()
+            pace = tx.get(_PACE, ONLY) or JudgePace()
             free_at = max(now, pace.free_at(self._settings.judge_per_minute))
             if question.done:
                 self._queue.remove(tx, key)
@@ -132,7 +132,7 @@ class Asker:
             self._answer(tx, key, question, outcome)
             return
         if outcome.retry_after:
-            pace = tx.get(_PACE, ONLY) or Pace()
+            pace = tx.get(_PACE, ONLY) or JudgePace()
             tx.put(_PACE, ONLY, structs.replace(pace, paused_until=now + outcome.retry_after))
         if outcome.kind == "timeout" and question.tries < _TRIES and not question.suspect.paging:
             self._queue.put(tx, question, now + _REST_BETWEEN_TRIES * question.tries, key)

@@ -5,7 +5,7 @@ from msgspec import Struct
 from sevwatch.model.time import MINUTE, Instant
 
 
-class Pace(Struct):
+class JudgePace(Struct):
     asked: list[Instant] = []
     paused_until: Instant = 0.0
     """Set by a 429 or by `Retry-After`."""

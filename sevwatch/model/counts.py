@@ -179,7 +179,7 @@ def slots(first: Instant, last: Instant) -> list[Bucket]:
     return [Bucket("slot", slot * SLOT) for slot in range(int(first // SLOT), int(last // SLOT) + 1)]
 
 
-class Mark(Struct, frozen=True, array_like=True, gc=False):
+class Increment(Struct, frozen=True, array_like=True, gc=False):
     """One ticket's contribution to one cell. Its bucket is a slot for `Confident`, else a day."""
 
     start: int
@@ -215,14 +215,14 @@ class Counts:
             for cell, amount in cells.items():
                 self.add(bucket, cell, amount.n, amount.total)
 
-    def mark(self, marks: Iterable[Mark], sign: int = 1) -> None:
-        for mark in marks:
-            cell = mark.cell
+    def apply(self, increments: Iterable[Increment], sign: int = 1) -> None:
+        for increment in increments:
+            cell = increment.cell
             self.add(
-                _bucket("slot" if type(cell) is Confident else "day", mark.start),
+                _bucket("slot" if type(cell) is Confident else "day", increment.start),
                 cell,
                 sign,
-                sign * mark.total,
+                sign * increment.total,
             )
 
     def within(self, buckets: Iterable[Bucket]) -> "Counts":

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from sevwatch.model.counts import Mark, Stratum
+from sevwatch.model.counts import Increment, Stratum
 from sevwatch.model.facts import Fact
 from sevwatch.model.findings import Finding
 from sevwatch.model.time import Instant
@@ -31,7 +31,7 @@ class Ticket(Struct, array_like=True):
     judged_at: Instant = 0.0
     """The clock at the last step. It never runs backwards for a ticket."""
     findings: list[Finding] = []
-    marks: list[Mark] = []
+    increments: list[Increment] = []
     listed: dict[str, float] = {}
     """The ticket's score in each index that lists it."""
     erased: bool = False

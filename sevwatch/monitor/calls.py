@@ -61,12 +61,12 @@ def classified(state: State, fact: facts.Classified, ticket_id: str) -> None:
     if state.case.take(fact.reading, state.rubric, ticket_id, fact.id, new_words=False):
         clocks.urgent_again(state, fact.at)
     unsure = is_unsure(state)
-    if state.book or unsure or fact.invalid:
+    if state.findings or unsure or fact.invalid:
         _check_call(state, fact, unsure)
     compare(state, fact.at)
     clocks.retime(state, fact.at)
     if state.first_call is None:
-        flagged = bool(state.book) and any(finding.kind in UNDER for finding in state.book.values())
+        flagged = bool(state.findings) and any(finding.kind in UNDER for finding in state.findings.values())
         state.first_call, state.stratum = fact, Stratum(fact.severity, flagged, unsure, state.case.unchecked)
 
 
@@ -74,7 +74,7 @@ def call_overdue(state: State) -> None:
     at, state.call_due, state.overdue = state.call_due, NEVER, True
     if state.opened and not state.done:
         within = spell_duration(state.rubric.policy.thresholds.classify_within)
-        state.book.enter(
+        state.findings.enter(
             drafts.finding(state, "unclassified", at, f"Not classified within {within} of opening.")
         )
     compare(state, at)
@@ -89,17 +89,17 @@ def compare(state: State, at: Instant, fresh: set[Severity] | None = None) -> No
     """Raise mismatches. After a message, `fresh` has the severities of the rules it brought up."""
     if state.call is None and not state.overdue:
         return
-    book, assigned = state.book, state.call.severity if state.call else None
+    findings, assigned = state.findings, state.call.severity if state.call else None
     lapsed = bool(fresh) and state.reopening is not None
     found = list(mismatches(state.case, assigned, state.ruling, state.proposed, lapsed=lapsed))
-    if book and not any(mismatch.kind == "overclassified" for mismatch in found) and not state.ruling:
-        book.resolve(("overclassified",), at)
+    if findings and not any(mismatch.kind == "overclassified" for mismatch in found) and not state.ruling:
+        findings.resolve(("overclassified",), at)
     for mismatch in found:
-        told = book.has(mismatch.kind, mismatch.expected)
+        told = findings.has(mismatch.kind, mismatch.expected)
         if fresh is None or mismatch.expected in fresh or not told:
             _raise(state, mismatch, at)
         if told and mismatch.probability is not None:
-            book.more_probable(drafts.mismatch(state, mismatch, at))
+            findings.more_probable(drafts.mismatch(state, mismatch, at))
 
 
 def _raise(state: State, mismatch: Mismatch, at: Instant) -> None:
@@ -109,10 +109,10 @@ def _raise(state: State, mismatch: Mismatch, at: Instant) -> None:
         # Someone has the new fact in hand, and the P1 clock pages if nothing comes of it.
         return
     settled = state.at_rest or state.clock.handed_over_at(expected) is not None
-    if settled and finding_id(kind, state.ticket_id, state.cycle, expected) in state.book:
+    if settled and finding_id(kind, state.ticket_id, state.cycle, expected) in state.findings:
         return
     finding = drafts.mismatch(state, mismatch, at)
-    if state.book.enter_mismatch(finding) and settled:
+    if state.findings.enter_mismatch(finding) and settled:
         resolve(finding, at)
 
 
@@ -135,24 +135,24 @@ def _reclassified(state: State, severity: Severity, at: Instant) -> None:
     else:
         return
     state.changes += ((was, severity),)
-    resolve(state.book.enter(drafts.change(state, was, severity, at)), at)
+    resolve(state.findings.enter(drafts.change(state, was, severity, at)), at)
 
 
 def _check_call(state: State, fact: facts.Classified, unsure: bool) -> None:
-    book, at = state.book, fact.at
-    book.resolve(("unclassified",), at)
+    findings, at = state.findings, fact.at
+    findings.resolve(("unclassified",), at)
     if fact.severity:
-        book.reclassified(fact.severity, at)
+        findings.reclassified(fact.severity, at)
     if fact.invalid:
         summary = f"The agent gave no usable {' or '.join(fact.invalid)}."
         details = {"invalid": list(fact.invalid)}
-        book.enter(drafts.finding(state, "invalid_classification", at, summary, details=details))
+        findings.enter(drafts.finding(state, "invalid_classification", at, summary, details=details))
     else:
-        book.resolve(("invalid_classification",), at)
+        findings.resolve(("invalid_classification",), at)
     if unsure:
         summary = f"Filed {fact.severity or 'unusably'} with a confidence of {fact.confidence:.2f}."
-        book.enter(drafts.finding(state, "low_confidence", at, summary, expert_review_status="pending"))
+        findings.enter(drafts.finding(state, "low_confidence", at, summary, expert_review_status="pending"))
     else:
-        book.resolve(("low_confidence",), at)
+        findings.resolve(("low_confidence",), at)
     if state.done:
-        book.resolve(ABOUT_THE_CALL, at)
+        findings.resolve(ABOUT_THE_CALL, at)

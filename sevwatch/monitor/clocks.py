@@ -42,7 +42,7 @@ def escalated(state: State, fact: facts.Escalated) -> None:
     if fact.severity and not changes.raised_by_news(state, fact.severity):
         state.escalated_to = most_severe(state.escalated_to, fact.severity)
     state.clock.hand_over(fact.at)
-    state.book.resolve((*MISMATCH, "severity_changed"), fact.at)
+    state.findings.resolve((*MISMATCH, "severity_changed"), fact.at)
 
 
 def status_changed(state: State, fact: facts.StatusChanged) -> None:
@@ -64,11 +64,11 @@ def status_changed(state: State, fact: facts.StatusChanged) -> None:
     state.since_close = None
     if fact.author == "staff":
         state.clock.hand_over(at)
-        state.book.resolve(MISMATCH, at)
+        state.findings.resolve(MISMATCH, at)
     else:
         state.clock.reply(at)
-    if state.book and state.done:
-        state.book.resolve((*ABOUT_THE_CALL, "override", "severity_changed"), at)
+    if state.findings and state.done:
+        state.findings.resolve((*ABOUT_THE_CALL, "override", "severity_changed"), at)
 
 
 def reopen(state: State, at: Instant, *, urgent: bool) -> None:
@@ -129,7 +129,7 @@ def _take_up(state: State, was: Severity | None) -> None:
 
 
 def _restart(state: State, at: Instant) -> None:
-    state.book.resolve(("sla_warning", "sla_missed"), at)
+    state.findings.resolve(("sla_warning", "sla_missed"), at)
     state.clock = state.clocks[-1] = Clock(at, state.rubric)
 
 
@@ -143,5 +143,5 @@ def _report(state: State, kind: TicketKind, at: Instant) -> None:
     if (kind, severity) in clock.reported or clock.due == NEVER:
         return
     clock.reported += ((kind, severity),)
-    state.book.enter(drafts.deadline(state, kind, at, severity))
-    state.book.settle(clock, at)
+    state.findings.enter(drafts.deadline(state, kind, at, severity))
+    state.findings.settle(clock, at)

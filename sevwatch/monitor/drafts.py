@@ -1,4 +1,4 @@
-"""What a ticket's findings say. Its story decides when each is raised."""
+"""What a ticket's findings say. The state machine decides when each is raised."""
 
 from typing import Any
 

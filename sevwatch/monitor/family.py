@@ -1,4 +1,4 @@
-"""Telling the stories of a ticket and of those merged with it, as of one instant."""
+"""Judging a ticket together with those merged with it, as of one instant."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -7,7 +7,7 @@ from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor.admission import in_sequence
-from sevwatch.monitor.machine import Story
+from sevwatch.monitor.machine import TicketState
 from sevwatch.monitor.state import Hindsight
 from sevwatch.rules import Rubric
 
@@ -34,8 +34,8 @@ def shows_handling(fact: Fact) -> bool:
 
 def judge(
     family: Sequence[Ticket], rubrics: Rubrics, now: Instant, timed_from: Instant | None
-) -> dict[str, Story]:
-    """The story of each ticket, by id. `family` is one ticket, or all that merges link.
+) -> dict[str, TicketState]:
+    """The state of each ticket, by id. `family` is one ticket, or all that merges link.
 
     `timed_from` is the time of the first fact in the feed that shows handling, and `NEVER` without one.
     With None, no clock runs whatever the rubric says.
@@ -43,54 +43,54 @@ def judge(
     hindsight = _hindsight(family, timed_from)
     ticket = family[0]
     if len(family) == 1 and ticket.facts and not any(type(f) is Message and f.after for f in ticket.facts):
-        story = Story(ticket.id, ticket.facts[0].at, rubrics[ticket.facts[0].rubric], now, hindsight)
+        state = TicketState(ticket.id, ticket.facts[0].at, rubrics[ticket.facts[0].rubric], now, hindsight)
         for fact in ticket.facts:
             if type(fact) is not Merged:
-                story.tell(fact, rubrics[fact.rubric], ticket.id)
-        story.end()
-        return {ticket.id: story}
-    stories: dict[str, Story] = {}
+                state.apply(fact, rubrics[fact.rubric], ticket.id)
+        state.end()
+        return {ticket.id: state}
+    states: dict[str, TicketState] = {}
 
-    def survivor(ticket_id: str, at: Instant, rubric: Rubric) -> Story:
-        if ticket_id not in stories:
-            stories[ticket_id] = Story(ticket_id, at, rubric, now, hindsight)
-        return _survivor(ticket_id, stories)
+    def survivor(ticket_id: str, at: Instant, rubric: Rubric) -> TicketState:
+        if ticket_id not in states:
+            states[ticket_id] = TicketState(ticket_id, at, rubric, now, hindsight)
+        return _survivor(ticket_id, states)
 
     for fact, ticket_id in in_sequence([(fact, member.id) for member in family for fact in member.facts]):
         rubric = rubrics[fact.rubric]
-        story = survivor(ticket_id, fact.at, rubric)
+        state = survivor(ticket_id, fact.at, rubric)
         if type(fact) is not Merged:
-            story.tell(fact, rubric, ticket_id)
-        elif story.ticket_id == ticket_id and (into := survivor(fact.into, fact.at, rubric)) is not story:
-            into.absorb(story, fact.at)
-    for story in stories.values():
-        story.end()
-    return stories
+            state.apply(fact, rubric, ticket_id)
+        elif state.ticket_id == ticket_id and (into := survivor(fact.into, fact.at, rubric)) is not state:
+            into.absorb(state, fact.at)
+    for state in states.values():
+        state.end()
+    return states
 
 
-def findings_of(ticket_id: str, stories: Mapping[str, Story]) -> list[Finding]:
-    """A ticket's own findings. Those of a merged ticket are in its survivor's book."""
-    return _survivor(ticket_id, stories).book.of_ticket(ticket_id) if ticket_id in stories else []
+def findings_of(ticket_id: str, states: Mapping[str, TicketState]) -> list[Finding]:
+    """A ticket's own findings. Those of a merged ticket are kept by its survivor."""
+    return _survivor(ticket_id, states).findings.of_ticket(ticket_id) if ticket_id in states else []
 
 
 def carry_over(family: Sequence[Ticket], rubrics: Rubrics) -> None:
     """Migrate tickets that the first release judged: a deadline that it saw pass without a miss stays so."""
     if all(ticket.untimed_until is not None or not ticket.judged_at for ticket in family):
         return
-    stories = judge(family, rubrics, max(ticket.judged_at for ticket in family), 0.0)
+    states = judge(family, rubrics, max(ticket.judged_at for ticket in family), 0.0)
     told = {f.id for ticket in family for f in ticket.findings if f.status != "withdrawn"}
     for ticket in family:
-        unheard = (f for f in findings_of(ticket.id, stories) if f.kind == "sla_missed" and f.id not in told)
+        unheard = (f for f in findings_of(ticket.id, states) if f.kind == "sla_missed" and f.id not in told)
         ticket.excused = tuple(finding.at for finding in unheard)
         ticket.untimed_until = 0.0
 
 
-def _survivor(ticket_id: str, stories: Mapping[str, Story]) -> Story:
-    story = stories[ticket_id]
-    while story.lives_in is not None:
-        story.lives_in = stories[story.lives_in].lives_in or story.lives_in
-        story = stories[story.lives_in]
-    return story
+def _survivor(ticket_id: str, states: Mapping[str, TicketState]) -> TicketState:
+    state = states[ticket_id]
+    while state.lives_in is not None:
+        state.lives_in = states[state.lives_in].lives_in or state.lives_in
+        state = states[state.lives_in]
+    return state
 
 
 def _hindsight(family: Sequence[Ticket], timed_from: Instant | None) -> Hindsight:

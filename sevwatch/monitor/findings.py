@@ -1,4 +1,4 @@
-"""The findings of one ticket, as its story is told."""
+"""The findings of one ticket, as its facts are applied."""
 
 from collections.abc import Callable, Iterator, Mapping
 
@@ -14,7 +14,7 @@ _Claim = tuple[Kind, Severity | None]
 """A finding's kind, and the severity that it expects."""
 
 
-class Book(dict[str, Finding]):
+class TicketFindings(dict[str, Finding]):
     """Findings by id. After a merge it also holds the merged ticket's, which the survivor now resolves.
 
     Merges and reopenings can fill it with thousands, so what is done for every fact goes by the indexes.
@@ -63,7 +63,7 @@ class Book(dict[str, Finding]):
         self._entered[claim].remove(finding.id)
         self._open.get(claim, {}).pop(finding.id, None)
 
-    def joined(self, other: "Book") -> "Book":
+    def joined(self, other: "TicketFindings") -> "TicketFindings":
         """The larger of the two, with the findings of both."""
         smaller, larger = sorted((other, self), key=len)
         for finding in smaller.values():

@@ -17,13 +17,13 @@ from sevwatch.detectors.sla import Clock
 from sevwatch.model import facts
 from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor import calls, clocks, rulings, suspicions
-from sevwatch.monitor.findings import ABOUT_THE_CALL, Book
+from sevwatch.monitor.findings import ABOUT_THE_CALL, TicketFindings
 from sevwatch.monitor.state import State
 from sevwatch.rules import Rubric
 
 
-class Story(State):
-    def tell(self, fact: facts.Fact, rubric: Rubric, ticket_id: str) -> None:
+class TicketState(State):
+    def apply(self, fact: facts.Fact, rubric: Rubric, ticket_id: str) -> None:
         """Take the next fact. `ticket_id` is where it was sent, which after a merge is not this ticket."""
         if self.call_due < fact.at or self.clock.warn_at < fact.at:
             self.advance(fact.at)
@@ -46,24 +46,24 @@ class Story(State):
             suspicions.judged(self, fact)
         if self.case.signals or self.case.held:
             suspicions.follow(self, fact, ticket_id)
-        if self.book:
-            self.book.settle(self.clock, fact.at)
+        if self.findings:
+            self.findings.settle(self.clock, fact.at)
 
     def advance(self, until: Instant) -> None:
         if self.call_due < until and self.reached(math.nextafter(self.call_due, NEVER)):
             calls.call_overdue(self)
         clocks.run_until(self, until)
 
-    def absorb(self, other: "Story", at: Instant) -> None:
+    def absorb(self, other: "TicketState", at: Instant) -> None:
         """`other` is merged into this ticket."""
         self.advance(at)
         other.advance(at)
         other.merged_into = other.lives_in = self.ticket_id
         other.call_due = NEVER
-        other.book.resolve(ABOUT_THE_CALL, at)
+        other.findings.resolve(ABOUT_THE_CALL, at)
         if other.clock.severity and other.clock.met_at == NEVER and not other.reopening:
             clocks.urgent_again(self, at)
-        self.book, other.book = self.book.joined(other.book), Book()
+        self.findings, other.findings = self.findings.joined(other.findings), TicketFindings()
         if self.clock.absorb(other.clock, at):
             other.clocks.pop()
         if self.clock.severity == other.clock.severity:
@@ -73,9 +73,9 @@ class Story(State):
         if other.call is None:
             self.case.absorb(other.case)
             calls.compare(self, at)
-        self.book.settle(self.clock, at)
+        self.findings.settle(self.clock, at)
 
     def end(self) -> None:
         self.advance(NEVER)
-        if self.book:
-            self.book.hold_pages(self.rubric.policy.reviews.consensus_before_paging, self.reached)
+        if self.findings:
+            self.findings.hold_pages(self.rubric.policy.reviews.consensus_before_paging, self.reached)

@@ -34,10 +34,10 @@ def reviewed(state: State, fact: Reviewed, ticket_id: str) -> None:
     if panel.disputed:
         opinions = " and ".join(sorted(review.severity for review in panel.opinions.values()))
         summary = f"Reviewers differ ({opinions}). An expert or a third reviewer decides."
-        state.book.enter(drafts.finding(state, "review_disagreement", at, summary))
+        state.findings.enter(drafts.finding(state, "review_disagreement", at, summary))
     calls.compare(state, at, {severity})
     if not ruling:
-        state.book.reviewed("disputed" if panel.disputed else "pending", state.cycle)
+        state.findings.reviewed("disputed" if panel.disputed else "pending", state.cycle)
     clocks.retime(state, at)
 
 
@@ -59,29 +59,29 @@ def _deserved(state: State, severity: Severity, change: bool) -> Severity:
 
 
 def _ruled(state: State, ruling: Ruling, ticket_id: str, change: bool) -> None:
-    book, severity, at, was = state.book, ruling.severity, ruling.at, state.standing
+    findings, severity, at, was = state.findings, ruling.severity, ruling.at, state.standing
     differs = severity != state.ruling
     state.ruling, state.ruling_cycle, state.inherited = severity, state.cycle, None
-    book.resolve(("invalid_classification", "unclassified"), at)
+    findings.resolve(("invalid_classification", "unclassified"), at)
     if differs:
-        book.resolve(("override", "severity_changed"), at)
+        findings.resolve(("override", "severity_changed"), at)
     if change and was:
         state.changes += ((was, severity),)
-        book.ruled(min(was, severity), state.cycle, at, call_upheld=not state.overridden)
-        finding = book.enter(drafts.change(state, was, severity, at, ruling, ticket_id))
+        findings.ruled(min(was, severity), state.cycle, at, call_upheld=not state.overridden)
+        finding = findings.enter(drafts.change(state, was, severity, at, ruling, ticket_id))
         if was < severity:
-            book.resolve(MISMATCH, at)
+            findings.resolve(MISMATCH, at)
         if was < severity or state.at_rest or state.clock.handed_over_at(severity) is not None:
             resolve(finding, at)
     elif differs or not state.changes:
-        book.ruled(severity, state.cycle, at)
+        findings.ruled(severity, state.cycle, at)
         if differs and state.call and severity != state.call.severity:
             state.overridden = True
             override = drafts.override(state, state.call.severity, ruling, ticket_id)
-            book.enter(override)
+            findings.enter(override)
             if state.at_rest:
                 resolve(override, at)
     else:
         # It repeats a ruling that followed a change, so it says nothing against the call.
-        book.ruled(severity, state.cycle, at, call_upheld=not state.overridden, only_open=True)
+        findings.ruled(severity, state.cycle, at, call_upheld=not state.overridden, only_open=True)
     state.case.set_aside()

@@ -14,7 +14,7 @@ from sevwatch.model.findings import TextKey
 from sevwatch.model.severity import Severity, most_severe
 from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor.consensus import Panel
-from sevwatch.monitor.findings import Book
+from sevwatch.monitor.findings import TicketFindings
 from sevwatch.rules import Rubric
 
 
@@ -30,7 +30,7 @@ class Seen(NamedTuple):
 
 
 class Hindsight(NamedTuple):
-    """What is known of a ticket before its facts are told."""
+    """What is known of a ticket before its facts are applied."""
 
     timed_from: Instant | None = 0.0
     """From when the feed shows how tickets are handled. None switches every clock off."""
@@ -118,7 +118,7 @@ class State:
         self.hindsight = hindsight
         self.rubric = rubric
         self.case = Case()
-        self.book = Book()
+        self.findings = TicketFindings()
         self.clock = Clock(received, rubric)
         self.clocks = [self.clock]
 
@@ -176,7 +176,9 @@ class State:
         if track == "off" or self.hindsight.timed_from is None:
             return False
         if track == "flagged":
-            return any(f.kind in UNDER and f.expert_review_status != "dismissed" for f in self.book.values())
+            return any(
+                f.kind in UNDER and f.expert_review_status != "dismissed" for f in self.findings.values()
+            )
         return True
 
     def measures(self, clock: Clock) -> bool:

@@ -5,13 +5,13 @@ from typing import Literal, NamedTuple
 
 from msgspec import structs
 
-from sevwatch.model.counts import Mark, Stratum
+from sevwatch.model.counts import Increment, Stratum
 from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import Draw, Ticket
 from sevwatch.model.time import NEVER, Instant
-from sevwatch.monitor.counting import marks_of
+from sevwatch.monitor.counting import increments_of
 from sevwatch.monitor.family import Rubrics, findings_of, judge
-from sevwatch.monitor.machine import Story
+from sevwatch.monitor.machine import TicketState
 from sevwatch.monitor.review_reasons import queue_score, review_reasons, suspected_probability
 
 Drawer = Callable[[str, Stratum, Instant], Draw]
@@ -35,9 +35,9 @@ class Difference(NamedTuple):
     """The ticket, with its new conclusions."""
     findings: list[tuple[Finding | None, Finding]]
     """Each finding that is new or changed, after what it was before."""
-    old_marks: list[Mark]
+    old_increments: list[Increment]
     old_listed: dict[str, float]
-    story: Story | None
+    state: TicketState | None
 
 
 def step(
@@ -45,19 +45,19 @@ def step(
 ) -> list[Difference]:
     for ticket in family:
         now = max(now, ticket.judged_at)
-    stories = judge(family, rubrics, now, timed_from)
+    states = judge(family, rubrics, now, timed_from)
     differences = []
     for ticket in family:
-        story = stories.get(ticket.id)
-        findings = findings_of(ticket.id, stories)
-        if ticket.draw is None and story and story.first_call and story.stratum and not story.synthetic:
-            ticket.draw = drawer(ticket.id, story.stratum, story.first_call.at)
+        state = states.get(ticket.id)
+        findings = findings_of(ticket.id, states)
+        if ticket.draw is None and state and state.first_call and state.stratum and not state.synthetic:
+            ticket.draw = drawer(ticket.id, state.stratum, state.first_call.at)
         changed = _reconcile(ticket, findings) if findings or ticket.findings else []
-        differences.append(Difference(ticket, changed, ticket.marks, ticket.listed, story))
+        differences.append(Difference(ticket, changed, ticket.increments, ticket.listed, state))
         ticket.judged_at = now
         ticket.untimed_until = max(ticket.untimed_until or 0.0, min(now, timed_from))
-        ticket.marks = marks_of(story, findings, ticket.draw) if story else []
-        ticket.listed = _listed(story, findings, ticket.draw) if story else {}
+        ticket.increments = increments_of(state, findings, ticket.draw) if state else []
+        ticket.listed = _listed(state, findings, ticket.draw) if state else {}
     return differences
 
 
@@ -70,21 +70,23 @@ def _reconcile(ticket: Ticket, findings: list[Finding]) -> list[tuple[Finding | 
     return [(before.get(new.id), new) for new in ticket.findings if before.get(new.id) != new]
 
 
-def _listed(story: Story, findings: list[Finding], draw: Draw | None) -> dict[str, float]:
+def _listed(state: TicketState, findings: list[Finding], draw: Draw | None) -> dict[str, float]:
     listed: dict[str, float] = {}
-    panel = story.panel
-    if story.wake_at != NEVER:
-        listed["timers"] = story.wake_at
-    if story.merged_into is None and not story.done:
-        listed["open"] = story.received
-    if (story.book or panel) and (reasons := review_reasons(story.book.values(), panel, story.ruling)):
-        due = story.clock.due if story.clock.met_at == NEVER else NEVER
-        listed["queue"] = queue_score(reasons[0], due, suspected_probability(story.book.values()))
-    if draw and draw.drawn and story.merged_into is None and not (panel and panel.audits):
-        listed["audits"] = story.received
+    panel = state.panel
+    if state.wake_at != NEVER:
+        listed["timers"] = state.wake_at
+    if state.merged_into is None and not state.done:
+        listed["open"] = state.received
+    if (state.findings or panel) and (
+        reasons := review_reasons(state.findings.values(), panel, state.ruling)
+    ):
+        due = state.clock.due if state.clock.met_at == NEVER else NEVER
+        listed["queue"] = queue_score(reasons[0], due, suspected_probability(state.findings.values()))
+    if draw and draw.drawn and state.merged_into is None and not (panel and panel.audits):
+        listed["audits"] = state.received
     rulings = panel.rulings if panel else []
-    if (story.case.held and story.case.floor == "P1") or (rulings and rulings[-1].severity == "P1"):
-        listed["critical"] = story.received
+    if (state.case.held and state.case.floor == "P1") or (rulings and rulings[-1].severity == "P1"):
+        listed["critical"] = state.received
     if rulings:
         listed["ruled"] = rulings[-1].at
     for finding in findings:

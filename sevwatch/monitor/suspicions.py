@@ -146,7 +146,7 @@ def _hold(state: State, at: Instant) -> None:
     case.unseen |= dict.fromkeys(state.held_down, False)
     # The score rests on the same words.
     case.ruled_score = case.assessment.risk.severity
-    state.book.remove(page)
+    state.findings.remove(page)
     _conclude(state, at)
     if review := _open(state, "suspected_underclassified"):
         review.summary += " The judge read it as routine, so it did not page."
@@ -163,7 +163,7 @@ def _holdable_page(state: State) -> Finding | None:
     page, case, rubric = _open(state, "critical_underclassified"), state.case, state.rubric
     if page is None or page.lane != "page" or state.standing is None or state.panel or state.inherited:
         return None
-    others = (finding for finding in state.book.values() if finding is not page)
+    others = (finding for finding in state.findings.values() if finding is not page)
     if any(f.status == "open" and (f.lane == "page" or f.kind.startswith("sla_")) for f in others):
         return None
     if _SAFETY & (case.signals | case.weak) or any("safety" in rule.categories for rule, _ in case.held):
@@ -186,5 +186,5 @@ def _paging_rules(state: State) -> tuple[Rule, ...]:
 
 
 def _open(state: State, kind: TicketKind) -> Finding | None:
-    finding = state.book.get(finding_id(kind, state.ticket_id, state.cycle, "P1"))
+    finding = state.findings.get(finding_id(kind, state.ticket_id, state.cycle, "P1"))
     return finding if finding and finding.status == "open" else None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sevwatch.detectors.recovery import Call, pause_at
+from sevwatch.detectors.recovery import CompletedCall, pause_at
 from sevwatch.history.tickets import Past
 from sevwatch.history.wording import assess, messages_of
 from sevwatch.model.counts import Clocked, Ended
@@ -12,8 +12,8 @@ from sevwatch.model.findings import Kind
 from sevwatch.model.policy import Thresholds
 from sevwatch.model.severity import Severity
 from sevwatch.monitor.changes import seen_so_far
-from sevwatch.monitor.counting import marks_of
-from sevwatch.monitor.machine import Story
+from sevwatch.monitor.counting import increments_of
+from sevwatch.monitor.machine import TicketState
 from sevwatch.rules import Rubric
 
 
@@ -27,7 +27,7 @@ class _Seen(NamedTuple):
 
     @property
     def first(self) -> bool:
-        return self.call is self.past.story.first_call
+        return self.call is self.past.state.first_call
 
     @property
     def ruling(self) -> Severity | None:
@@ -39,7 +39,7 @@ class _Seen(NamedTuple):
 
 def last_ruling(past: Past) -> Severity | None:
     """On what the agent could see."""
-    return past.story.deserved
+    return past.state.deserved
 
 
 def _critical(seen: _Seen) -> bool | None:
@@ -47,24 +47,24 @@ def _critical(seen: _Seen) -> bool | None:
 
 
 def _under(seen: _Seen) -> bool | None:
-    story = seen.past.story
-    scored = (story.first_seen if seen.first and story.first_seen else seen_so_far(story)).required
+    state = seen.past.state
+    scored = (state.first_seen if seen.first and state.first_seen else seen_so_far(state)).required
     truth = seen.ruling or min(seen.truth or "P4", scored)
     return None if truth == "P4" else (seen.call.severity or "P3") > truth
 
 
 def _suspected(seen: _Seen) -> bool | None:
-    story = seen.past.story
-    hinted = [rule.severity for rule, enforced in story.case.held if not enforced]
-    if seen.first and story.first_seen:
-        hinted = [severity for severity in hinted if severity == story.first_seen.hinted]
+    state = seen.past.state
+    hinted = [rule.severity for rule, enforced in state.case.held if not enforced]
+    if seen.first and state.first_seen:
+        hinted = [severity for severity in hinted if severity == state.first_seen.hinted]
     if not hinted or (seen.ruling and seen.ruling > min(hinted)):
         return None
     return (seen.call.severity or "P3") > min(hinted)
 
 
 def _over(seen: _Seen) -> bool | None:
-    assessment = seen.past.story.case.assessment
+    assessment = seen.past.state.case.assessment
     judged = assessment and (assessment.ceilings or assessment.risk.complete)
     return seen.raised("overclassified") if judged and seen.first else None
 
@@ -75,7 +75,7 @@ def _override(seen: _Seen) -> bool | None:
 
 def _sla(kind: Kind) -> Callable[[_Seen], bool | None]:
     def failed(seen: _Seen) -> bool | None:
-        timed = any(type(mark.cell) is Clocked for mark in marks_of(seen.past.story, (), None))
+        timed = any(type(increment.cell) is Clocked for increment in increments_of(seen.past.state, (), None))
         return seen.raised(kind) if seen.first and (timed or seen.raised(kind)) else None
 
     return failed
@@ -88,7 +88,7 @@ def _below(confidence: float | None, limit: float) -> bool | None:
 def _ended(seen: _Seen, first: Severity) -> Ended | None:
     if not seen.first or seen.call.severity != first:
         return None
-    return next((m.cell for m in marks_of(seen.past.story, (), None) if type(m.cell) is Ended), None)
+    return next((m.cell for m in increments_of(seen.past.state, (), None) if type(m.cell) is Ended), None)
 
 
 def _audited(seen: _Seen, only: Severity | None) -> bool | None:
@@ -100,11 +100,11 @@ def _audited(seen: _Seen, only: Severity | None) -> bool | None:
 
 
 def _audit(past: Past) -> tuple[float, Severity | None] | None:
-    panel, draw = past.story.panel, past.ticket.draw
+    panel, draw = past.state.panel, past.ticket.draw
     if draw is not None:
-        return (draw.probability, past.story.audited) if draw.drawn else None
+        return (draw.probability, past.state.audited) if draw.drawn else None
     stated = next((r.audit_probability for r in panel.audits if r.audit_probability), None) if panel else None
-    return (stated, past.story.audited) if stated else None
+    return (stated, past.state.audited) if stated else None
 
 
 FAILED: Mapping[Kind, Callable[[_Seen], bool | None]] = {
@@ -114,7 +114,7 @@ FAILED: Mapping[Kind, Callable[[_Seen], bool | None]] = {
     "overclassified": _over,
     "low_confidence": lambda seen: _below(seen.call.confidence, seen.limits.low_confidence),
     "invalid_classification": lambda seen: bool(seen.call.invalid),
-    "unclassified": lambda seen: seen.late if seen.first and seen.past.story.opened else None,
+    "unclassified": lambda seen: seen.late if seen.first and seen.past.state.opened else None,
     "override": _override,
     "sla_warning": _sla("sla_warning"),
     "sla_missed": _sla("sla_missed"),
@@ -131,21 +131,23 @@ FAILED: Mapping[Kind, Callable[[_Seen], bool | None]] = {
 """The kinds that are about the agent. None means that the call is not of the failing kind."""
 
 
-def calls_of(past: Past, agent: str, kind: Kind, rubric: Rubric, actions: Sequence[Acted]) -> Iterator[Call]:
-    story, ruling = past.story, last_ruling(past)
+def calls_of(
+    past: Past, agent: str, kind: Kind, rubric: Rubric, actions: Sequence[Acted]
+) -> Iterator[CompletedCall]:
+    state, ruling = past.state, last_ruling(past)
     own = [fact for fact in past.ticket.facts if type(fact) is Classified and fact.version.agent == agent]
     if not own:
         return
-    rules = {rule.id: rule.severity for rule, enforced in story.case.held if enforced}
+    rules = {rule.id: rule.severity for rule, enforced in state.case.held if enforced}
     if kind == "critical_underclassified" and ruling == "P1" and not rules:
         # A rule written since then can say what this ticket was about.
         rules = {rule.id: rule.severity for rule in assess(rubric, messages_of(past)).enforced}
     for call in own:
-        first = call is story.first_call
-        truth = (ruling or story.first_floor) if first else _later_truth(story, call)
+        first = call is state.first_call
+        truth = (ruling or state.first_floor) if first else _later_truth(state, call)
         topics = frozenset(name for name, severity in rules.items() if severity == truth)
-        late = first and story.overdue and not _held_up(actions, story.received, call.at)
-        yield Call(
+        late = first and state.overdue and not _held_up(actions, state.received, call.at)
+        yield CompletedCall(
             past.ticket.id,
             call.at,
             call.started_at,
@@ -153,17 +155,17 @@ def calls_of(past: Past, agent: str, kind: Kind, rubric: Rubric, actions: Sequen
             FAILED[kind](_Seen(past, call, truth, late, rubric.policy.thresholds)),
             topics if kind in ("critical_underclassified", "underclassified") else frozenset(),
             call.confidence if first else None,
-            story.stratum if first else None,
+            state.stratum if first else None,
             _audit(past) if first else None,
             ruling,
         )
 
 
-def _later_truth(story: Story, call: Classified) -> Severity | None:
+def _later_truth(state: TicketState, call: Classified) -> Severity | None:
     """A later call may have had more facts than the first, and may itself be a change of severity."""
-    if any(call.severity in change for change in story.changes) and not story.overridden:
+    if any(call.severity in change for change in state.changes) and not state.overridden:
         return call.severity
-    return story.upheld or (story.seen.floor if story.seen else story.case.floor)
+    return state.upheld or (state.seen.floor if state.seen else state.case.floor)
 
 
 def _held_up(actions: Sequence[Acted], received: float, called: float) -> bool:

@@ -18,7 +18,7 @@ class Marker(Struct, frozen=True):
     prompt_version: str | None
 
 
-class Slice(Struct, frozen=True):
+class SliceVerdict(Struct, frozen=True):
     slice: str
     verdict: Verdict
     after: Count
@@ -53,7 +53,7 @@ class Verification(Struct, frozen=True, kw_only=True):
     actions: list[Marker]
     versions: dict[str, dict[str, int]]
     mix: dict[str, dict[str, int]]
-    other_slices: list[Slice]
+    other_slices: list[SliceVerdict]
     other_changes: list[str]
     recurrences: list[str]
     not_checked: list[str]

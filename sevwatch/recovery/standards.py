@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from sevwatch.detectors.estimates.alarms import MISCLASSIFICATION, P1_MISCLASSIFICATION, Rate
 from sevwatch.detectors.estimates.error_rates import confirmed_misses
 from sevwatch.detectors.estimates.intervals import ONE_SIDED, lower_bound, upper_bound
-from sevwatch.detectors.estimates.samples import Tally, weigh
-from sevwatch.detectors.recovery import Call, Standard, count
+from sevwatch.detectors.estimates.samples import AuditTally, weigh
+from sevwatch.detectors.recovery import CompletedCall, Standard, count
 from sevwatch.model.findings import Kind
 from sevwatch.model.policy import Policy
 from sevwatch.model.time import DAY, HOUR
@@ -29,10 +29,10 @@ def standard_for(kind: Kind, policy: Policy) -> Standard:
 
 
 class _AnyFailure:
-    def fails(self, calls: Sequence[Call]) -> bool:
+    def fails(self, calls: Sequence[CompletedCall]) -> bool:
         return any(call.failed for call in calls)
 
-    def clean(self, calls: Sequence[Call]) -> bool:
+    def clean(self, calls: Sequence[CompletedCall]) -> bool:
         return not self.fails(calls)
 
 
@@ -42,13 +42,13 @@ class _Share:
     least: int
     window: float
 
-    def fails(self, calls: Sequence[Call]) -> bool:
+    def fails(self, calls: Sequence[CompletedCall]) -> bool:
         """Over all the calls or the latest window, so that a long calm cannot hide a relapse."""
         latest = [call for call in calls if call.placed >= calls[-1].placed - self.window]
         counts = count(calls), count(latest)
         return any(c.total >= self.least and lower_bound(c.failed, c.total) > self.limit for c in counts)
 
-    def clean(self, calls: Sequence[Call]) -> bool:
+    def clean(self, calls: Sequence[CompletedCall]) -> bool:
         counted = count(calls)
         return upper_bound(counted.failed, counted.total) < self.limit
 
@@ -58,7 +58,7 @@ class _MeanConfidence:
     limit: float
     least: int
 
-    def fails(self, calls: Sequence[Call]) -> bool:
+    def fails(self, calls: Sequence[CompletedCall]) -> bool:
         """Over all the calls, or in any one hour."""
         rated = [(call.placed, call.confidence - self.limit) for call in calls if call.confidence is not None]
         oldest, margin = 0, 0.0
@@ -71,7 +71,7 @@ class _MeanConfidence:
                 return True
         return len(rated) >= self.least and sum(above for _, above in rated) < -1e-6
 
-    def clean(self, calls: Sequence[Call]) -> bool:
+    def clean(self, calls: Sequence[CompletedCall]) -> bool:
         from scipy.special import stdtrit
 
         values = [call.confidence for call in calls if call.confidence is not None]
@@ -86,7 +86,7 @@ class _Audited:
     rate: Rate
     limit: float
 
-    def fails(self, calls: Sequence[Call]) -> bool:
+    def fails(self, calls: Sequence[CompletedCall]) -> bool:
         tally = _tally(calls)
         sample = weigh(tally)
         if self.rate is P1_MISCLASSIFICATION and confirmed_misses(tally, sample).reaches(self.limit):
@@ -94,13 +94,13 @@ class _Audited:
         estimate = self.rate.estimate(sample)
         return estimate is not None and estimate.lower() > self.limit
 
-    def clean(self, calls: Sequence[Call]) -> bool:
+    def clean(self, calls: Sequence[CompletedCall]) -> bool:
         estimate = self.rate.estimate(weigh(_tally(calls)))
         return estimate is not None and estimate.upper() < self.limit
 
 
-def _tally(calls: Sequence[Call]) -> Tally:
-    tally = Tally()
+def _tally(calls: Sequence[CompletedCall]) -> AuditTally:
+    tally = AuditTally()
     for call in calls:
         if call.stratum:
             tally.tickets[call.stratum] += 1

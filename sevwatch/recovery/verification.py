@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from sevwatch.detectors import recovery
-from sevwatch.detectors.recovery import Call, Judgement, Reason, Standard, count
+from sevwatch.detectors.recovery import CompletedCall, Judgement, Reason, Standard, count
 from sevwatch.detectors.shift import spell_version
 from sevwatch.history.tickets import History, Past
 from sevwatch.history.versions import mark_shifted
@@ -16,9 +16,9 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.facts import Acted, Classified, Message, Version
 from sevwatch.model.findings import Kind
 from sevwatch.model.time import DAY, Instant, rfc3339
-from sevwatch.monitor.counting import marks_of
+from sevwatch.monitor.counting import increments_of
 from sevwatch.recovery.calls import FAILED, calls_of
-from sevwatch.recovery.record import Marker, Outcomes, Slice, Verification
+from sevwatch.recovery.record import Marker, Outcomes, SliceVerdict, Verification
 from sevwatch.recovery.standards import standard_for
 
 _OUTCOME_WINDOW = 7 * DAY
@@ -59,7 +59,7 @@ _ADVICE: dict[Reason, tuple[str, str]] = {
 
 @dataclass
 class _Evidence:
-    calls: list[Call] = field(default_factory=list)
+    calls: list[CompletedCall] = field(default_factory=list)
     agents: set[str] = field(default_factory=set)
     synthetic: list[Instant] = field(default_factory=list)
     counts: Counts = field(default_factory=Counts)
@@ -131,42 +131,42 @@ def _gather(history: History, agent: str, kind: Kind, actions: list[Acted], sinc
     evidence = _Evidence()
     for past in history.tickets():
         with history.sparing(past):
-            story = past.story
+            state = past.state
             called = [fact for fact in past.ticket.facts if type(fact) is Classified]
             evidence.agents.update(fact.version.agent for fact in called)
-            if story.synthetic:
+            if state.synthetic:
                 evidence.synthetic += [fact.at for fact in called[:1] if fact.version.agent == agent]
                 continue
             evidence.calls += (
                 c for c in calls_of(past, agent, kind, history.rubric, actions) if c.at >= since
             )
-            if story.first_call:
-                version, at = story.rubric.version, story.first_call.at
-                if story.first_call.rubric == story.rubric.digest:
+            if state.first_call:
+                version, at = state.rubric.version, state.first_call.at
+                if state.first_call.rubric == state.rubric.digest:
                     evidence.rubrics[version] = min(at, evidence.rubrics.get(version, at))
-                if kind == "behaviour_shift" and story.first_call.version.agent == agent:
-                    evidence.counts.mark(marks_of(story, (), None))
+                if kind == "behaviour_shift" and state.first_call.version.agent == agent:
+                    evidence.counts.apply(increments_of(state, (), None))
             _note_outcome(past, evidence)
     return evidence
 
 
 def _note_outcome(past: Past, evidence: _Evidence) -> None:
-    story, ticket_id = past.story, past.ticket.id
-    if story.cycle > 1:
+    state, ticket_id = past.state, past.ticket.id
+    if state.cycle > 1:
         evidence.reopened.add(ticket_id)
     # A ticket that was merged into another has handed its clocks over.
-    handovers = (at for clock in story.clocks[:1] for at in clock.handovers)
-    if story.first_call and (handled := min(handovers, default=None)) is not None:
+    handovers = (at for clock in state.clocks[:1] for at in clock.handovers)
+    if state.first_call and (handled := min(handovers, default=None)) is not None:
         written = (
             fact.at for fact in past.ticket.facts if type(fact) is Message and fact.author == "customer"
         )
-        if any(handled < at <= story.first_call.at + _OUTCOME_WINDOW for at in written):
+        if any(handled < at <= state.first_call.at + _OUTCOME_WINDOW for at in written):
             evidence.wrote_again.add(ticket_id)
     for customer in {text.customer_id for text in past.texts.values() if text.customer_id}:
-        evidence.customers[customer].append((story.received, ticket_id))
+        evidence.customers[customer].append((state.received, ticket_id))
 
 
-def _outcomes(after: Sequence[Call], evidence: _Evidence, now: Instant) -> Outcomes:
+def _outcomes(after: Sequence[CompletedCall], evidence: _Evidence, now: Instant) -> Outcomes:
     again = set(evidence.wrote_again)
     for tickets in evidence.customers.values():
         tickets.sort()
@@ -177,18 +177,18 @@ def _outcomes(after: Sequence[Call], evidence: _Evidence, now: Instant) -> Outco
     return Outcomes(len(evidence.reopened & counted.keys()), len(again & counted.keys()), recent)
 
 
-def _slice(name: str, calls: list[Call], judged: Judgement, standard: Standard) -> Slice:
+def _slice(name: str, calls: list[CompletedCall], judged: Judgement, standard: Standard) -> SliceVerdict:
     enough = count(calls).total >= (judged.needed or math.inf) and standard.clean(calls)
-    return Slice(name, "recovered" if enough else "insufficient_evidence", count(calls))
+    return SliceVerdict(name, "recovered" if enough else "insufficient_evidence", count(calls))
 
 
-def _mix(calls: Sequence[Call]) -> dict[str, int]:
+def _mix(calls: Sequence[CompletedCall]) -> dict[str, int]:
     counted = {call.ticket_id: call.topics for call in calls if call.failed is not None}
     return Counter(topic for topics in counted.values() for topic in sorted(topics) or ["no rule"])
 
 
 def _other_changes(
-    calls: Sequence[Call], actions: Sequence[Acted], rubrics: dict[str, Instant], judged: Judgement
+    calls: Sequence[CompletedCall], actions: Sequence[Acted], rubrics: dict[str, Instant], judged: Judgement
 ) -> list[str]:
     """Versions and rubrics that appeared after the first failure, and that no action announced."""
     onset = judged.before[0].placed if judged.before else math.inf

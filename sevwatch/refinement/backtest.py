@@ -25,23 +25,23 @@ Effect = Literal["confirmed_p1_lost", "p1_gained", "p1_dropped", "other"]
 _WORST_FIRST: tuple[Effect, ...] = ("confirmed_p1_lost", "p1_gained", "p1_dropped", "other")
 
 
-class Seen(Struct, frozen=True):
+class Treatment(Struct, frozen=True):
     p1: Handling
     findings: tuple[str, ...]
     rules: tuple[str, ...]
 
 
-class Change(Struct, frozen=True):
+class TicketChange(Struct, frozen=True):
     ticket_id: str
     effect: Effect
     assigned: Severity | None
     ruling: Severity | None
-    old: Seen
-    new: Seen
+    old: Treatment
+    new: Treatment
     text: str | None
 
 
-class Load(Struct, frozen=True):
+class Workload(Struct, frozen=True):
     version: str
     pages: int
     reviews: int
@@ -54,8 +54,8 @@ class Backtest(Struct, frozen=True, kw_only=True):
     without_text: int
     """Tickets whose words are missing, expired or erased. They are left out."""
     days: float
-    old: Load
-    new: Load
+    old: Workload
+    new: Workload
     p1s_gained: int
     confirmed_p1s_gained: int
     false_p1s_gained: int
@@ -63,12 +63,12 @@ class Backtest(Struct, frozen=True, kw_only=True):
     confirmed_p1s_lost: int
     other_p1s_dropped: int
     changed: int
-    changes: list[Change]
+    changes: list[TicketChange]
     """The first `MOST_LISTED`, losses first."""
 
 
 class _Replay(NamedTuple):
-    seen: Seen
+    seen: Treatment
     pages: bool
     reviews: bool
 
@@ -76,29 +76,29 @@ class _Replay(NamedTuple):
 def backtest(history: History, old: Rubric, new: Rubric, since: Instant = -math.inf) -> Backtest:
     """Each ticket is judged twice without its reviews, which then say which rubric was right."""
     tally: Counter[str] = Counter()
-    changes: dict[Effect, list[Change]] = {effect: [] for effect in _WORST_FIRST}
+    changes: dict[Effect, list[TicketChange]] = {effect: [] for effect in _WORST_FIRST}
     first, last = math.inf, -math.inf
     for past in history.tickets():
-        story = past.story
-        if story.synthetic or story.received < since:
+        state = past.state
+        if state.synthetic or state.received < since:
             continue
         if not (messages := messages_of(past)):
             tally["without_text"] += 1
             continue
-        first, last = min(first, story.received), max(last, story.received)
+        first, last = min(first, state.received), max(last, state.received)
         was, now = _replay(past, old, history.now), _replay(past, new, history.now)
         tally.update(
             tickets=1, old_pages=was.pages, old_reviews=was.reviews, pages=now.pages, reviews=now.reviews
         )
         if (was.seen.p1, was.seen.findings) != (now.seen.p1, now.seen.findings):
-            ruling = story.upheld
+            ruling = state.upheld
             effect = _effect(was.seen.p1, now.seen.p1, ruling)
             tally.update(["changed", effect])
             if effect == "p1_gained" and ruling:
                 tally["confirmed" if ruling == "P1" else "false"] += 1
             if len(changes[effect]) < MOST_LISTED:
-                assigned = story.first_call.severity if story.first_call else None
-                change = Change(
+                assigned = state.first_call.severity if state.first_call else None
+                change = TicketChange(
                     past.ticket.id, effect, assigned, ruling, was.seen, now.seen, excerpt(messages)
                 )
                 changes[effect].append(change)
@@ -124,8 +124,8 @@ def days_between(first: Instant, last: Instant) -> float:
     return max(1.0, (last - first) / DAY)
 
 
-def _load(rubric: Rubric, pages: int, reviews: int, days: float) -> Load:
-    return Load(rubric.version, pages, reviews, round(pages / days, 2), round(reviews / days, 2))
+def _load(rubric: Rubric, pages: int, reviews: int, days: float) -> Workload:
+    return Workload(rubric.version, pages, reviews, round(pages / days, 2), round(reviews / days, 2))
 
 
 def _effect(was: Handling, now: Handling, ruling: Severity | None) -> Effect:
@@ -143,19 +143,21 @@ def _replay(past: Past, rubric: Rubric, now: Instant) -> _Replay:
         if not isinstance(fact, facts.Reviewed | facts.Merged | facts.Judged)
     ]
     ticket = Ticket(past.ticket.id, told)
-    story = judge([ticket], {rubric.digest: rubric}, now, timed_from=None)[ticket.id]
-    findings = list(story.book.values())
+    state = judge([ticket], {rubric.digest: rubric}, now, timed_from=None)[ticket.id]
+    findings = list(state.findings.values())
     pages = any(finding.lane == "page" for finding in findings)
     p1: Handling = "unseen"
-    if story.case.floor == "P1":
+    if state.case.floor == "P1":
         p1 = "page" if any(f.lane == "page" and f.kind in MISMATCH for f in findings) else "enforced"
-    elif any(rule.severity == "P1" for rule, _ in story.case.held) or any(
+    elif any(rule.severity == "P1" for rule, _ in state.case.held) or any(
         f.expected == "P1" for f in findings
     ):
         p1 = "review"
     kinds = tuple(sorted(" ".join(filter(None, (f.kind, f.expected))) for f in findings))
-    rules = tuple(dict.fromkeys(rule.id for rule, _ in story.case.held))
-    return _Replay(Seen(p1, kinds, rules), pages, any(f.expert_review_status == "pending" for f in findings))
+    rules = tuple(dict.fromkeys(rule.id for rule, _ in state.case.held))
+    return _Replay(
+        Treatment(p1, kinds, rules), pages, any(f.expert_review_status == "pending" for f in findings)
+    )
 
 
 def _read_again(fact: facts.Fact, text: facts.Text | None, rubric: Rubric) -> facts.Fact:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sevwatch.detectors.estimates.intervals import lower_bound
 from sevwatch.refinement.drafts import Draft, Messages, draft
-from sevwatch.refinement.induction import Traits, best_rule, bits, matched, terms_of
+from sevwatch.refinement.induction import TicketTraits, best_rule, bits, matched, terms_of
 
 _SPLITS = (0.5, 0.6, 0.7, 0.8, 0.92)
 """The shares of the wanted tickets to learn from. The later splits find patterns that began recently."""
@@ -21,7 +21,7 @@ _CHANCE = 0.02
 
 class Labelled(NamedTuple):
     messages: Messages
-    traits: Traits
+    traits: TicketTraits
     wanted: bool
 
 

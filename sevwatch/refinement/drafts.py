@@ -11,9 +11,9 @@ from sevwatch.reading.spec import Doubt
 from sevwatch.refinement.induction import Conjunction
 from sevwatch.refinement.patches import as_yaml
 from sevwatch.rules import Rubric, parse_rubric
-from sevwatch.rules.labelled import Message
+from sevwatch.rules.labelled import LabelledMessage
 
-Messages = Sequence[Message]
+Messages = Sequence[LabelledMessage]
 
 
 class Draft(NamedTuple):

@@ -20,7 +20,7 @@ Order = Literal["combined", "count", "severity", "burden"]
 _EXAMPLES = 5
 
 
-class Example(Struct, frozen=True):
+class ExampleTicket(Struct, frozen=True):
     ticket_id: str
     at: str
     assigned: Severity | None
@@ -63,7 +63,7 @@ class Pattern(Struct, frozen=True, kw_only=True):
     first_at: str
     last_at: str
     tags: Tags
-    examples: list[Example]
+    examples: list[ExampleTicket]
 
 
 ORDERS: Mapping[Order, Callable[[Pattern], tuple[bool, float]]] = {
@@ -111,9 +111,9 @@ def pattern_of(name: str, members: Sequence[Override]) -> Pattern:
     )
 
 
-def example_of(override: Override) -> Example:
+def example_of(override: Override) -> ExampleTicket:
     said = [note.annotation for note in reversed(override.notes)]
-    return Example(
+    return ExampleTicket(
         override.ticket_id,
         rfc3339(override.at),
         override.call,

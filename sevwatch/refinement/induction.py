@@ -24,7 +24,7 @@ _WORDING_COST = 1.2
 _CUTS = 12
 
 
-class Traits(NamedTuple):
+class TicketTraits(NamedTuple):
     phrases: set[Phrase]
     fields: dict[str, str | float]
 
@@ -50,7 +50,7 @@ def matched(rule: Conjunction) -> int:
     return reduce(and_, (reduce(or_, (term.tickets for term in condition)) for condition in rule), -1)
 
 
-def terms_of(tickets: Sequence[Traits], wanted: int, *, with_fields: bool) -> list[Term]:
+def terms_of(tickets: Sequence[TicketTraits], wanted: int, *, with_fields: bool) -> list[Term]:
     """What the `wanted` tickets have in common. A phrase matches its inflections, as it will in a rubric."""
     chosen = [ticket for position, ticket in enumerate(tickets) if wanted >> position & 1]
     shared = Counter(phrase for ticket in chosen for phrase in ticket.phrases if _readable(phrase))
@@ -138,7 +138,7 @@ def _specific_first(term: Term) -> tuple[bool, int, int, str]:
     return term.is_phrase, -min(telling, 2), len(words), term.text
 
 
-def _field_terms(tickets: Sequence[Traits], chosen: Sequence[Traits]) -> Iterator[Term]:
+def _field_terms(tickets: Sequence[TicketTraits], chosen: Sequence[TicketTraits]) -> Iterator[Term]:
     values: defaultdict[str, list[str | float]] = defaultdict(list)
     for ticket in chosen:
         for name, value in ticket.fields.items():

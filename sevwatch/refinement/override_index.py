@@ -28,7 +28,7 @@ def gather_overrides(deployment: Live[KafkaSettings], since: Instant = -math.inf
     gathered.count_findings(read_counts(store, buckets))
     if any(not (override.pattern or override.rules) for override in gathered.overrides):
         latest = [key for key, _ in islice(whole.find(Query()), USUAL_SAMPLE)]
-        usual = (past for past in whole.named(latest) if not (past.story.overridden or past.story.synthetic))
+        usual = (past for past in whole.named(latest) if not (past.state.overridden or past.state.synthetic))
         gathered.usual = list(filter(None, map(messages_of, usual)))
     return gathered
 

@@ -31,7 +31,7 @@ class Override(NamedTuple):
     reviewers: list[str]
     reasons: list[str]
     notes: list[Note]
-    messages: tuple[labelled.Message, ...]
+    messages: tuple[labelled.LabelledMessage, ...]
     proposed_scores: dict[str, int]
     proposed_families: list[Family]
 
@@ -64,15 +64,15 @@ def notes_of(past: Past) -> list[Note]:
 
 def override_of(past: Past) -> Override | None:
     """The ticket's latest override, if a ruling ever differed from the agent's call."""
-    story, ruling = past.story, last_ruling(past)
+    state, ruling = past.state, last_ruling(past)
     finding = max((f for f in past.findings if f.kind == "override"), key=lambda f: f.at, default=None)
-    if finding is None or ruling is None or story.synthetic or story.first_call is None:
+    if finding is None or ruling is None or state.synthetic or state.first_call is None:
         return None
-    calls = (story.call, story.first_call)
+    calls = (state.call, state.first_call)
     call = next((c for c in calls if c and c.at <= finding.at and c.severity == finding.assigned), calls[1])
     raised = ruling < (finding.assigned or "P3")
-    sure = (finding.confidence or 0) >= story.rubric.policy.targets.confidence
-    later = {fact.id for fact in past.ticket.facts if type(fact) is Message and fact.at > story.received}
+    sure = (finding.confidence or 0) >= state.rubric.policy.targets.confidence
+    later = {fact.id for fact in past.ticket.facts if type(fact) is Message and fact.at > state.received}
     reviews = [fact for fact in past.ticket.facts if type(fact) is Reviewed]
     reasons = (text.reason for review in reviews if (text := past.texts.get(review.id)))
     return Override(
@@ -90,7 +90,7 @@ def override_of(past: Past) -> Override | None:
         propose_scores(
             finding.assigned,
             ruling,
-            flagged=bool(story.stratum and story.stratum.flagged),
+            flagged=bool(state.stratum and state.stratum.flagged),
             sure=sure,
             overdue=any(each.kind == "sla_missed" for each in past.findings),
             closed=finding.resolved_at == finding.at,
@@ -99,6 +99,6 @@ def override_of(past: Past) -> Override | None:
             invalid=bool(call.invalid),
             missed_escalation=raised and ruling in ("P1", "P2"),
             sure=sure,
-            later_fact=raised and any(seen.event_id in later for seen in story.case.sources.values()),
+            later_fact=raised and any(seen.event_id in later for seen in state.case.sources.values()),
         ),
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sevwatch.refinement.overrides import Override
 from sevwatch.refinement.terms import FILLER, fields_of, phrases_of
-from sevwatch.rules.labelled import Message
+from sevwatch.rules.labelled import LabelledMessage
 
 _LEAST_SHARED = 3
 _LEAST_LIFT = 3
@@ -13,7 +13,9 @@ _MOST_GROUPS = 12
 """For each change of severity. The rest stay together."""
 
 
-def group(overrides: Sequence[Override], usual: Sequence[Sequence[Message]]) -> dict[str, list[Override]]:
+def group(
+    overrides: Sequence[Override], usual: Sequence[Sequence[LabelledMessage]]
+) -> dict[str, list[Override]]:
     """`usual` is a sample of tickets that the agent got right: what they have too explains nothing."""
     groups: defaultdict[str, list[Override]] = defaultdict(list)
     unexplained: defaultdict[str, list[Override]] = defaultdict(list)
@@ -33,7 +35,7 @@ def group(overrides: Sequence[Override], usual: Sequence[Sequence[Message]]) -> 
     return groups
 
 
-def _traits(messages: Sequence[Message]) -> set[str]:
+def _traits(messages: Sequence[LabelledMessage]) -> set[str]:
     phrases = (p for p in phrases_of(messages) if p[0] not in FILLER and p[-1] not in FILLER)
     values = (f"{name} = {value}" for name, value in fields_of(messages).items() if isinstance(value, str))
     return {*values, *(f'"{" ".join(phrase)}"' for phrase in phrases)}

@@ -20,7 +20,7 @@ from sevwatch.refinement.fix_queue import ORDERS, Order, Pattern, pattern_of, ra
 from sevwatch.refinement.overrides import Override, notes_of, override_of
 from sevwatch.refinement.patterns import group
 from sevwatch.refinement.scoring import WEIGHTS_VERSION, Note, ScoreAgreement, score_agreement, settle
-from sevwatch.rules.labelled import Message
+from sevwatch.rules.labelled import LabelledMessage
 
 USUAL_SAMPLE = 1000
 
@@ -69,7 +69,7 @@ class Gathered:
     now: Instant
     rubric_version: str
     overrides: list[Override] = field(default_factory=list)
-    usual: list[tuple[Message, ...]] = field(default_factory=list)
+    usual: list[tuple[LabelledMessage, ...]] = field(default_factory=list)
     """A sample of the tickets that were not overridden."""
     findings: Counter[tuple[str, str | None]] = field(default_factory=Counter)
     """Mismatches, by rule and review status."""
@@ -87,17 +87,17 @@ class Gathered:
 
 def gather(history: History, since: Instant = -math.inf) -> Gathered:
     gathered = Gathered(since, history.now, history.rubric.version)
-    usual: list[tuple[int, str, tuple[Message, ...]]] = []
+    usual: list[tuple[int, str, tuple[LabelledMessage, ...]]] = []
     merged: defaultdict[str, list[Note]] = defaultdict(list)
     for past in history.tickets():
         with history.sparing(past):
-            if past.story.synthetic:
+            if past.state.synthetic:
                 continue
             gathered.findings.update(_rule_findings(past, since))
             if override := override_of(past):
                 gathered.overrides += [override] * (override.at >= since)
-            elif past.story.merged_into:
-                merged[past.story.merged_into] += notes_of(past)
+            elif past.state.merged_into:
+                merged[past.state.merged_into] += notes_of(past)
             else:
                 # The hash picks the same sample in whatever order the tickets come.
                 rank = zlib.crc32(past.ticket.id.encode(errors="replace"))

@@ -155,7 +155,7 @@ def recheck(deployment: Live[object], by: str, *, dry_run: bool = False) -> Rech
     found: list[tuple[str, facts.Reading, dict[str, str]]] = []
     for past in history.tickets():
         total += 1
-        if past.story.ruling is None and len(past.ticket.facts) < MAX_EVENTS_PER_TICKET:
+        if past.state.ruling is None and len(past.ticket.facts) < MAX_EVENTS_PER_TICKET:
             reading, quotes = read_whole(rubric, messages_of(past))
             if _brings_up_a_rule(rubric, reading, past):
                 found.append((past.ticket.id, reading, quotes))
@@ -183,7 +183,7 @@ def recheck(deployment: Live[object], by: str, *, dry_run: bool = False) -> Rech
 
 def _brings_up_a_rule(rubric: Rubric, reading: facts.Reading, past: Past) -> bool:
     assessment = rubric.assess_reading(reading)
-    held = {(rule.id, rule.severity, enforced) for rule, enforced in past.story.case.held}
+    held = {(rule.id, rule.severity, enforced) for rule, enforced in past.state.case.held}
     now = [(rule, True) for rule in assessment.enforced] + [(rule, False) for rule in assessment.review]
     return any((rule.id, rule.severity, enforced) not in held for rule, enforced in now)
 

@@ -20,11 +20,11 @@ from sevwatch.model.time import Instant, rfc3339
 from sevwatch.refinement.backtest import days_between
 from sevwatch.refinement.discovery import Discovery, Labelled, discover
 from sevwatch.refinement.drafts import Draft, Messages
-from sevwatch.refinement.induction import Traits
+from sevwatch.refinement.induction import TicketTraits
 from sevwatch.refinement.patches import as_yaml
 from sevwatch.refinement.terms import fields_of, phrases_of
 from sevwatch.rules import Rubric
-from sevwatch.rules.labelled import Message
+from sevwatch.rules.labelled import LabelledMessage
 
 PRECISION = 0.7
 _EXCEPTION_PRECISION = 1.0
@@ -72,8 +72,8 @@ class _Case:
     rubric: Rubric
 
     @cached_property
-    def traits(self) -> Traits:
-        return Traits(phrases_of(self.messages), fields_of(self.messages))
+    def traits(self) -> TicketTraits:
+        return TicketTraits(phrases_of(self.messages), fields_of(self.messages))
 
     @cached_property
     def held(self) -> dict[str, Severity]:
@@ -138,17 +138,17 @@ def _sample(history: History, since: Instant) -> _Sample:
     others: list[tuple[float, str, _Case]] = []
     total, first, last = 0, math.inf, -math.inf
     for past in history.tickets():
-        story, panel = past.story, past.story.panel
+        state, panel = past.state, past.state.panel
         if (
-            story.synthetic
-            or story.received < since
+            state.synthetic
+            or state.received < since
             or (panel and panel.disputed)
             or not (messages := messages_of(past))
         ):
             continue
-        label = story.upheld or story.proposed
-        call = (story.first_call and story.first_call.severity) or "P3"
-        case = _Case(past.ticket.id, story.received, call, label, messages, history.rubric)
+        label = state.upheld or state.proposed
+        call = (state.first_call and state.first_call.severity) or "P3"
+        case = _Case(past.ticket.id, state.received, call, label, messages, history.rubric)
         first, last, total = min(first, case.at), max(last, case.at), total + (label is None)
         kept, most = (reviewed, _MOST_REVIEWED) if label else (others, _MOST_UNREVIEWED)
         rank = case.at if label else zlib.crc32(case.id.encode(errors="replace"))
@@ -221,7 +221,7 @@ def _exceptions(rubric: Rubric, sample: _Sample) -> Iterator[Suggestion]:
             "rule": f"IF ({parts[1].strip()}) AND NOT ({drafted.condition}) THEN{parts[2]}",
         }
         own = next(spec.examples for spec in rubric.spec.rules if spec.id == name)
-        if any(drafted.holds([Message(each.subject, each.body, each.fields)]) for each in own.match):
+        if any(drafted.holds([LabelledMessage(each.subject, each.body, each.fields)]) for each in own.match):
             continue
         kept = [each.model_dump(exclude_none=True) for each in own.no_match]
         spared = _examples((cases[at] for at in reversed(found.right)), drafted, holding=True)
@@ -285,7 +285,11 @@ def _examples(cases: Iterator[_Case], drafted: Draft, *, holding: bool) -> list[
             name: value for name, value in case.traits.fields.items() if name in drafted.probe.ruleset.uses
         }
         example = {key: value for key, value in (("body", body), ("fields", fields)) if value}
-        if example and example not in examples and drafted.holds([Message(None, body, fields)]) == holding:
+        if (
+            example
+            and example not in examples
+            and drafted.holds([LabelledMessage(None, body, fields)]) == holding
+        ):
             examples.append(example)
         if len(examples) == _EXAMPLES:
             break

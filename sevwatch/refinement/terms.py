@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from sevwatch.reading import clauses
-from sevwatch.rules.labelled import Message
+from sevwatch.rules.labelled import LabelledMessage
 from sevwatch.rules.language import RuleSyntaxError, parse_rule
 from sevwatch.rules.values import canonical_name, parse_number
 
@@ -24,7 +24,7 @@ FILLER = frozenset(_FILLER.split())
 """Words that name nothing by themselves."""
 
 
-def phrases_of(messages: Sequence[Message]) -> set[Phrase]:
+def phrases_of(messages: Sequence[LabelledMessage]) -> set[Phrase]:
     """Runs of the customer's own words within a clause, without numbers and addresses."""
     found: set[Phrase] = set()
     for message in messages[:_MOST_MESSAGES]:
@@ -38,12 +38,12 @@ def phrases_of(messages: Sequence[Message]) -> set[Phrase]:
     return found
 
 
-def fields_of(messages: Sequence[Message]) -> dict[str, str | float]:
+def fields_of(messages: Sequence[LabelledMessage]) -> dict[str, str | float]:
     """The latest value of each field that a rule could name: a number, or a short word."""
     return dict(pair for message in messages for pair in _fields(message))
 
 
-def _fields(message: Message) -> Iterator[tuple[str, str | float]]:
+def _fields(message: LabelledMessage) -> Iterator[tuple[str, str | float]]:
     for key, raw in (message.fields or {}).items():
         name = canonical_name(str(key))
         if (number := parse_number(raw)) is not None:

@@ -22,7 +22,7 @@ from sevwatch.model.ticket import TICKET_IS_FULL, Ticket
 from sevwatch.model.time import Instant
 from sevwatch.monitor.arrival import event_id
 from sevwatch.monitor.family import carry_over, family_of, findings_of, judge
-from sevwatch.monitor.machine import Story
+from sevwatch.monitor.machine import TicketState
 from sevwatch.reviews.attention import ATTENTION, Attention, note_seen, note_sent
 from sevwatch.reviews.session_tables import Calibration, open_calibration
 from sevwatch.store.feed import timed_from
@@ -48,8 +48,8 @@ class Shown(NamedTuple):
     """A ticket as one person may see it."""
 
     ticket: Ticket
-    """Without the hidden reviews. Its stored findings and marks still reflect them: show neither."""
-    story: Story
+    """Without the hidden reviews. Its stored findings and increments still reflect them: show neither."""
+    state: TicketState
     findings: list[Finding]
     texts: Mapping[TextKey, Text]
     """Its own, and those of tickets merged with it."""
@@ -58,7 +58,7 @@ class Shown(NamedTuple):
     hidden: bool
 
 
-class Desk:
+class ReviewerView:
     def __init__(self, loop: Loop, intake: Intake, now: Instant, person: Person) -> None:
         self.loop, self.store, self.now, self.person = loop, loop.store, now, person
         self._intake = intake
@@ -72,7 +72,7 @@ class Desk:
         return timed_from(self.store)
 
     def tickets(self, ticket_ids: Iterable[str]) -> list[tuple[Ticket, Attention]]:
-        """Those that have a story. A bare tombstone has none; the survivor of a merge may have no fact."""
+        """Those that have a state. A bare tombstone has none; the survivor of a merge may have no fact."""
         found = {key: t for key, t in TICKETS.get_many(self.store, ticket_ids).items() if t.facts or t.links}
         attention = ATTENTION.get_many(self.store, found)
         return [(ticket, attention.get(ticket.id) or Attention()) for ticket in found.values()]
@@ -82,21 +82,21 @@ class Desk:
         family = family_of(ticket, lambda link: TICKETS.get(self.store, link) or Ticket(link))
         now = max(self.now, ticket.judged_at)
         carry_over(family, self.loop.rubrics)
-        stories = judge(family, self.loop.rubrics, now, self._timed_from)
-        panel = stories[ticket.id].panel if ticket.id in stories else None
-        hidden = set(self._pending(family, stories.values()))
+        states = judge(family, self.loop.rubrics, now, self._timed_from)
+        panel = states[ticket.id].panel if ticket.id in states else None
+        hidden = set(self._pending(family, states.values()))
         family = [
             replace(member, facts=[f for f in member.facts if f not in hidden and not self._sealed(f)])
             for member in family
         ]
         if hidden:
-            stories = judge(family, self.loop.rubrics, now, self._timed_from)
-        if ticket.id not in stories:
+            states = judge(family, self.loop.rubrics, now, self._timed_from)
+        if ticket.id not in states:
             return None
         texts = read_texts(self.store, ((member.id, fact.id) for member in family for fact in member.facts))
         pending = len(panel.opinions) if panel else 0
         return Shown(
-            family[0], stories[ticket.id], findings_of(ticket.id, stories), texts, pending, bool(hidden)
+            family[0], states[ticket.id], findings_of(ticket.id, states), texts, pending, bool(hidden)
         )
 
     def open(self, ticket_id: str) -> Shown | None:
@@ -180,9 +180,9 @@ class Desk:
         if event.purpose != "calibration" and all(fact.id != sent for fact in stored.facts):
             transact(self.store, "review", lambda tx: note_sent(tx, ticket.id, sent, wall))
 
-    def _pending(self, family: Sequence[Ticket], stories: Iterable[Story]) -> Iterator[Fact]:
+    def _pending(self, family: Sequence[Ticket], states: Iterable[TicketState]) -> Iterator[Fact]:
         """Other people's answers since the last ruling, those they have since changed too."""
-        for panel in (story.panel for story in stories if story.panel and self.person.reviews):
+        for panel in (state.panel for state in states if state.panel and self.person.reviews):
             if panel.opinions and not (panel.disputed and self.person.expert):
                 ruled = max(map(in_order, panel.rulings[-1].reviews)) if panel.rulings else (0.0, 0, "")
                 for fact in (fact for member in family for fact in member.facts if type(fact) is Reviewed):

@@ -8,7 +8,7 @@ from msgspec import to_builtins
 from sevwatch.model.time import rfc3339
 from sevwatch.reviews.calibration import report_session
 from sevwatch.reviews.queues import read_blind
-from sevwatch.reviews.reviewer import Desk
+from sevwatch.reviews.reviewer import ReviewerView
 from sevwatch.reviews.session_tables import Calibration
 from sevwatch.reviews.sessions import report, with_sent_labels
 from sevwatch.streams.loop import Loop
@@ -34,16 +34,16 @@ def outline(loop: Loop, calibration: Calibration) -> dict[str, Any]:
     }
 
 
-def detail(desk: Desk, calibration: Calibration) -> dict[str, Any]:
-    data = outline(desk.loop, calibration)
+def detail(view: ReviewerView, calibration: Calibration) -> dict[str, Any]:
+    data = outline(view.loop, calibration)
     if calibration.closed_at is None:
         return data | {"report": None}
-    session, result = calibration.session, to_builtins(report(desk, calibration))
-    tickets = {t.id: t for t, _ in desk.tickets(each["ticket_id"] for each in result["disagreements"])}
+    session, result = calibration.session, to_builtins(report(view, calibration))
+    tickets = {t.id: t for t, _ in view.tickets(each["ticket_id"] for each in result["disagreements"])}
     for each in result["disagreements"]:
         ticket = tickets.get(each["ticket_id"])
         each["number"] = session.tickets.index(each["ticket_id"]) + 1
-        each["words"] = to_builtins(read_blind(desk, ticket)) if ticket else None
+        each["words"] = to_builtins(read_blind(view, ticket)) if ticket else None
     labels = [
         {"ticket_id": x.ticket_id, "reviewer": x.reviewer, "severity": x.severity} for x in session.labels
     ]

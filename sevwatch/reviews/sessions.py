@@ -30,7 +30,7 @@ from sevwatch.reviews.calibration import (
     with_label,
 )
 from sevwatch.reviews.queues import read_blind
-from sevwatch.reviews.reviewer import Desk
+from sevwatch.reviews.reviewer import ReviewerView
 from sevwatch.reviews.session_tables import CALIBRATIONS, OPEN_SESSION, Calibration
 from sevwatch.store.audit_log import record
 from sevwatch.store.base import Store
@@ -41,13 +41,13 @@ MOST_TICKETS = 500
 _POOL = 5000
 
 
-def open_session(desk: Desk, seed: str | None = None, size: int | None = None) -> Calibration:
-    rubric, wall = desk.loop.rubric(), desk.loop.wall()
+def open_session(view: ReviewerView, seed: str | None = None, size: int | None = None) -> Calibration:
+    rubric, wall = view.loop.rubric(), view.loop.wall()
     seed, size = (
         seed or os.urandom(6).hex(),
         min(size or rubric.policy.reviews.calibration_size, MOST_TICKETS),
     )
-    tickets = draw_tickets(_candidates(desk, seed, rubric.policy.reviews.calibration_every), size, seed)
+    tickets = draw_tickets(_candidates(view, seed, rubric.policy.reviews.calibration_every), size, seed)
     if not tickets:
         raise UserError("there is no recent classified ticket with the customer's words to draw from")
 
@@ -59,47 +59,49 @@ def open_session(desk: Desk, seed: str | None = None, size: int | None = None) -
             count += 1
             session_id = f"{session_id[:10]}.{count}"
         session = Session(session_id, wall, seed, rubric.version, tickets)
-        calibration = Calibration(session, rubric.digest, desk.person.name)
+        calibration = Calibration(session, rubric.digest, view.person.name)
         tx.put(CALIBRATIONS, session_id, calibration)
         tx.rank(CALIBRATIONS.name, session_id, wall)
         tx.put(OPEN_SESSION, ONLY, session_id)
-        _log(tx, desk, "opened", session_id, seed=seed, rubric=rubric.version, tickets=len(tickets))
+        _log(tx, view, "opened", session_id, seed=seed, rubric=rubric.version, tickets=len(tickets))
         return calibration
 
-    return transact(desk.store, "calibration", work)
+    return transact(view.store, "calibration", work)
 
 
-def _candidates(desk: Desk, seed: str, period: float) -> Iterator[tuple[str, Severity]]:
+def _candidates(view: ReviewerView, seed: str, period: float) -> Iterator[tuple[str, Severity]]:
     """The period's tickets with their first calls. Of more than `_POOL`, those that the seed ranks first."""
-    since = day_of(desk.loop.wall() - period)
-    ids = chain.from_iterable(ticket_id_pages(desk.store, low=since))
+    since = day_of(view.loop.wall() - period)
+    ids = chain.from_iterable(ticket_id_pages(view.store, low=since))
     pool = nsmallest(_POOL, ids, lambda key: blake2b(f"{seed}\x1f{key}".encode(errors="replace")).digest())
-    for ticket in TICKETS.get_many(desk.store, pool).values():
-        if ticket.draw and ticket.draw.stratum.severity and read_blind(desk, ticket):
+    for ticket in TICKETS.get_many(view.store, pool).values():
+        if ticket.draw and ticket.draw.stratum.severity and read_blind(view, ticket):
             yield ticket.id, ticket.draw.stratum.severity
 
 
-def to_label(desk: Desk, session_id: str) -> Iterator[tuple[int, BlindTicket]]:
+def to_label(view: ReviewerView, session_id: str) -> Iterator[tuple[int, BlindTicket]]:
     """The tickets that this person has yet to label, each with its number in the session."""
-    if desk.calibration and desk.calibration.session.id == session_id:
-        session = desk.calibration.session
-        for ticket, attention in desk.tickets(session.tickets):
-            if desk.may_label(ticket.id, attention) and (blind := read_blind(desk, ticket)):
+    if view.calibration and view.calibration.session.id == session_id:
+        session = view.calibration.session
+        for ticket, attention in view.tickets(session.tickets):
+            if view.may_label(ticket.id, attention) and (blind := read_blind(view, ticket)):
                 yield session.tickets.index(ticket.id) + 1, blind
 
 
-def give_label(desk: Desk, session_id: str, number: int, severity: Severity | None, reason: str) -> None:
+def give_label(
+    view: ReviewerView, session_id: str, number: int, severity: Severity | None, reason: str
+) -> None:
     """No severity leaves the ticket blank."""
-    ticket_id = _ticket_numbered(find(desk.store, session_id).session, number)
-    found = desk.tickets([ticket_id])
-    if severity and any(desk.has_seen(attention) for _, attention in found):
+    ticket_id = _ticket_numbered(find(view.store, session_id).session, number)
+    found = view.tickets([ticket_id])
+    if severity and any(view.has_seen(attention) for _, attention in found):
         raise UserError("you have opened this ticket since the draw, so your label would not be blind")
 
     def change(calibration: Calibration) -> Calibration:
         if calibration.closed_at is not None:
             raise UserError(f"session {session_id} is closed")
         given = calibration.session.labels
-        name = next((label.reviewer for label in given if desk.person.is_(label.reviewer)), desk.person.name)
+        name = next((label.reviewer for label in given if view.person.is_(label.reviewer)), view.person.name)
         try:
             return replace(
                 calibration, session=with_label(calibration.session, Label(ticket_id, name, severity))
@@ -108,57 +110,57 @@ def give_label(desk: Desk, session_id: str, number: int, severity: Severity | No
             # The refusal names the ticket, which a reviewer must not learn.
             raise UserError(f"you have already labelled number {number}; labels stay as given") from None
 
-    transact(desk.store, "calibration", lambda tx: _change(tx, session_id, change))
+    transact(view.store, "calibration", lambda tx: _change(tx, session_id, change))
     for ticket, _ in found if severity else ():
-        person = blake2b(identity(desk.person.name).encode(), digest_size=8).hexdigest()
+        person = blake2b(identity(view.person.name).encode(), digest_size=8).hexdigest()
         once = f"calibration:{session_id}:{person}"
-        desk.send(
+        view.send(
             ticket, id=once, severity=severity, reason=reason, purpose="calibration", session=session_id
         )
 
 
-def close_session(desk: Desk, session_id: str) -> Calibration:
+def close_session(view: ReviewerView, session_id: str) -> Calibration:
     """Take no more labels, and open the report."""
 
     def close(calibration: Calibration) -> Calibration:
         if calibration.closed_at is not None:
             raise UserError(f"session {session_id} is closed already")
-        session = with_sent_labels(desk.store, calibration.session)
-        return replace(calibration, session=session, closed_at=desk.loop.wall(), closed_by=desk.person.name)
+        session = with_sent_labels(view.store, calibration.session)
+        return replace(calibration, session=session, closed_at=view.loop.wall(), closed_by=view.person.name)
 
     def work(tx: Transaction) -> Calibration:
         tx.get(OPEN_SESSION, ONLY)
         tx.put(OPEN_SESSION, ONLY, None)
         closed = _change(tx, session_id, close)
-        result = report_session(closed.session, desk.loop.rubrics[closed.rubric].policy.targets)
+        result = report_session(closed.session, view.loop.rubrics[closed.rubric].policy.targets)
         agreement = result.agreement
-        _log(tx, desk, "closed", session_id, verdict=result.verdict, percent=agreement.percent, n=agreement.n)
+        _log(tx, view, "closed", session_id, verdict=result.verdict, percent=agreement.percent, n=agreement.n)
         return closed
 
-    return transact(desk.store, "calibration", work)
+    return transact(view.store, "calibration", work)
 
 
-def adjudicate(desk: Desk, session_id: str, number: int, severity: Severity, reason: str) -> None:
+def adjudicate(view: ReviewerView, session_id: str, number: int, severity: Severity, reason: str) -> None:
     def change(calibration: Calibration) -> Calibration:
         session = _closed(calibration).session
-        adjudication = Adjudication(_ticket_numbered(session, number), desk.person.name, severity)
+        adjudication = Adjudication(_ticket_numbered(session, number), view.person.name, severity)
         return replace(calibration, session=with_adjudication(session, adjudication))
 
     def work(tx: Transaction) -> Session:
-        _log(tx, desk, "adjudicated", session_id, number=number, severity=severity)
+        _log(tx, view, "adjudicated", session_id, number=number, severity=severity)
         return _change(tx, session_id, change).session
 
-    session = transact(desk.store, "calibration", work)
-    for ticket, _ in desk.tickets([session.adjudications[-1].ticket_id]):
+    session = transact(view.store, "calibration", work)
+    for ticket, _ in view.tickets([session.adjudications[-1].ticket_id]):
         apart = _adjudication_name(session, len(session.adjudications) - 1)
-        desk.send(ticket, severity=severity, reason=reason, purpose="calibration", session=apart)
+        view.send(ticket, severity=severity, reason=reason, purpose="calibration", session=apart)
 
 
-def report(desk: Desk, calibration: Calibration) -> SessionReport:
+def report(view: ReviewerView, calibration: Calibration) -> SessionReport:
     """With the reasons that have neither expired nor been erased."""
     session = _closed(calibration).session
-    reviews = list(_reviews(desk.store, session))
-    texts = read_texts(desk.store, ((ticket_id, fact.id) for ticket_id, fact in reviews))
+    reviews = list(_reviews(view.store, session))
+    texts = read_texts(view.store, ((ticket_id, fact.id) for ticket_id, fact in reviews))
     reasons = {
         (ticket_id, fact.session, identity(fact.reviewer)): text.reason or ""
         for ticket_id, fact in reversed(reviews)
@@ -174,7 +176,7 @@ def report(desk: Desk, calibration: Calibration) -> SessionReport:
         )
         for n, made in enumerate(session.adjudications)
     )
-    targets = desk.loop.rubrics[calibration.rubric].policy.targets
+    targets = view.loop.rubrics[calibration.rubric].policy.targets
     return report_session(replace(session, labels=labels, adjudications=adjudications), targets)
 
 
@@ -211,8 +213,8 @@ def _change(tx: Transaction, session_id: str, change: Callable[[Calibration], Ca
     return changed
 
 
-def _log(tx: Transaction, desk: Desk, step: str, session_id: str, **details: object) -> None:
-    record(tx, desk.loop.wall(), desk.person.name, f"calibration.{step}", session_id, **details)
+def _log(tx: Transaction, view: ReviewerView, step: str, session_id: str, **details: object) -> None:
+    record(tx, view.loop.wall(), view.person.name, f"calibration.{step}", session_id, **details)
 
 
 def _ticket_numbered(session: Session, number: int) -> str:

@@ -16,7 +16,7 @@ from sevwatch.rules.spec import RISK_SCORE
 _EXCERPT = 300
 
 
-class Tally(Struct):
+class Catches(Struct):
     """`caught` tickets are as severe as was claimed, `paged` among them. The false ones are less severe."""
 
     caught: int = 0
@@ -31,7 +31,7 @@ class Tally(Struct):
         self.falsely_queued += not right and not pages
 
 
-class RuleTally(Tally, kw_only=True):
+class RuleTally(Catches, kw_only=True):
     id: str
     severity: Severity
     mode: Mode
@@ -55,7 +55,7 @@ class Evaluation(Struct):
     unchecked_tickets: int = 0
     unreadable: dict[str, int] = {}
     """By field, the tickets on which its value made no sense."""
-    overall: Tally = field(default_factory=Tally)
+    overall: Catches = field(default_factory=Catches)
     """Of the findings that expect P1."""
     rules: list[RuleTally] = []
     misses: list[Wrong] = []

@@ -8,7 +8,7 @@ from sevwatch.model.masking import without_secrets
 from sevwatch.model.severity import Severity
 
 
-class Message(Struct, frozen=True):
+class LabelledMessage(Struct, frozen=True):
     """What came with one event. Staff and bots contribute fields, but no words."""
 
     subject: str | None = None
@@ -19,7 +19,7 @@ class Message(Struct, frozen=True):
 class LabelledTicket(Struct, frozen=True):
     id: str
     severity: Severity
-    messages: tuple[Message, ...]
+    messages: tuple[LabelledMessage, ...]
 
     @property
     def text(self) -> str:

@@ -59,7 +59,7 @@ class Outbox(Generic[T]):
         return next((due for _, due in store.scan(self.name, -math.inf, math.inf, 1)), None)
 
 
-class News(Struct):
+class Announcement(Struct):
     """What one commit has to tell."""
 
     findings: list[Finding] = []
@@ -70,5 +70,5 @@ class News(Struct):
     """Open findings, changed or not, that speak for one more ticket since a merge."""
 
 
-FOR_ALERTS = Outbox("alerts", News)
-FOR_TOPICS = Outbox("topics", News)
+FOR_ALERTS = Outbox("alerts", Announcement)
+FOR_TOPICS = Outbox("topics", Announcement)

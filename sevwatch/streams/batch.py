@@ -8,7 +8,7 @@ from msgspec import structs
 
 from sevwatch.detectors.estimates.audit_plan import AuditPlan, draw
 from sevwatch.history.index import customer_index, forget_words, index_tickets
-from sevwatch.model.counts import MICRO, Clocked, Counts, Mark, Stratum
+from sevwatch.model.counts import MICRO, Clocked, Counts, Increment, Stratum
 from sevwatch.model.facts import Acted, Classified, Fact, Judged, Merged, Message, Text
 from sevwatch.model.findings import Finding, TextKey
 from sevwatch.model.ticket import Draw, Ticket
@@ -17,14 +17,14 @@ from sevwatch.monitor.admission import Admission, add_fact, admission, note_skew
 from sevwatch.monitor.counting import confidence_band
 from sevwatch.monitor.erasure import reaches
 from sevwatch.monitor.family import Rubrics, carry_over, family_of, shows_handling
-from sevwatch.monitor.machine import Story
+from sevwatch.monitor.machine import TicketState
 from sevwatch.monitor.sampling import plan_for, revised, week_before
 from sevwatch.monitor.step import Difference, step
 from sevwatch.rules import Rubric
 from sevwatch.store.audit_log import record
 from sevwatch.store.feed import TIMED_FROM, note_fields, timed_from
 from sevwatch.store.findings import put_finding
-from sevwatch.store.outbox import News, Outbox
+from sevwatch.store.outbox import Announcement, Outbox
 from sevwatch.store.tables import (
     ACTIONS,
     AUDIT_PLANS,
@@ -61,7 +61,7 @@ class Batch:
         self.wall = wall
         self.now = now
         """The monitor's clock. It is behind the wall while input is waiting."""
-        self.news = News()
+        self.announcement = Announcement()
         self.added: list[tuple[str, Fact]] = []
         """The facts that were new, with their tickets' ids."""
         self._rubric, self._rubrics, self._audit_key = rubric, rubrics, audit_key
@@ -78,7 +78,7 @@ class Batch:
         self._sweep: Sweep | None = None
         self._fields: set[str] = set()
         self._texts: dict[TextKey, Text | None] = {}
-        self._judged: dict[str, tuple[Ticket, Story | None]] = {}
+        self._judged: dict[str, tuple[Ticket, TicketState | None]] = {}
 
     def load(self, ticket_ids: Iterable[str]) -> None:
         """Read tickets, and all that merges link them to, in as few calls as possible."""
@@ -175,19 +175,19 @@ class Batch:
             self.tx.put(DEAD_LETTERS, letter.id, letter)
             self.tx.rank(DEAD_LETTERS.name, letter.id, letter.at)
             self.tx.tally("dead_letters")
-            self.news.dead_letters.append(letter.id)
+            self.announcement.dead_letters.append(letter.id)
 
     def tell(self, before: Finding | None, finding: Finding) -> None:
         """Store a new or changed finding, and announce it."""
         put_finding(self.tx, finding)
-        self.news.findings.append(finding)
+        self.announcement.findings.append(finding)
         if before is None and not finding.synthetic:
             self.tx.tally("findings", finding.kind, finding.lane)
             if finding.kind == "override" and finding.expected:
                 lowered = finding.assigned is not None and finding.assigned < finding.expected
                 self.tx.tally("overrides", "lowered" if lowered else "raised")
 
-    def finish(self, outboxes: Sequence[Outbox[News]]) -> None:
+    def finish(self, outboxes: Sequence[Outbox[Announcement]]) -> None:
         """Step each changed ticket, with its family, once, in the order they came."""
         arrived = {ticket_id for ticket_id, _ in self.added}
         merged = {ticket_id for ticket_id, fact in self.added if type(fact) is Merged}
@@ -207,9 +207,9 @@ class Batch:
         note_fields(self.tx, self._fields, self._rubric.ruleset.uses)
         if self._sweep:
             SWEEPS.put(self.tx, self._sweep, self.wall)
-        if self.news.findings or self.news.dead_letters or self.news.merged:
+        if self.announcement.findings or self.announcement.dead_letters or self.announcement.merged:
             for outbox in outboxes:
-                outbox.put(self.tx, self.news, self.wall)
+                outbox.put(self.tx, self.announcement, self.wall)
 
     def _ids_in(self, ticket: Ticket) -> set[str]:
         if ticket.id not in self._fact_ids:
@@ -252,10 +252,12 @@ class Batch:
             member.merge_waits = False
             self._changed.pop(member.id, None)
         for difference in step(family, self._rubrics, self.now, timed, self._draw):
-            member, story = difference.ticket, difference.story
+            member, state = difference.ticket, difference.state
             self._write(self._suspects.screen(difference) if self._suspects else difference, arrived_on)
-            if joined and story and (story.merged_into is None or member.id in joined):
-                self.news.merged += (finding for finding in member.findings if finding.status == "open")
+            if joined and state and (state.merged_into is None or member.id in joined):
+                self.announcement.merged += (
+                    finding for finding in member.findings if finding.status == "open"
+                )
 
     def _note_handling(self) -> Instant:
         """Since when the feed shows how tickets are handled, this batch included."""
@@ -278,8 +280,8 @@ class Batch:
             self.tx.put(TEXTS, text_key((ticket.id, fact.id)), text)
 
     def _write(self, difference: Difference, arrived_on: int) -> None:
-        tx, (ticket, findings, old_marks, old_listed, story) = self.tx, difference
-        self._judged[ticket.id] = ticket, story
+        tx, (ticket, findings, old_increments, old_listed, state) = self.tx, difference
+        self._judged[ticket.id] = ticket, state
         if ticket.arrived_on != arrived_on:
             ticket.arrived_on = arrived_on
             tx.rank(TICKETS.name, ticket.id, arrived_on)
@@ -288,10 +290,10 @@ class Batch:
             for index in old_listed.keys() | ticket.listed.keys():
                 if (score := ticket.listed.get(index)) != old_listed.get(index):
                     tx.rank(index, ticket.id, score)
-        if ticket.marks != old_marks:
-            tx.counts.mark(old_marks, -1)
-            tx.counts.mark(ticket.marks)
-            for cell, took in _met_clocks(ticket.marks)[len(_met_clocks(old_marks)) :]:
+        if ticket.increments != old_increments:
+            tx.counts.apply(old_increments, -1)
+            tx.counts.apply(ticket.increments)
+            for cell, took in _met_clocks(ticket.increments)[len(_met_clocks(old_increments)) :]:
                 tx.tally("escalations", cell.severity, str(cell.speed), total=took)
         for before, finding in findings:
             self.tell(before, finding)
@@ -331,5 +333,5 @@ class Batch:
         return counts
 
 
-def _met_clocks(marks: list[Mark]) -> list[tuple[Clocked, int]]:
-    return [(m.cell, m.total) for m in marks if type(m.cell) is Clocked and m.cell.speed is not None]
+def _met_clocks(increments: list[Increment]) -> list[tuple[Clocked, int]]:
+    return [(m.cell, m.total) for m in increments if type(m.cell) is Clocked and m.cell.speed is not None]

@@ -34,7 +34,7 @@ from sevwatch.rules.opinion import SecondOpinion
 from sevwatch.store.audit_log import record_batch
 from sevwatch.store.base import Store
 from sevwatch.store.escalations import report_bug, report_put_off
-from sevwatch.store.outbox import News, Outbox
+from sevwatch.store.outbox import Announcement, Outbox
 from sevwatch.store.rubrics import StoredRubrics
 from sevwatch.store.tables import FEED, ONLY, DeadLetter
 from sevwatch.store.transaction import Transaction, transact
@@ -75,7 +75,7 @@ class Loop:
         *,
         encoder: Supply | None = None,
         opinion: SecondOpinion | None = None,
-        outboxes: Sequence[Outbox[News]] = (),
+        outboxes: Sequence[Outbox[Announcement]] = (),
         audit_key: bytes = b"",
         judge: Powers | None = None,
         wall: Callable[[], Instant] = time.time,

@@ -60,10 +60,10 @@ class Suspects:
 
     def screen(self, difference: Difference) -> Difference:
         """Look at a ticket that was just stepped, before it is written."""
-        ticket, story = difference.ticket, difference.story
-        if story is None or not (ticket.findings or difference.old_listed.get("timers")):
+        ticket, state = difference.ticket, difference.state
+        if state is None or not (ticket.findings or difference.old_listed.get("timers")):
             return difference
-        suspect = suspect_in(story)
+        suspect = suspect_in(state)
         if suspect and (
             ticket.erased or suspect.since < self._wall - STALE_AFTER or not self._worded(suspect)
         ):
@@ -82,7 +82,7 @@ class Suspects:
             return _without_page(difference)
         if wait:
             WAITS.remove(self._tx, ticket.id)
-            if wait.suspect.about not in story.verdicts:
+            if wait.suspect.about not in state.verdicts:
                 self._went_unheard(ticket, wait.suspect)
         return difference
 

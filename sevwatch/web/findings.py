@@ -8,7 +8,7 @@ from sevwatch.model.findings import FindingStatus, Kind
 from sevwatch.store.findings import list_findings
 from sevwatch.web.access import Viewer
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import desk_of
+from sevwatch.web.inputs import view_of
 from sevwatch.web.paging import parse_place, spell_place
 
 router = APIRouter()
@@ -33,4 +33,4 @@ def findings(
         limit=limit,
         after=parse_place("cursor", cursor),
     )
-    return {"findings": desk_of(deployment, caller).feed(page), "next": spell_place(page.next)}
+    return {"findings": view_of(deployment, caller).feed(page), "next": spell_place(page.next)}

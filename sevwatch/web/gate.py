@@ -18,7 +18,7 @@ log = structlog.get_logger()
 router = APIRouter()
 
 
-class Question(BaseModel):
+class GateRequest(BaseModel):
     subject: str | None = None
     body: str | None = None
     fields: dict[str, Any] | None = None
@@ -38,10 +38,10 @@ async def check(request: Request, deployment: Deployed, caller: Ingest) -> dict[
     return await run_in_threadpool(ask)
 
 
-def _question(raw: bytes) -> Question:
+def _question(raw: bytes) -> GateRequest:
     try:
         check_nesting(raw)
-        question = Question.model_validate(load_json(raw))
+        question = GateRequest.model_validate(load_json(raw))
     except InvalidEvent as error:
         raise HTTPException(400, str(error)) from None
     except ValidationError:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from sevwatch.model.decoding import MAX_EVENT_BYTES, InvalidEvent, check_nesting, load_json
 from sevwatch.model.errors import UserError
 from sevwatch.model.severity import Severity
-from sevwatch.reviews.reviewer import Desk, Person
+from sevwatch.reviews.reviewer import Person, ReviewerView
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.web.access import Caller
 from sevwatch.web.bodies import read_body
@@ -30,9 +30,9 @@ class Verdict(Posted):
     reason: str = Field(min_length=1, max_length=MAX_REASON)
 
 
-def desk_of(deployment: Deployment, caller: Caller) -> Desk:
+def view_of(deployment: Deployment, caller: Caller) -> ReviewerView:
     person = Person(caller.name, caller.may("reviewer"), caller.may("expert"), caller.may("owner"))
-    return Desk(deployment.loop, deployment.intake, deployment.now(), person)
+    return ReviewerView(deployment.loop, deployment.intake, deployment.now(), person)
 
 
 def posted(model: type[BaseModel]) -> Any:

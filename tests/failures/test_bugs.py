@@ -7,7 +7,7 @@ import pytest
 from sevwatch.alerts import sender
 from sevwatch.alerts.destinations.pagerduty import PagerDuty
 from sevwatch.alerts.heartbeat import hindrances
-from sevwatch.alerts.updating import Desk
+from sevwatch.alerts.updating import IncidentUpdate
 from sevwatch.governance.erasure import erase
 from sevwatch.governance.retention import expire
 from sevwatch.model.errors import UserError
@@ -127,7 +127,7 @@ def test_an_odd_ticket_holds_up_no_other_deadline_and_is_tried_again(timeline):
 @pytest.mark.parametrize(
     "stage",
     [
-        (Desk, "_follow", lambda desk, incident, *_: incident.ticket_id),
+        (IncidentUpdate, "_follow", lambda update, incident, *_: incident.ticket_id),
         (sender, "alert_for", lambda deployment, incident, *_: incident.ticket_id),
         (PagerDuty, "send", lambda pager, message: message.alert.ticket_id),
     ],

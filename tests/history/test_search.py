@@ -64,7 +64,7 @@ def test_each_filter_narrows_and_the_latest_received_comes_first(stored, found):
     stored.at("10:00").ticket("a").classified("P2", body=ROUTINE, model="m2", customer_id="cust-421")
     stored.at("11:00").ticket("b").classified("P3", agent_id="other", model="m1", customer_id="cust-42")
     [takeover] = stored.deployment.history().named(["c"])
-    rule = next(iter(takeover.story.case.held))[0].id
+    rule = next(iter(takeover.state.case.held))[0].id
 
     assert found(stored) == ["b", "a", "c"]
     assert found(stored, agent="triage-bot") == ["a", "c"]

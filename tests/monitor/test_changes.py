@@ -100,7 +100,7 @@ def test_the_cause_stays_out_of_an_events_id():
 def test_an_audit_judges_the_call_on_what_the_agent_had(timeline, message, truth):
     after(timeline, message).reviewed("P1", purpose="audit")
     [past] = timeline.deployment.history().named(["T-1"])
-    assert past.story.audited == truth
+    assert past.state.audited == truth
 
 
 @pytest.mark.parametrize(

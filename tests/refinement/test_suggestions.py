@@ -7,7 +7,7 @@ from sevwatch.history.wording import assess
 from sevwatch.refinement.patches import as_if_enforced
 from sevwatch.refinement.suggestions import patch_of, suggest
 from sevwatch.rules.examples import run_examples
-from sevwatch.rules.labelled import Message
+from sevwatch.rules.labelled import LabelledMessage
 from tests.support.refinement import BREACH, ROUTINE, RUBRIC, SCAMS
 
 
@@ -19,7 +19,7 @@ def suggested(log, rubric=RUBRIC):
 def holds(found, body, **fields):
     rubric = as_if_enforced(RUBRIC, patch_of(found))
     assert [result.failure for result in run_examples(rubric) if result.failure] == []
-    return [rule.severity for rule in assess(rubric, [Message(None, body, fields)]).enforced]
+    return [rule.severity for rule in assess(rubric, [LabelledMessage(None, body, fields)]).enforced]
 
 
 def scams(log, n=15, between=10):

@@ -1,5 +1,5 @@
 from sevwatch.rules import parse_rubric
-from sevwatch.rules.evaluation import Tally, evaluate
+from sevwatch.rules.evaluation import Catches, evaluate
 from tests.support.labels import RUBRIC, ticket
 
 SMALL = parse_rubric(RUBRIC)
@@ -24,7 +24,7 @@ def test_each_ticket_counts_once_overall_and_once_for_each_rule():
     )
 
     assert (result.p1_tickets, result.other_tickets) == (3, 3)
-    assert result.overall == Tally(caught=2, paged=1, falsely_paged=1, falsely_queued=1)
+    assert result.overall == Catches(caught=2, paged=1, falsely_paged=1, falsely_queued=1)
     assert (counts(result, "breach"), counts(result, "odd")) == ((1, 1, 1, 0), (2, 0, 0, 2))
     assert [miss.id for miss in result.misses] == ["missed"]
     assert [(wrong.rules, wrong.text) for wrong in result.false_pages] == [
@@ -35,7 +35,7 @@ def test_each_ticket_counts_once_overall_and_once_for_each_rule():
 def test_a_shadow_rule_is_scored_as_if_enforced_but_catches_nothing():
     result = evaluate(SMALL, [ticket("P1", "Our data leaked"), ticket("P3", "The tap leaked")])
 
-    assert (counts(result, "trial"), result.overall) == ((1, 1, 1, 0), Tally())
+    assert (counts(result, "trial"), result.overall) == ((1, 1, 1, 0), Catches())
 
 
 def test_a_p2_rule_is_judged_against_p2_and_never_pages():
@@ -43,13 +43,13 @@ def test_a_p2_rule_is_judged_against_p2_and_never_pages():
         SMALL, [ticket(level, "I am furious", order_value=5000) for level in ("P1", "P2", "P3")]
     )
 
-    assert (counts(result, "big"), result.overall) == ((2, 0, 0, 1), Tally())
+    assert (counts(result, "big"), result.overall) == ((2, 0, 0, 1), Catches())
 
 
 def test_the_risk_score_catches_without_paging_unless_a_ceiling_caps_it():
     tickets = [ticket("P1", "Hi", customer_impact="all", issue_type=kind) for kind in ("bug", "idea")]
 
-    assert evaluate(SMALL, tickets).overall == Tally(caught=1)
+    assert evaluate(SMALL, tickets).overall == Catches(caught=1)
 
 
 def test_a_rule_that_held_stays_held_when_a_later_message_undoes_it():

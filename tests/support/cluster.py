@@ -21,7 +21,7 @@ from sevwatch.store.tables import FAILURES, FINDINGS
 from sevwatch.store.transaction import read_counts
 from sevwatch.streams.kafka.admin import Admin
 from sevwatch.streams.kafka.clock import ClusterClock
-from sevwatch.streams.kafka.producer import Message, Producer
+from sevwatch.streams.kafka.producer import OutgoingRecord, Producer
 from tests.support.processes import environment
 from tests.support.services import eventually, unique
 
@@ -131,7 +131,7 @@ class Cluster(ExitStack):
     def send(self, *events, key=None):
         """Write dictionaries or bytes to the input topic."""
         values = (event if isinstance(event, bytes) else json.dumps(event).encode() for event in events)
-        self.producer.send([Message(self.topic, key, value) for value in values])
+        self.producer.send([OutgoingRecord(self.topic, key, value) for value in values])
 
     def catch_up(self, timeout=120):
         """Wait until all that has been sent is applied, and the timers due by then have fired."""

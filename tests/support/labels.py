@@ -7,7 +7,7 @@ import random
 from typer.testing import CliRunner
 
 from sevwatch.cli import build
-from sevwatch.rules.labelled import LabelledTicket, Message
+from sevwatch.rules.labelled import LabelledMessage, LabelledTicket
 
 RUBRIC = """
 extends: []
@@ -51,7 +51,7 @@ _FILLER = [
 
 
 def ticket(severity, *bodies, ticket_id="T", **fields):
-    messages = (Message(None, body, fields or None) for body in bodies)
+    messages = (LabelledMessage(None, body, fields or None) for body in bodies)
     return LabelledTicket(ticket_id, severity, tuple(messages))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from sevwatch.alerts.alert import Alert
 from sevwatch.alerts.delivery import Traits
-from sevwatch.alerts.destinations.base import Destination, Message, accepted
+from sevwatch.alerts.destinations.base import Destination, Notification, accepted
 from sevwatch.model.time import MINUTE, rfc3339
 
 _PATH = "/api/v2/alerts"
@@ -28,7 +28,7 @@ class Alertmanager(Destination):
     def __init__(self, url: str, timeout: float) -> None:
         super().__init__(url.rstrip("/").removesuffix(_PATH) + _PATH, timeout)
 
-    def send(self, message: Message) -> None:
+    def send(self, message: Notification) -> None:
         alert, handle, now = message.alert, message.handle, message.now
         live = alert.status != "resolved"
         # The labels are the alert's identity, so those of the first post stand until it is to ring again.

@@ -23,7 +23,7 @@ _SHARE_TO_CONNECT = 0.9
 """Giving up on a connection first tells a request that was never sent from one without an answer."""
 
 
-class Message(NamedTuple):
+class Notification(NamedTuple):
     action: Action
     alert: Alert
     handle: dict[str, str]
@@ -33,7 +33,7 @@ class Message(NamedTuple):
     """The last payload was refused, so send the least that will do."""
 
 
-class Answer(NamedTuple):
+class Reply(NamedTuple):
     status: int
     body: bytes
     retry_after: float | None
@@ -63,7 +63,7 @@ class Destination:
             headers={"User-Agent": "sevwatch", "Accept-Encoding": "identity"},
         )
 
-    def send(self, message: Message) -> None:
+    def send(self, message: Notification) -> None:
         raise NotImplementedError
 
     def probe(self) -> None:
@@ -75,7 +75,7 @@ class Destination:
             self._loop.run_until_complete(self._loop.shutdown_asyncgens())
             self._loop.close()
 
-    def ask(self, method: str, url: str, body: object = None, headers: Mapping[str, str] = {}) -> Answer:
+    def ask(self, method: str, url: str, body: object = None, headers: Mapping[str, str] = {}) -> Reply:
         """No error names the URL, which may be a credential. Redirects are not followed."""
         content = body if isinstance(body, bytes | None) else msgspec.json.encode(body)
         sent = {"Content-Type": "application/json; charset=utf-8", **headers} if content else headers
@@ -93,17 +93,17 @@ class Destination:
 
     async def _exchange(
         self, method: str, url: str, content: bytes | None, headers: Mapping[str, str]
-    ) -> Answer:
+    ) -> Reply:
         received, request = bytearray(), self._client.stream(method, url, content=content, headers=headers)
         async with asyncio.timeout(self._timeout), request as response:
             async for chunk in response.aiter_raw():
                 received += chunk
                 if len(received) > _LONGEST_ANSWER:
                     raise Unanswered("the answer did not end")
-        return Answer(response.status_code, bytes(received), _seconds(response.headers.get("retry-after")))
+        return Reply(response.status_code, bytes(received), _seconds(response.headers.get("retry-after")))
 
 
-def accepted(answer: Answer, detail: str = "") -> Answer:
+def accepted(answer: Reply, detail: str = "") -> Reply:
     """Raise the failure that a status stands for. The body is never quoted: it may repeat what was sent."""
     status = answer.status
     said = f"HTTP {status} {detail}".strip()

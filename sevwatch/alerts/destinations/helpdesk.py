@@ -1,7 +1,7 @@
 """What raising a priority has in common in every helpdesk."""
 
 from sevwatch.alerts.alert import Alert
-from sevwatch.alerts.destinations.base import Answer, accepted
+from sevwatch.alerts.destinations.base import Reply, accepted
 from sevwatch.failures.repairs import Failure
 from sevwatch.model.severity import Severity
 
@@ -9,7 +9,7 @@ RAISED = "raised"
 """In a handle: the priority was changed, and did not just turn out to be right already."""
 
 
-def ticket_of(answer: Answer) -> dict[str, object]:
+def ticket_of(answer: Reply) -> dict[str, object]:
     if answer.status == 404:
         raise Failure("validation", "the helpdesk has no such ticket, or hides it from this account")
     return accepted(answer).json()

@@ -4,7 +4,7 @@ import base64
 from collections.abc import Mapping
 
 from sevwatch.alerts.delivery import Traits
-from sevwatch.alerts.destinations.base import Destination, Message, accepted
+from sevwatch.alerts.destinations.base import Destination, Notification, accepted
 from sevwatch.alerts.destinations.helpdesk import RAISED, dig, needs_raising, private_note, ticket_of
 from sevwatch.failures.repairs import Failure
 from sevwatch.model.severity import Severity
@@ -23,7 +23,7 @@ class Jira(Destination):
         self._headers = {"Authorization": f"Basic {base64.b64encode(login.encode()).decode()}"}
         self._priorities = priorities
 
-    def send(self, message: Message) -> None:
+    def send(self, message: Notification) -> None:
         alert, handle = message.alert, message.handle
         url = f"{self.url}/rest/api/3/issue/{alert.ticket_id}"
         fields = dig(

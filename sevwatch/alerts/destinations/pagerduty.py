@@ -4,7 +4,7 @@ from typing import Any
 
 from sevwatch.alerts.alert import Alert
 from sevwatch.alerts.delivery import Traits
-from sevwatch.alerts.destinations.base import Destination, Message, accepted
+from sevwatch.alerts.destinations.base import Destination, Notification, accepted
 from sevwatch.model.escaping import one_line
 from sevwatch.model.time import MINUTE, rfc3339
 
@@ -20,7 +20,7 @@ class PagerDuty(Destination):
         super().__init__(url, timeout)
         self._routing_key = routing_key
 
-    def send(self, message: Message) -> None:
+    def send(self, message: Notification) -> None:
         alert = message.alert
         event = {
             "routing_key": self._routing_key,

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from sevwatch.alerts.delivery import Traits, Unanswered
-from sevwatch.alerts.destinations.base import Answer, Destination, Message, accepted
+from sevwatch.alerts.destinations.base import Destination, Notification, Reply, accepted
 from sevwatch.alerts.destinations.slack_blocks import blocks, brief, headline
 from sevwatch.failures.repairs import Failure
 
@@ -28,7 +28,7 @@ class SlackWebhook(Destination):
         super().__init__(url, timeout)
         self._buttons = buttons
 
-    def send(self, message: Message) -> None:
+    def send(self, message: Notification) -> None:
         if message.action in ("trigger", "update", "note"):
             body = _whole(message, self._buttons)
         else:
@@ -51,7 +51,7 @@ class SlackBot(Destination):
         self._headers = {"Authorization": f"Bearer {token}"}
         self._channel, self._buttons = channel, buttons
 
-    def send(self, message: Message) -> None:
+    def send(self, message: Notification) -> None:
         handle, whole = message.handle, _whole(message, self._buttons)
         if "ts" in handle and self._edited(handle, whole):
             if message.action not in ("edit", "repeat", "note"):
@@ -61,7 +61,7 @@ class SlackBot(Destination):
         if isinstance(posted.get("ts"), str):
             handle.update(ts=posted["ts"], channel=str(posted.get("channel") or self._channel))
 
-    def _reply(self, message: Message) -> None:
+    def _reply(self, message: Notification) -> None:
         """An edit notifies nobody. News of a page is also shown in the channel, where people look."""
         reply = {"channel": message.handle["channel"], "text": brief(message.alert, message.action)}
         loud = message.action in ("trigger", "update") and message.alert.lane == "page"
@@ -82,18 +82,18 @@ class SlackBot(Destination):
         _checked(answer)
         return True
 
-    def _post(self, body: dict[str, Any]) -> Answer:
+    def _post(self, body: dict[str, Any]) -> Reply:
         url = f"{self.url}/chat.postMessage"
         return accepted(self.ask("POST", url, body | _NO_PREVIEWS, self._headers))
 
 
-def _whole(message: Message, buttons: bool) -> dict[str, Any]:
+def _whole(message: Notification, buttons: bool) -> dict[str, Any]:
     if message.plain:
         return {"text": brief(message.alert, "update")}
     return {"text": headline(message.alert), "blocks": blocks(message.alert, buttons=buttons)}
 
 
-def _checked(answer: Answer) -> dict[str, Any]:
+def _checked(answer: Reply) -> dict[str, Any]:
     """Slack reports most failures with HTTP 200."""
     body = answer.json()
     if body.get("ok") is not True:
@@ -101,7 +101,7 @@ def _checked(answer: Answer) -> dict[str, Any]:
     return body
 
 
-def _failure(error: str, answer: Answer) -> Failure:
+def _failure(error: str, answer: Reply) -> Failure:
     said = f"Slack answered {error if _ERROR.fullmatch(error) else 'something other than ok'}"
     if error in _LIMITED:
         return Failure("timeout", said, retry_after=answer.retry_after or 1.0)

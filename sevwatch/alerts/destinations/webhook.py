@@ -9,7 +9,7 @@ import msgspec
 
 from sevwatch.alerts.alert import Alert
 from sevwatch.alerts.delivery import Traits
-from sevwatch.alerts.destinations.base import Destination, Message, accepted
+from sevwatch.alerts.destinations.base import Destination, Notification, accepted
 from sevwatch.model.time import rfc3339
 
 _TYPES = {"trigger": "opened", "acknowledge": "acknowledged", "resolve": "resolved", "note": "noted"}
@@ -22,7 +22,7 @@ class Webhook(Destination):
         super().__init__(url, timeout)
         self._key = key
 
-    def send(self, message: Message) -> None:
+    def send(self, message: Notification) -> None:
         alert, at = message.alert, int(message.now)
         kind = f"incident.{_TYPES.get(message.action, 'updated')}"
         body = msgspec.json.encode({"type": kind, "timestamp": rfc3339(at), "data": alert_json(alert)})

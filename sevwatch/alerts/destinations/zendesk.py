@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from sevwatch.alerts.delivery import Traits
-from sevwatch.alerts.destinations.base import Answer, Destination, Message, accepted
+from sevwatch.alerts.destinations.base import Destination, Notification, Reply, accepted
 from sevwatch.alerts.destinations.helpdesk import RAISED, dig, needs_raising, private_note, ticket_of
 from sevwatch.failures.repairs import Failure
 from sevwatch.model.severity import Severity
@@ -21,7 +21,7 @@ class Zendesk(Destination):
         self._client_login = {"client_id": client_id, "client_secret": client_secret}
         self._token: str | None = None
 
-    def send(self, message: Message) -> None:
+    def send(self, message: Notification) -> None:
         alert = message.alert
         path = f"/api/v2/tickets/{alert.ticket_id}"
         ticket = dig(ticket_of(self._call("GET", path)), "ticket")
@@ -40,7 +40,7 @@ class Zendesk(Destination):
         accepted(self._call("PUT", path, {"ticket": change}))
         message.handle[RAISED] = "yes"
 
-    def _call(self, method: str, path: str, body: object = None) -> Answer:
+    def _call(self, method: str, path: str, body: object = None) -> Reply:
         if self._token is None:
             login = self._client_login | {"grant_type": "client_credentials", "scope": "read write"}
             token = accepted(self.ask("POST", f"{self.url}/oauth/tokens", login)).json().get("access_token")

@@ -10,8 +10,13 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from sevwatch.detectors.estimates.error_rates import Estimate, estimate_p1_misses, estimate_share, is_wrong
-from sevwatch.detectors.estimates.samples import Answer, Sample, Tally, pooled, weigh
+from sevwatch.detectors.estimates.error_rates import (
+    RateEstimate,
+    estimate_p1_misses,
+    estimate_share,
+    is_wrong,
+)
+from sevwatch.detectors.estimates.samples import Answer, AuditTally, Sample, pooled, weigh
 
 EVIDENCE_NEEDED = 25
 """The growth of the stake that raises an alarm. docs/estimates.md has the false alarms and delay it gives."""
@@ -25,7 +30,7 @@ class Rate(NamedTuple):
     """An audited error rate: the answers it is taken over, and its estimator."""
 
     over: Callable[[Answer], bool]
-    estimate: Callable[[Sample], Estimate | None]
+    estimate: Callable[[Sample], RateEstimate | None]
 
 
 MISCLASSIFICATION = Rate(lambda _: True, estimate_share)
@@ -38,7 +43,7 @@ class Alarm(NamedTuple):
     """When raised: how many of the latest tallies hold the evidence."""
 
 
-def sequential_alarm(days: Sequence[Tally], rate: Rate, level: float, *, among: int = 1) -> Alarm:
+def sequential_alarm(days: Sequence[AuditTally], rate: Rate, level: float, *, among: int = 1) -> Alarm:
     """Whether the rate has risen over `level`, given the days oldest first.
 
     An alarm stands until later audits put the rate under the level. One of `among` tests made side by
@@ -69,7 +74,7 @@ def sequential_alarm(days: Sequence[Tally], rate: Rate, level: float, *, among: 
     return Alarm("clear" if _lately_under(days, rate, level) else "unknown")
 
 
-def _outcomes(tally: Tally, rate: Rate) -> list[tuple[bool, float, float]]:
+def _outcomes(tally: AuditTally, rate: Rate) -> list[tuple[bool, float, float]]:
     """A day's audits as (wrong, scaled weight, how many)."""
     sample = weigh(tally)
     if not sample.answers:
@@ -93,7 +98,7 @@ def _log_mean(logs: Sequence[float]) -> float:
     return top + math.log(sum(math.exp(each - top) for each in logs) / len(logs))
 
 
-def _lately_under(days: Sequence[Tally], rate: Rate, level: float) -> bool:
+def _lately_under(days: Sequence[AuditTally], rate: Rate, level: float) -> bool:
     """Whether the latest 1, 2, 4, … days bound the rate under the level before any of them reads over it."""
     span = 1
     while span < 2 * len(days):

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from sevwatch.detectors.estimates.intervals import ONE_SIDED, beta_quantile, lower_bound, upper_bound
-from sevwatch.detectors.estimates.samples import Answer, Sample, Tally
+from sevwatch.detectors.estimates.samples import Answer, AuditTally, Sample
 
 
-class Estimate(Protocol):
+class RateEstimate(Protocol):
     @property
     def value(self) -> float: ...
     @property
@@ -167,7 +167,7 @@ class ConfirmedMisses(NamedTuple):
         return self.missed > 0 and self.floor >= level
 
 
-def confirmed_misses(tally: Tally, sample: Sample) -> ConfirmedMisses:
+def confirmed_misses(tally: AuditTally, sample: Sample) -> ConfirmedMisses:
     ruled = sum(n for (call, ruling), n in tally.rulings.items() if ruling == "P1" != call)
     audited = sum(answer.n for answer in sample.answers if answer.truth == "P1" != answer.call)
     lowered = sum(n for (call, ruling), n in tally.rulings.items() if call == "P1" != ruling)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from sevwatch.detectors.estimates.alarms import MISCLASSIFICATION, P1_MISCLASSIFICATION, sequential_alarm
 from sevwatch.detectors.estimates.error_rates import (
-    Estimate,
+    RateEstimate,
     confirmed_misses,
     estimate_p1_misses,
     estimate_share,
@@ -16,7 +16,7 @@ from sevwatch.detectors.estimates.error_rates import (
     is_under,
 )
 from sevwatch.detectors.estimates.intervals import TWO_SIDED, proportion_interval, upper_bound
-from sevwatch.detectors.estimates.samples import Answer, Ledger, Sample, Slice, Tally, pooled, weigh
+from sevwatch.detectors.estimates.samples import Answer, AuditTally, Ledger, Sample, Slice, pooled, weigh
 from sevwatch.model.counts import MICRO, Called, Clocked, Counts, Paired
 from sevwatch.model.policy import Policy, Targets
 from sevwatch.model.severity import SEVERITIES, Severity
@@ -73,7 +73,7 @@ def five_metrics(
     }
 
 
-def misclassification(days: Sequence[Tally], targets: Targets) -> Metric:
+def misclassification(days: Sequence[AuditTally], targets: Targets) -> Metric:
     sample = weigh(pooled(days))
     metric = _audited(estimate_share(sample), sample, sample.answered, targets.misclassification)
     if sequential_alarm(days, MISCLASSIFICATION, targets.misclassification_alert).state == "raised":
@@ -81,7 +81,7 @@ def misclassification(days: Sequence[Tally], targets: Targets) -> Metric:
     return replace(metric, under_percent=_part(sample, is_under), over_percent=_part(sample, is_over))
 
 
-def p1_misclassification(days: Sequence[Tally], targets: Targets) -> Metric:
+def p1_misclassification(days: Sequence[AuditTally], targets: Targets) -> Metric:
     tally, level = pooled(days), targets.p1_misclassification
     sample = weigh(tally)
     critical = sum(answer.n for answer in sample.answers if answer.truth == "P1")
@@ -98,7 +98,7 @@ def _part(sample: Sample, counted: Callable[[Answer], bool]) -> float | None:
     return percent(estimate.value) if estimate else None
 
 
-def _audited(estimate: Estimate | None, sample: Sample, n: int, target: float) -> Metric:
+def _audited(estimate: RateEstimate | None, sample: Sample, n: int, target: float) -> Metric:
     metric = replace(
         _NOT_MEASURED,
         state="insufficient" if sample.answers else "not_measured",

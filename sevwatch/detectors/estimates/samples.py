@@ -30,7 +30,7 @@ EVERYONE = Slice()
 
 
 @dataclass
-class Tally:
+class AuditTally:
     """Some tickets, those of them drawn for audit, and those with a ruling."""
 
     tickets: Counter[Stratum] = field(default_factory=Counter)
@@ -40,8 +40,8 @@ class Tally:
     """By first call and ruling."""
 
 
-def pooled(tallies: Iterable[Tally]) -> Tally:
-    whole = Tally()
+def pooled(tallies: Iterable[AuditTally]) -> AuditTally:
+    whole = AuditTally()
     for tally in tallies:
         whole.tickets.update(tally.tickets)
         whole.audits.update(tally.audits)
@@ -53,7 +53,7 @@ class Ledger:
     """The tallies of some counts by version and day, read once for any number of slices."""
 
     def __init__(self, counts: Counts) -> None:
-        tallies: defaultdict[tuple[int, Version], Tally] = defaultdict(Tally)
+        tallies: defaultdict[tuple[int, Version], AuditTally] = defaultdict(AuditTally)
         for day, called, amount in counts.dated(Called):
             tallies[day, called.version].tickets[called.stratum] += amount.n
         for day, audit, amount in counts.dated(Audited):
@@ -61,7 +61,7 @@ class Ledger:
         for day, ruled, amount in counts.dated(Ruled):
             tallies[day, ruled.version].rulings[ruled.first, ruled.ruling] += amount.n
         self._versions = {version for _, version in tallies}
-        self._rows: defaultdict[Slice, list[tuple[int, Tally]]] = defaultdict(list)
+        self._rows: defaultdict[Slice, list[tuple[int, AuditTally]]] = defaultdict(list)
         for day, version in sorted(tallies):
             for agent, model in product((None, version.agent), (None, version.model)):
                 self._rows[Slice(agent, model)].append((day, tallies[day, version]))
@@ -69,9 +69,9 @@ class Ledger:
     def versions(self) -> set[Version]:
         return self._versions
 
-    def daily(self, part: Slice = EVERYONE) -> dict[int, Tally]:
+    def daily(self, part: Slice = EVERYONE) -> dict[int, AuditTally]:
         """Oldest day first."""
-        by_day: defaultdict[int, list[Tally]] = defaultdict(list)
+        by_day: defaultdict[int, list[AuditTally]] = defaultdict(list)
         for day, tally in self._rows[part]:
             by_day[day].append(tally)
         return {day: some[0] if len(some) == 1 else pooled(some) for day, some in by_day.items()}
@@ -113,7 +113,7 @@ class Sample(NamedTuple):
         return sum(gap.tickets for gap in self.gaps if not gap.by_chance)
 
 
-def weigh(tally: Tally) -> Sample:
+def weigh(tally: AuditTally) -> Sample:
     """Weight each answer by 1 / probability, and spread a stratum's unanswered audits over its answered.
 
     The ticket counts only ever limit that spreading. They never replace the weights, because a file

@@ -13,7 +13,7 @@ from sevwatch.store.base import Store
 from sevwatch.store.transaction import Table, Transaction, transact
 
 
-class Session(Struct, frozen=True):
+class BrowserSession(Struct, frozen=True):
     ends_at: Instant
     token_id: str | None
     """None for the owner token of the settings."""
@@ -21,7 +21,7 @@ class Session(Struct, frozen=True):
     """A hash of the cookie with the token. Without the cookie it is no help in guessing a weak token."""
 
 
-SESSIONS = Table("sessions", Session)
+SESSIONS = Table("sessions", BrowserSession)
 """By the cookie's hash, and listed by when they end."""
 
 
@@ -32,7 +32,7 @@ def sign_in(settings: AccessSettings, store: Store, secret: str, now: Instant) -
         return None
     cookie = secrets.token_hex(32)
     token_id = id_in(secret) if caller.via == "token" else None
-    session = Session(now + settings.session_length, token_id, digest_of(cookie + secret))
+    session = BrowserSession(now + settings.session_length, token_id, digest_of(cookie + secret))
 
     def work(tx: Transaction) -> None:
         tx.put(SESSIONS, digest_of(cookie), session)

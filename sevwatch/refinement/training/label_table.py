@@ -13,7 +13,7 @@ from sevwatch.check.files.rows import shown
 from sevwatch.check.files.survey import survey
 from sevwatch.model.errors import UserError
 from sevwatch.model.severity import SEVERITIES, Severity
-from sevwatch.rules.labelled import LabelledTicket, Message
+from sevwatch.rules.labelled import LabelledMessage, LabelledTicket
 from sevwatch.rules.spec import suggestion
 from sevwatch.rules.values import parse_flag
 
@@ -97,7 +97,7 @@ def table_tickets(
             for name, places in columns.fields.items()
             if (value := ", ".join(filter(None, (filled(cells[at]) for at in places))))
         }
-        message = Message(cell.get("subject") or None, cell.get("body") or None, fields or None)
+        message = LabelledMessage(cell.get("subject") or None, cell.get("body") or None, fields or None)
         yield LabelledTicket(cell.get("id") or f"row {number}", severity, (message,))
     notes += [f"Left out: {count:,} row(s) that {why} ({first[why]})." for why, count in left_out.items()]
 

@@ -15,7 +15,7 @@ from sevwatch.model.severity import Severity
 from sevwatch.monitor.arrival import Reader
 from sevwatch.refinement.training.label_table import LABEL_COLUMNS, Labelling, labelled_columns, table_tickets
 from sevwatch.rules import Rubric
-from sevwatch.rules.labelled import LabelledTicket, Message
+from sevwatch.rules.labelled import LabelledMessage, LabelledTicket
 
 
 @dataclass
@@ -56,14 +56,14 @@ def labels_in_history(history: History) -> Labels:
     labels = Labels()
     total = audited = wordless = 0
     for past in history.tickets():
-        if past.story.synthetic:
+        if past.state.synthetic:
             continue
         total += 1
         if (severity := _label(past)) is None:
             continue
         if messages := _messages(past):
             labels.tickets.append(LabelledTicket(past.ticket.id, severity, messages))
-            audited += bool(past.story.panel and past.story.panel.audits)
+            audited += bool(past.state.panel and past.state.panel.audits)
         else:
             wordless += 1
     labels.tickets.sort(key=lambda ticket: ticket.id)
@@ -92,19 +92,21 @@ def _labels_in_table(path: Path, labelling: Labelling, options: ReadOptions) -> 
 
 
 def _label(past: Past) -> Severity | None:
-    panel = past.story.panel
+    panel = past.state.panel
     if panel is None:
         return None
-    return past.story.upheld or (None if panel.disputed else panel.proposed)
+    return past.state.upheld or (None if panel.disputed else panel.proposed)
 
 
-def _messages(past: Past) -> tuple[Message, ...]:
+def _messages(past: Past) -> tuple[LabelledMessage, ...]:
     messages = []
     for fact in past.ticket.facts:
         if (text := past.texts.get(fact.id)) is None:
             continue
         if isinstance(fact, facts.Opened | facts.Classified):
-            messages.append(Message(text.subject, text.body, text.fields))
+            messages.append(LabelledMessage(text.subject, text.body, text.fields))
         elif isinstance(fact, facts.Message):
-            messages.append(Message(None, text.body if fact.author == "customer" else None, text.fields))
+            messages.append(
+                LabelledMessage(None, text.body if fact.author == "customer" else None, text.fields)
+            )
     return tuple(message for message in messages if message.subject or message.body or message.fields)

@@ -17,7 +17,7 @@ from sevwatch.streams.kafka.positions import lag, read_positions
 _MOST_SURVEYS = 64
 
 
-class Survey(NamedTuple):
+class BrokerSurvey(NamedTuple):
     at: Instant
     """A wall time from before the brokers were asked."""
     extents: Mapping[Partition, Extent]
@@ -45,7 +45,7 @@ def last_extents(store: Store) -> dict[Partition, Extent]:
 class ClusterClock:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._waiting: list[Survey] = []
+        self._waiting: list[BrokerSurvey] = []
         self._latest: Instant = 0.0
 
     def now(self) -> Instant:
@@ -62,7 +62,7 @@ class ClusterClock:
         self._latest = max(self._latest, now)
         return now > 0 and now >= max(latest, readings.get(_REBUILD, 0.0))
 
-    def advance(self, survey: Survey) -> None:
+    def advance(self, survey: BrokerSurvey) -> None:
         """Move the clock to the latest survey, this or an earlier one, whose input is all applied."""
         if len(self._waiting) >= _MOST_SURVEYS:
             del self._waiting[1::2]

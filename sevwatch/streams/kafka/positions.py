@@ -23,7 +23,7 @@ class Position(Struct, frozen=True):
 POSITIONS = Table("positions", Position)
 
 
-class Record(Protocol):
+class KafkaRecord(Protocol):
     topic: str
     partition: int
     offset: int
@@ -37,7 +37,7 @@ class Span(NamedTuple):
     topic_id: str
     start: int
     end: int
-    records: Sequence[Record]
+    records: Sequence[KafkaRecord]
 
 
 Spans = Mapping[Partition, Span]

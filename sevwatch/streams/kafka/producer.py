@@ -16,7 +16,7 @@ _SEND_TIMEOUT = 20
 _BATCH_BYTES = 256 * 2**10
 
 
-class Message(NamedTuple):
+class OutgoingRecord(NamedTuple):
     topic: str
     key: str | None
     value: bytes
@@ -35,7 +35,7 @@ class Producer:
         self._thread = threading.Thread(target=self._loop.run_forever, name="producer", daemon=True)
         self._thread.start()
 
-    def send(self, messages: Sequence[Message]) -> dict[Partition, int]:
+    def send(self, messages: Sequence[OutgoingRecord]) -> dict[Partition, int]:
         """Once every in-sync replica has them, the offset after the last in each partition written to."""
         return asyncio.run_coroutine_threadsafe(self._send(messages), self._loop).result() if messages else {}
 
@@ -46,7 +46,7 @@ class Producer:
             self._thread.join()
             self._loop.close()
 
-    async def _send(self, messages: Sequence[Message]) -> dict[Partition, int]:
+    async def _send(self, messages: Sequence[OutgoingRecord]) -> dict[Partition, int]:
         client = None
         try:
             async with asyncio.timeout(_SEND_TIMEOUT):

@@ -9,11 +9,11 @@ from sevwatch.model.findings import Finding, TextKey
 from sevwatch.model.time import rfc3339
 from sevwatch.store.base import Store, slices
 from sevwatch.store.findings import with_text
-from sevwatch.store.outbox import FOR_TOPICS, News
+from sevwatch.store.outbox import FOR_TOPICS, Announcement
 from sevwatch.store.tables import DEAD_LETTERS, FINDINGS, DeadLetter, read_texts
 from sevwatch.store.transaction import Transaction
 from sevwatch.streams.dead_letters import describe
-from sevwatch.streams.kafka.producer import Message, Producer
+from sevwatch.streams.kafka.producer import OutgoingRecord, Producer
 from sevwatch.streams.kafka.settings import KafkaSettings
 
 _SENT_AT_ONCE = 500
@@ -33,7 +33,8 @@ class Publisher:
         if FOR_TOPICS.oldest(self._store) is None:
             return False
         entries, more = FOR_TOPICS.portion(
-            Transaction(self._store), lambda news: len(news.findings) + len(news.dead_letters)
+            Transaction(self._store),
+            lambda announcement: len(announcement.findings) + len(announcement.dead_letters),
         )
         self._send(list(entries.values()))
         tx = Transaction(self._store)
@@ -42,13 +43,19 @@ class Publisher:
         tx.commit()
         return more
 
-    def _send(self, entries: Sequence[News]) -> None:
-        for findings in slices([finding for news in entries for finding in news.findings], _SENT_AT_ONCE):
+    def _send(self, entries: Sequence[Announcement]) -> None:
+        for findings in slices(
+            [finding for announcement in entries for finding in announcement.findings], _SENT_AT_ONCE
+        ):
             self._send_findings(findings)
         topic = self._settings.kafka_dead_letter_topic
-        for keys in slices([key for news in entries for key in news.dead_letters], _SENT_AT_ONCE):
+        for keys in slices(
+            [key for announcement in entries for key in announcement.dead_letters], _SENT_AT_ONCE
+        ):
             letters = DEAD_LETTERS.get_many(self._store, keys).items()
-            self._producer.send([Message(topic, key, json.encode(describe(_cut(x)))) for key, x in letters])
+            self._producer.send(
+                [OutgoingRecord(topic, key, json.encode(describe(_cut(x)))) for key, x in letters]
+            )
 
     def _send_findings(self, findings: Sequence[Finding]) -> None:
         self._producer.send(list(self._messages(findings)))
@@ -57,13 +64,15 @@ class Publisher:
         current = FINDINGS.get_many(self._store, last).values()
         self._producer.send(list(self._messages([f for f in current if f.status != last[f.id]])))
 
-    def _messages(self, findings: Sequence[Finding]) -> Iterator[Message]:
+    def _messages(self, findings: Sequence[Finding]) -> Iterator[OutgoingRecord]:
         for finding, published in zip(findings, with_text(self._store, findings), strict=True):
             key = finding.ticket_id or finding.id
-            yield Message(self._settings.kafka_findings_topic, key, json.encode(published))
+            yield OutgoingRecord(self._settings.kafka_findings_topic, key, json.encode(published))
         overrides = [finding for finding in findings if finding.kind == "override"]
         for override, record in zip(overrides, refinements(self._store, overrides), strict=True):
-            yield Message(self._settings.kafka_refinement_topic, override.ticket_id, json.encode(record))
+            yield OutgoingRecord(
+                self._settings.kafka_refinement_topic, override.ticket_id, json.encode(record)
+            )
 
 
 def refinements(store: Store, overrides: Sequence[Finding]) -> Iterator[dict[str, Any]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sevwatch.check.files import Row
 from sevwatch.failures.repairs import attempt
 from sevwatch.model.decoding import MAX_EVENT_BYTES
-from sevwatch.streams.kafka.producer import Message, Producer
+from sevwatch.streams.kafka.producer import OutgoingRecord, Producer
 from sevwatch.streams.kafka.records import TOO_LARGE, event_message
 
 _AT_ONCE = 2000
@@ -21,7 +21,7 @@ class Sent:
 
 def send_rows(producer: Producer, topic: str, rows: Iterable[Row]) -> Sent:
     sent = Sent()
-    waiting: list[Message] = []
+    waiting: list[OutgoingRecord] = []
 
     def flush() -> None:
         attempt(lambda: producer.send(waiting), "send", f"the first {sent.events:,} events are in Kafka")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from sevwatch.store.base import Store
 from sevwatch.streams.kafka.admin import Admin, Extent, Partition
-from sevwatch.streams.kafka.clock import ClusterClock, Survey
+from sevwatch.streams.kafka.clock import BrokerSurvey, ClusterClock
 from sevwatch.streams.kafka.fetcher import Progress
 from sevwatch.streams.kafka.positions import Position, lag, read_positions
 from sevwatch.streams.kafka.settings import KafkaSettings
@@ -23,7 +23,7 @@ class Watch:
         self.stalls = Stalls(settings.kafka_stall_timeout)
 
     def look(self) -> None:
-        survey = Survey(time.time(), self._admin.extents(self._topics))
+        survey = BrokerSurvey(time.time(), self._admin.extents(self._topics))
         applied = self._progress.applied
         try:
             self._positions = read_positions(self._store, list(survey.extents))

@@ -13,7 +13,7 @@ from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.console.ticket_view import guide
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import Skipped, Verdict, desk_of, posted
+from sevwatch.web.inputs import Skipped, Verdict, posted, view_of
 
 router = APIRouter()
 pages = page_router()
@@ -31,7 +31,7 @@ Auditing = Annotated[Audit, posted(Audit)]
 @router.get("/v1/audits/next")
 def next_one(deployment: Deployed, caller: Reviewer, skip: Skipped = ()) -> dict[str, Any]:
     """`audit` is null when none is left for the caller. `skip` takes handles to pass over."""
-    found = next_audit(desk_of(deployment, caller), deployment.settings.draw_key, skip)
+    found = next_audit(view_of(deployment, caller), deployment.settings.draw_key, skip)
     return {
         "audit": {"handle": found[0]} | to_builtins(found[1]) if found else None,
         "waiting": deployment.store.size("audits", -math.inf, math.inf),
@@ -41,8 +41,8 @@ def next_one(deployment: Deployed, caller: Reviewer, skip: Skipped = ()) -> dict
 
 @router.post("/v1/audits", status_code=202)
 def answer(deployment: Deployed, caller: Reviewer, given: Auditing) -> dict[str, Any]:
-    desk = desk_of(deployment, caller)
-    if not give_audit(desk, deployment.settings.draw_key, given.handle, given.severity, given.reason):
+    view = view_of(deployment, caller)
+    if not give_audit(view, deployment.settings.draw_key, given.handle, given.severity, given.reason):
         raise HTTPException(409, _TOO_LATE)
     return {"handle": given.handle, "reviewer": caller.name, "severity": given.severity}
 
@@ -54,8 +54,8 @@ def audit_page(request: Request, deployment: Deployed, caller: Reviewer, skip: S
 
 @pages.post("/audits")
 def answer_and_go_on(deployment: Deployed, caller: Reviewer, given: Auditing, skip: Skipped = ()) -> Response:
-    desk = desk_of(deployment, caller)
-    taken = give_audit(desk, deployment.settings.draw_key, given.handle, given.severity, given.reason)
+    view = view_of(deployment, caller)
+    taken = give_audit(view, deployment.settings.draw_key, given.handle, given.severity, given.reason)
     return see(url("/audits", skip=skip), f"Recorded {given.severity}." if taken else _TOO_LATE)
 
 

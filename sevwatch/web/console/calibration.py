@@ -13,31 +13,31 @@ from sevwatch.web.access import Expert, Reviewer, Viewer
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.ticket_view import guide
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import MAX_REASON, Level, Posted, Verdict, desk_of, posted
+from sevwatch.web.inputs import MAX_REASON, Level, Posted, Verdict, posted, view_of
 
 router = APIRouter()
 pages = page_router()
 
 
-class Draw(Posted):
+class DrawForm(Posted):
     seed: str | None = Field(None, max_length=64)
     size: int | None = Field(None, ge=1, le=sessions.MOST_TICKETS)
 
 
-class Label(Posted):
+class LabelForm(Posted):
     number: int
     severity: Level | None = None
     blank: bool = False
     reason: str = Field("", max_length=MAX_REASON)
 
 
-class Adjudication(Verdict):
+class AdjudicationForm(Verdict):
     number: int
 
 
-Drawing = Annotated[Draw, posted(Draw)]
-Labelling = Annotated[Label, posted(Label)]
-Adjudicating = Annotated[Adjudication, posted(Adjudication)]
+Drawing = Annotated[DrawForm, posted(DrawForm)]
+Labelling = Annotated[LabelForm, posted(LabelForm)]
+Adjudicating = Annotated[AdjudicationForm, posted(AdjudicationForm)]
 
 
 @router.get("/v1/calibrations")
@@ -49,7 +49,7 @@ def calibrations(deployment: Deployed, caller: Viewer) -> dict[str, Any]:
 @router.post("/v1/calibrations", status_code=201)
 def open_session(deployment: Deployed, caller: Expert, given: Drawing) -> dict[str, Any]:
     return outline(
-        deployment.loop, sessions.open_session(desk_of(deployment, caller), given.seed, given.size)
+        deployment.loop, sessions.open_session(view_of(deployment, caller), given.seed, given.size)
     )
 
 
@@ -59,14 +59,14 @@ def session(session_id: str, deployment: Deployed, caller: Viewer) -> dict[str, 
     found = CALIBRATIONS.get(deployment.store, session_id)
     if found is None:
         raise HTTPException(404, "no such calibration session")
-    return detail(desk_of(deployment, caller), found)
+    return detail(view_of(deployment, caller), found)
 
 
 @router.get("/v1/calibrations/{session_id}/next")
 def next_ticket(session_id: str, deployment: Deployed, caller: Reviewer) -> dict[str, Any]:
     """`ticket` is null when the caller has none left to label."""
     found = sessions.find(deployment.store, session_id)
-    left = list(sessions.to_label(desk_of(deployment, caller), session_id))
+    left = list(sessions.to_label(view_of(deployment, caller), session_id))
     return {
         "ticket": {"number": left[0][0]} | to_builtins(left[0][1]) if left else None,
         "left": len(left),
@@ -81,19 +81,19 @@ def label(session_id: str, deployment: Deployed, caller: Reviewer, given: Labell
     if not (given.severity or given.blank):
         raise HTTPException(422, "severity: give P1 to P4, or send blank: true")
     severity = None if given.blank else given.severity
-    sessions.give_label(desk_of(deployment, caller), session_id, given.number, severity, given.reason)
+    sessions.give_label(view_of(deployment, caller), session_id, given.number, severity, given.reason)
     return {"number": given.number, "reviewer": caller.name, "severity": severity}
 
 
 @router.post("/v1/calibrations/{session_id}/close")
 def close(session_id: str, deployment: Deployed, caller: Expert) -> dict[str, Any]:
-    closed = sessions.close_session(desk_of(deployment, caller), session_id)
-    return detail(desk_of(deployment, caller), closed)
+    closed = sessions.close_session(view_of(deployment, caller), session_id)
+    return detail(view_of(deployment, caller), closed)
 
 
 @router.post("/v1/calibrations/{session_id}/adjudications", status_code=202)
 def adjudicate(session_id: str, deployment: Deployed, caller: Expert, given: Adjudicating) -> dict[str, Any]:
-    sessions.adjudicate(desk_of(deployment, caller), session_id, given.number, given.severity, given.reason)
+    sessions.adjudicate(view_of(deployment, caller), session_id, given.number, given.severity, given.reason)
     return {"number": given.number, "by": caller.name, "severity": given.severity}
 
 
@@ -129,7 +129,7 @@ def label_form(session_id: str, deployment: Deployed, caller: Reviewer, given: L
 
 @pages.post("/calibration/{session_id}/close")
 def close_form(session_id: str, deployment: Deployed, caller: Expert) -> Response:
-    sessions.close_session(desk_of(deployment, caller), session_id)
+    sessions.close_session(view_of(deployment, caller), session_id)
     return see(f"/calibration/{session_id}")
 
 

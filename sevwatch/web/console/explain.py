@@ -22,14 +22,14 @@ pages = page_router()
 _opinion = cache(SecondOpinion.load)
 
 
-class Question(BaseModel):
+class ExplainForm(BaseModel):
     subject: str = ""
     body: str = ""
     fields: dict[str, Any] | str = ""
     """An object, or as a form gives them: one `name=value` a line."""
 
 
-Asking = Annotated[Question, posted(Question)]
+Asking = Annotated[ExplainForm, posted(ExplainForm)]
 
 
 @router.post("/v1/explain")
@@ -58,13 +58,13 @@ def _fields(lines: str) -> dict[str, str]:
 
 @pages.get("/explain")
 def explain_page(request: Request, caller: Viewer) -> Response:
-    return page(request, caller, "explain.html", asked=Question(), found=None)
+    return page(request, caller, "explain.html", asked=ExplainForm(), found=None)
 
 
 @pages.post("/explain")
 def explained_page(request: Request, deployment: Deployed, caller: Viewer, asked: Asking) -> Response:
     found, shown = explanation(deployment, caller, asked), data_without_secrets(asked.model_dump())
-    return page(request, caller, "explain.html", asked=Question(**shown), found=found)
+    return page(request, caller, "explain.html", asked=ExplainForm(**shown), found=found)
 
 
 router.include_router(pages)

@@ -16,7 +16,7 @@ from sevwatch.web.access import Caller, Expert, Reviewer, Viewer
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import Posted, desk_of, posted
+from sevwatch.web.inputs import Posted, posted, view_of
 from sevwatch.web.paging import Start, spell_place
 
 router = page_router()
@@ -40,7 +40,7 @@ class Chosen(Posted):
 
 def incident_rows(deployment: Deployment, caller: Caller, incidents: list[Incident]) -> list[dict[str, Any]]:
     """Without the customer's words, which beside the call would unblind an audit."""
-    hiding = desk_of(deployment, caller).hiding(each.ticket_id for each in incidents if each.ticket_id)
+    hiding = view_of(deployment, caller).hiding(each.ticket_id for each in incidents if each.ticket_id)
     rows = []
     for incident in incidents:
         row = lookup.incident_row(deployment, incident)
@@ -103,7 +103,7 @@ def deliveries_page(
     request: Request, deployment: Deployed, caller: Viewer, failing: bool = False, after: Start = None
 ) -> Response:
     found = lookup.deliveries(deployment.store, _SHOWN, after, failing=failing)
-    hiding = desk_of(deployment, caller).hiding(each.ticket_id for each in found if each.ticket_id)
+    hiding = view_of(deployment, caller).hiding(each.ticket_id for each in found if each.ticket_id)
     return page(
         request,
         caller,

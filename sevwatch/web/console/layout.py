@@ -18,7 +18,7 @@ from sevwatch.model.escaping import one_line
 from sevwatch.streams.intake import Overloaded
 from sevwatch.web.access import Caller
 from sevwatch.web.background import Unfinished
-from sevwatch.web.console.navigation import GROUPS, NAVIGATION, Link
+from sevwatch.web.console.navigation import GROUPS, NAVIGATION, MenuLink
 from sevwatch.web.console.rendering import STATIC, TEMPLATES
 
 _NOTICE = "sevwatch_notice"
@@ -62,7 +62,7 @@ def see(path: str, notice: str = "") -> Response:
     return response
 
 
-def _current(links: list[Link], path: str) -> Link | None:
+def _current(links: list[MenuLink], path: str) -> MenuLink | None:
     holding = [link for link in links if path == link.path or path.startswith(link.path + "/")]
     return max(holding, key=lambda link: len(link.path), default=None)
 

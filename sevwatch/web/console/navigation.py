@@ -9,7 +9,7 @@ from sevwatch.store.base import Store
 from sevwatch.web.access import Role
 
 
-class Link(NamedTuple):
+class MenuLink(NamedTuple):
     group: str
     title: str
     path: str
@@ -26,23 +26,23 @@ def size_of(index: str) -> Callable[[Store], int]:
 
 GROUPS = ("Watch", "Review", "Improve", "Operate")
 NAVIGATION = (
-    Link("Watch", "Overview", "/", "o"),
-    Link("Watch", "Incidents", "/incidents", "i", "viewer", size_of(OPEN)),
-    Link("Watch", "Findings", "/findings", "f"),
-    Link("Watch", "Tickets", "/tickets", "t"),
-    Link("Review", "Queue", "/queue", "q", "reviewer", size_of("queue")),
-    Link("Review", "Random audits", "/audits", "a", "reviewer", size_of("audits")),
-    Link("Review", "Calibration", "/calibration", "c"),
-    Link("Review", "Post-incident", "/post-incident", "p"),
-    Link("Improve", "Overrides", "/overrides", "v"),
-    Link("Improve", "Suggestions", "/suggestions", "n", "expert"),
-    Link("Improve", "Rubric", "/rubric", "b"),
-    Link("Improve", "Recovery", "/recovery", "r"),
-    Link("Improve", "Explain a text", "/explain", "e"),
-    Link("Operate", "Silences", "/silences", "s"),
-    Link("Operate", "Deliveries", "/deliveries", "d", "viewer", size_of(FAILING)),
-    Link("Operate", "Failures", "/failures", "x"),
-    Link("Operate", "Dead letters", "/dead-letters", "l", "owner", size_of("dead_letters")),
-    Link("Operate", "Audit log", "/audit-log", "u", "owner"),
-    Link("Operate", "Erasure", "/erasure", "z", "owner"),
+    MenuLink("Watch", "Overview", "/", "o"),
+    MenuLink("Watch", "Incidents", "/incidents", "i", "viewer", size_of(OPEN)),
+    MenuLink("Watch", "Findings", "/findings", "f"),
+    MenuLink("Watch", "Tickets", "/tickets", "t"),
+    MenuLink("Review", "Queue", "/queue", "q", "reviewer", size_of("queue")),
+    MenuLink("Review", "Random audits", "/audits", "a", "reviewer", size_of("audits")),
+    MenuLink("Review", "Calibration", "/calibration", "c"),
+    MenuLink("Review", "Post-incident", "/post-incident", "p"),
+    MenuLink("Improve", "Overrides", "/overrides", "v"),
+    MenuLink("Improve", "Suggestions", "/suggestions", "n", "expert"),
+    MenuLink("Improve", "Rubric", "/rubric", "b"),
+    MenuLink("Improve", "Recovery", "/recovery", "r"),
+    MenuLink("Improve", "Explain a text", "/explain", "e"),
+    MenuLink("Operate", "Silences", "/silences", "s"),
+    MenuLink("Operate", "Deliveries", "/deliveries", "d", "viewer", size_of(FAILING)),
+    MenuLink("Operate", "Failures", "/failures", "x"),
+    MenuLink("Operate", "Dead letters", "/dead-letters", "l", "owner", size_of("dead_letters")),
+    MenuLink("Operate", "Audit log", "/audit-log", "u", "owner"),
+    MenuLink("Operate", "Erasure", "/erasure", "z", "owner"),
 )

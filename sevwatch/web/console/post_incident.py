@@ -12,7 +12,7 @@ from sevwatch.web.access import Reviewer, Viewer
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.ticket_view import listed_row, stamp
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import MAX_REASON, Limit, Posted, desk_of, posted
+from sevwatch.web.inputs import MAX_REASON, Limit, Posted, posted, view_of
 from sevwatch.web.paging import Start, spell_place
 
 router = APIRouter()
@@ -34,19 +34,19 @@ def post_incident(
     deployment: Deployed, caller: Viewer, status: ItemStatus = "open", after: Start = None, limit: Limit = 20
 ) -> dict[str, Any]:
     """The latest ruling first. Pass `next` as `start` for more."""
-    desk, store = desk_of(deployment, caller), deployment.store
+    view, store = view_of(deployment, caller), deployment.store
     places = items(store, status, after)
     found = []
-    for ticket, attention in desk.tickets(dict(places[:limit])):
-        if shown := desk.show(ticket):
+    for ticket, attention in view.tickets(dict(places[:limit])):
+        if shown := view.show(ticket):
             work, note = WORK.get(store, ticket.id), TEXTS.get(store, note_key(ticket.id))
-            first = shown.story.first_call
+            first = shown.state.first_call
             found.append(
-                listed_row(shown, desk.withholds(ticket, attention))
+                listed_row(shown, view.withholds(ticket, attention))
                 | {
                     "first_call": first.severity if first else None,
                     "confirmed_at": stamp(ticket.listed.get("confirmed_misses")),
-                    "rules": sorted({rule.id for rule, _ in shown.story.case.held}),
+                    "rules": sorted({rule.id for rule, _ in shown.state.case.held}),
                     "item_status": status,
                     "owner": work.owner if work else None,
                     "note": note.reason if note and not ticket.erased else None,

@@ -17,30 +17,30 @@ from sevwatch.web.console.rendering import url
 from sevwatch.web.console.ticket_filters import Words
 from sevwatch.web.console.ticket_view import listed_row
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import Limit, Skipped, Verdict, desk_of, posted
+from sevwatch.web.inputs import Limit, Skipped, Verdict, posted, view_of
 from sevwatch.web.paging import Start, spell_place
 
 router = APIRouter()
 pages = page_router()
 
 
-class Review(Verdict):
+class ReviewForm(Verdict):
     ticket_id: str = Field(max_length=256)
     annotation: Annotation | None = None
     cause: Cause | None = None
     pattern: str | None = Field(None, max_length=200, description="Short for `annotation.pattern`.")
 
 
-Reviewing = Annotated[Review, posted(Review)]
+Reviewing = Annotated[ReviewForm, posted(ReviewForm)]
 
 
 @router.get("/v1/queue")
 def queue(deployment: Deployed, caller: Reviewer, after: Start = None, limit: Limit = 50) -> dict[str, Any]:
     """What the caller can review, by risk and then time left. Pass `next` as `start` for more."""
-    desk = desk_of(deployment, caller)
-    total = desk.store.size("queue", -math.inf, math.inf)
-    found = page_of(review_queue(desk, after), limit)
-    rows = [listed_row(shown, desk.withholds(shown.ticket, attention)) for shown, attention in found]
+    view = view_of(deployment, caller)
+    total = view.store.size("queue", -math.inf, math.inf)
+    found = page_of(review_queue(view, after), limit)
+    rows = [listed_row(shown, view.withholds(shown.ticket, attention)) for shown, attention in found]
     return {"tickets": rows, "total": total, "next": spell_place(found.next)}
 
 
@@ -51,7 +51,7 @@ def review(deployment: Deployed, caller: Reviewer, given: Reviewing) -> dict[str
     if given.pattern:
         annotation = (annotation or Annotation()).model_copy(update={"pattern": given.pattern})
     give_review(
-        desk_of(deployment, caller), given.ticket_id, given.severity, given.reason, annotation, given.cause
+        view_of(deployment, caller), given.ticket_id, given.severity, given.reason, annotation, given.cause
     )
     return {"ticket_id": given.ticket_id, "reviewer": caller.name, "severity": given.severity}
 
@@ -66,7 +66,7 @@ def review_page(
     request: Request, deployment: Deployed, caller: Reviewer, id: Words = "", skip: Skipped = ()
 ) -> Response:
     """The ticket named, or else the first in the queue that was not skipped."""
-    waiting = (shown.ticket.id for _, (shown, _) in review_queue(desk_of(deployment, caller)))
+    waiting = (shown.ticket.id for _, (shown, _) in review_queue(view_of(deployment, caller)))
     chosen = id or next((ticket_id for ticket_id in waiting if ticket_id not in skip), None)
     if chosen is None:
         return queue_page(request, deployment, caller)

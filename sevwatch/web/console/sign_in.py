@@ -22,7 +22,7 @@ router = page_router()
 _OWN_PATH = re.compile(r"/(?![/\\])[!-~]{0,2000}")
 
 
-class Claim(Posted):
+class SignInForm(Posted):
     token: str = ""
     name: str = ""
     role: PersonRole = "reviewer"
@@ -35,7 +35,9 @@ def form(request: Request, deployment: Deployed, then: Annotated[str, Query(alia
 
 
 @router.post("/sign-in")
-def submit(request: Request, deployment: Deployed, claim: Annotated[Claim, posted(Claim)]) -> Response:
+def submit(
+    request: Request, deployment: Deployed, claim: Annotated[SignInForm, posted(SignInForm)]
+) -> Response:
     settings, store, now = deployment.settings, deployment.store, deployment.loop.wall()
     token, then = claim.token, claim.next
     response = see(then if _OWN_PATH.fullmatch(then) else "/")

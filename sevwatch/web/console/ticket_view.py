@@ -13,7 +13,7 @@ from sevwatch.model.facts import Fact, Text
 from sevwatch.model.findings import Evidence, as_json, quote
 from sevwatch.model.time import NEVER, Instant, rfc3339
 from sevwatch.monitor.family import Rubrics
-from sevwatch.monitor.machine import Story
+from sevwatch.monitor.machine import TicketState
 from sevwatch.monitor.review_reasons import suspected_probability
 from sevwatch.reading.markup import shown_text
 from sevwatch.refinement.overrides import SCORING_SESSION
@@ -27,8 +27,8 @@ def stamp(at: Instant | None) -> str | None:
 
 
 def row(shown: Shown) -> dict[str, Any]:
-    story, case = shown.story, shown.story.case
-    quotes = (quote(seen, shown.texts) for seen in _evidence(story))
+    state, case = shown.state, shown.state.case
+    quotes = (quote(seen, shown.texts) for seen in _evidence(state))
     texts = shown.texts.values()
     opening = next((shown_text(text.body[:20_000])[:200] for text in texts if text.body), None)
     return {
@@ -36,15 +36,15 @@ def row(shown: Shown) -> dict[str, Any]:
         "subject": next((text.subject for text in texts if text.subject), opening),
         "opening": opening,
         "sentence": next(filter(None, quotes), None),
-        "received_at": stamp(story.received),
-        "status": "merged" if story.merged_into else "resolved" if story.done else "open",
-        "assigned": story.call.severity if story.call else None,
-        "confidence": story.call.confidence if story.call else None,
+        "received_at": stamp(state.received),
+        "status": "merged" if state.merged_into else "resolved" if state.done else "open",
+        "assigned": state.call.severity if state.call else None,
+        "confidence": state.call.confidence if state.call else None,
         "expected": min((rule.severity for rule, _ in case.held), default=None),
-        "ruling": story.ruling,
+        "ruling": state.ruling,
         "review_reasons": reasons_for(shown),
         "probability": suspected_probability(shown.findings),
-        "clock": _clock(story.clock, story),
+        "clock": _clock(state.clock, state),
     }
 
 
@@ -58,15 +58,15 @@ def listed_row(shown: Shown, blind: bool) -> dict[str, Any]:
 
 
 def whole(shown: Shown, rubrics: Rubrics) -> dict[str, Any]:
-    ticket, story, texts = shown.ticket, shown.story, shown.texts
+    ticket, state, texts = shown.ticket, shown.state, shown.texts
     own = {key[1]: text for key, text in texts.items() if key[0] == ticket.id}
-    held = {rule.id: (rule, enforced) for rule, enforced in sorted(story.case.held, key=lambda each: each[1])}
+    held = {rule.id: (rule, enforced) for rule, enforced in sorted(state.case.held, key=lambda each: each[1])}
     return row(shown) | {
         "url": next((text.url for text in own.values() if text.url), None),
         "erased": ticket.erased,
-        "merged_into": story.merged_into,
+        "merged_into": state.merged_into,
         "linked": ticket.links,
-        "first_call": story.first_call.severity if story.first_call else None,
+        "first_call": state.first_call.severity if state.first_call else None,
         "pending_reviews": shown.pending,
         "reviews_hidden": shown.hidden,
         "rules": [
@@ -77,17 +77,17 @@ def whole(shown: Shown, rubrics: Rubrics) -> dict[str, Any]:
                 "enforced": enforced,
                 "evidence": [
                     {"signal": seen.signal, "text": quote(seen, texts)}
-                    for seen in story.case.evidence(rule.signals)
+                    for seen in state.case.evidence(rule.signals)
                 ],
             }
             for rule, enforced in sorted(held.values(), key=lambda each: each[0].severity)
         ],
-        "risk": to_builtins(story.case.assessment.risk) if story.case.assessment else None,
-        "unchecked": story.case.unchecked,
-        "unreadable_fields": sorted(story.case.unreadable),
-        "clocks": [clock for each in story.clocks if (clock := _clock(each, story))],
+        "risk": to_builtins(state.case.assessment.risk) if state.case.assessment else None,
+        "unchecked": state.case.unchecked,
+        "unreadable_fields": sorted(state.case.unreadable),
+        "clocks": [clock for each in state.clocks if (clock := _clock(each, state))],
         "events": [
-            _event(fact, own.get(fact.id) or Text(), story, rubrics)
+            _event(fact, own.get(fact.id) or Text(), state, rubrics)
             for fact in ticket.facts
             if not _is_score(fact)
         ],
@@ -109,30 +109,30 @@ def _is_score(fact: Fact) -> bool:
     return isinstance(fact, facts.Reviewed) and (fact.session or "").startswith(SCORING_SESSION)
 
 
-def _evidence(story: Story) -> tuple[Evidence, ...]:
-    rules = sorted(story.case.held, key=lambda each: (each[0].severity, not each[1]))
-    return story.case.evidence(signal for rule, _ in rules for signal in rule.signals)
+def _evidence(state: TicketState) -> tuple[Evidence, ...]:
+    rules = sorted(state.case.held, key=lambda each: (each[0].severity, not each[1]))
+    return state.case.evidence(signal for rule, _ in rules for signal in rule.signals)
 
 
-def _clock(clock: Clock, story: Story) -> dict[str, Any] | None:
-    if clock.severity is None or not story.tracked:
+def _clock(clock: Clock, state: TicketState) -> dict[str, Any] | None:
+    if clock.severity is None or not state.tracked:
         return None
-    measured = story.measures(clock)
+    measured = state.measures(clock)
     running = measured and clock.met_at == NEVER and clock.due != NEVER
     unmet = "running" if running else "paused" if measured else "not_measured"
-    state = "missed" if clock.missed else "met" if measured and clock.met_at != NEVER else unmet
+    met = measured and clock.met_at != NEVER
     return {
         "severity": clock.severity,
-        "state": state,
+        "state": "missed" if clock.missed else "met" if met else unmet,
         "started_at": stamp(clock.start),
         "due_at": stamp(clock.due),
         "met_at": stamp(clock.met_at),
-        "seconds_left": round(clock.due - story.now) if running else None,
+        "seconds_left": round(clock.due - state.now) if running else None,
         "arithmetic": clock.explain(),
     }
 
 
-def _event(fact: Fact, text: Text, story: Story, rubrics: Rubrics) -> dict[str, Any]:
+def _event(fact: Fact, text: Text, state: TicketState, rubrics: Rubrics) -> dict[str, Any]:
     event = {"id": fact.id, "at": stamp(fact.at), "rubric_version": rubrics[fact.rubric].version}
     match fact:
         case facts.Opened():
@@ -160,7 +160,7 @@ def _event(fact: Fact, text: Text, story: Story, rubrics: Rubrics) -> dict[str, 
             verdict = {"verdict": fact.verdict, "holds_page": fact.holds_page, "model": fact.model}
             return event | {"type": "ticket.judged", "about": fact.about} | verdict
         case facts.Reviewed():
-            rulings = story.panel.rulings if story.panel else []
+            rulings = state.panel.rulings if state.panel else []
             return event | {
                 "type": "ticket.reviewed",
                 "severity": fact.severity,

@@ -17,7 +17,7 @@ from sevwatch.web.console.rendering import url
 from sevwatch.web.console.ticket_filters import Filtered, Words
 from sevwatch.web.console.ticket_view import row, whole
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import Limit, desk_of
+from sevwatch.web.inputs import Limit, view_of
 from sevwatch.web.paging import Start, spell_place
 
 router = APIRouter()
@@ -36,28 +36,28 @@ def search(
     limit: Limit = 50,
 ) -> dict[str, Any]:
     """The latest received first. While `next` is not null, pass it as `start` for more."""
-    desk, query = desk_of(deployment, caller), filters.query()
+    view, query = view_of(deployment, caller), filters.query()
 
     def look() -> Page[str]:
         return page_of(((place, place[0]) for place in deployment.history().find(query, after)), limit)
 
     found, rows = in_background(request, caller, look), []
-    for ticket, attention in desk.tickets(found):
+    for ticket, attention in view.tickets(found):
         # To be listed by its severity or rule would give away the call on a ticket that is to be seen blind.
-        if (query.severity or query.rule) and desk.withholds(ticket, attention):
+        if (query.severity or query.rule) and view.withholds(ticket, attention):
             continue
-        if shown := desk.show(ticket):
-            blind = desk.awaited(ticket, attention)
+        if shown := view.show(ticket):
+            blind = view.awaited(ticket, attention)
             hidden: dict[str, Any] = dict.fromkeys(_CONCLUSIONS) | {"review_reasons": []} if blind else {}
             rows.append(row(shown) | hidden | {"blind": blind})
-    total = count(desk.store, query.among or TICKETS.name)
+    total = count(view.store, query.among or TICKETS.name)
     return {"tickets": rows, "total": total, "next": spell_place(found.next)}
 
 
 @router.get("/v1/tickets/{ticket_id:path}")
 def ticket(ticket_id: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]:
     """Its whole history. A caller who reads it is no longer asked to audit or label the ticket."""
-    shown = desk_of(deployment, caller).open(ticket_id)
+    shown = view_of(deployment, caller).open(ticket_id)
     if shown is None:
         raise HTTPException(404, "no such ticket; it may have expired")
     # Where an alert went would give a hidden answer away.
@@ -76,7 +76,7 @@ def search_page(
     if typed := given.get("q"):
         if "customer" not in given and count(deployment.store, customer_index(typed)):
             return see(url("/tickets", **given | {"q": "", "customer": typed}))
-        named = desk_of(deployment, caller).tickets([typed, typed.removeprefix("#")])
+        named = view_of(deployment, caller).tickets([typed, typed.removeprefix("#")])
         if named and given.keys() == {"q"}:
             return see(url("/tickets/view", id=named[0][0].id))
     found = search(request, deployment, caller, filters, after)

@@ -21,7 +21,7 @@ from sevwatch.web.background import in_background
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import MAX_REASON, desk_of, posted
+from sevwatch.web.inputs import MAX_REASON, posted, view_of
 from sevwatch.web.refinement.answers import as_response
 
 router, pages = APIRouter(), page_router()
@@ -136,9 +136,9 @@ def _report(
 
 def _saw(deployment: Deployment, caller: Caller, ticket_ids: list[str]) -> None:
     """Whoever has seen a ticket's ruling is not asked for a blind answer on it."""
-    desk = desk_of(deployment, caller)
-    for ticket, attention in desk.tickets(ticket_ids):
-        desk.sees(ticket, attention)
+    view = view_of(deployment, caller)
+    for ticket, attention in view.tickets(ticket_ids):
+        view.sees(ticket, attention)
 
 
 def _download(content: bytes, media_type: str) -> Response:

@@ -36,7 +36,7 @@ _CRITICAL = "critical_underclassified"
 _LISTED = 20
 
 
-class Marker(Posted):
+class MarkerForm(Posted):
     agent_id: str
     action: Action
     at: datetime | None = None
@@ -116,7 +116,9 @@ def recovery_page(
 
 
 @pages.post("/recovery/actions")
-def marker_form(deployment: Deployed, caller: Expert, given: Annotated[Marker, posted(Marker)]) -> Response:
+def marker_form(
+    deployment: Deployed, caller: Expert, given: Annotated[MarkerForm, posted(MarkerForm)]
+) -> Response:
     at = given.at.replace(tzinfo=given.at.tzinfo or UTC).timestamp() if given.at else deployment.loop.wall()
     said = (given.reason, given.model, given.prompt_version)
     mark_action(deployment, given.agent_id, given.action, at, caller.name, *said)

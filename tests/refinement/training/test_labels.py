@@ -5,7 +5,7 @@ from sevwatch.model.errors import UserError
 from sevwatch.refinement.training.label_table import Labelling
 from sevwatch.refinement.training.labels import labels_in_files
 from sevwatch.rules import parse_rubric
-from sevwatch.rules.labelled import Message
+from sevwatch.rules.labelled import LabelledMessage
 from tests.support.labels import RUBRIC, event, write_lines
 
 SMALL = parse_rubric(RUBRIC)
@@ -51,7 +51,7 @@ def test_labels_are_found_however_the_table_names_them(table, text, labelling):
 def test_other_columns_and_nested_fields_are_fields(table):
     (ticket,) = table('{"id": "a", "body": "hi", "label": "P2", "fields": {"Order Value": 1500}}').tickets
 
-    assert (ticket.id, ticket.messages) == ("a", (Message(None, "hi", {"order_value": "1500"}),))
+    assert (ticket.id, ticket.messages) == ("a", (LabelledMessage(None, "hi", {"order_value": "1500"}),))
 
 
 def test_rows_that_are_left_out_are_counted(table):

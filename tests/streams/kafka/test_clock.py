@@ -1,7 +1,7 @@
 from sevwatch.store.sqlite import SqliteStore
 from sevwatch.store.transaction import transact
 from sevwatch.streams.kafka.admin import Extent, Partition
-from sevwatch.streams.kafka.clock import ClusterClock, Survey, begin_rebuild
+from sevwatch.streams.kafka.clock import BrokerSurvey, ClusterClock, begin_rebuild
 from sevwatch.streams.kafka.metrics import cluster_metrics
 from sevwatch.streams.kafka.positions import Position
 from sevwatch.streams.kafka.watch import Stalls
@@ -11,7 +11,7 @@ A, B = Partition("events", 0), Partition("events", 1)
 
 
 def survey(at, a, b):
-    return Survey(at, {A: Extent("id", 0, a), B: Extent("id", 0, b)})
+    return BrokerSurvey(at, {A: Extent("id", 0, a), B: Extent("id", 0, b)})
 
 
 def test_the_clock_waits_for_the_slowest_partition(store):

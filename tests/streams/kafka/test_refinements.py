@@ -8,7 +8,7 @@ from sevwatch.refinement.report import override_report
 from sevwatch.refinement.topic import RefinementReader
 from sevwatch.runtime.deployment import open_deployment
 from sevwatch.streams.intake import admit
-from sevwatch.streams.kafka.producer import Message
+from sevwatch.streams.kafka.producer import OutgoingRecord
 from sevwatch.streams.kafka.publisher import Publisher
 from tests.support.cluster import Cluster
 from tests.support.refinement import ROUTINE
@@ -31,7 +31,7 @@ def test_the_report_follows_the_topic_through_repeats_junk_and_a_restart(kafka, 
 
         Publisher(cluster.store, cluster.producer, cluster.settings).publish()
         repeat = json.dumps(cluster.published(topic)[0]).encode()
-        cluster.producer.send([Message(topic, None, value) for value in (b"\xff", b"[]", repeat)])
+        cluster.producer.send([OutgoingRecord(topic, None, value) for value in (b"\xff", b"[]", repeat)])
         assert queue() == []
 
         with closing(RefinementReader(deployment)) as reader:

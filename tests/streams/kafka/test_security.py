@@ -6,7 +6,7 @@ from kafka.admin import UserScramCredentialUpsertion
 
 from sevwatch.failures.repairs import Failure
 from sevwatch.store.outbox import FOR_TOPICS
-from sevwatch.streams.kafka.producer import Message
+from sevwatch.streams.kafka.producer import OutgoingRecord
 from tests.support.cluster import classified
 from tests.support.services import PASSWORD, USER, eventually
 
@@ -66,6 +66,6 @@ def test_a_broker_that_is_not_trusted_gets_nothing(new_cluster, sasl, monkeypatc
     cluster = new_cluster(partitions=0, kafka_tls=True, **sasl)
 
     with pytest.raises(Failure):
-        cluster.producer.send([Message(cluster.topic, None, b"1")])
+        cluster.producer.send([OutgoingRecord(cluster.topic, None, b"1")])
     with pytest.raises(Failure, match="certificate verify failed"):
         cluster.admin.topics()
