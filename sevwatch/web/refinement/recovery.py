@@ -13,6 +13,7 @@ from sevwatch.history.versions import open_tickets, version_of
 from sevwatch.model.counts import Called
 from sevwatch.model.errors import UserError
 from sevwatch.model.events import Action
+from sevwatch.model.facts import Version
 from sevwatch.recovery.actions import mark_action
 from sevwatch.recovery.calls import FAILED
 from sevwatch.recovery.closing import close_alert, decide, open_alerts, verdict_now
@@ -93,9 +94,13 @@ def recovery_page(
     store, alerts = deployment.store, open_alerts(deployment.store)
     counts = read_counts(store, shift_window(deployment.now()))
     actions = list(ACTIONS.listed(store, ACTIONS.name))
-    verdict = _verdict(request, deployment, caller, agent_id, kind) if agent_id else None
     shifts = {alert.id: version_of(alert) for alert in alerts if alert.kind == "behaviour_shift"}
-    still_open = open_tickets(deployment.history("open"), shifts.values())
+
+    def read() -> tuple[Verification | None, dict[Version, list[str]]]:
+        verdict = verdict_now(deployment.loop, deployment.now(), agent_id, kind) if agent_id else None
+        return verdict, open_tickets(deployment.history("open"), shifts.values())
+
+    verdict, still_open = in_background(request, caller, read)
     return page(
         request,
         caller,

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from sevwatch.runtime.jobs.alerts import alert_jobs
+from sevwatch.web import background
 from sevwatch.web.console.navigation import NAVIGATION
 from sevwatch.web.console.rendering import url
 from sevwatch.web.server import address_of, listen, server_for
@@ -198,3 +199,32 @@ def test_the_report_is_styled_and_inert_with_nothing_beside_it(browser, tmp_path
     expect(page.locator(".card").first).to_have_css("border-radius", "12px")
     assert (is_inert(page), len(requests)) == (True, 1)
     page.close()
+
+
+def test_a_filter_is_set_shown_and_dropped(unaudited, visit):
+    hostile_ticket(unaudited, "T-1")
+    unaudited.ticket("T-2").classified("P3", model="plain")
+    page = visit("vera", "viewer", "/tickets")
+
+    page.get_by_label("Model").fill(HOSTILE)
+    page.get_by_role("button", name="Search").click()
+    expect(page.locator("main tbody tr")).to_have_count(1)
+    assert is_inert(page)
+    page.get_by_title("Drop this filter").click()
+
+    expect(page.locator("main tbody tr")).to_have_count(2)
+
+
+def test_a_slow_backtest_shows_its_progress_and_then_its_result(unaudited, visit, app_for, monkeypatch):
+    hostile_ticket(unaudited, "T-1")
+    monkeypatch.setattr(background, "PATIENCE", 0.05)
+    page = visit("erin", "expert", "/rubric/backtest")
+    patch = f"# {HOSTILE}\nrules: [{{id: big, rule: IF order_value > $5 THEN P1}}]"
+
+    with app_for(unaudited.deployment).state.jobs._heavy:
+        page.locator("textarea").fill(patch)
+        page.get_by_role("button", name="Backtest").click()
+        expect(page.get_by_role("progressbar")).to_be_visible()
+
+    expect(page.get_by_text("P1s gained")).to_be_visible()
+    expect(page.locator("textarea")).to_have_value(patch)
