@@ -3,7 +3,9 @@
 import json
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,7 +15,7 @@ from sevwatch.monitor.arrival import Reader
 from sevwatch.replay.gathering import FileHistory, gathered
 from sevwatch.replay.outcome import conclude
 from sevwatch.replay.spill import Spill
-from sevwatch.rules import load_rubric
+from sevwatch.rules import parse_rubric
 from sevwatch.store.transaction import read_counts, stored_buckets
 from tests.support.timeline import ROUTINE, TAKEOVER, Timeline
 
@@ -87,11 +89,19 @@ def cells(counts):
     }
 
 
-def from_a_file(folder, events, spill=None):
+@pytest.fixture(scope="module")
+def rubric():
+    """Read once, by the service too: reading the shipped files takes far longer than an example."""
+    rubric = parse_rubric(f"extends: [default]\n{RUBRIC}")
+    with patch("sevwatch.deployment.load_rubric", return_value=rubric):
+        yield rubric
+
+
+def from_a_file(folder, rubric, events, spill=None):
     path = folder / "events.jsonl"
     path.write_text("".join(json.dumps(event) + "\n" for event in events))
     found = {}
-    history = FileHistory(Reader(load_rubric(folder / "rubric.yaml")), until=END, spill=spill)
+    history = FileHistory(Reader(rubric), until=END, spill=spill)
     with gathered(history, [path]):
         outcome = conclude(history, sink=lambda finding, _: found.update({finding.id: finding}))
     return {key: finding for key, finding in found.items() if finding.ticket_id}, cells(outcome.counts)
@@ -99,7 +109,7 @@ def from_a_file(folder, events, spill=None):
 
 @settings(max_examples=80)
 @given(streams, st.randoms(use_true_random=False))
-def test_duplicates_order_batch_size_and_restarts_change_nothing_and_check_agrees(events, random):
+def test_duplicates_order_batch_size_and_restarts_change_nothing_and_check_agrees(rubric, events, random):
     delivered = events + random.choices(events, k=random.randint(0, 5))
     random.shuffle(delivered)
     with tempfile.TemporaryDirectory() as name:
@@ -121,5 +131,5 @@ def test_duplicates_order_batch_size_and_restarts_change_nothing_and_check_agree
         )
         live.close()
 
-        assert served == from_a_file(folder, events)
-        assert served == from_a_file(folder, delivered, Spill(in_memory=2))
+        assert served == from_a_file(folder, rubric, events)
+        assert served == from_a_file(folder, rubric, delivered, Spill(in_memory=2))
