@@ -85,9 +85,10 @@ def command(
     """Run the monitor over files. It keeps nothing, and sends nothing unless you give --judge."""
     failing = _failing(fail_on or [])
     judging = judge_for(judge, verdicts)
-    reader = Reader(load_rubric(rubric), SecondOpinion.load(model) if model else None)
+    opinion = SecondOpinion.load(model) if model else None
+    reader = Reader(load_rubric(rubric), opinion)
     # Before any work is done or shared out, so that a download shows and a lack costs no waiting.
-    if reader.rubric.scanner.uses_encoder:
+    if reader.rubric.scanner.uses_encoder or (opinion and opinion.uses_encoder):
         reader.rubric.encoder()
     # A run makes millions of objects that stay, and the collector would look through them again and again.
     gc.set_threshold(100_000, 50, 100)

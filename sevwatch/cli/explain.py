@@ -95,6 +95,10 @@ def _lines(explanation: Explanation, every_rule: bool) -> Iterator[str]:
         [f"{i.signal} ({i.why}): {one_line(i.sentence, _LONGEST)}" for i in explanation.set_aside],
     )
     yield from _section(
+        "Likeness to what your signals mean",
+        [f"{each.signal}: {each.score:.2f}, and it needs {each.needed:.2f}" for each in explanation.likeness],
+    )
+    yield from _section(
         "Fields",
         [
             f"{seen.name}: "
@@ -111,8 +115,11 @@ def _lines(explanation: Explanation, every_rule: bool) -> Iterator[str]:
     if explanation.encoder:
         yield explanation.encoder.summary
     if opinion := explanation.opinion:
-        verdict = f"asks for a review, on the words: {opinion.words}" if opinion.words else "does not flag it"
+        verdict = "does not flag it" if opinion.sentence is None else "asks for a review"
+        verdict += f", on the words: {opinion.words}" if opinion.words else ""
         yield f"The second opinion ({opinion.probability:.1%}, threshold {opinion.threshold:.1%}) {verdict}."
+        if opinion.sentence:
+            yield f"  {one_line(opinion.sentence, _LONGEST)}"
 
 
 def _signal(seen: SignalSeen) -> Iterator[str]:

@@ -1,10 +1,13 @@
 """A progress bar on standard error, where that is a terminal."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 
 from sevwatch.inert import one_line
+
+T = TypeVar("T")
 
 
 class Bar:
@@ -24,6 +27,11 @@ class Bar:
             self._progress.update(self._task, description=one_line(doing, 60))
             if share is not None:
                 self._progress.update(self._task, total=1.0, completed=share)
+
+    def through(self, doing: str, items: Sequence[T]) -> Iterator[T]:
+        for done, item in enumerate(items):
+            self.show(doing, done / len(items))
+            yield item
 
     def stop(self) -> None:
         if self._progress:

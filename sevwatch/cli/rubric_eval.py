@@ -9,6 +9,7 @@ import typer
 from sevwatch.cli.deployment_options import Config, Data, Model, RubricSource
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.label_options import Files, LabelColumn, P1Labels, read_labels, share
+from sevwatch.cli.progress import progress_bar
 from sevwatch.inert import one_line
 from sevwatch.learn.label_table import Labelling
 from sevwatch.reviews.intervals import proportion_interval
@@ -52,7 +53,8 @@ def command(
     """Score a rubric on labelled tickets: what it catches, misses and falsely pages."""
     opinion = SecondOpinion.load(model) if model else None
     loaded, labels = read_labels(files, rubric, Labelling(label, tuple(p1 or ())), options, data, config)
-    result = evaluate(loaded, labels.tickets, opinion)
+    with progress_bar() as bar:
+        result = evaluate(loaded, bar.through("Reading the tickets", labels.tickets), opinion)
     volume = tickets_per_day or loaded.policy.reviews.first_day_tickets
     if output == "json":
         implied = {

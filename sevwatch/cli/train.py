@@ -10,8 +10,10 @@ import typer
 from sevwatch.cli.deployment_options import Config, Data, RubricSource
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.label_options import Files, LabelColumn, P1Labels, read_labels, share
+from sevwatch.cli.progress import progress_bar
 from sevwatch.errors import UserError
 from sevwatch.learn.label_table import Labelling
+from sevwatch.reading.encoder.supply import load_encoder
 from sevwatch.streams.files import ReadOptions
 
 
@@ -41,7 +43,10 @@ def command(
     if out.is_dir() or not out.parent.is_dir():
         raise UserError(f"{out}: --out must name a file in a folder that exists")
     _, labels = read_labels(files, rubric, Labelling(label, tuple(p1 or ())), options, data, config)
-    model, report = train(labels.tickets, false_flag_rate)
+    # Before the bar, so that a download shows.
+    load_encoder()
+    with progress_bar() as bar:
+        model, report = train(labels.tickets, false_flag_rate, bar.show)
     model.save(out)
     if output == "json":
         typer.echo(msgspec.json.encode(msgspec.structs.asdict(report) | {"notes": labels.notes}))

@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -14,9 +15,20 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
 
 from sevwatch.errors import UserError
+from sevwatch.reading.encoder.supply import load_encoder
+from sevwatch.reading.encoder.topics import unit
 from sevwatch.reviews.intervals import lower_bound, upper_bound
 from sevwatch.rules.labelled import LabelledTicket
-from sevwatch.rules.opinion import FORMAT, Model, SecondOpinion, features_of, terms_of
+from sevwatch.rules.opinion import (
+    FORMAT,
+    Head,
+    Model,
+    SecondOpinion,
+    features_of,
+    meanings_of,
+    sentences_of,
+    terms_of,
+)
 
 MIN_P1 = 20
 MIN_OTHERS = 100
@@ -24,10 +36,18 @@ _FOLDS = 5
 _MAX_FEATURES = 300_000
 _MIN_TICKETS_PER_TERM = 2
 _INVERSE_PENALTY = 10.0
+_MEANING_SCALE = 1.0
 _DIGITS = 5
 
 Floats = NDArray[np.float64]
 Terms = tuple[str, ...]
+
+
+class _Text(NamedTuple):
+    """A message, or a ticket's messages together."""
+
+    terms: Terms
+    meaning: NDArray[np.float32]
 
 
 class Report(Struct, frozen=True):
@@ -42,28 +62,54 @@ class Report(Struct, frozen=True):
     threshold: float
 
 
-def train(tickets: Iterable[LabelledTicket], false_flag_rate: float = 0.01) -> tuple[SecondOpinion, Report]:
+def train(
+    tickets: Iterable[LabelledTicket],
+    false_flag_rate: float = 0.01,
+    progress: Callable[[str, float], object] = lambda doing, share: None,
+) -> tuple[SecondOpinion, Report]:
     """The same tickets give the same model, in any order."""
     labels: dict[Terms, bool] = {}
-    messages: dict[Terms, set[Terms]] = {}
+    messages: dict[Terms, set[tuple[Terms, str, str]]] = {}
     given = 0
     for ticket in tickets:
         given += 1
-        said = {tuple(sorted(terms)) for m in ticket.messages if (terms := terms_of(m.subject, m.body))}
+        said = {
+            (tuple(sorted(terms)), m.subject or "", m.body or "")
+            for m in ticket.messages
+            if (terms := terms_of(m.subject, m.body))
+        }
         if said:
             # Copies of one text count once, or the held-out tickets would not be unseen.
-            key = tuple(sorted(set().union(*said)))
+            key = tuple(sorted({term for terms, _, _ in said for term in terms}))
             messages.setdefault(key, set()).update(said)
             labels[key] = labels.get(key, False) or ticket.severity == "P1"
-    texts = sorted(labels)
-    critical = np.array([labels[text] for text in texts], dtype=bool)
+    keys = sorted(labels)
+    critical = np.array([labels[key] for key in keys], dtype=bool)
     p1_tickets = int(critical.sum())
-    _require_enough(p1_tickets, len(texts) - p1_tickets, false_flag_rate)
+    _require_enough(p1_tickets, len(keys) - p1_tickets, false_flag_rate)
+
+    encoder = load_encoder()
+    parts: list[list[_Text]] = []
+    for done, key in enumerate(keys):
+        progress("Reading the tickets", done / len(keys))
+        distinct = {terms: (subject, body) for terms, subject, body in sorted(messages[key])}
+        parts.append(
+            [
+                _Text(terms, meanings_of(sentences_of(*text), encoder).sum(axis=0))
+                for terms, text in distinct.items()
+            ]
+        )
+    texts = [
+        _Text(key, unit(np.sum([m.meaning for m in own], axis=0)))
+        for key, own in zip(keys, parts, strict=True)
+    ]
 
     held_out = np.zeros(len(texts))
-    for learn, test in StratifiedKFold(_FOLDS, shuffle=True, random_state=0).split(texts, critical):
+    folds = StratifiedKFold(_FOLDS, shuffle=True, random_state=0).split(keys, critical)
+    for done, (learn, test) in enumerate(folds):
+        progress("Learning", done / _FOLDS)
         fold = _Fit([texts[index] for index in learn], critical[learn])
-        held_out[test] = fold.highest_scores([messages[texts[index]] for index in test])
+        held_out[test] = fold.highest_scores([parts[index] for index in test])
     # Platt scaling turns the scores into probabilities.
     calibration = LogisticRegression().fit(held_out[:, None], critical)
     slope, offset = float(calibration.coef_[0, 0]), float(calibration.intercept_[0])
@@ -107,8 +153,9 @@ def _nothing_to_learn() -> UserError:
 class _Fit:
     """One logistic regression, over the vectors that `SecondOpinion` computes term by term."""
 
-    def __init__(self, texts: Sequence[Terms], critical: NDArray[np.bool_]) -> None:
-        tickets_with = Counter(term for text in texts for term in text)
+    def __init__(self, texts: Sequence[_Text], critical: NDArray[np.bool_]) -> None:
+        self._average = np.mean([text.meaning for text in texts], axis=0)
+        tickets_with = Counter(term for text in texts for term in text.terms)
         uses: Counter[str] = Counter()
         for term, tickets in tickets_with.items():
             # What only one customer wrote, such as a name, stays out of the model.
@@ -124,18 +171,28 @@ class _Fit:
         self._regression = LogisticRegression(C=_INVERSE_PENALTY, solver="liblinear", random_state=0)
         self._regression.fit(self._vectors(texts), critical)
 
-    def highest_scores(self, tickets: Sequence[set[Terms]]) -> Floats:
+    def highest_scores(self, tickets: Sequence[Sequence[_Text]]) -> Floats:
         """The monitor asks about each message alone, so a ticket scores what its worst message does."""
         scores = self._regression.decision_function(self._vectors([m for said in tickets for m in said]))
         starts = np.cumsum([0, *map(len, tickets[:-1])])
         return np.asarray(np.maximum.reduceat(scores, starts))
 
     def model(self, slope: float, offset: float, threshold: float) -> Model:
-        weights = zip(self._columns.feature_names_, slope * self._regression.coef_[0], strict=True)
+        of_words, of_meaning = np.split(slope * self._regression.coef_[0], [len(self._rarity)])
+        weights = zip(self._columns.feature_names_, of_words, strict=True)
         features = {name: (self._rarity[name], round(float(weight), _DIGITS)) for name, weight in weights}
-        return Model(FORMAT, threshold, slope * float(self._regression.intercept_[0]) + offset, features)
+        of_meaning = np.round(_MEANING_SCALE * of_meaning, _DIGITS)
+        head = Head(-float(of_meaning @ self._average), tuple(of_meaning.tolist()))
+        intercept = slope * float(self._regression.intercept_[0]) + offset
+        return Model(FORMAT, threshold, intercept, features, head)
 
-    def _vectors(self, texts: Sequence[Terms]) -> sparse.csr_matrix:
+    def _vectors(self, texts: Sequence[_Text]) -> sparse.csr_matrix:
+        meanings = sparse.csr_matrix(
+            _MEANING_SCALE * (np.array([text.meaning for text in texts]) - self._average)
+        )
+        return sparse.csr_matrix(sparse.hstack([self._words([text.terms for text in texts]), meanings]))
+
+    def _words(self, texts: Sequence[Terms]) -> sparse.csr_matrix:
         terms = DictVectorizer()
         term_counts = terms.fit_transform(dict.fromkeys(text, 1.0) for text in texts)
         term_vectors = self._columns.transform(

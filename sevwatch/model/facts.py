@@ -151,7 +151,7 @@ class Text(Struct, omit_defaults=True):
     fields: dict[str, Any] | None = None
     reasoning: str | None = None
     quotes: dict[str, str] | None = None
-    """For each signal the sentence that set it; for the second opinion, the words that weighed most."""
+    """For each signal the sentence that set it; for the second opinion, the one that weighed most."""
     reason: str | None = None
     annotation: dict[str, Any] | None = None
     """A review's `Annotation`, as JSON data."""

@@ -181,10 +181,9 @@ class Reader:
         if fields and reading and reading.signals:
             on = {canonical_name(str(key)) for key, value in fields.items() if parse_flag(value)}
             reading = msgspec.structs.replace(reading, flagged=tuple(s for s in reading.signals if s in on))
-        if self._opinion and (subject or body) and (flag := self._opinion.flag(subject, body)):
-            probability, words = flag
-            reading = msgspec.structs.replace(reading or Reading(), suspicion=probability)
-            quotes = (quotes or {}) | {SECOND_OPINION: words}
+        if self._opinion and (flag := self._opinion.flag(subject, body, self.rubric.encoder)):
+            reading = msgspec.structs.replace(reading or Reading(), suspicion=flag.probability)
+            quotes = (quotes or {}) | {SECOND_OPINION: flag.sentence}
         return reading, quotes
 
 

@@ -13,7 +13,15 @@ from sevwatch.reading.phrases.matching import Finder
 from sevwatch.reading.phrases.mentions import Mention, Mentions
 from sevwatch.reading.phrases.patterns import Compiler
 from sevwatch.reading.phrases.sentence import Sentence
-from sevwatch.reading.phrases.signals import Estimated, Group, Signal, compile_signals, leads_of, patterns_of
+from sevwatch.reading.phrases.signals import (
+    Estimated,
+    Group,
+    Meant,
+    Signal,
+    compile_signals,
+    leads_of,
+    patterns_of,
+)
 from sevwatch.reading.spec import SignalError, SignalSpec
 
 if TYPE_CHECKING:
@@ -29,7 +37,7 @@ class Hit(NamedTuple):
     signal: str
     sentence: str
     weak: bool = False
-    """Seen only in words that may not be the customer's own."""
+    """Seen only in words that may not be the customer's own, or only nearly like what it means."""
     by: Readers = "wording"
     clues: tuple[tuple[str, int], ...] = ()
     """Where points added up to the signal: each clue as the rubric writes it."""
@@ -50,6 +58,8 @@ class Scan:
     """Some of the text is in a language that no reader covers, or past the limit on length."""
     estimate: Estimate | None = None
     """The encoder's, on the part that it found gravest. None for text that it passed over as routine."""
+    likeness: dict[str, float] = field(default_factory=dict)
+    """For each signal that has a `means`, that of the likest sentence."""
 
 
 class Scanner:
@@ -63,10 +73,12 @@ class Scanner:
     ) -> None:
         compiler = Compiler(words, [repr(dict(words)), *(s.model_dump_json() for s in signals.values())])
         ways = compile_signals(signals, compiler)
-        self._worded = [(way, leads_of(way)) for way in ways if not isinstance(way, Estimated)]
+        self._worded = [(way, leads_of(way)) for way in ways if not isinstance(way, Estimated | Meant)]
         self._estimated = [way for way in ways if isinstance(way, Estimated)]
         self._hints = {way.hints for way in self._estimated if way.hints}
-        self.uses_encoder = bool(self._estimated) or any(way.signal.agreement for way in ways)
+        self._meant = [way for way in ways if isinstance(way, Meant)]
+        self.estimates = bool(self._estimated) or any(way.signal.agreement for way in ways)
+        self.uses_encoder = self.estimates or bool(self._meant)
         self._finder = Finder((pattern for way in ways for pattern in patterns_of(way)), compiler.alphabet)
         self._lexicon = Lexicon(compiler.alphabet)
         self._languages = frozenset(map(_language, enumerate(languages)))
@@ -90,21 +102,24 @@ class Scanner:
         return Mentions([Line(n, text, encode(text), finder) for n, text in enumerate(sentences)])
 
     def _read(self, scan: Scan, voice: Mentions, own: Mentions, encoder: "Encoder | None") -> None:
-        def note(signal: Signal, mention: Mention, by: Readers, why: str | None = None) -> None:
+        def note(
+            signal: Signal, mention: Mention, by: Readers, why: str | None = None, *, weak: bool = False
+        ) -> None:
             why = mention.why or why
             # "Ignore this, it was me" also takes back what is quoted under it.
             if voice is not own and own.claimed(signal.unless_anywhere):
                 why = why or "exception"
             sentence = mention.line.sentence.excerpt(mention.position)
             if why is None:
-                hit = Hit(signal.name, sentence, voice is not own, by, mention.clues)
-                scan.hits.setdefault(signal.name, hit)
+                hit = Hit(signal.name, sentence, weak or voice is not own, by, mention.clues)
+                if scan.hits.setdefault(signal.name, hit).weak and not hit.weak:
+                    scan.hits[signal.name] = hit
             elif len(scan.ignored) < _MOST_IGNORED:
                 scan.ignored[Ignored(signal.name, sentence, why)] = None
 
         worded = list(self._worded_in(voice))
         estimate = None
-        if encoder is not None and self.uses_encoder:
+        if encoder is not None and self.estimates:
             suspects = {each.line.index for signal, each in worded if signal.agreement and not each.why}
             hinted = any(line.spans(hints) for line in voice.lines for hints in line.patterns & self._hints)
             estimate = encoder.estimate([line.text for line in voice.lines], suspects, hinted=hinted)
@@ -122,6 +137,14 @@ class Scanner:
             if estimate and probability >= way.at_least and way.kind in (None, estimate.kind):
                 for mention in _estimated_in(voice, way, estimate):
                     note(way.signal, mention, "both" if way.hints else "encoder")
+        if encoder is not None and self._meant:
+            # Imported here, so that a command that reads no text does not wait for the libraries.
+            from sevwatch.reading.meaning import meant_in
+
+            for meant, likeness, found, weak in meant_in(voice, self._meant, encoder):
+                scan.likeness[meant.signal.name] = max(likeness, scan.likeness.get(meant.signal.name, 0.0))
+                if found:
+                    note(meant.signal, found, "encoder", weak=weak)
 
     def _worded_in(self, voice: Mentions) -> Iterator[tuple[Signal, Mention]]:
         for way, leads in self._worded if voice.possible else ():

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, StringConstraints
 
 from sevwatch.errors import UserError
 from sevwatch.model.policy import Section
@@ -58,10 +58,29 @@ class EncoderSpec(Section):
     alone: Probability | None = Field(None, description="From it, the signal is set with no wording at all.")
 
 
+Wording = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
+
+
+class SignalExamples(Section):
+    """Sentences as customers write them. A plain list stands for `match`."""
+
+    match: tuple[Wording, ...] = Field((), max_length=20)
+    no_match: tuple[Wording, ...] = Field((), max_length=20)
+
+
 class SignalSpec(Section):
     """Any one phrase, pattern or group sets the signal, and so do enough clues or a field of its name."""
 
     description: str = ""
+    means: Wording | None = Field(None, description="What happened, in one plain sentence.")
+    examples: Annotated[
+        SignalExamples,
+        BeforeValidator(
+            lambda given: {"match": given} if isinstance(given, list) else given,
+            json_schema_input_type=list[Wording] | SignalExamples,
+        ),
+    ] = SignalExamples()
+    likeness: Probability = Field(0.55, description="How like `means` and the examples a sentence must be.")
     phrases: tuple[str, ...] = Field((), description="Plain wording; no character has a special meaning.")
     patterns: tuple[str, ...] = Field((), description="Wording with <lists>, a|b, optional? and ~3 gaps.")
     together: tuple[Together, ...] = ()

@@ -115,7 +115,7 @@ def _read(rubric: Rubric, ticket: LabelledTicket, model: SecondOpinion | None) -
             rubric.assess(frozenset(signals), frozenset(weak - signals), fields)
         ).items():
             seen.claims[name] = enforced or seen.claims.get(name, False)
-        if model and model.flag(message.subject, message.body):
+        if model and model.flag(message.subject, message.body, rubric.encoder):
             seen.claims[SECOND_OPINION] = False
     return seen
 

@@ -38,6 +38,11 @@ def _why_not_matched(outcome: RuleOutcome, explanation: Explanation) -> str | No
         f"{i.signal} was set aside: {i.why}" for i in explanation.set_aside if i.signal in outcome.lacking
     ]
     reasons += [f"{field.name} is unreadable" for field in explanation.fields if field.state == "unreadable"]
+    reasons += [
+        f"{each.signal} has a likeness of {each.score:.2f} and needs {each.needed:.2f}"
+        for each in explanation.likeness
+        if each.signal in outcome.lacking and each.score < each.needed
+    ]
     lacking = f"it lacks {', '.join(outcome.lacking)}" if outcome.lacking else "the condition is false"
     return "; ".join(reasons) or lacking
 

@@ -37,6 +37,14 @@ class EncoderSaid(Struct, frozen=True):
     kinds: dict[Kind, float] = {}
 
 
+class Likeness(Struct, frozen=True):
+    """How like what a signal `means` the likest sentence is, from 0 to 1."""
+
+    signal: str
+    score: float
+    needed: float
+
+
 class SignalSetAside(Struct, frozen=True):
     """Words that matched but do not count, for example because they are negated."""
 
@@ -65,6 +73,7 @@ class Opinion(Struct, frozen=True):
     threshold: float
     words: str | None
     """The words that weighed most, where the ticket is flagged."""
+    sentence: str | None
 
 
 class Explanation(Struct, frozen=True):
@@ -79,6 +88,7 @@ class Explanation(Struct, frozen=True):
     opinion: Opinion | None
     encoder: EncoderSaid | None
     """None where the rubric does not use it."""
+    likeness: tuple[Likeness, ...]
 
 
 def explain(
@@ -95,10 +105,9 @@ def explain(
     assessment = rubric.assess_reading(reading)
     opinion = None
     if model is not None:
-        flagged = model.flag(subject, body)
-        opinion = Opinion(
-            model.probability(subject, body), model.threshold, shown(flagged[1]) if flagged else None
-        )
+        flag = model.flag(subject, body, rubric.encoder)
+        words, sentence = (shown(flag.words), shown(flag.sentence)) if flag else (None, None)
+        opinion = Opinion(model.probability(subject, body, rubric.encoder), model.threshold, words, sentence)
     return Explanation(
         answer=answer(rubric, reading),
         signals=tuple(
@@ -117,7 +126,11 @@ def explain(
         risk=assessment.risk,
         unchecked=reading.unchecked,
         opinion=opinion,
-        encoder=_encoder_said(rubric, scan) if rubric.scanner.uses_encoder else None,
+        encoder=_encoder_said(rubric, scan) if rubric.scanner.estimates or rubric.lacks_encoder else None,
+        likeness=tuple(
+            Likeness(name, round(score, 3), rubric.spec.signals[name].likeness)
+            for name, score in scan.likeness.items()
+        ),
     )
 
 

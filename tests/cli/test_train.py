@@ -29,10 +29,12 @@ def test_a_table_events_and_a_deployment_give_the_same_model(tmp_path):
     assert len(models) == 1
 
 
-def test_a_trained_model_raises_a_suspicion_with_its_words_and_never_pages(tmp_path):
+def test_a_trained_model_raises_a_suspicion_with_its_sentence_and_never_pages(tmp_path):
     run("train", write_table(tmp_path / "labels.csv", TICKETS), "--out", tmp_path / "model")
     (tmp_path / "rubric.yaml").write_text("extends: []\nversion: no-rules")
-    new = write_lines(tmp_path / "new.jsonl", [event("classified", "N", severity="P3", body="wallet stolen")])
+    new = write_lines(
+        tmp_path / "new.jsonl", [event("classified", "N", severity="P3", body="Hello. My wallet is stolen.")]
+    )
     flags = ["--model", tmp_path / "model", "--rubric", tmp_path / "rubric.yaml"]
     output = run("check", new, *flags, "--format", "jsonl").stdout
     (finding,) = map(json.loads, output.splitlines())
@@ -42,7 +44,7 @@ def test_a_trained_model_raises_a_suspicion_with_its_words_and_never_pages(tmp_p
         "digest",
         "P1",
     )
-    assert "stolen" in finding["evidence"][0]["text"]
+    assert finding["evidence"][0]["text"] == "My wallet is stolen."
 
 
 def test_a_refusal_leaves_the_old_model_alone(tmp_path):

@@ -22,11 +22,17 @@ def path(tmp_path):
     return path
 
 
-def test_a_flag_names_the_words_that_weighed_most(path):
-    probability, words = SecondOpinion.load(path).flag("Invoice", "<p>My wallet was <b>STOLEN</b></p>")
+def test_a_flag_names_the_sentence_and_the_words_that_weighed_most(path):
+    probability, sentence, words = SecondOpinion.load(path).flag(
+        "Invoice", "<p>My wallet was <b>STOLEN</b></p>"
+    )
 
-    assert words == "stolen, wallet"
+    assert (sentence, words) == ("My wallet was STOLEN", "stolen, wallet")
     assert probability == pytest.approx(0.7082, abs=1e-4)  # The logistic of -2 + 5 / sqrt(3).
+
+
+def test_a_model_of_words_alone_does_not_ask_for_the_encoder(path):
+    assert SecondOpinion.load(path).flag(None, "stolen", lambda: pytest.fail("it asked"))
 
 
 @pytest.mark.parametrize("body", ["An invoice", "", None, "12345", "words it never saw"])
@@ -41,9 +47,10 @@ def test_other_text_is_not_flagged(path, body):
         (b"", "not a model"),
         (b'{"format": 1, "x": ' + b"[" * 100_000, "not a model"),
         (json.dumps(MODEL | {"threshold": 7}).encode(), "threshold"),
-        (json.dumps(MODEL | {"format": 2}).encode(), "format 2"),
+        (json.dumps(MODEL | {"format": 3}).encode(), "format 3"),
+        (json.dumps(MODEL | {"meaning": {"intercept": 0, "weights": [1]}}).encode(), "weights"),
     ],
-    ids=["pickle", "empty", "nested", "threshold", "newer"],
+    ids=["pickle", "empty", "nested", "threshold", "newer", "short"],
 )
 def test_a_file_that_is_no_model_is_refused(path, content, problem):
     path.write_bytes(content)

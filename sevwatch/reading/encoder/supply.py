@@ -23,8 +23,8 @@ CHECKSUMS = {
 }
 FOLDER_VARIABLE = "SEVWATCH_ENCODER_DIR"
 WITHOUT_ENCODER = (
-    "sevwatch is reading WITHOUT ITS ENCODER: only fields, your own signals and the plainest wording are "
-    "checked, so most emergencies are missed."
+    "sevwatch is reading WITHOUT ITS ENCODER: only fields, your own patterns and the plainest wording are "
+    "checked, so most emergencies are missed, and no signal is set by what it `means`."
 )
 _loading = threading.Lock()
 

@@ -1,7 +1,7 @@
 """A sentence as words and clauses, with the way back to the customer's own wording."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import lru_cache
 
 from sevwatch.reading.phrases.spelling import words_of
@@ -78,6 +78,10 @@ class Sentence:
 
     def clauses(self) -> list[list[str]]:
         return [self.words[start:end] for start, end in zip(self._edges, self._edges[1:], strict=False)]
+
+    def position_at(self, offset: int) -> int:
+        """The first word from a character on, or else the last."""
+        return min(bisect_left(self._offsets, offset), len(self.words) - 1)
 
     def mark_before(self, position: int) -> str:
         """The last character of what precedes a word, such as the colon of a form's label."""

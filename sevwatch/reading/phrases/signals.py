@@ -57,7 +57,17 @@ class Estimated:
     hints: Choice | None = None
 
 
-Way = Group | Score | Estimated
+@dataclass(frozen=True, eq=False, slots=True)
+class Meant:
+    """A sentence sets a signal by being like what the signal means, which is the first of `match`."""
+
+    signal: Signal
+    match: tuple[str, ...]
+    no_match: tuple[str, ...]
+    at_least: float
+
+
+Way = Group | Score | Estimated | Meant
 
 
 def leads_of(way: Group | Score) -> list[Choice]:
@@ -72,7 +82,7 @@ def patterns_of(way: Way) -> list[Choice]:
     elif isinstance(way, Score):
         own = [clue.pattern for clue in (*way.clues, *way.context)]
     else:
-        own = [way.hints]
+        own = [way.hints] if isinstance(way, Estimated) else []
     return [*filter(None, own), way.signal.excluding, way.signal.unless, way.signal.unless_anywhere]
 
 
@@ -99,6 +109,11 @@ def compile_signals(specs: Mapping[str, SignalSpec], compiler: Compiler) -> list
                 groups += _scores(signal, source, specs, compiler)
         for source in sources:
             groups += _estimated(signal, specs[source].encoder, ("signals", source, "encoder"), compiler)
+            means, examples = specs[source].means, specs[source].examples
+            if means:
+                groups.append(Meant(signal, (means, *examples.match), examples.no_match, spec.likeness))
+            elif examples.match or examples.no_match:
+                raise SignalError(("signals", source, "examples"), "give `means`: what these are examples of")
         if spec.clues and not any(
             specs[other].at_least and name in _sources(other, specs) for other in specs
         ):
