@@ -36,7 +36,6 @@ _FOLDS = 5
 _MAX_FEATURES = 300_000
 _MIN_TICKETS_PER_TERM = 2
 _INVERSE_PENALTY = 10.0
-_MEANING_SCALE = 1.0
 _DIGITS = 5
 
 Floats = NDArray[np.float64]
@@ -104,12 +103,12 @@ def train(
         for key, own in zip(keys, parts, strict=True)
     ]
 
-    held_out = np.zeros(len(texts))
+    held_out, by_words = np.zeros((2, len(texts)))
     folds = StratifiedKFold(_FOLDS, shuffle=True, random_state=0).split(keys, critical)
     for done, (learn, test) in enumerate(folds):
         progress("Learning", done / _FOLDS)
         fold = _Fit([texts[index] for index in learn], critical[learn])
-        held_out[test] = fold.highest_scores([parts[index] for index in test])
+        held_out[test], by_words[test] = fold.highest_scores([parts[index] for index in test])
     # Platt scaling turns the scores into probabilities.
     calibration = LogisticRegression().fit(held_out[:, None], critical)
     slope, offset = float(calibration.coef_[0, 0]), float(calibration.intercept_[0])
@@ -117,7 +116,11 @@ def train(
         raise _nothing_to_learn()
     probabilities = expit(slope * held_out + offset)
     others = np.sort(probabilities[~critical])[::-1]
-    threshold = float(others[math.floor(false_flag_rate * len(others))])
+    allowed = math.floor(false_flag_rate * len(others))
+    threshold = float(others[allowed])
+    if_missing = slope * float(
+        np.sort(held_out[~critical])[-1 - allowed] - np.sort(by_words[~critical])[-1 - allowed]
+    )
     flagged = probabilities > threshold
     caught, falsely_flagged = int((flagged & critical).sum()), int((flagged & ~critical).sum())
     # Flags thrown at random would hit the same share of P1s as of others.
@@ -131,7 +134,7 @@ def train(
         falsely_flagged=falsely_flagged,
         threshold=threshold,
     )
-    return SecondOpinion(_Fit(texts, critical).model(slope, offset, threshold)), report
+    return SecondOpinion(_Fit(texts, critical).model(slope, offset, threshold, if_missing)), report
 
 
 def _require_enough(p1_tickets: int, others: int, false_flag_rate: float) -> None:
@@ -172,24 +175,27 @@ class _Fit:
         self._regression.fit(self._vectors(texts), critical)
 
     def highest_scores(self, tickets: Sequence[Sequence[_Text]]) -> Floats:
-        """The monitor asks about each message alone, so a ticket scores what its worst message does."""
-        scores = self._regression.decision_function(self._vectors([m for said in tickets for m in said]))
-        starts = np.cumsum([0, *map(len, tickets[:-1])])
-        return np.asarray(np.maximum.reduceat(scores, starts))
+        """The monitor asks about each message alone, so a ticket scores what its worst message does.
 
-    def model(self, slope: float, offset: float, threshold: float) -> Model:
+        The second row has the scores by the words alone.
+        """
+        messages = [message for said in tickets for message in said]
+        wordy = [message._replace(meaning=self._average) for message in messages]
+        scores = [self._regression.decision_function(self._vectors(each)) for each in (messages, wordy)]
+        starts = np.cumsum([0, *map(len, tickets[:-1])])
+        return np.asarray(np.maximum.reduceat(scores, starts, axis=1))
+
+    def model(self, slope: float, offset: float, threshold: float, if_missing: float) -> Model:
         of_words, of_meaning = np.split(slope * self._regression.coef_[0], [len(self._rarity)])
         weights = zip(self._columns.feature_names_, of_words, strict=True)
         features = {name: (self._rarity[name], round(float(weight), _DIGITS)) for name, weight in weights}
-        of_meaning = np.round(_MEANING_SCALE * of_meaning, _DIGITS)
-        head = Head(-float(of_meaning @ self._average), tuple(of_meaning.tolist()))
+        of_meaning = np.round(of_meaning, _DIGITS)
+        head = Head(-float(of_meaning @ self._average), tuple(of_meaning.tolist()), if_missing)
         intercept = slope * float(self._regression.intercept_[0]) + offset
         return Model(FORMAT, threshold, intercept, features, head)
 
     def _vectors(self, texts: Sequence[_Text]) -> sparse.csr_matrix:
-        meanings = sparse.csr_matrix(
-            _MEANING_SCALE * (np.array([text.meaning for text in texts]) - self._average)
-        )
+        meanings = sparse.csr_matrix(np.array([text.meaning for text in texts]) - self._average)
         return sparse.csr_matrix(sparse.hstack([self._words([text.terms for text in texts]), meanings]))
 
     def _words(self, texts: Sequence[Terms]) -> sparse.csr_matrix:

@@ -51,6 +51,8 @@ class Head(Struct, frozen=True):
 
     intercept: _Bounded
     weights: Annotated[tuple[_Bounded, ...], Meta(min_length=384, max_length=384)]
+    if_missing: _Bounded
+    """Added in their place while there is no encoder, so that the words alone flag the same share."""
 
 
 class Model(Struct, frozen=True):
@@ -161,7 +163,7 @@ class SecondOpinion:
     ) -> Flag | None:
         """None unless the probability is over the threshold, and something in the text speaks for P1."""
         probability, terms, meant = self._read(subject, body, encoder)
-        if probability <= self.threshold:
+        if probability <= self.threshold or not terms:
             return None
         heaviest = heapq.nlargest(_WORDS_SHOWN, terms, key=self._effect)
         words = [term for term in heaviest if self._effect(term)[0] > 0]
@@ -180,14 +182,17 @@ class SecondOpinion:
     ) -> tuple[float, list[str], dict[str, float]]:
         """The probability, the terms, and what the meaning of each sentence added."""
         terms, meant = terms_of(subject, body), {}
-        if (head := self._model.meaning) and terms and (encoder := source()):
+        logit = self._model.intercept + self._total(terms) / self._length(terms)
+        if (head := self._model.meaning) and (encoder := source()):
             sentences = sentences_of(subject, body)
             weighed = (meanings_of(sentences, encoder) @ head.weights).tolist()
             meant = {
                 text: own + head.intercept / len(weighed)
                 for text, own in zip(sentences, weighed, strict=False)
             }
-        logit = self._model.intercept + self._total(terms) / self._length(terms) + sum(meant.values())
+            logit += sum(meant.values())
+        elif head:
+            logit += head.if_missing
         return 0.5 + math.tanh(logit / 2) / 2, terms, meant
 
     def _total(self, terms: list[str]) -> float:

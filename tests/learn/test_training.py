@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 
 import pytest
 
@@ -31,7 +32,7 @@ def test_the_encoder_carries_a_model_to_other_words_and_without_it_the_words_cou
     unseen = "Un voleur a dérobé mon portefeuille"
 
     assert model.flag(None, unseen).sentence == unseen
-    assert model.flag(None, unseen, lambda: None) is None
+    assert not model.flag(None, "Send the invoice copy to my new address", lambda: None)
     assert model.flag(None, "Someone has stolen my wallet", lambda: None)
 
 
@@ -115,5 +116,8 @@ def test_on_unseen_banking77_rules_and_model_catch_95_percent_and_flag_under_3(p
 
     assert result.overall.caught / result.p1_tickets >= 0.95
     assert (result.overall.falsely_paged + result.overall.falsely_queued) / result.other_tickets <= 0.03
+    by_words = Counter(each.severity for each in unseen if model.flag(None, each.text, lambda: None))
+    assert by_words["P1"] / result.p1_tickets >= 0.75
+    assert by_words["P3"] / result.other_tickets <= 0.03
     calibrated = sum(model.probability(None, each.text) for each in unseen)
     assert calibrated == pytest.approx(result.p1_tickets, rel=0.1)

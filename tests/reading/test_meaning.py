@@ -92,8 +92,8 @@ def test_a_no_match_example_sets_its_like_aside():
         return parse_rubric(f"extends: []\nsignals: {{opened: {signal}}}").scan(None, body).hits
 
     assert hits("", "I opened the parcel when it arrived")
-    assert not hits("I have opened my parcel", "I opened the parcel when it arrived")
-    assert hits("I have opened my parcel", "The parcel arrived open")
+    assert not hits("When the parcel arrived I opened it", "I opened the parcel when it arrived")
+    assert hits("When the parcel arrived I opened it", "The parcel arrived open")
 
 
 def test_a_sentence_that_just_falls_short_is_weak(rubric):
