@@ -47,6 +47,8 @@ def main() -> None:
         seeds = range(DRAWS if size < len(even) else 1)
         models = [train(random.Random(seed).sample(even, size))[0] for seed in seeds]
         print(json.dumps({"labels": size} | {name: _percent(r, models, odd) for name, r in rubrics.items()}))
+    no_encoder = rubrics["alone"].reading_with(lambda: None)
+    print(json.dumps({"labels": len(even), "without_the_encoder": _percent(no_encoder, models, odd)}))
 
 
 if __name__ == "__main__":

@@ -54,7 +54,7 @@ class _Taught:
         negative = [bool(_NEGATION.search(text)) for text in way.match]
         self.deniable = not negative[0] and sum(negative) < len(negative) / 2
         """Where the trouble is that something did not happen, a "not" reports it."""
-        self.rough = unit(roughly(encoder, way.match).mean(axis=0))
+        self.rough = roughly(encoder, way.match).mean(axis=0)
 
     def likeness(self, said: Floats) -> Floats:
         """Halfway between that to the nearest example and that to them all together."""
@@ -105,7 +105,10 @@ def _worth_reading(pieces: list[str], lessons: Sequence[_Taught], encoder: Encod
     """Of a long message, the pieces whose words come nearest to those of any signal."""
     if len(list(affordable(encoder, pieces, MOST_TOKENS))) == len(pieces):
         return pieces
-    nearness = (roughly(encoder, pieces) @ np.array([taught.rough for taught in lessons]).T).max(axis=1)
+    rough = roughly(encoder, pieces)
+    # What all the pieces share, such as their language, would outweigh the rest.
+    shared = rough.mean(axis=0)
+    nearness = (unit(rough - shared) @ unit(np.array([t.rough for t in lessons]) - shared).T).max(axis=1)
     return list(affordable(encoder, (pieces[at] for at in np.argsort(-nearness, kind="stable")), MOST_TOKENS))
 
 
