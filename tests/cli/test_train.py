@@ -41,7 +41,7 @@ def test_a_trained_model_raises_a_suspicion_with_its_sentence_and_never_pages(tm
 
     assert (finding["kind"], finding["lane"], finding["expected"]) == (
         "suspected_underclassified",
-        "digest",
+        "notify",
         "P1",
     )
     assert finding["evidence"][0]["text"] == "My wallet is stolen."
