@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -19,9 +20,8 @@ from sklearn.metrics import average_precision_score
 from torch.nn import functional
 
 from sevwatch.reading.encoder.base import Base, Floats
-from sevwatch.reading.encoder.encoder import TRAINED, Encoder, joined, load_trained, windows
+from sevwatch.reading.encoder.encoder import TRAINED, Encoder, excerpts, joined, load_trained
 from sevwatch.reading.encoder.first_pass import FirstPass
-from sevwatch.reading.encoder.network import MOST_TOKENS
 from sevwatch.reading.encoder.supply import load_base, named_folder
 from sevwatch.reading.estimate import KINDS
 from sevwatch.reading.layout import own_sentences
@@ -29,7 +29,7 @@ from training import corpus
 from training.graph import write_graph
 from training.networks import FirstPassLearner, NetworkLearner
 
-ROUNDS = ((600_000, 1.2e-3), (350_000, 7e-4), (300_000, 4e-4), (300_000, 3e-4))
+ROUNDS = ((450_000, 1e-3), (300_000, 6e-4), (250_000, 4e-4), (250_000, 3e-4))
 """The tokens that each round may read, and its highest learning rate."""
 BATCH = 24
 ARGUABLE = 0.45
@@ -46,8 +46,8 @@ USUAL_SHARE = 0.01
 class Example:
     row: corpus.Row
     sentences: list[list[int]]
-    window: Sequence[int] = ()
-    """The tokens around the sentence that the first pass scores highest."""
+    excerpt: Sequence[int] = ()
+    """The tokens of the sentences that the first pass scores highest."""
     first_score: float = 0.0
     error: float | None = None
     """How far off the model was when it last met this example."""
@@ -70,7 +70,7 @@ def examples_of(rows: Sequence[corpus.Row], base: Base) -> list[Example]:
 
 
 def fit_first_pass(learner: FirstPassLearner, examples: Sequence[Example], epochs: int = 3) -> None:
-    texts = [(joined(e.sentences, range(len(e.sentences)))[:300], e.target) for e in examples]
+    texts = [(list(chain.from_iterable(e.sentences))[:300], e.target) for e in examples]
     texts.sort(key=lambda pair: len(pair[0]))
     batches = [texts[at : at + 32] for at in range(0, len(texts), 32)]
     optimiser = torch.optim.AdamW(learner.parameters(), weight_decay=0.05)
@@ -84,11 +84,11 @@ def fit_first_pass(learner: FirstPassLearner, examples: Sequence[Example], epoch
             optimiser.zero_grad()
 
 
-def place_windows(first_pass: FirstPass, examples: Sequence[Example]) -> None:
+def pick_excerpts(first_pass: FirstPass, examples: Sequence[Example]) -> None:
     for example in examples:
         example.first_score, scores = first_pass.scores(example.sentences)
-        [window] = windows(example.sentences, [int(scores.argmax())])
-        example.window = joined(example.sentences, window)[:MOST_TOKENS]
+        tokens = dict(enumerate(example.sentences))
+        example.excerpt = joined(tokens, next(excerpts(tokens, np.argsort(-scores).tolist())))
 
 
 def draw(examples: Sequence[Example], tokens: int, hard: float) -> list[Example]:
@@ -97,8 +97,10 @@ def draw(examples: Sequence[Example], tokens: int, hard: float) -> list[Example]
     def weight(example: Example) -> float:
         if example.error is not None:
             worth = 0.25 + 8 * example.error + 0.5 * (example.row.label == "P1")
+        elif example.row.source in ("posts-terse", "posts-artless", "posts-long", "tickets-plain"):
+            worth = 16
         elif example.row.source.startswith(("posts-", "written-")):
-            worth = 8
+            worth = 3
         elif not example.is_real:
             worth = 1.2
         elif example.row.label == "routine":
@@ -107,11 +109,11 @@ def draw(examples: Sequence[Example], tokens: int, hard: float) -> list[Example]
             worth = 8 if example.row.label == "P1" else 1.5
         # Car complaints are long, alike and mostly emergencies, and would crowd out the rest.
         crowding = example.row.source == "car-complaints" and example.row.label != "routine"
-        return worth * (0.25 if crowding else 1) * (30 / max(30, len(example.window))) ** 0.4
+        return worth * (0.25 if crowding else 1) * (30 / max(30, len(example.excerpt))) ** 0.4
 
     drawn = []
     for example in sorted(examples, key=lambda each: random.expovariate(weight(each))):
-        if (tokens := tokens - len(example.window) - 2) < 0:
+        if (tokens := tokens - len(example.excerpt) - 2) < 0:
             break
         drawn.append(example)
     return random.sample(drawn, len(drawn))
@@ -119,10 +121,10 @@ def draw(examples: Sequence[Example], tokens: int, hard: float) -> list[Example]
 
 def as_met(example: Example, small_talk: Sequence[Sequence[int]]) -> list[int]:
     """Written messages often get a real routine sentence beside them, so that style is no cue."""
-    tokens = [token for token in example.window if random.random() > 0.02] or list(example.window)
+    tokens = [token for token in example.excerpt if random.random() > 0.02] or list(example.excerpt)
     if not example.is_real and len(tokens) < 60 and random.random() < 0.3:
-        other = list(random.choice(small_talk))
-        tokens = tokens + other if random.random() < 0.5 else other + tokens
+        for other in random.choices(small_talk, k=random.choice((1, 1, 2))):
+            tokens = [*tokens, *other] if random.random() < 0.5 else [*other, *tokens]
     return tokens
 
 
@@ -160,7 +162,7 @@ def validate(encoder: Encoder, examples: Sequence[Example], hard: float) -> tupl
     examples = [example for example in examples if example.row.label != "arguable"]
     read = np.array([example.first_score >= hard or example.target == 1 for example in examples])
     odds = np.full(len(examples), -20.0)
-    odds[read] = [encoder.log_odds(examples[at].window)[0] for at in np.flatnonzero(read)]
+    odds[read] = [encoder.log_odds(examples[at].excerpt)[0] for at in np.flatnonzero(read)]
     grave = np.array([example.target for example in examples]) == 1
     real = np.array([example.is_real for example in examples])
     chosen = np.array([example.row.source == corpus.VALIDATION for example in examples])
@@ -184,7 +186,7 @@ def say(line: str) -> None:
 
 
 def main(out: Path, start: Path | None) -> None:
-    random.seed(bool(start))
+    random.seed(start.name if start else 0)
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
     base = load_base(named_folder())
@@ -199,7 +201,7 @@ def main(out: Path, start: Path | None) -> None:
     first = FirstPassLearner(embeddings)
     fit_first_pass(first, learning)
     trained = as_stored(first.trained()) | {"first_threshold": np.zeros((), np.float32)}
-    place_windows(FirstPass(base, trained), learning + validation)
+    pick_excerpts(FirstPass(base, trained), learning + validation)
     routine = [example.first_score for example in validation if example.target == 0 and example.is_real]
     hard, threshold = np.quantile(routine, [1 - WORTH_LEARNING, 1 - FIRST_PASS_LETS_THROUGH])
     trained["first_threshold"] = np.array(threshold, np.float32)

@@ -121,8 +121,8 @@ class Scanner:
         estimate = None
         if encoder is not None and self.estimates:
             suspects = {each.line.index for signal, each in worded if signal.agreement and not each.why}
-            hinted = any(line.spans(hints) for line in voice.lines for hints in line.patterns & self._hints)
-            estimate = encoder.estimate([line.text for line in voice.lines], suspects, hinted=hinted)
+            hinted = {line.index for line in voice.lines if any(map(line.spans, line.patterns & self._hints))}
+            estimate = encoder.estimate([line.text for line in voice.lines], suspects, hinted)
         probability = estimate.probability if estimate else 0.0
         if estimate and (scan.estimate is None or probability > scan.estimate.probability):
             scan.estimate = estimate

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import sevwatch
-from sevwatch.reading.encoder.encoder import MOST_WINDOWS, windows
+from sevwatch.reading.encoder.encoder import MOST_EXCERPTS, excerpts, joined
 from sevwatch.reading.encoder.network import MOST_TOKENS, Network
 from sevwatch.reading.encoder.supply import CHECKSUMS, NoEncoder, base_files, load_encoder
 from tests.support.processes import COMMAND, Served
@@ -24,11 +24,12 @@ def no_hub():
     return {"HF_ENDPOINT": f"http://127.0.0.1:{free_port()}", "HF_HUB_ETAG_TIMEOUT": 2}
 
 
-def test_windows_hold_whole_sentences_around_those_asked_for():
-    sentences = [[0] * (MOST_TOKENS // 3)] * 20
+def test_an_excerpt_is_the_best_few_sentences_in_the_order_of_the_message():
+    tokens = {n: [n] * 20 for n in range(5)} | {5: [5] * 1000}
 
-    assert windows(sentences, [10, 11, 0, 19, 5]) == [range(9, 12), range(3), range(17, 20)]
-    assert windows([[0] * 1000, [0]], [0]) == [range(1)]
+    assert list(excerpts(tokens, [4, 0, 2, 1, 5])) == [[4, 0, 2], [1, 5]]
+    assert joined(tokens, [4, 0]) == [0] * 20 + [4] * 20
+    assert joined(tokens, [1, 5, 0]) == [1] * 20 + [5] * (MOST_TOKENS - 20)
 
 
 def test_the_work_for_a_huge_message_is_bounded_and_its_report_is_found(verdict, monkeypatch):
@@ -37,7 +38,7 @@ def test_the_work_for_a_huge_message_is_bounded_and_its_report_is_found(verdict,
     filler = "".join(f"The app lost order {n % 900} and it was a scam. " for n in range(20_000))
 
     assert verdict(f"{filler} Also, someone changed my password and took over my account.") == "page"
-    assert len(read) <= MOST_WINDOWS + 3
+    assert len(read) <= MOST_EXCERPTS + 4
 
 
 def test_text_left_out_of_a_huge_message_is_unchecked(default_rubric):

@@ -13,7 +13,7 @@ class Says:
     def __init__(self, probability, kind="takeover"):
         self.kinds = dict.fromkeys(KINDS, 0.0) | {kind: probability}
 
-    def estimate(self, sentences, suspects=(), hinted=False):
+    def estimate(self, sentences, suspects, hinted):
         return Estimate(self.kinds, lambda: len(sentences) - 1) if sentences else None
 
 

@@ -1,8 +1,13 @@
-"""From a message's sentences to the probability of each kind of emergency."""
+"""From a message's sentences to the probability of each kind of emergency.
+
+The network reads only the few sentences that the first pass ranks highest. That bounds the work, and a report
+in a long mail is not drowned by the small talk around it.
+"""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +18,10 @@ from sevwatch.reading.encoder.network import MOST_TOKENS, Network
 from sevwatch.reading.estimate import KINDS, Estimate
 
 TRAINED = Path(__file__).with_name("trained.npz")
-MOST_WINDOWS = 3
-"""Of a long message the network reads this many stretches, which bounds the work for it."""
-_SENTENCES_COMPARED = 3
+MOST_EXCERPTS = 2
+_LEAST_SENTENCES, _LEAST_TOKENS = 3, 40
+_OUT_OF_CONTEXT = 2.0
+"""Taken off the log-odds of a sentence that is read without its neighbours."""
 
 Tokens = Sequence[int]
 
@@ -42,34 +48,35 @@ class Encoder:
         return Network(self.base, {})
 
     def estimate(
-        self, sentences: Sequence[str], suspects: Collection[int] = (), *, hinted: bool = False
+        self, sentences: Sequence[str], suspects: Set[int] = frozenset(), hinted: Set[int] = frozenset()
     ) -> Estimate | None:
-        """None for plainly routine text, which one with `suspects` (read first) or hints never is."""
-        numbered = {n: tokens for n, text in enumerate(sentences) if (tokens := self.base.tokens(text))}
-        if not numbered:
+        """None for plainly routine text. `suspects` and `hinted` number the sentences with alarming words."""
+        tokens = {n: own for n, text in enumerate(sentences) if (own := self.base.tokens(text))}
+        if not tokens:
             return None
-        numbers, tokens_of = list(numbered), list(numbered.values())
-        score, scores = self.first_pass.scores(tokens_of)
+        score, scores = self.first_pass.scores(list(tokens.values()))
         if score < self.first_pass.threshold and not (suspects or hinted):
             return None
-        order = sorted(range(len(numbers)), key=lambda at: (numbers[at] not in suspects, -scores[at]))
-        read = [(self.probabilities(joined(tokens_of, w)), w) for w in windows(tokens_of, order)]
-        kinds, window = max(read, key=lambda pair: pair[0].sum())
-        candidates = [at for at in order if at in window][:_SENTENCES_COMPARED]
+        rank = {n: (n not in suspects, -own) for n, own in zip(tokens, scores.tolist(), strict=True)}
+        first, *later = islice(excerpts(tokens, sorted(tokens, key=rank.__getitem__)), MOST_EXCERPTS)
+        worth_reading = [first, *(each for each in later if not (suspects | hinted).isdisjoint(each))]
+        read = [(self.probabilities(joined(tokens, excerpt)), excerpt) for excerpt in worth_reading]
+        if first[0] in suspects:
+            read.append((self.probabilities(tokens[first[0]], _OUT_OF_CONTEXT), first[:1]))
+        kinds, excerpt = max(read, key=lambda pair: pair[0].sum())
 
         @cache
         def telling_sentence() -> int:
-            if len(candidates) == 1:
-                return numbers[candidates[0]]
-            return numbers[max(candidates, key=lambda at: self.probabilities(tokens_of[at]).sum())]
+            return max(excerpt[:_LEAST_SENTENCES], key=lambda n: self.log_odds(tokens[n])[0])
 
         return Estimate(dict(zip(KINDS, kinds.tolist(), strict=True)), telling_sentence)
 
-    def probabilities(self, tokens: Tokens) -> Floats:
+    def probabilities(self, tokens: Tokens, discount: float = 0.0) -> Floats:
         """Of each kind. Together they are the calibrated probability of an emergency."""
         log_odds, shares = self.log_odds(tokens)
         slope, offset = self._trained["calibration"].tolist()
-        return shares * (0.5 + math.tanh((slope * log_odds + offset) / 2) / 2)
+        probability: float = 0.5 + math.tanh((slope * (log_odds - discount) + offset) / 2) / 2
+        return shares * np.float32(probability)
 
     def log_odds(self, tokens: Tokens) -> tuple[float, Floats]:
         """Of an emergency, before calibration, and each kind's share in it."""
@@ -78,21 +85,22 @@ class Encoder:
         return float(any_kind - logits[0]), np.exp(logits[1:] - any_kind)
 
 
-def windows(sentences: Sequence[Tokens], order: Sequence[int]) -> list[range]:
-    """Runs of sentences that the network can read at once, around the first in `order` that none holds."""
-    found: list[range] = []
-    for at in order:
-        if len(found) < MOST_WINDOWS and not any(at in window for window in found):
-            start, end, room = at, at + 1, MOST_TOKENS - len(sentences[at])
-            while True:
-                sides = [n for n in (start - 1, end) if 0 <= n < len(sentences) and len(sentences[n]) <= room]
-                if not sides:
-                    break
-                nearest = min(sides, key=lambda n: abs(n - at))
-                start, end, room = min(start, nearest), max(end, nearest + 1), room - len(sentences[nearest])
-            found.append(range(start, end))
-    return found
+def excerpts(tokens: Mapping[int, Tokens], ranked: Iterable[int]) -> Iterator[list[int]]:
+    """The ranked sentences, a few at a time."""
+    excerpt: list[int] = []
+    for number in ranked:
+        excerpt.append(number)
+        if len(excerpt) >= _LEAST_SENTENCES and sum(len(tokens[n]) for n in excerpt) >= _LEAST_TOKENS:
+            yield excerpt
+            excerpt = []
+    if excerpt:
+        yield excerpt
 
 
-def joined(sentences: Sequence[Tokens], window: range) -> list[int]:
-    return [token for at in window for token in sentences[at]]
+def joined(tokens: Mapping[int, Tokens], excerpt: Sequence[int]) -> list[int]:
+    """An excerpt in the order of its message. Where it is too long, the sentences ranked last give way."""
+    room, kept = MOST_TOKENS, {}
+    for number in excerpt:
+        kept[number] = tokens[number][:room]
+        room -= len(kept[number])
+    return [token for number in sorted(kept) for token in kept[number]]

@@ -56,7 +56,7 @@ class Supply:
 
     def attempt(self) -> None:
         try:
-            load_encoder(self._folder).estimate(["Get ready."], suspects=[0])
+            load_encoder(self._folder).estimate(["Get ready."], suspects={0})
         except NoEncoder as error:
             self.warning = f"{WITHOUT_ENCODER} Cause: {error}."
         else:
