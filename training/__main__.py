@@ -86,7 +86,8 @@ def fit_first_pass(learner: FirstPassLearner, examples: Sequence[Example], epoch
 
 def pick_excerpts(first_pass: FirstPass, examples: Sequence[Example]) -> None:
     for example in examples:
-        example.first_score, scores = first_pass.scores(example.sentences)
+        scores = first_pass.scores(example.sentences)
+        example.first_score = float(scores.max())
         tokens = dict(enumerate(example.sentences))
         example.excerpt = joined(tokens, next(excerpts(tokens, np.argsort(-scores).tolist())))
 

@@ -4,14 +4,14 @@ import argparse
 from tempfile import TemporaryDirectory
 
 from benchmarks import rules_vs_zen
-from benchmarks.side_by_side import checking, million, paging, serving, soak, throughput
+from benchmarks.side_by_side import checking, million, paging, reading, serving, soak, throughput
 from benchmarks.side_by_side.figures import Figure, report, say
 from tests.support.services import Kafka, Redis
 
 
 def cluster(options: argparse.Namespace) -> list[Figure]:
     with Kafka() as kafka, Redis() as redis:
-        figures = throughput.measure(kafka, redis, int(15_000 * options.scale), options.rounds)
+        figures = throughput.measure(kafka, redis, int(5_000 * options.scale), options.rounds)
         top = next(figure.value for figure in figures if figure.key == "worker_events_per_s")
         say(f"paging at {top / 2:,.0f} events/s")
         return figures + paging.measure(kafka, redis, top / 2, 40 * options.scale)
@@ -33,6 +33,7 @@ def large_check(options: argparse.Namespace) -> list[Figure]:
 
 USUAL = {
     "cluster": cluster,
+    "reading": lambda options: reading.measure(int(3_000 * options.scale)),
     "rules": rules,
     "check": lambda options: checking.measure(int(60_000 * options.scale), options.rounds),
     "serve": lambda options: serving.measure(int(20_000 * options.scale)),

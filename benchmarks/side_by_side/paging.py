@@ -20,7 +20,7 @@ alert_routes: [{lanes: page, to: webhook}, {to: slack}]
 
 
 def measure(kafka: Kafka, redis: Redis, rate: float, seconds: float) -> list[Figure]:
-    stream = list(islice(events(), int(rate * seconds)))
+    stream = list(islice(events(real=True), int(rate * seconds)))
     produced: dict[str, float] = {}
     with StandIns() as services:
         settings = services.webhook.settings() | services.slack.settings()

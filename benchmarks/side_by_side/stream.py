@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import random
 import time
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,6 +12,7 @@ import msgspec
 from sevwatch.demo.traffic import Traffic
 from sevwatch.model.time import DAY, Instant, rfc3339
 from sevwatch.streams.kafka.producer import Message
+from training import corpus
 
 RUBRIC = "payments"
 """It extends the default rubric, so both shipped ones are in force."""
@@ -38,14 +40,26 @@ def undated(data: dict[str, object], at: Instant = 0.0) -> Event:
     return Event(at, str(data["ticket_id"]), msgspec.json.encode(rest))
 
 
-def events(tickets: int | None = None, prefix: str = "T-") -> Iterator[Event]:
-    """The whole lives of so many tickets, in order of time and all in the past. Without a number, no end."""
+def real_messages() -> list[corpus.Row]:
+    """Those that the encoder was not trained on, in a fixed random order."""
+    rows = [row for source in (*corpus.HELD_OUT, corpus.VALIDATION) for row in corpus.messages(source)]
+    return random.Random(0).sample(rows, len(rows))
+
+
+def events(tickets: int | None = None, prefix: str = "T-", *, real: bool = False) -> Iterator[Event]:
+    """The whole lives of so many tickets, in order of time and all in the past. Without a number, no end.
+
+    The demo has few sentences, which the encoder soon knows by heart. With `real`, a real message opens
+    each ticket.
+    """
+    texts = itertools.cycle(real_messages() if real else ())
     traffic, waiting = Traffic(prefix=prefix), []
     start = time.time() // DAY * DAY - _LONGEST_LIFE - (tickets or 0) * _BETWEEN_TICKETS
     for number in itertools.islice(itertools.count(), tickets):
         now = start + number * _BETWEEN_TICKETS
+        opening = {"subject": None, "body": next(texts).text} if real else {}
         for at, data in traffic.ticket(now).events:
-            heapq.heappush(waiting, undated(data, at))
+            heapq.heappush(waiting, undated(data | opening if "subject" in data else data, at))
         while waiting and waiting[0].at <= now:
             yield heapq.heappop(waiting)
     yield from sorted(waiting)

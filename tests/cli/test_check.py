@@ -159,8 +159,23 @@ def test_sharing_a_large_file_among_processes_changes_nothing(tmp_path):
     rows += [row if isinstance(row, str) else json.dumps(row) for row in (*odd, action, action)]
     (tmp_path / "events.jsonl").write_text("\n".join(rows))
 
+    hacked = (
+        "{extends: [], signals: {hacked: {phrases: [hacked]}}, rules: [{id: a, rule: IF hacked THEN P1}]}"
+    )
+    (tmp_path / "rubric.yaml").write_text(hacked)
+
     def outputs(jobs):
-        flags = ("check", "events.jsonl", "--jobs", jobs, "--rejects", "rejects.csv", "--format")
+        flags = (
+            "check",
+            "events.jsonl",
+            "--rubric",
+            "rubric.yaml",
+            "--jobs",
+            jobs,
+            "--rejects",
+            "rejects.csv",
+            "--format",
+        )
         printed = [sevwatch(*flags, form, cwd=tmp_path).stdout for form in ("json", "jsonl")]
         return *printed, sorted((tmp_path / "rejects.csv").read_text().splitlines())
 

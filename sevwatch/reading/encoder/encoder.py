@@ -54,8 +54,8 @@ class Encoder:
         tokens = {n: own for n, text in enumerate(sentences) if (own := self.base.tokens(text))}
         if not tokens:
             return None
-        score, scores = self.first_pass.scores(list(tokens.values()))
-        if score < self.first_pass.threshold and not (suspects or hinted):
+        scores = self.first_pass.scores(list(tokens.values()))
+        if scores.max() < self.first_pass.threshold and not (suspects or hinted):
             return None
         rank = {n: (n not in suspects, -own) for n, own in zip(tokens, scores.tolist(), strict=True)}
         first, *later = islice(excerpts(tokens, sorted(tokens, key=rank.__getitem__)), MOST_EXCERPTS)
