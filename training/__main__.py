@@ -20,7 +20,7 @@ from sklearn.metrics import average_precision_score
 from torch.nn import functional
 
 from sevwatch.reading.encoder.base import Base, Floats
-from sevwatch.reading.encoder.encoder import TRAINED, Encoder, excerpts, joined, load_trained
+from sevwatch.reading.encoder.encoder import TRAINED, Encoder, excerpts, joined, load_trained, pieces
 from sevwatch.reading.encoder.first_pass import FirstPass
 from sevwatch.reading.encoder.supply import load_base, named_folder
 from sevwatch.reading.estimate import KINDS
@@ -45,7 +45,7 @@ USUAL_SHARE = 0.01
 @dataclass
 class Example:
     row: corpus.Row
-    sentences: list[list[int]]
+    sentences: list[Sequence[int]]
     excerpt: Sequence[int] = ()
     """The tokens of the sentences that the first pass scores highest."""
     first_score: float = 0.0
@@ -64,7 +64,7 @@ class Example:
 def examples_of(rows: Sequence[corpus.Row], base: Base) -> list[Example]:
     examples = []
     for row in rows:
-        if sentences := list(filter(None, map(base.tokens, own_sentences(row.subject, row.text)))):
+        if sentences := [tokens for _, tokens in pieces(base, own_sentences(row.subject, row.text))]:
             examples.append(Example(row, sentences))
     return examples
 
@@ -88,7 +88,7 @@ def pick_excerpts(first_pass: FirstPass, examples: Sequence[Example]) -> None:
     for example in examples:
         scores = first_pass.scores(example.sentences)
         example.first_score = float(scores.max())
-        tokens = dict(enumerate(example.sentences))
+        tokens = example.sentences
         example.excerpt = joined(tokens, next(excerpts(tokens, np.argsort(-scores).tolist())))
 
 

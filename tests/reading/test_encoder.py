@@ -25,7 +25,7 @@ def no_hub():
 
 
 def test_an_excerpt_is_the_best_few_sentences_in_the_order_of_the_message():
-    tokens = {n: [n] * 20 for n in range(5)} | {5: [5] * 1000}
+    tokens = [*([n] * 20 for n in range(5)), [5] * 1000]
 
     assert list(excerpts(tokens, [4, 0, 2, 1, 5])) == [[4, 0, 2], [1, 5]]
     assert joined(tokens, [4, 0]) == [0] * 20 + [4] * 20
@@ -39,6 +39,10 @@ def test_the_work_for_a_huge_message_is_bounded_and_its_report_is_found(verdict,
 
     assert verdict(f"{filler} Also, someone changed my password and took over my account.") == "page"
     assert len(read) <= MOST_EXCERPTS + 4
+
+
+def test_a_report_at_the_end_of_a_run_on_sentence_is_read(verdict):
+    assert verdict("so i rang up and i sat on hold " * 30 + "and my account was hacked today") == "page"
 
 
 def test_text_left_out_of_a_huge_message_is_unchecked(default_rubric):

@@ -19,7 +19,7 @@ from sevwatch.reading.estimate import KINDS, Estimate
 
 TRAINED = Path(__file__).with_name("trained.npz")
 MOST_EXCERPTS = 2
-_LEAST_SENTENCES, _LEAST_TOKENS = 3, 40
+_LEAST_SENTENCES, _LEAST_TOKENS, _LONGEST_PIECE = 3, 40, 64
 _OUT_OF_CONTEXT = 2.0
 """Taken off the log-odds of a sentence that is read without its neighbours."""
 
@@ -51,23 +51,24 @@ class Encoder:
         self, sentences: Sequence[str], suspects: Set[int] = frozenset(), hinted: Set[int] = frozenset()
     ) -> Estimate | None:
         """None for plainly routine text. `suspects` and `hinted` number the sentences with alarming words."""
-        tokens = {n: own for n, text in enumerate(sentences) if (own := self.base.tokens(text))}
-        if not tokens:
+        numbered = pieces(self.base, sentences)
+        if not numbered:
             return None
-        scores = self.first_pass.scores(list(tokens.values()))
+        numbers, tokens = zip(*numbered, strict=True)
+        scores = self.first_pass.scores(tokens)
         if scores.max() < self.first_pass.threshold and not (suspects or hinted):
             return None
-        rank = {n: (n not in suspects, -own) for n, own in zip(tokens, scores.tolist(), strict=True)}
-        first, *later = islice(excerpts(tokens, sorted(tokens, key=rank.__getitem__)), MOST_EXCERPTS)
-        worth_reading = [first, *(each for each in later if not (suspects | hinted).isdisjoint(each))]
-        read = [(self.probabilities(joined(tokens, excerpt)), excerpt) for excerpt in worth_reading]
-        if first[0] in suspects:
+        ranked = sorted(range(len(tokens)), key=lambda at: (numbers[at] not in suspects, -scores[at]))
+        first, *later = islice(excerpts(tokens, ranked), MOST_EXCERPTS)
+        alarming = [each for each in later if not (suspects | hinted).isdisjoint(numbers[at] for at in each)]
+        read = [(self.probabilities(joined(tokens, excerpt)), excerpt) for excerpt in (first, *alarming)]
+        if numbers[first[0]] in suspects:
             read.append((self.probabilities(tokens[first[0]], _OUT_OF_CONTEXT), first[:1]))
         kinds, excerpt = max(read, key=lambda pair: pair[0].sum())
 
         @cache
         def telling_sentence() -> int:
-            return max(excerpt[:_LEAST_SENTENCES], key=lambda n: self.log_odds(tokens[n])[0])
+            return numbers[max(excerpt[:_LEAST_SENTENCES], key=lambda at: self.log_odds(tokens[at])[0])]
 
         return Estimate(dict(zip(KINDS, kinds.tolist(), strict=True)), telling_sentence)
 
@@ -85,7 +86,18 @@ class Encoder:
         return float(any_kind - logits[0]), np.exp(logits[1:] - any_kind)
 
 
-def excerpts(tokens: Mapping[int, Tokens], ranked: Iterable[int]) -> Iterator[list[int]]:
+def pieces(base: Base, sentences: Sequence[str]) -> list[tuple[int, Tokens]]:
+    """Each sentence's number and tokens. One that runs on and on comes as several, so that its end is read."""
+    found: list[tuple[int, Tokens]] = []
+    for number, tokens in enumerate(map(base.tokens, sentences)):
+        count = math.ceil(len(tokens) / _LONGEST_PIECE)
+        found += [
+            (number, tokens[n * len(tokens) // count : (n + 1) * len(tokens) // count]) for n in range(count)
+        ]
+    return found
+
+
+def excerpts(tokens: Sequence[Tokens], ranked: Iterable[int]) -> Iterator[list[int]]:
     """The ranked sentences, a few at a time."""
     excerpt: list[int] = []
     for number in ranked:
@@ -97,7 +109,7 @@ def excerpts(tokens: Mapping[int, Tokens], ranked: Iterable[int]) -> Iterator[li
         yield excerpt
 
 
-def joined(tokens: Mapping[int, Tokens], excerpt: Sequence[int]) -> list[int]:
+def joined(tokens: Sequence[Tokens], excerpt: Sequence[int]) -> list[int]:
     """An excerpt in the order of its message. Where it is too long, the sentences ranked last give way."""
     room, kept = MOST_TOKENS, {}
     for number in excerpt:

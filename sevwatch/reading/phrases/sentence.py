@@ -101,8 +101,8 @@ class Sentence:
 
     def excerpt(self, position: int) -> str:
         """The sentence, or of a long one the whole words around a position."""
-        if len(self.text) <= EXCERPT:
-            return self.text
+        if len(self.text) <= EXCERPT or not self.words:
+            return self.text[:EXCERPT]
         start = self._offsets[bisect_right(self._offsets, self._offsets[position] - EXCERPT // 3)]
         cut = self.text[start : start + EXCERPT]
         return cut if start + EXCERPT >= len(self.text) else cut.rsplit(maxsplit=1)[0]
