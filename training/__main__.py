@@ -1,7 +1,8 @@
 """Rebuilds the shipped encoder: the first pass, then rounds of fine-tuning, then calibration.
 
 Each round after the first goes over what the model got wrong and over rows that it has not seen. The rounds
-end when the validation rows stop improving. The held-out sources are never read here.
+end when the validation rows stop improving. Real emergencies are scarce, so a last round then learns from
+the validation source as well. The held-out sources are never read here.
 """
 
 import argparse
@@ -29,8 +30,11 @@ from training import corpus
 from training.graph import write_graph
 from training.networks import FirstPassLearner, NetworkLearner
 
-ROUNDS = ((450_000, 1e-3), (300_000, 6e-4), (250_000, 4e-4), (250_000, 3e-4))
+ROUNDS = ((700_000, 1.5e-3), (600_000, 1.2e-3), (450_000, 1e-3))
 """The tokens that each round may read, and its highest learning rate."""
+LAST_ROUND = (420_000, 6e-4)
+REAL_P1_REPEATS = 3
+"""How often the last round meets each real emergency that is not about a car."""
 BATCH = 24
 ARGUABLE = 0.45
 """An arguable message is taught as an emergency of this probability."""
@@ -98,32 +102,33 @@ def draw(examples: Sequence[Example], tokens: int, hard: float) -> list[Example]
     def weight(example: Example) -> float:
         if example.error is not None:
             worth = 0.25 + 8 * example.error + 0.5 * (example.row.label == "P1")
-        elif example.row.source in ("posts-terse", "posts-artless", "posts-long", "tickets-plain"):
-            worth = 16
+        elif example.row.source in ("posts-terse", "posts-artless", "posts-long"):
+            worth = 6
         elif example.row.source.startswith(("posts-", "written-")):
             worth = 3
         elif not example.is_real:
-            worth = 1.2
+            worth = 0.8
         elif example.row.label == "routine":
-            worth = 4 if example.first_score >= hard else 0.25
+            worth = 3 if example.first_score >= hard else 0.4
         else:
             worth = 8 if example.row.label == "P1" else 1.5
         # Car complaints are long, alike and mostly emergencies, and would crowd out the rest.
         crowding = example.row.source == "car-complaints" and example.row.label != "routine"
-        return worth * (0.25 if crowding else 1) * (30 / max(30, len(example.excerpt))) ** 0.4
+        unmet = example.row.source == corpus.VALIDATION
+        return worth * (0.25 if crowding else 4 if unmet else 1) * (30 / max(30, len(example.excerpt))) ** 0.4
 
     drawn = []
     for example in sorted(examples, key=lambda each: random.expovariate(weight(each))):
         if (tokens := tokens - len(example.excerpt) - 2) < 0:
             break
         drawn.append(example)
-    return random.sample(drawn, len(drawn))
+    return drawn
 
 
 def as_met(example: Example, small_talk: Sequence[Sequence[int]]) -> list[int]:
-    """Written messages often get a real routine sentence beside them, so that style is no cue."""
+    """A message often gets real routine sentences beside it, so that style is no cue."""
     tokens = [token for token in example.excerpt if random.random() > 0.02] or list(example.excerpt)
-    if not example.is_real and len(tokens) < 60 and random.random() < 0.3:
+    if len(tokens) < 60 and random.random() < (0.15 if example.is_real else 0.35):
         for other in random.choices(small_talk, k=random.choice((1, 1, 2))):
             tokens = [*tokens, *other] if random.random() < 0.5 else [*other, *tokens]
     return tokens
@@ -132,6 +137,7 @@ def as_met(example: Example, small_talk: Sequence[Sequence[int]]) -> list[int]:
 def fit_round(learner: NetworkLearner, drawn: Sequence[Example], rate: float) -> None:
     english = [e for e in drawn if e.is_real and not e.row.source.endswith(("-id", "-fr", "hadoop"))]
     small_talk = [random.choice(e.sentences)[:30] for e in english if e.target == 0]
+    drawn = random.sample(drawn, len(drawn))
     batches = [drawn[at : at + BATCH] for at in range(0, len(drawn), BATCH)]
     optimiser = torch.optim.AdamW(learner.parameters(), rate, betas=(0.9, 0.99))
     schedule = torch.optim.lr_scheduler.LambdaLR(
@@ -186,7 +192,7 @@ def say(line: str) -> None:
     print(time.strftime("%H:%M:%S"), line, file=sys.stderr)
 
 
-def main(out: Path, start: Path | None) -> None:
+def main(out: Path, start: Path | None, rounds: int) -> None:
     random.seed(start.name if start else 0)
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
@@ -210,21 +216,32 @@ def main(out: Path, start: Path | None) -> None:
     learner, best = NetworkLearner(base, embeddings), 0.0
     if start:
         learner.go_on_from(load_trained(start))
-    for number, (tokens, rate) in enumerate(ROUNDS, 1):
-        drawn = draw(learning, tokens, hard)
-        say(f"Round {number}, on {len(drawn):,} messages")
-        fit_round(learner, drawn, rate)
-        trained |= as_stored(learner.trained())
-        score, trained["calibration"] = validate(Encoder(base, trained), validation, hard)
+    kept = as_stored(learner.trained())
+    for number, (tokens, rate) in enumerate(ROUNDS[:rounds], 1):
+        say(f"Round {number}")
+        fit_round(learner, draw(learning, tokens, hard), rate)
+        score, _ = validate(Encoder(base, trained | as_stored(learner.trained())), validation, hard)
         if score <= best:
             break
-        best = score
-        np.savez_compressed(out, **{name: array.astype(np.float16) for name, array in trained.items()})
-        say(f"  wrote {out}")
+        best, kept = score, as_stored(learner.trained())
+
+    say("The last round")
+    learner.go_on_from(kept)
+    learning += [example for example in validation if not example.row.set_aside]
+    scarce = [e for e in learning if e.is_real and e.target == 1 and e.row.source != "car-complaints"]
+    drawn = draw(learning, LAST_ROUND[0], hard) + scarce * (REAL_P1_REPEATS - 1)
+    fit_round(learner, drawn, LAST_ROUND[1])
+    trained |= as_stored(learner.trained())
+    _, trained["calibration"] = validate(
+        Encoder(base, trained), [e for e in validation if e.row.set_aside], hard
+    )
+    np.savez_compressed(out, **{name: array.astype(np.float16) for name, array in trained.items()})
+    say(f"  wrote {out}")
 
 
 if __name__ == "__main__":
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("--out", type=Path, default=TRAINED)
     arguments.add_argument("--start", type=Path, help="An earlier result to go on from, after adding labels.")
+    arguments.add_argument("--rounds", type=int, default=len(ROUNDS), help="The most before the last.")
     main(**vars(arguments.parse_args()))

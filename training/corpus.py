@@ -27,7 +27,7 @@ TRAINING = (
     "written-in-a-real-voice",
 )
 VALIDATION = "cloud-storage-reviews"
-"""Decides when to stop, and the thresholds."""
+"""Decides when to stop. Only the last round learns from it."""
 HELD_OUT = ("support-posts", "airline-reviews", "fitness-app-reviews-fr")
 """Nothing is trained or tuned on these. They are only scored."""
 

@@ -121,7 +121,7 @@ def _passages(text: str, subject: str) -> Iterator[Passage]:
             or voice == "pasted"
             or _ITEM.match(line)
             or (below and ANSWER.match(below[0]))
-            or (line[0].isupper() and (len(last) < 50 or last[-1] in ".!?:" or _ITEM.match(last)))
+            or (line[0].isupper() and (_stands_alone(last) or last[-1] in ".!?:" or _ITEM.match(last)))
         ):
             blocks.append(line)
         else:
@@ -134,6 +134,11 @@ def _passages(text: str, subject: str) -> Iterator[Passage]:
             said += sum(map(len, sentences))
         else:
             yield from (Passage(sentence, voice) for sentence in sentences)
+
+
+def _stands_alone(line: str) -> bool:
+    """Too short to have been wrapped. After capitals, another capital says nothing."""
+    return len(line) < 50 and not line.isupper()
 
 
 def _columns(line: str, below: list[str]) -> list[str]:

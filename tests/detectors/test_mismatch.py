@@ -31,7 +31,7 @@ rules:
         ("No outage, but we were hacked", PAGE),
         ("Hacked: Yes", PAGE),
         ("Two things:\n-invoice\n-we were hacked", PAGE),
-        ("Thanks!\n> we had a security breach", []),
+        ("Thanks!\n> we had a security breach", ["suspected_underclassified"]),
         ("> Any news?\nWe were hacked today.", PAGE),
         ("> We were hacked", REVIEW),
         (ROUTINE + FOOTER, []),

@@ -29,7 +29,7 @@ class Says:
         (HINTED, Says(0.001), "nothing"),
         (HINTED, None, "nothing"),
         (BARE, Says(0.99), "review"),
-        ("🔥 " * 200, Says(0.99), "review"),
+        ("* " * 200, Says(0.99), "review"),
         ("I wonder if a stranger is posting as me.", Says(0.99), "review"),
         (f"See below.\n> {PLAIN}", Says(0.99), "review"),
         (f"{PLAIN} Never mind, false alarm.", Says(0.001), "nothing"),

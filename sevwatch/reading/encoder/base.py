@@ -18,7 +18,10 @@ START, END = 0, 2
 _UNKNOWN = 3
 _WORDS = "embeddings.word_embeddings.weight"
 _REFERENCE = re.compile(r"\b(?!(?:19|20)\d\d\b)\d{4,}")
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
+# Invisible characters, emoji and repeated marks. They tell of the writer's manner, not of what happened.
+_MANNER = re.compile(
+    r"[\u00ad\u200b-\u200f\u2060\u2600-\u27bf\ud800-\udfff\ufe0f\ufeff\U0001f000-\U0001faff]|([!?.])(?=\1)"
+)
 _LINK = re.compile(r"(?:https?://|www\.)\S+")
 
 
@@ -32,7 +35,7 @@ class Base:
 
     def tokens(self, text: str) -> list[int]:
         """In lower case, so that shouting reads like any other text, and with all long numbers alike."""
-        text = _INVISIBLE.sub("", text.lower().replace("’", "'"))
+        text = _MANNER.sub("", text.lower().replace("’", "'"))
         pieces = self._pieces.encode(_REFERENCE.sub("1000", _LINK.sub("link", text)))
         # The model numbers its tokens from one further on than the vocabulary does.
         return [piece + 1 if piece else _UNKNOWN for piece in pieces]

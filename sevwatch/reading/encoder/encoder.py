@@ -87,7 +87,7 @@ class Encoder:
 
 
 def pieces(base: Base, sentences: Sequence[str]) -> list[tuple[int, Tokens]]:
-    """Each sentence's number and tokens. One that runs on and on comes as several, so that its end is read."""
+    """Each sentence's number and tokens. One that runs on comes as several, so that its end is read."""
     found: list[tuple[int, Tokens]] = []
     for number, tokens in enumerate(map(base.tokens, sentences)):
         count = math.ceil(len(tokens) / _LONGEST_PIECE)
