@@ -6,7 +6,7 @@ from typing import Any
 
 from sevwatch.access.sessions import SESSIONS
 from sevwatch.failures import describe_bug, isolating
-from sevwatch.model.facts import Text
+from sevwatch.model.facts import Classified, Text
 from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import DAY, Instant
@@ -77,7 +77,7 @@ def _expire_tickets(tx: Transaction, keys: Sequence[str], before: Instant) -> No
         if ticket.arrived_on > before:
             continue
         family = family_of(ticket, lambda link: tx.get(TICKETS, link) or Ticket(link))
-        if any(_is_unhandled_p1(finding) for member in family for finding in member.findings):
+        if any(_may_yet_page(member) or any(map(_is_unhandled_p1, member.findings)) for member in family):
             _keep_without_words(tx, ticket)
             tx.rank(TICKETS.name, ticket.id, before + DAY)
             continue
@@ -88,6 +88,12 @@ def _expire_tickets(tx: Transaction, keys: Sequence[str], before: Instant) -> No
             tx.put(TEXTS, key, None)
         for finding in ticket.findings:
             delete_finding(tx, finding)
+
+
+def _may_yet_page(ticket: Ticket) -> bool:
+    """After a long stop, retention may come to a P1 before the timer of its deadline has fired."""
+    called_p1 = any(isinstance(fact, Classified) and fact.severity == "P1" for fact in ticket.facts)
+    return called_p1 and "timers" in ticket.listed
 
 
 def _is_unhandled_p1(finding: Finding) -> bool:

@@ -49,3 +49,11 @@ def test_an_unhandled_p1_outlives_its_words_until_someone_handles_it(timeline):
     timeline.at("2026-03-21T09:00").escalated()
     expire_at(timeline, "2026-04-05T00:00")
     assert timeline.deployment.history().named(["T-1", "twin"]) == []
+
+
+def test_a_p1_whose_deadline_passed_during_a_long_stop_still_pages(timeline):
+    timeline.at("09:00").classified("P1")
+
+    expire_at(timeline, "2026-03-20T00:00")
+
+    assert timeline.advance_to("2026-03-20T00:00").only("sla_missed").lane == "page"

@@ -130,7 +130,7 @@ rules:
     category: [exposure, security]
     examples:
       match:
-        - Maybe our private files are public
+        - Maybe our customer data was leaked
       no_match:
         - Please resend my invoice
   - id: possible-fraud
