@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 Readers = Literal["wording", "encoder", "both"]
 _MOST_IGNORED = 50
+_SURE = 0.5
+_DENIALS = frozenset({"negated", "hypothetical", "hearsay", "resolved"})
 _BY_ENCODER = frozenset({"de", "es", "fr", "pt"})
 _WEAK: tuple[Voice, ...] = ("quoted", "pasted", "unsure")
 
@@ -135,7 +137,7 @@ class Scanner:
                 )
         for way in self._estimated:
             if estimate and probability >= way.at_least and way.kind in (None, estimate.kind):
-                for mention in _estimated_in(voice, way, estimate):
+                for mention in self._estimated_in(voice, way, estimate):
                     note(way.signal, mention, "both" if way.hints else "encoder")
         if encoder is not None and self._meant:
             # Imported here, so that a command that reads no text does not wait for the libraries.
@@ -146,20 +148,24 @@ class Scanner:
                 if found:
                     note(meant.signal, found, "encoder", weak=weak)
 
+    def _estimated_in(self, voice: Mentions, way: Estimated, estimate: Estimate) -> list[Mention]:
+        """The evidence is the sentence that says most to the encoder, which need not be the hint's."""
+        if way.hints:
+            hints = list(_until_one_counts(voice.of(Group(way.signal, (way.hints,)))))
+            if all(hint.why for hint in hints):
+                return hints
+        line = voice.lines[estimate.telling_sentence()]
+        if voice.excepts(way.signal, line, 0):
+            return [Mention(line, 0, "exception")]
+        # The encoder is weak at denials. Where it is unsure and every alarming word is denied, it gives way.
+        doubts = [line.doubt(span) for hints in line.patterns & self._hints for span in line.spans(hints)]
+        denied = doubts and _DENIALS.issuperset(doubts) and estimate.probability < _SURE
+        return [Mention(line, 0, min(filter(None, doubts)) if denied else None)]
+
     def _worded_in(self, voice: Mentions) -> Iterator[tuple[Signal, Mention]]:
         for way, leads in self._worded if voice.possible else ():
             if not voice.possible.isdisjoint(leads):
                 yield from ((way.signal, mention) for mention in _until_one_counts(voice.of(way)))
-
-
-def _estimated_in(voice: Mentions, way: Estimated, estimate: Estimate) -> list[Mention]:
-    """The evidence is the sentence that says most to the encoder, which need not be the hint's."""
-    if way.hints:
-        hints = list(_until_one_counts(voice.of(Group(way.signal, (way.hints,)))))
-        if all(hint.why for hint in hints):
-            return hints
-    line = voice.lines[estimate.telling_sentence()]
-    return [Mention(line, 0, "exception" if voice.excepts(way.signal, line, 0) else None)]
 
 
 def _until_one_counts(mentions: Iterator[Mention]) -> Iterator[Mention]:

@@ -138,7 +138,6 @@ def test_an_unsure_customer_gets_a_review_and_no_page(verdict, body):
         "Please delete all my data",
         "Write to fraud@example.com",
         "Please cancel my identity theft protection",
-        "Our store is completely out of receipt paper",
         "My daughter is missing from the class list",
         "The courier crushed the hand mixer",
     ],
@@ -154,9 +153,10 @@ def test_only_payments_reads_a_request_for_advice_as_a_report(verdict, payments_
 
 
 def test_a_team_can_name_its_own_service(default_rubric, verdict):
-    own = default_rubric.patched("words: {our_services: [ledgerline]}")
+    wording_alone = default_rubric.reading_with(lambda: None)
+    own = wording_alone.patched("words: {our_services: [ledgerline]}")
 
-    assert verdict("Ledgerline is completely down") != "page"
+    assert verdict("Ledgerline is completely down", rubric=wording_alone) != "page"
     assert verdict("Ledgerline is completely down", rubric=own) == "page"
 
 
@@ -210,6 +210,7 @@ def test_a_language_that_no_reader_covers_is_unchecked(default_rubric, body):
         "How much is the account takeover add-on for fifty seats?",
         "We want three more gas leak sensors for the warehouse.",
         "Do you sell a ransomware protection plan?",
+        "Our store is completely out of receipt paper",
         "- [ ] We were hacked\n- [x] I need an invoice",
         "Please resend the quote.\n\nBest regards,\nSales\nHas your site been hacked? Call us.",
     ],

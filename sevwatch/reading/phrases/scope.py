@@ -63,7 +63,7 @@ _AWAITED = _cues(r"""(?:when|once|until|till|soon as|hope|need|want|before)(?: \
 _NOT_A_SUPPOSITION = _cues("""(?:sorry|apologies|appreciate it|grateful|great|even) if,
     if (?:you|i) (?:can|could|look|check|log|open|click|go|try|refresh), if possible""")
 _NEW_STATEMENT = _cues("""and now, and today, so now, and then i, and i (?:just|have|am), as my, since my,
-    also(?= (?:i|we|my|our|someone|there|all|the) )""")
+    also(?= (?:$|(?:i|we|my|our|someone|there|all|the) ))""")
 _MODAL = _cues("""(?:could|would|might|may|will|should)(?: ever| easily| potentially)?(?! not| have| see),
     can(?= be| cause| lead| result| happen| occur| get (?!in))""")
 _WOULD_DO = _cues("(?:would|could|may|might) (?:be able|lose|be (?:lost|exposed|affected)|cause|lead)")

@@ -22,14 +22,17 @@ signals:
       - servidor|web|site|sistema ~3 hackeado|hackeada|invadido
       - hackearam|invadiram ~2 servidor|site|sistema|rede
       - server|webseite|netzwerk|wir ~4 gehackt
+    together:
+      - {all: [files|servers ~3 encrypted, ransom|bitcoin], even_if: [cited]}
     excluding:
       - breach|ransomware ~1 <thing_named>
     unless_anywhere: [<taken_back>]
-    encoder: {kind: breach, with_wording: 0.02, hints: [<breach_hint>], with_hints: 0.5}
+    encoder: {kind: breach, with_wording: 0.1, hints: [<breach_hint>], with_hints: 0.8}
 
   possible_breach:
     description: Some signs of an intrusion, or a report that the customer is unsure of.
     includes: [security_breach]
+    patterns: [keylogger|backdoor|webshell|rootkit]
     even_if: [uncertain]
     unless_anywhere: [<taken_back>]
     encoder: {kind: breach, alone: 0.03}

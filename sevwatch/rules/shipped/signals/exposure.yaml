@@ -17,13 +17,14 @@ signals:
       - see|seeing|sent-me|showing|shows|received ~2 <another_customer> ~2 <private_detail>
       - <my>|customer|patient ~2 <private_detail> ~3 leaked|exposed|publicly
       - leaked|leaking|exposed|exposing <my>|customer|patient ~2 <private_detail>
+      - <private_detail> ~3 without logging-in|a-password|a-login
       - can see each other ~2 <private_detail>
       - donnees|factures|compte ~2 autre client|personne
       - datos|facturas|cuenta de otro|otra cliente|persona|usuario
       - dados|faturas|conta de outro|outra cliente|pessoa|usuario
       - daten|rechnungen ~1 anderer|anderen|fremder kunden
     unless_anywhere: [<taken_back>]
-    encoder: {kind: exposure, with_wording: 0.02, hints: [<exposure_hint>], with_hints: 0.5}
+    encoder: {kind: exposure, with_wording: 0.1, hints: [<exposure_hint>], with_hints: 0.8}
 
   possible_exposure:
     description: Some signs of a leak, or a report that the customer is unsure of.

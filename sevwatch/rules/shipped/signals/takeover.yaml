@@ -13,11 +13,15 @@ signals:
     patterns:
       - <my> ~2 <own_account> ~4 hacked|compromised|hijacked|stolen|taken-over
       - hacked|hijacked|stole|stolen|took-over|taken-over ~1 <my> ~2 <own_account>
+      - account ~6 <is> hacked
+      - hacked|hijacked|compromised account
+      - <unnamed_person> ~2 hacked|hacking
       - i ~2 <is> hacked
       - <unnamed_person> ~3 changed|=reset|swapped|replaced <my>|the ~2 password|email|2fa|phone-number
       - <unnamed_person> ~3 logged|logging|signed|got|broke|hacked in|into|onto ~1 <my> ~2 <own_account>
-      - <unnamed_person> ~3 accessed|accessing|using|controls <my> ~2 <own_account>
+      - <unnamed_person> ~3 accessed|accessing|using|controls|access-to <my> ~2 <own_account>
       - login|sign-in from ~2 country ~3 never
+      - login|sign-in from ~1 unknown|foreign country
       - compte ~3 pirate|hacke|vole
       - pirate|hacke|vole mon|notre compte
       - cuenta ~3 hackeada|robada|pirateada
@@ -26,7 +30,7 @@ signals:
       - hackearam|invadiram|roubaram ~1 minha|nossa conta
       - konto|account ~4 gehackt|gekapert
     unless_anywhere: [<taken_back>]
-    encoder: {kind: takeover, with_wording: 0.02, hints: [<takeover_hint>], with_hints: 0.5}
+    encoder: {kind: takeover, with_wording: 0.1, hints: [<takeover_hint>], with_hints: 0.8}
 
   possible_takeover:
     description: Some signs of a takeover, or a report that the customer is unsure of.
