@@ -91,7 +91,11 @@ class Scanner:
         own = self._mentions([text for text, voice in message.passages if voice == "own"])
         self._read(scan, own, own, encoder)
         if others := [text for text, voice in message.passages if voice in _WEAK]:
+            estimate = scan.estimate
             self._read(scan, self._mentions(others), own, encoder)
+            # A firm's warning against fraud is under every mail that it sends, and makes none of them urgent.
+            if all(voice != "quoted" for _, voice in message.passages):
+                scan.estimate = estimate
         # The phrases of other languages are too few to cover them without the encoder.
         degraded = self.uses_encoder and encoder is None
         languages = self._languages - _BY_ENCODER if degraded else self._languages

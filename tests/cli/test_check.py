@@ -144,9 +144,12 @@ def test_the_servicenow_log_gives_its_known_counts(public_data):
     assert summary["metrics"]["escalation_speed_by_severity_sla_met_percent"]["state"] == "not_measured"
 
 
-def test_the_hadoop_export_reads_whole(public_data):
+def test_the_hadoop_export_reads_whole(public_data, tmp_path):
+    (rubric := tmp_path / "rubric.yaml").write_text("extends: []")
     summary = json.loads(
-        sevwatch("check", public_data / "hadoop-jira" / "hadoop_bugs.csv", "--format", "json").stdout
+        sevwatch(
+            "check", public_data / "hadoop-jira" / "hadoop_bugs.csv", "--format", "json", "--rubric", rubric
+        ).stdout
     )
     assert (summary["input"]["accepted"], summary["tickets"]) == (1291, 1291)
 

@@ -25,7 +25,7 @@ class Says:
         (PLAIN, Says(0.001), "review"),
         (PLAIN, None, "page"),
         (HINTED, Says(0.99), "page"),
-        (HINTED, Says(0.1), "review"),
+        (HINTED, Says(0.2), "review"),
         (HINTED, Says(0.001), "nothing"),
         (HINTED, None, "nothing"),
         (BARE, Says(0.99), "review"),
@@ -58,6 +58,17 @@ def test_what_the_encoder_finds_alone_has_a_sentence_and_a_probability(default_r
     reading, quotes = default_rubric.reading_with(lambda: Says(0.9)).read("Hello", f"I like you. {BARE}")
 
     assert (reading.probability, quotes["possible_takeover"]) == (0.9, BARE)
+
+
+def test_a_possible_footer_asks_for_a_review_but_is_never_highly_probable(default_rubric):
+    class ReadsWords(Says):
+        def estimate(self, sentences, *more):
+            return super().estimate(sentences, *more) if "hacked" in " ".join(sentences) else None
+
+    body = "Please resend the quote.\n\nBest regards,\nSales\nAccount hacked? Call our hotline."
+    reading, _ = default_rubric.reading_with(lambda: ReadsWords(0.99)).read(None, body)
+
+    assert ("possible_takeover" in reading.weak, reading.probability) == (True, None)
 
 
 def test_explain_says_what_each_reader_said(default_rubric):

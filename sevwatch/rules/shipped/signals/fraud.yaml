@@ -13,6 +13,7 @@ signals:
     description: Disowned spending, diverted payouts, scams or identity theft.
     patterns:
       - fraudulent ~1 <money_moved>
+      - <money_moved> ~5 i did not make
       - <unnamed_person> ~3 used|using|cloned|skimmed|emptied|drained|spending <my> ~3 card|identity|balance|wallet
       - <my> ~2 card|identity ~3 cloned|skimmed
       - <my> identity ~3 stolen
@@ -23,7 +24,7 @@ signals:
     excluding:
       - fraudulent ~2 <thing_named>
     unless_anywhere: [<taken_back>]
-    encoder: {kind: fraud, with_wording: 0.1, hints: [<fraud_hint>], with_hints: 0.8}
+    encoder: {kind: fraud, with_wording: 0.25, hints: [<fraud_hint>], with_hints: 0.8}
 
   possible_fraud:
     description: Some signs of fraud, or a report that the customer is unsure of.
@@ -31,8 +32,7 @@ signals:
     patterns:
       - unauthorized ~1 <money_moved>
       - not recognize this|these|that|those|a|the ~1 <money_moved>
-      - <money_moved> ~5 i did not make
       - i did not make this|these|that|those ~1 <money_moved>
     even_if: [uncertain]
     unless_anywhere: [<taken_back>]
-    encoder: {kind: fraud, alone: 0.03}
+    encoder: {kind: fraud, alone: 0.1}

@@ -10,4 +10,4 @@ signals:
   signs_of_harm:
     description: The encoder finds an emergency probable enough for a person to look.
     unless_anywhere: [<taken_back>]
-    encoder: {alone: 0.03}
+    encoder: {alone: 0.1}

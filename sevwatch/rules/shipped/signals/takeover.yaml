@@ -30,13 +30,14 @@ signals:
       - hackearam|invadiram|roubaram ~1 minha|nossa conta
       - konto|account ~4 gehackt|gekapert
     unless_anywhere: [<taken_back>]
-    encoder: {kind: takeover, with_wording: 0.1, hints: [<takeover_hint>], with_hints: 0.8}
+    encoder: {kind: takeover, with_wording: 0.25, hints: [<takeover_hint>], with_hints: 0.8}
 
   possible_takeover:
     description: Some signs of a takeover, or a report that the customer is unsure of.
     includes: [account_takeover]
     patterns:
       - strange|suspicious|unfamiliar|unauthorized|unknown ~1 login|sign-in
+      - <hacking_word> yes
     even_if: [uncertain]
     unless_anywhere: [<taken_back>]
-    encoder: {kind: takeover, alone: 0.03}
+    encoder: {kind: takeover, alone: 0.1}
