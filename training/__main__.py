@@ -1,7 +1,8 @@
 """Rebuilds the shipped encoder: the first pass, then rounds of fine-tuning, then calibration.
 
 Each round after the first goes over what the model got wrong and over rows that it has not seen. The rounds
-end when the validation rows stop improving. The held-out sources are never read here.
+end when the validation rows stop improving. Real emergencies are scarce, so a last round then learns from
+the validation source as well. The held-out sources are never read here.
 """
 
 import argparse
@@ -10,6 +11,7 @@ import sys
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -19,9 +21,8 @@ from sklearn.metrics import average_precision_score
 from torch.nn import functional
 
 from sevwatch.reading.encoder.base import Base, Floats
-from sevwatch.reading.encoder.encoder import TRAINED, Encoder, joined, load_trained, windows
+from sevwatch.reading.encoder.encoder import TRAINED, Encoder, excerpts, joined, load_trained, pieces
 from sevwatch.reading.encoder.first_pass import FirstPass
-from sevwatch.reading.encoder.network import MOST_TOKENS
 from sevwatch.reading.encoder.supply import load_base, named_folder
 from sevwatch.reading.estimate import KINDS
 from sevwatch.reading.layout import own_sentences
@@ -29,8 +30,11 @@ from training import corpus
 from training.graph import write_graph
 from training.networks import FirstPassLearner, NetworkLearner
 
-ROUNDS = ((600_000, 1.2e-3), (350_000, 7e-4), (300_000, 4e-4), (300_000, 3e-4))
+ROUNDS = ((700_000, 1.5e-3), (600_000, 1.2e-3), (450_000, 1e-3))
 """The tokens that each round may read, and its highest learning rate."""
+LAST_ROUND = (420_000, 6e-4)
+REAL_P1_REPEATS = 3
+"""How often the last round meets each real emergency that is not about a car."""
 BATCH = 24
 ARGUABLE = 0.45
 """An arguable message is taught as an emergency of this probability."""
@@ -45,9 +49,9 @@ USUAL_SHARE = 0.01
 @dataclass
 class Example:
     row: corpus.Row
-    sentences: list[list[int]]
-    window: Sequence[int] = ()
-    """The tokens around the sentence that the first pass scores highest."""
+    sentences: list[Sequence[int]]
+    excerpt: Sequence[int] = ()
+    """The tokens of the sentences that the first pass scores highest."""
     first_score: float = 0.0
     error: float | None = None
     """How far off the model was when it last met this example."""
@@ -64,13 +68,13 @@ class Example:
 def examples_of(rows: Sequence[corpus.Row], base: Base) -> list[Example]:
     examples = []
     for row in rows:
-        if sentences := list(filter(None, map(base.tokens, own_sentences(row.subject, row.text)))):
+        if sentences := [tokens for _, tokens in pieces(base, own_sentences(row.subject, row.text))]:
             examples.append(Example(row, sentences))
     return examples
 
 
 def fit_first_pass(learner: FirstPassLearner, examples: Sequence[Example], epochs: int = 3) -> None:
-    texts = [(joined(e.sentences, range(len(e.sentences)))[:300], e.target) for e in examples]
+    texts = [(list(chain.from_iterable(e.sentences))[:300], e.target) for e in examples]
     texts.sort(key=lambda pair: len(pair[0]))
     batches = [texts[at : at + 32] for at in range(0, len(texts), 32)]
     optimiser = torch.optim.AdamW(learner.parameters(), weight_decay=0.05)
@@ -84,11 +88,12 @@ def fit_first_pass(learner: FirstPassLearner, examples: Sequence[Example], epoch
             optimiser.zero_grad()
 
 
-def place_windows(first_pass: FirstPass, examples: Sequence[Example]) -> None:
+def pick_excerpts(first_pass: FirstPass, examples: Sequence[Example]) -> None:
     for example in examples:
-        example.first_score, scores = first_pass.scores(example.sentences)
-        [window] = windows(example.sentences, [int(scores.argmax())])
-        example.window = joined(example.sentences, window)[:MOST_TOKENS]
+        scores = first_pass.scores(example.sentences)
+        example.first_score = float(scores.max())
+        tokens = example.sentences
+        example.excerpt = joined(tokens, next(excerpts(tokens, np.argsort(-scores).tolist())))
 
 
 def draw(examples: Sequence[Example], tokens: int, hard: float) -> list[Example]:
@@ -97,38 +102,42 @@ def draw(examples: Sequence[Example], tokens: int, hard: float) -> list[Example]
     def weight(example: Example) -> float:
         if example.error is not None:
             worth = 0.25 + 8 * example.error + 0.5 * (example.row.label == "P1")
+        elif example.row.source in ("posts-terse", "posts-artless", "posts-long"):
+            worth = 6
         elif example.row.source.startswith(("posts-", "written-")):
-            worth = 8
+            worth = 3
         elif not example.is_real:
-            worth = 1.2
+            worth = 0.8
         elif example.row.label == "routine":
-            worth = 4 if example.first_score >= hard else 0.25
+            worth = 3 if example.first_score >= hard else 0.4
         else:
             worth = 8 if example.row.label == "P1" else 1.5
         # Car complaints are long, alike and mostly emergencies, and would crowd out the rest.
         crowding = example.row.source == "car-complaints" and example.row.label != "routine"
-        return worth * (0.25 if crowding else 1) * (30 / max(30, len(example.window))) ** 0.4
+        unmet = example.row.source == corpus.VALIDATION
+        return worth * (0.25 if crowding else 4 if unmet else 1) * (30 / max(30, len(example.excerpt))) ** 0.4
 
     drawn = []
     for example in sorted(examples, key=lambda each: random.expovariate(weight(each))):
-        if (tokens := tokens - len(example.window) - 2) < 0:
+        if (tokens := tokens - len(example.excerpt) - 2) < 0:
             break
         drawn.append(example)
-    return random.sample(drawn, len(drawn))
+    return drawn
 
 
 def as_met(example: Example, small_talk: Sequence[Sequence[int]]) -> list[int]:
-    """Written messages often get a real routine sentence beside them, so that style is no cue."""
-    tokens = [token for token in example.window if random.random() > 0.02] or list(example.window)
-    if not example.is_real and len(tokens) < 60 and random.random() < 0.3:
-        other = list(random.choice(small_talk))
-        tokens = tokens + other if random.random() < 0.5 else other + tokens
+    """A message often gets real routine sentences beside it, so that style is no cue."""
+    tokens = [token for token in example.excerpt if random.random() > 0.02] or list(example.excerpt)
+    if len(tokens) < 60 and random.random() < (0.15 if example.is_real else 0.35):
+        for other in random.choices(small_talk, k=random.choice((1, 1, 2))):
+            tokens = [*tokens, *other] if random.random() < 0.5 else [*other, *tokens]
     return tokens
 
 
 def fit_round(learner: NetworkLearner, drawn: Sequence[Example], rate: float) -> None:
     english = [e for e in drawn if e.is_real and not e.row.source.endswith(("-id", "-fr", "hadoop"))]
     small_talk = [random.choice(e.sentences)[:30] for e in english if e.target == 0]
+    drawn = random.sample(drawn, len(drawn))
     batches = [drawn[at : at + BATCH] for at in range(0, len(drawn), BATCH)]
     optimiser = torch.optim.AdamW(learner.parameters(), rate, betas=(0.9, 0.99))
     schedule = torch.optim.lr_scheduler.LambdaLR(
@@ -160,7 +169,7 @@ def validate(encoder: Encoder, examples: Sequence[Example], hard: float) -> tupl
     examples = [example for example in examples if example.row.label != "arguable"]
     read = np.array([example.first_score >= hard or example.target == 1 for example in examples])
     odds = np.full(len(examples), -20.0)
-    odds[read] = [encoder.log_odds(examples[at].window)[0] for at in np.flatnonzero(read)]
+    odds[read] = [encoder.log_odds(examples[at].excerpt)[0] for at in np.flatnonzero(read)]
     grave = np.array([example.target for example in examples]) == 1
     real = np.array([example.is_real for example in examples])
     chosen = np.array([example.row.source == corpus.VALIDATION for example in examples])
@@ -183,8 +192,8 @@ def say(line: str) -> None:
     print(time.strftime("%H:%M:%S"), line, file=sys.stderr)
 
 
-def main(out: Path, start: Path | None) -> None:
-    random.seed(bool(start))
+def main(out: Path, start: Path | None, rounds: int) -> None:
+    random.seed(start.name if start else 0)
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
     base = load_base(named_folder())
@@ -199,7 +208,7 @@ def main(out: Path, start: Path | None) -> None:
     first = FirstPassLearner(embeddings)
     fit_first_pass(first, learning)
     trained = as_stored(first.trained()) | {"first_threshold": np.zeros((), np.float32)}
-    place_windows(FirstPass(base, trained), learning + validation)
+    pick_excerpts(FirstPass(base, trained), learning + validation)
     routine = [example.first_score for example in validation if example.target == 0 and example.is_real]
     hard, threshold = np.quantile(routine, [1 - WORTH_LEARNING, 1 - FIRST_PASS_LETS_THROUGH])
     trained["first_threshold"] = np.array(threshold, np.float32)
@@ -207,21 +216,32 @@ def main(out: Path, start: Path | None) -> None:
     learner, best = NetworkLearner(base, embeddings), 0.0
     if start:
         learner.go_on_from(load_trained(start))
-    for number, (tokens, rate) in enumerate(ROUNDS, 1):
-        drawn = draw(learning, tokens, hard)
-        say(f"Round {number}, on {len(drawn):,} messages")
-        fit_round(learner, drawn, rate)
-        trained |= as_stored(learner.trained())
-        score, trained["calibration"] = validate(Encoder(base, trained), validation, hard)
+    kept = as_stored(learner.trained())
+    for number, (tokens, rate) in enumerate(ROUNDS[:rounds], 1):
+        say(f"Round {number}")
+        fit_round(learner, draw(learning, tokens, hard), rate)
+        score, _ = validate(Encoder(base, trained | as_stored(learner.trained())), validation, hard)
         if score <= best:
             break
-        best = score
-        np.savez_compressed(out, **{name: array.astype(np.float16) for name, array in trained.items()})
-        say(f"  wrote {out}")
+        best, kept = score, as_stored(learner.trained())
+
+    say("The last round")
+    learner.go_on_from(kept)
+    learning += [example for example in validation if not example.row.set_aside]
+    scarce = [e for e in learning if e.is_real and e.target == 1 and e.row.source != "car-complaints"]
+    drawn = draw(learning, LAST_ROUND[0], hard) + scarce * (REAL_P1_REPEATS - 1)
+    fit_round(learner, drawn, LAST_ROUND[1])
+    trained |= as_stored(learner.trained())
+    _, trained["calibration"] = validate(
+        Encoder(base, trained), [e for e in validation if e.row.set_aside], hard
+    )
+    np.savez_compressed(out, **{name: array.astype(np.float16) for name, array in trained.items()})
+    say(f"  wrote {out}")
 
 
 if __name__ == "__main__":
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("--out", type=Path, default=TRAINED)
     arguments.add_argument("--start", type=Path, help="An earlier result to go on from, after adding labels.")
+    arguments.add_argument("--rounds", type=int, default=len(ROUNDS), help="The most before the last.")
     main(**vars(arguments.parse_args()))

@@ -7,7 +7,7 @@ from typing import Any
 from sevwatch.failures.repairs import describe_bug, isolating
 from sevwatch.governance.access.sessions import SESSIONS
 from sevwatch.history.index import forget_ticket, forget_words
-from sevwatch.model.facts import Text
+from sevwatch.model.facts import Classified, Text
 from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import DAY, Instant
@@ -80,7 +80,9 @@ def _expire_tickets(tx: Transaction, keys: Sequence[str], before: Instant) -> No
             continue
         if ticket.id not in unhandled:
             family = family_of(ticket, lambda link: tx.get(TICKETS, link) or Ticket(link))
-            in_family = any(_is_unhandled_p1(finding) for member in family for finding in member.findings)
+            in_family = any(
+                _may_yet_page(each) or any(map(_is_unhandled_p1, each.findings)) for each in family
+            )
             unhandled |= {member.id: in_family for member in family}
         if unhandled[ticket.id]:
             _keep_without_words(tx, ticket)
@@ -94,6 +96,12 @@ def _expire_tickets(tx: Transaction, keys: Sequence[str], before: Instant) -> No
         forget_ticket(tx, ticket.id)
         for finding in ticket.findings:
             delete_finding(tx, finding)
+
+
+def _may_yet_page(ticket: Ticket) -> bool:
+    """After a long stop, retention may come to a P1 before the timer of its deadline has fired."""
+    called_p1 = any(isinstance(fact, Classified) and fact.severity == "P1" for fact in ticket.facts)
+    return called_p1 and "timers" in ticket.listed
 
 
 def _is_unhandled_p1(finding: Finding) -> bool:

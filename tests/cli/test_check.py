@@ -144,9 +144,12 @@ def test_the_servicenow_log_gives_its_known_counts(public_data):
     assert summary["metrics"]["escalation_speed_by_severity_sla_met_percent"]["state"] == "not_measured"
 
 
-def test_the_hadoop_export_reads_whole(public_data):
+def test_the_hadoop_export_reads_whole(public_data, tmp_path):
+    (rubric := tmp_path / "rubric.yaml").write_text("extends: []")
     summary = json.loads(
-        sevwatch("check", public_data / "hadoop-jira" / "hadoop_bugs.csv", "--format", "json").stdout
+        sevwatch(
+            "check", public_data / "hadoop-jira" / "hadoop_bugs.csv", "--format", "json", "--rubric", rubric
+        ).stdout
     )
     assert (summary["input"]["accepted"], summary["tickets"]) == (1291, 1291)
 
@@ -159,8 +162,23 @@ def test_sharing_a_large_file_among_processes_changes_nothing(tmp_path):
     rows += [row if isinstance(row, str) else json.dumps(row) for row in (*odd, action, action)]
     (tmp_path / "events.jsonl").write_text("\n".join(rows))
 
+    hacked = (
+        "{extends: [], signals: {hacked: {phrases: [hacked]}}, rules: [{id: a, rule: IF hacked THEN P1}]}"
+    )
+    (tmp_path / "rubric.yaml").write_text(hacked)
+
     def outputs(jobs):
-        flags = ("check", "events.jsonl", "--jobs", jobs, "--rejects", "rejects.csv", "--format")
+        flags = (
+            "check",
+            "events.jsonl",
+            "--rubric",
+            "rubric.yaml",
+            "--jobs",
+            jobs,
+            "--rejects",
+            "rejects.csv",
+            "--format",
+        )
         printed = [sevwatch(*flags, form, cwd=tmp_path).stdout for form in ("json", "jsonl")]
         return *printed, sorted((tmp_path / "rejects.csv").read_text().splitlines())
 

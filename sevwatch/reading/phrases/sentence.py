@@ -1,7 +1,7 @@
 """A sentence as words and clauses, with the way back to the customer's own wording."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import lru_cache
 
 from sevwatch.reading.phrases.spelling import words_of
@@ -79,6 +79,10 @@ class Sentence:
     def clauses(self) -> list[list[str]]:
         return [self.words[start:end] for start, end in zip(self._edges, self._edges[1:], strict=False)]
 
+    def position_at(self, offset: int) -> int:
+        """The first word from a character on, or else the last."""
+        return min(bisect_left(self._offsets, offset), len(self.words) - 1)
+
     def mark_before(self, position: int) -> str:
         """The last character of what precedes a word, such as the colon of a form's label."""
         offset = self._offsets[position]
@@ -97,8 +101,8 @@ class Sentence:
 
     def excerpt(self, position: int) -> str:
         """The sentence, or of a long one the whole words around a position."""
-        if len(self.text) <= EXCERPT:
-            return self.text
+        if len(self.text) <= EXCERPT or not self.words:
+            return self.text[:EXCERPT]
         start = self._offsets[bisect_right(self._offsets, self._offsets[position] - EXCERPT // 3)]
         cut = self.text[start : start + EXCERPT]
         return cut if start + EXCERPT >= len(self.text) else cut.rsplit(maxsplit=1)[0]
