@@ -11,6 +11,7 @@ from pathlib import Path
 
 import httpx
 
+from sevwatch.reading.encoder.supply import base_files
 from tests.deploy.programs import ROOT, bare_environment
 from tests.support.services import eventually
 
@@ -38,7 +39,11 @@ class Container:
         self.unmounted = folder / "root"
         """Stands for the image's own files, which are read-only."""
         self.unmounted.mkdir(parents=True)
-        self._changes = {"/data": self.unmounted} | mounts | addresses
+        image = {
+            "/data": self.unmounted,
+            image_environment()["SEVWATCH_ENCODER_DIR"]: base_files(None)[0].parent,
+        }
+        self._changes = image | mounts | addresses
         self._environment = bare_environment(self.unmounted) | {
             name: self.local(value) for name, value in environment.items()
         }
