@@ -1,4 +1,7 @@
-"""One file for each service. A new one is a file, a target in `alerts.settings` and a case here."""
+"""One file for each service, which only sends.
+
+A new one is a file, a target in `alerts.settings`, a case here, and its defaults in `alerts.routing`.
+"""
 
 from pydantic import SecretStr
 
