@@ -16,6 +16,8 @@ from sevwatch.model.escaping import one_line
 _LONGEST_READ = 1000
 _SECRET_NAME = (
     r"pass(?:word|wort|code|phrase|wd)|kennwort|mot de passe|contrase[ñn]a|pwd?|pin(?: code| number)?"
+    r"|senha|palavra-passe|clave|geheimzahl|(?:karten)?pr[üu]f(?:nummer|ziffer)|sicherheitscode|cryptogramme"
+    r"|code (?:secret|de s[ée]curit[ée]|confidentiel)|c[óo]digo de segur(?:idad|an[çc]a)"
     r"|cv[vc]2?|otp|secret|token|(?:api|access|secret|private)[ _-]?key"
     r"|(?:security|verification|recovery|backup|login|2fa|one[ -]time)[ _-]?code"
 )
@@ -28,6 +30,7 @@ _NOT_A_SECRET = (
     r"|unknown|forgotten|broken|blank|empty|set|about|due|at|for|from|to|with|by|of|and|or|but|that|this|it"
     r"|what|one|all|part|already|always|again|only|even|there|here|somehow|over|up|dead|change|\d\d?)\b(?![\w@#$%])"
 )
+_REST_OF_PHRASE = rf"(?:(?<=[a-z]) (?!{_NOT_A_SECRET}|(?:i|we|if|can|please|thanks)\b)[a-z]{{3,20}}\b){{0,5}}"
 _NEXT_CLAUSE = r" (?:and|but|so|gets|gives|returns|error|order|ticket) "
 _TAG = r"</?[a-z]{1,10}(?: [^<>]{0,200}|/)?>"
 _GAP = rf"(?:\s|&nbsp;|{_TAG})"
@@ -44,7 +47,8 @@ _NAMED = [
         r"(://[^\s/:@]{1,100}:)[^\s/@]{1,200}(?=@)",
         rf"(?<![a-z])((?:{_SECRET_NAME}|pass)[\"']?{_GAP}{{0,3}}"
         rf"(?:(?:is|was) ?)?[:=](?![:=]){_GAP}{{0,8}}){_VALUE}",
-        rf"\b((?:{_SECRET_NAME})\s(?:is|was|ist|est|es){_GAP}{{1,8}})(?!{_NOT_A_SECRET}){_VALUE}",
+        rf"\b((?:{_SECRET_NAME})\s(?:is|was|ist|war|lautet|est|es|era|é){_GAP}{{1,8}})"
+        rf"(?!{_NOT_A_SECRET}){_VALUE}{_REST_OF_PHRASE}",
         rf"\b((?:changed?|set|reset|updated?) (?:\w+ )?(?:{_SECRET_NAME}) (?:to|from) )"
         rf"(?!{_NOT_A_SECRET}){_VALUE}(?=$|\s(?:and|but|to)\b|(?<=[.,!\"'”]))",
         r"\b((?:cv[vc]|pin)[#-]?)\d{3,8}\b",
@@ -60,6 +64,7 @@ _NAMED = [
 _HINTS_OF_KEYS = ("-BEGIN ", "AKIA", "ASIA", "_", "xox", "sk-")
 _HINTS_OF_NAMES = (
     *("pass", "kennwort", "contrase", "pw", "pin", "cvv", "cvc", "otp", "secret", "token"),
+    *("senha", "clave", "geheim", "prüf", "pruf", "cryptogramme", "digo de"),
     *("key", "code", "bearer ", "basic ", "@"),
 )
 _ANY_NAME = re.compile(rf"(?<![a-z])(?:{_SECRET_NAME}|pass|bearer|basic)(?![a-z])|://[^\s/@]{{1,300}}@")

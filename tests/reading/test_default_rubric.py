@@ -19,6 +19,8 @@ FOOTER = (
         "SECURITY\nBREACH in progress",
         "No outage, but we were hacked",
         "Hacked: Yes",
+        "The courier threatened to stab me at my door",
+        "There were pieces of glass in the soup and my gums are bleeding",
         "Two things:\n-invoice\n-we were hacked",
         "> Any news?\nWe were hacked today.",
         "We were hacked this morning." + FOOTER,

@@ -3,6 +3,7 @@
 import math
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
+from difflib import get_close_matches
 from typing import Annotated, Literal
 
 import fastapi
@@ -45,7 +46,16 @@ class Filters:
         return Query(self.q, among, agent, model, prompt, rule, customer, self.severity or None, since, until)
 
 
-Filtered = Annotated[Filters, fastapi.Depends()]
+def _spelt_right(request: fastapi.Request, filters: Annotated[Filters, fastapi.Depends()]) -> Filters:
+    """A misspelt filter would list every ticket as if it had matched."""
+    known = asdict(filters).keys()
+    for name in request.query_params.keys() - known:
+        for like in get_close_matches(name.lower(), known, 1, 0.7):
+            raise UserError(f"{name}: there is no such filter; did you mean {like!r}?")
+    return filters
+
+
+Filtered = Annotated[Filters, fastapi.Depends(_spelt_right)]
 
 
 def _instant(name: str, given: str, default: Instant) -> Instant:

@@ -119,7 +119,15 @@ def test_the_page_shows_the_filters_in_force_and_its_links_keep_them(unaudited, 
 
 
 @pytest.mark.parametrize(
-    "query", ["since=soon", "until=2026-01-01&since=2026-02-01", "severity=P5", "start=7", "start=1_ff"]
+    "query",
+    [
+        "since=soon",
+        "until=2026-01-01&since=2026-02-01",
+        "severity=P5",
+        "start=7",
+        "start=1_ff",
+        "customer_id=c",
+    ],
 )
 def test_a_filter_that_makes_no_sense_is_named(unaudited, console, query):
     answer = console("viewer-1").get(f"/v1/tickets?{query}")

@@ -33,6 +33,10 @@ signals:
       - smell ~1 gas
       - battery|charger|heater|<our_products> ~2 exploded|blew-up
       - brakes ~1 failed
+      - threatened to kill|shoot|stab|rape|hurt
+      - shards|pieces|bits|splinters of glass|metal in
+      - morceaux|trozos|cacos|pedacos de verre|vidrio|vidro dans|en|na|no
+      - glassplitter|glasscherben in|im
       - pris feu
       - fuite|odeur de gaz
       - se incendio|prendio-fuego
