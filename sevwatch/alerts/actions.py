@@ -106,6 +106,5 @@ def queue_message(
 
 
 def _put_silence(tx: Transaction, silence: Silence, now: Instant) -> None:
-    tx.put(tables.SILENCES, silence.id, silence)
-    tx.rank(tables.SILENCES.name, silence.id, silence.ends_at)
+    tx.put_listed(tables.SILENCES, silence.id, silence, silence.ends_at)
     tables.LOOK_AGAIN.put(tx, tables.EVERY_INCIDENT, now)

@@ -21,8 +21,7 @@ def expire_alerts(store: Store, wall: Instant, keep: float) -> bool:
                 tx.put(tables.INCIDENTS, incident.key, None)
                 for name in incident.audience:
                     key = tables.delivery_key(incident.key, name)
-                    tx.put(tables.DELIVERIES, key, None)
-                    tx.rank(tables.DELIVERIES.name, key, None)
+                    tx.delete_listed(tables.DELIVERIES, key)
                     tx.rank(tables.FAILING, key, None)
                     tables.enqueue(tx, name, incident.key, None)
         for key in keys:

@@ -109,8 +109,7 @@ class Tracker:
             update.follow(_blank(subject, update.now) for subject in subjects)
             raised = {ticket_id for entry in done.values() for ticket_id in entry.raised}
             queue_write_backs(update.tx, self._deployment, self._routing, raised, update.now)
-            for key in done:
-                FOR_ALERTS.remove(update.tx, key)
+            FOR_ALERTS.remove(update.tx, *done)
 
         self._update(work)
         self._read = {key: entry.without(subjects) for key, entry in read.items() if key not in done}
@@ -188,8 +187,7 @@ class Tracker:
     def _look_again(self, update: IncidentUpdate) -> None:
         tx = update.tx
         asked = tables.LOOK_AGAIN.due(tx, math.inf, _AT_ONCE)
-        for key in asked:
-            tables.LOOK_AGAIN.remove(tx, key)
+        tables.LOOK_AGAIN.remove(tx, *asked)
         if tables.EVERY_INCIDENT in asked.values():
             for key in members(self._store, tables.TIMERS):
                 tx.rank(tables.TIMERS, key, update.now)
@@ -198,8 +196,7 @@ class Tracker:
 
     def _try_odd_ones(self, update: IncidentUpdate) -> None:
         odd = ODD_INCIDENTS.due(update.tx, update.now, _AT_ONCE)
-        for key in odd:
-            ODD_INCIDENTS.remove(update.tx, key)
+        ODD_INCIDENTS.remove(update.tx, *odd)
         update.follow(odd.values())
 
     def _release(self, update: IncidentUpdate) -> None:

@@ -92,8 +92,7 @@ class IncidentUpdate:
             if _encode(incident) != before:
                 tables.put_incident(tx, incident, now)
         for cause, rate in self._rates.items():
-            tx.put(tables.RATES, cause, rate)
-            tx.rank(tables.RATES.name, cause, now)
+            tx.put_listed(tables.RATES, cause, rate, now)
         if self._backlog:
             tx.put(tables.BACKLOG, ONLY, self._backlog)
 

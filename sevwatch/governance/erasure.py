@@ -9,7 +9,6 @@ import sys
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import partial
-from typing import TypeVar
 
 from msgspec import Struct
 from pydantic import ValidationError
@@ -23,7 +22,6 @@ from sevwatch.model.facts import Classified, Opened
 from sevwatch.model.time import Instant, rfc3339
 from sevwatch.monitor.erasure import erasure_date
 from sevwatch.store.base import Store, slices
-from sevwatch.store.outbox import Outbox
 from sevwatch.store.tables import DEAD_LETTERS, TEXTS, TICKETS, text_key
 from sevwatch.store.tombstones import (
     COMPACTIONS,
@@ -41,8 +39,6 @@ from sevwatch.streams.batch import Batch
 from sevwatch.streams.intake import unless_set_aside
 from sevwatch.streams.kafka.settings import KafkaSettings
 from sevwatch.streams.live import Live
-
-T = TypeVar("T")
 
 MOST_NAMED = 1000
 _AT_ONCE = 100
@@ -142,11 +138,8 @@ def sweep(deployment: Live[KafkaSettings]) -> None:
     ]
 
     def work(tx: Transaction) -> None:
-        for key in letters:
-            tx.put(DEAD_LETTERS, key, None)
-            tx.rank(DEAD_LETTERS.name, key, None)
-        for key in owed:
-            SWEEPS.remove(tx, key)
+        tx.delete_listed(DEAD_LETTERS, *letters)
+        SWEEPS.remove(tx, *owed)
         COMPACTIONS.put(tx, True, deployment.loop.wall())
 
     transact(store, "erasure", work)
@@ -158,12 +151,7 @@ def compact(store: Store, owed_since: Instant, *, anyway: bool = False) -> None:
     if anyway or (oldest is not None and oldest <= owed_since):
         owed = list(COMPACTIONS.due(Transaction(store), math.inf, _ALL))
         store.compact()
-        transact(store, "compaction", partial(_remove, COMPACTIONS, owed))
-
-
-def _remove(outbox: Outbox[T], keys: Sequence[str], tx: Transaction) -> None:
-    for key in keys:
-        outbox.remove(tx, key)
+        transact(store, "compaction", lambda tx: COMPACTIONS.remove(tx, *owed))
 
 
 def _events(tickets: Sequence[str], customers: Sequence[str], by: str, now: Instant) -> list[Erasure]:

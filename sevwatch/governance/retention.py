@@ -67,9 +67,7 @@ def expire(store: Store, wall: Instant, keep_tickets: float, keep_dead_letters: 
 def expire_listed(tx: Transaction, table: Table[Any], before: Instant) -> int:
     """Delete some records that the index of the table's name dates earlier than `before`."""
     keys = [key for key, _ in tx.store.scan(table.name, -math.inf, before, _AT_ONCE)]
-    for key in keys:
-        tx.put(table, key, None)
-        tx.rank(table.name, key, None)
+    tx.delete_listed(table, *keys)
     return len(keys)
 
 

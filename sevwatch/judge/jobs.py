@@ -42,13 +42,8 @@ def submit_answers(loop: Loop, intake: Intake) -> bool:
     answers = ANSWERS.due(Transaction(loop.store), math.inf, _AT_ONCE)
     if not answers:
         return False
-
-    def forget(tx: Transaction) -> None:
-        for key in answers:
-            ANSWERS.remove(tx, key)
-
     intake.submit([decode_event(raw, NEVER) for raw in answers.values()])
-    transact(loop.store, "judge", forget)
+    transact(loop.store, "judge", lambda tx: ANSWERS.remove(tx, *answers))
     return len(answers) == _AT_ONCE
 
 

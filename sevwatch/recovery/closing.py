@@ -115,8 +115,7 @@ def decide(batch: Batch, verdict: Verification, by: str, note: str, *, confirmed
         batch.wall, by, confirmed, note, agent, kind, verdict.verdict, verdict.window["counted_from"]
     )
     key = f"{batch.wall:.6f}:{tx.store.size(DECISIONS.name, batch.wall, batch.wall)}"
-    tx.put(DECISIONS, key, decision)
-    tx.rank(DECISIONS.name, key, batch.wall)
+    tx.put_listed(DECISIONS, key, decision, batch.wall)
     what = "verdict.confirmed" if confirmed else "verdict.rejected"
     record(tx, batch.wall, by, what, agent, kind=kind, verdict=verdict.verdict, timing=verdict.timing)
     if confirmed and verdict.verdict == "recovered":

@@ -42,8 +42,7 @@ def record_work(tx: Transaction, ticket_id: str, work: Work, note: str) -> None:
         raise UserError("this ticket has no confirmed critical miss, so it has no post-incident item")
     if work.status == "closed" and not note:
         raise UserError("note: say what went wrong and what was changed before closing the item")
-    tx.put(WORK, ticket_id, work)
-    tx.rank(WORK.name, ticket_id, work.at)
+    tx.put_listed(WORK, ticket_id, work, work.at)
     tx.rank(_CLOSED, ticket_id, work.at if work.status == "closed" else None)
     tx.put(TEXTS, note_key(ticket_id), Text(reason=note) if note and not ticket.erased else None)
     record(tx, work.at, work.by, "post_incident.updated", ticket_id, status=work.status, owner=work.owner)

@@ -60,8 +60,7 @@ def open_session(view: ReviewerView, seed: str | None = None, size: int | None =
             session_id = f"{session_id[:10]}.{count}"
         session = Session(session_id, wall, seed, rubric.version, tickets)
         calibration = Calibration(session, rubric.digest, view.person.name)
-        tx.put(CALIBRATIONS, session_id, calibration)
-        tx.rank(CALIBRATIONS.name, session_id, wall)
+        tx.put_listed(CALIBRATIONS, session_id, calibration, wall)
         tx.put(OPEN_SESSION, ONLY, session_id)
         _log(tx, view, "opened", session_id, seed=seed, rubric=rubric.version, tickets=len(tickets))
         return calibration

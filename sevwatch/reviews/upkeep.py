@@ -45,8 +45,7 @@ def expire_reviewing(store: Store, wall: Instant, keep_tickets: float) -> bool:
         for key, _ in store.scan(CALIBRATIONS.name, 0, wall - KEEP_COUNTS, _AT_ONCE):
             calibration = tx.get(CALIBRATIONS, key)
             if calibration and calibration.closed_at:
-                tx.put(CALIBRATIONS, key, None)
-                tx.rank(CALIBRATIONS.name, key, None)
+                tx.delete_listed(CALIBRATIONS, key)
         old = [key for key, _ in store.scan(ATTENTION.name, 0, wall - keep_tickets, _AT_ONCE)]
         alive = {key for key, ticket in TICKETS.get_many(store, old).items() if ticket.facts}
         for key in old:

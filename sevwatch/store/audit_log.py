@@ -135,5 +135,4 @@ def _append(tx: Transaction, link: Link) -> None:
     chain = tx.get(CHAINS, link.chain) or Chain()
     link = sealed(link, chain.head)
     tx.put(LINKS, link_key(link.chain, link.number), link)
-    tx.put(CHAINS, link.chain, Chain(chain.first, Head(link.number, link.hash, link.at)))
-    tx.rank(CHAINS.name, link.chain, 0)
+    tx.put_listed(CHAINS, link.chain, Chain(chain.first, Head(link.number, link.hash, link.at)), 0)

@@ -27,8 +27,7 @@ def put_escalation(tx: Transaction, escalation: Escalation) -> bool:
     """False if it repeats one that is on record."""
     if tx.get(FAILURES, key := _key(escalation)):
         return False
-    tx.put(FAILURES, key, escalation)
-    tx.rank(FAILURES.name, key, escalation.at)
+    tx.put_listed(FAILURES, key, escalation, escalation.at)
     tx.tally("failures", escalation.kind)
     return True
 

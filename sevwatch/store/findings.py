@@ -10,8 +10,7 @@ from sevwatch.store.transaction import Page, Transaction, page_of, pages
 
 
 def put_finding(tx: Transaction, finding: Finding) -> None:
-    tx.put(FINDINGS, finding.id, finding)
-    tx.rank(FINDINGS.name, finding.id, finding.at)
+    tx.put_listed(FINDINGS, finding.id, finding, finding.at)
     tx.rank(findings_of_kind(finding.kind), finding.id, finding.at)
     tx.rank(OPEN_FINDINGS, finding.id, finding.at if finding.status == "open" else None)
 

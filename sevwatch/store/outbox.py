@@ -30,8 +30,7 @@ class Outbox(Generic[T]):
     def put(self, tx: Transaction, entry: T, due: Instant, key: str | None = None) -> str:
         """Add an entry, or with `key` replace one. Entries of one process due together keep their order."""
         key = key or f"{time.time_ns():016x}{next(_sequence) % 0x10000:04x}{os.urandom(4).hex()}"
-        tx.put(self.table, key, entry)
-        tx.rank(self.name, key, due)
+        tx.put_listed(self.table, key, entry, due)
         return key
 
     def due(self, tx: Transaction, now: Instant, limit: int) -> dict[str, T]:
@@ -48,9 +47,8 @@ class Outbox(Generic[T]):
                 return entries, True
         return entries, len(oldest) == _MOST_ENTRIES
 
-    def remove(self, tx: Transaction, key: str) -> None:
-        tx.put(self.table, key, None)
-        tx.rank(self.name, key, None)
+    def remove(self, tx: Transaction, *keys: str) -> None:
+        tx.delete_listed(self.table, *keys)
 
     def depth(self, store: Store) -> int:
         return store.size(self.name, -math.inf, math.inf)

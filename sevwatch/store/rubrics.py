@@ -127,8 +127,7 @@ def adopt(tx: Transaction, rubric: Rubric, adoption: Adoption, last_file: Rubric
         tx.put(_DUMPS, each.digest, each.dump())
     tx.put(_IN_FORCE, ONLY, _InForce(adoption, file_digest))
     key = f"{adoption.at:.6f}:{rubric.digest}"
-    tx.put(ADOPTIONS, key, adoption)
-    tx.rank(ADOPTIONS.name, key, adoption.at)
+    tx.put_listed(ADOPTIONS, key, adoption, adoption.at)
     action = "rubric.adopted" if adoption.how == "file" else f"rubric.{adoption.how}"
     replaces = current.adoption.digest if current else None
     record(tx, adoption.at, adoption.by, action, adoption.version, digest=rubric.digest, replaces=replaces)

@@ -137,6 +137,16 @@ class Transaction:
         """Put a member in an index, or take it out with None."""
         self._commit.scores.setdefault(index, {})[member] = score
 
+    def put_listed(self, table: Table[T], key: str, record: T, score: float) -> None:
+        """Write a record, and list it in the index of the table's name."""
+        self.put(table, key, record)
+        self.rank(table.name, key, score)
+
+    def delete_listed(self, table: Table[T], *keys: str) -> None:
+        for key in keys:
+            self.put(table, key, None)
+            self.rank(table.name, key, None)
+
     def entries(self, keys: Iterable[str]) -> dict[str, Entry]:
         """Those in the search index, as this transaction has left them. The commit does not check them."""
         wanted = list(keys)

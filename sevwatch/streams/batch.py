@@ -142,8 +142,7 @@ class Batch:
         key = f"{action.agent}:{action.id}"
         if self.tx.get(ACTIONS, key):
             return False
-        self.tx.put(ACTIONS, key, action)
-        self.tx.rank(ACTIONS.name, key, action.at)
+        self.tx.put_listed(ACTIONS, key, action, action.at)
         return True
 
     def erase(self, ticket: Ticket, by: str) -> bool:
@@ -172,8 +171,7 @@ class Batch:
         if self.tx.get(DEAD_LETTERS, letter.id) is None:
             if erased_letters(self.tx, [letter]):
                 letter = structs.replace(letter, raw=b"", truncated=True, named=None)
-            self.tx.put(DEAD_LETTERS, letter.id, letter)
-            self.tx.rank(DEAD_LETTERS.name, letter.id, letter.at)
+            self.tx.put_listed(DEAD_LETTERS, letter.id, letter, letter.at)
             self.tx.tally("dead_letters")
             self.announcement.dead_letters.append(letter.id)
 

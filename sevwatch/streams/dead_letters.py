@@ -8,7 +8,7 @@ from sevwatch.model.masking import data_without_secrets, without_secrets
 from sevwatch.model.time import rfc3339
 from sevwatch.store.base import Place, Store
 from sevwatch.store.tables import DEAD_LETTERS, DeadLetter
-from sevwatch.store.transaction import Page, Transaction, transact
+from sevwatch.store.transaction import Page, transact
 from sevwatch.streams.intake import Intake, admit, unless_set_aside
 from sevwatch.streams.loop import Loop
 
@@ -52,9 +52,4 @@ def replay(loop: Loop, intake: Intake, letter: DeadLetter, mended: bytes | None 
         raise UserError(f"still unusable: {event.reason}")
     if unless_set_aside(intake.submit([event])) == ["rejected"]:
         raise UserError(f"still unusable: {letter.reason}")
-
-    def forget(tx: Transaction) -> None:
-        tx.put(DEAD_LETTERS, letter.id, None)
-        tx.rank(DEAD_LETTERS.name, letter.id, None)
-
-    transact(loop.store, "dead letters", forget)
+    transact(loop.store, "dead letters", lambda tx: tx.delete_listed(DEAD_LETTERS, letter.id))

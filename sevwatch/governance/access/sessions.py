@@ -35,8 +35,7 @@ def sign_in(settings: AccessSettings, store: Store, secret: str, now: Instant) -
     session = BrowserSession(now + settings.session_length, token_id, digest_of(cookie + secret))
 
     def work(tx: Transaction) -> None:
-        tx.put(SESSIONS, digest_of(cookie), session)
-        tx.rank(SESSIONS.name, digest_of(cookie), session.ends_at)
+        tx.put_listed(SESSIONS, digest_of(cookie), session, session.ends_at)
         record(tx, now, caller.name, "session.started", token_id or "")
 
     transact(store, "sessions", work)
@@ -57,7 +56,6 @@ def signed_in(settings: AccessSettings, store: Store, cookie: str, now: Instant)
 def sign_out(store: Store, cookie: str) -> None:
     def work(tx: Transaction) -> None:
         if tx.get(SESSIONS, digest_of(cookie)):
-            tx.put(SESSIONS, digest_of(cookie), None)
-            tx.rank(SESSIONS.name, digest_of(cookie), None)
+            tx.delete_listed(SESSIONS, digest_of(cookie))
 
     transact(store, "sessions", work)

@@ -58,8 +58,7 @@ def create_token(
     token = Token(token_id, tidy, role, digest_of(secret), now, now + lifetime)
 
     def work(tx: Transaction) -> None:
-        tx.put(TOKENS, token.id, token)
-        tx.rank(TOKENS.name, token.id, now)
+        tx.put_listed(TOKENS, token.id, token, now)
         record(tx, now, by, "token.created", token.id, name=tidy, role=role)
 
     transact(store, "tokens", work)

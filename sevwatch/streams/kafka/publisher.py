@@ -38,8 +38,7 @@ class Publisher:
         )
         self._send(list(entries.values()))
         tx = Transaction(self._store)
-        for key in entries:
-            FOR_TOPICS.remove(tx, key)
+        FOR_TOPICS.remove(tx, *entries)
         tx.commit()
         return more
 
