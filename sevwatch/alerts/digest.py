@@ -1,6 +1,5 @@
 """The daily digest. It is made from counters, so a finding in the digest lane costs nothing on arrival."""
 
-import math
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -89,12 +88,12 @@ def _examples(store: Store, since: Instant) -> list[str]:
 
 
 def _standing(store: Store, now: Instant) -> list[str]:
-    incidents, queued = count_open(store), store.size("queue", -math.inf, math.inf)
+    incidents, queued = count_open(store), store.size("queue")
     lines = [
         f"Open now: {some(incidents['page'], 'page')}, {some(incidents['notify'], 'other incident')},"
         f" {some(queued, 'ticket')} to review."
     ]
-    if failing := store.size(tables.FAILING, -math.inf, math.inf):
+    if failing := store.size(tables.FAILING):
         lines.append(f"Failed deliveries: {failing:,}.")
     for silence in tables.active_silences(store, now)[:_EXAMPLES]:
         lines.append(

@@ -43,7 +43,7 @@ def open_incidents(
 
 
 def count_open(store: Store) -> dict[Lane, int]:
-    paging, every = (store.size(index, -math.inf, math.inf) for index in (tables.OPEN_PAGES, tables.OPEN))
+    paging, every = (store.size(index) for index in (tables.OPEN_PAGES, tables.OPEN))
     return {"page": paging, "notify": max(0, every - paging)}
 
 

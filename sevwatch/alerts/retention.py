@@ -1,12 +1,10 @@
 """Forgetting incidents that are over, with their deliveries."""
 
-import math
-
 from sevwatch.alerts import tables
 from sevwatch.governance.retention import expire_listed
 from sevwatch.model.time import DAY, Instant
 from sevwatch.store.base import Store
-from sevwatch.store.transaction import Transaction, transact
+from sevwatch.store.transaction import Transaction, first_members, transact
 
 _AT_ONCE = 200
 
@@ -15,7 +13,7 @@ def expire_alerts(store: Store, wall: Instant, keep: float) -> bool:
     """True if more is waiting to expire."""
 
     def work(tx: Transaction) -> bool:
-        keys = [key for key, _ in store.scan(tables.INCIDENTS.name, -math.inf, wall - keep, _AT_ONCE)]
+        keys = first_members(store, tables.INCIDENTS.name, _AT_ONCE, wall - keep)
         for incident in tx.get_many(tables.INCIDENTS, keys).values():
             if incident.status == "resolved":
                 tx.put(tables.INCIDENTS, incident.key, None)

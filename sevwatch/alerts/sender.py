@@ -6,7 +6,6 @@
 4. Store the outcome. A process that dies before this leaves a claim that runs out and is sent again.
 """
 
-import math
 import os
 from collections.abc import Sequence
 from contextlib import suppress
@@ -40,7 +39,7 @@ from sevwatch.store.audit_log import record
 from sevwatch.store.base import Conflict
 from sevwatch.store.escalations import put_escalation, report_put_off
 from sevwatch.store.tables import FINDINGS
-from sevwatch.store.transaction import Transaction, transact
+from sevwatch.store.transaction import Transaction, first_members, transact
 from sevwatch.streams.live import Live
 
 log = structlog.get_logger()
@@ -60,7 +59,7 @@ class Sender:
         now = self._wall()
         for turn in tables.TURNS:
             queue = tables.queue(self.name, turn)
-            keys = [key for key, _ in self._store.scan(queue, -math.inf, now, _LOOKED_AT)]
+            keys = first_members(self._store, queue, _LOOKED_AT, now)
             if not keys or not self._deployment.settled():
                 continue
             pace = tables.PACES.get(self._store, self.name) or Pace()

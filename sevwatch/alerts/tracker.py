@@ -18,7 +18,7 @@ from sevwatch.failures.repairs import FORESEEN
 from sevwatch.store.base import slices
 from sevwatch.store.outbox import FOR_ALERTS
 from sevwatch.store.tables import ONLY
-from sevwatch.store.transaction import Table, Transaction, members, transact
+from sevwatch.store.transaction import Table, Transaction, first_members, members, transact
 from sevwatch.streams.live import Live
 
 _ENTRIES_READ = 500
@@ -84,7 +84,7 @@ class Tracker:
         return busy
 
     def _take_announcements(self) -> bool:
-        keys = [key for key, _ in self._store.scan(FOR_ALERTS.name, -math.inf, math.inf, _ENTRIES_READ)]
+        keys = first_members(self._store, FOR_ALERTS.name, _ENTRIES_READ)
         if not keys or not self._settled():
             return False
         fresh = dict(self._entries([key for key in keys if key not in self._read]))
@@ -191,7 +191,7 @@ class Tracker:
         if tables.EVERY_INCIDENT in asked.values():
             for key in members(self._store, tables.TIMERS):
                 tx.rank(tables.TIMERS, key, update.now)
-        due = [key for key, _ in self._store.scan(tables.TIMERS, -math.inf, update.now, _AT_ONCE)]
+        due = first_members(self._store, tables.TIMERS, _AT_ONCE, update.now)
         update.follow(_stored(tx, [*asked.values(), *due], tables.TIMERS))
 
     def _try_odd_ones(self, update: IncidentUpdate) -> None:
@@ -203,7 +203,7 @@ class Tracker:
         tx = update.tx
         if (backlog := tx.get(tables.BACKLOG, ONLY)) is None:
             return
-        held = [key for key, _ in self._store.scan(tables.HELD, -math.inf, math.inf, _AT_ONCE)]
+        held = first_members(self._store, tables.HELD, _AT_ONCE)
         update.follow(_stored(tx, held, tables.HELD), release=backlog)
         if len(held) < _AT_ONCE:
             backlog.holding_since = None

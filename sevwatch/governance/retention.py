@@ -1,6 +1,5 @@
 """Forgetting what is older than the retention periods, a little at a time."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -24,7 +23,7 @@ from sevwatch.store.tables import (
     TICKETS,
 )
 from sevwatch.store.tombstones import text_keys
-from sevwatch.store.transaction import Table, Transaction, stored_buckets, transact
+from sevwatch.store.transaction import Table, Transaction, first_members, stored_buckets, transact
 
 KEEP_COUNTS = 400 * DAY
 _KEEP_SLOTS = 2 * DAY
@@ -47,7 +46,7 @@ def expire(store: Store, wall: Instant, keep_tickets: float, keep_dead_letters: 
         transact(store, "retention", lambda tx: tx.rank(TICKETS.name, ticket_id, before + DAY))
         return []
 
-    old = [key for key, _ in store.scan(TICKETS.name, -math.inf, before, _AT_ONCE)]
+    old = first_members(store, TICKETS.name, _AT_ONCE, before)
     isolating(old, forget, put_off)
 
     def work(tx: Transaction) -> bool:
@@ -66,7 +65,7 @@ def expire(store: Store, wall: Instant, keep_tickets: float, keep_dead_letters: 
 
 def expire_listed(tx: Transaction, table: Table[Any], before: Instant) -> int:
     """Delete some records that the index of the table's name dates earlier than `before`."""
-    keys = [key for key, _ in tx.store.scan(table.name, -math.inf, before, _AT_ONCE)]
+    keys = first_members(tx.store, table.name, _AT_ONCE, before)
     tx.delete_listed(table, *keys)
     return len(keys)
 

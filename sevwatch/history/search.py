@@ -45,7 +45,7 @@ def matches(store: Store, query: Query, after: Place | None) -> Iterator[Place]:
             return
         terms += words
     candidates = _candidates(store, query, terms, after)
-    for page in watched(candidates, lambda: store.size(TICKETS.name, -math.inf, math.inf)):
+    for page in watched(candidates, lambda: store.size(TICKETS.name)):
         entries = store.entries([ticket_id for ticket_id, _ in page])
         for place in page:
             entry = entries.get(place[0])

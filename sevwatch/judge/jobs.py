@@ -18,7 +18,7 @@ from sevwatch.store.escalations import put_escalation
 from sevwatch.store.outbox import Outbox
 from sevwatch.store.tables import ONLY, read_texts
 from sevwatch.store.tombstones import SWEEPS
-from sevwatch.store.transaction import Table, Transaction, transact
+from sevwatch.store.transaction import Table, Transaction, first_members, transact
 from sevwatch.streams.batch import Batch
 from sevwatch.streams.intake import Intake
 from sevwatch.streams.loop import Loop
@@ -49,7 +49,7 @@ def submit_answers(loop: Loop, intake: Intake) -> bool:
 
 def end_waits(loop: Loop, change: Callable[[Callable[[Batch], None], str], None]) -> bool:
     """A wait has an ordinary timer too, but that follows the monitor's clock, which stands if input lags."""
-    over = [key for key, _ in loop.store.scan(WAITS.name, -math.inf, loop.wall(), _AT_ONCE)]
+    over = first_members(loop.store, WAITS.name, _AT_ONCE, loop.wall())
 
     def release(batch: Batch) -> None:
         for ticket in map(batch.ticket, over):

@@ -9,7 +9,7 @@ from sevwatch.history.wording import messages_of
 from sevwatch.model.time import Instant, day_of
 from sevwatch.refinement.report import USUAL_SAMPLE, Gathered, gather
 from sevwatch.store.tables import TICKETS
-from sevwatch.store.transaction import Transaction, read_counts, stored_buckets
+from sevwatch.store.transaction import Transaction, first_members, read_counts, stored_buckets
 from sevwatch.streams.kafka.settings import KafkaSettings
 from sevwatch.streams.live import Live
 
@@ -34,7 +34,7 @@ def gather_overrides(deployment: Live[KafkaSettings], since: Instant = -math.inf
 
 
 def forget_refinements(tx: Transaction, before: Instant) -> None:
-    old = [ticket_id for ticket_id, _ in tx.store.scan(REFINEMENTS, -math.inf, before, 2000)]
+    old = first_members(tx.store, REFINEMENTS, 2000, before)
     for ticket_id, stored in zip(old, tx.store.read(TICKETS.name, old), strict=True):
         if stored is None:
             tx.rank(REFINEMENTS, ticket_id, None)

@@ -1,5 +1,6 @@
 """The store protocol: records, sorted indexes and counters, changed together by one conditional commit."""
 
+import math
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -75,7 +76,7 @@ class Store(Protocol):
         """
         ...
 
-    def size(self, index: str, low: float, high: float) -> int: ...
+    def size(self, index: str, low: float = -math.inf, high: float = math.inf) -> int: ...
 
     def entries(self, keys: Sequence[str]) -> dict[str, Entry]: ...
 

@@ -12,7 +12,7 @@ from msgspec import Struct
 from sevwatch.model.findings import Finding
 from sevwatch.model.time import Instant
 from sevwatch.store.base import Store
-from sevwatch.store.transaction import Table, Transaction
+from sevwatch.store.transaction import Table, Transaction, first_members
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ class Outbox(Generic[T]):
 
     def due(self, tx: Transaction, now: Instant, limit: int) -> dict[str, T]:
         """Entries by key, oldest first. The commit fails if someone else has taken one meanwhile."""
-        return tx.get_many(self.table, [key for key, _ in tx.store.scan(self.name, -math.inf, now, limit)])
+        return tx.get_many(self.table, first_members(tx.store, self.name, limit, now))
 
     def portion(self, tx: Transaction, items: Callable[[T], int]) -> tuple[dict[str, T], bool]:
         """The oldest entries, and whether more may be waiting. For entries that each hold a whole batch."""
@@ -51,7 +51,7 @@ class Outbox(Generic[T]):
         tx.delete_listed(self.table, *keys)
 
     def depth(self, store: Store) -> int:
-        return store.size(self.name, -math.inf, math.inf)
+        return store.size(self.name)
 
     def oldest(self, store: Store) -> Instant | None:
         return next((due for _, due in store.scan(self.name, -math.inf, math.inf, 1)), None)

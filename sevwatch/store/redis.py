@@ -1,5 +1,6 @@
 """The store in one Redis primary: a hash for each table and counter group, a sorted set for each index."""
 
+import math
 import os
 import time
 from collections.abc import Iterator, Sequence
@@ -114,7 +115,7 @@ class RedisStore:
                 found = self._redis.zrangebyscore(self._index(index), low, high, 0, limit, True)
         return [(member.decode(), score) for member, score in found]
 
-    def size(self, index: str, low: float, high: float) -> int:
+    def size(self, index: str, low: float = -math.inf, high: float = math.inf) -> int:
         with self._errors():
             return int(self._redis.zcount(self._index(index), low, high))
 

@@ -95,7 +95,7 @@ class SqliteStore:
                 values,
             ).fetchall()
 
-    def size(self, index: str, low: float, high: float) -> int:
+    def size(self, index: str, low: float = -math.inf, high: float = math.inf) -> int:
         with self._using(self._reader) as db:
             query = "SELECT count(*) FROM scores WHERE space = ? AND score BETWEEN ? AND ?"
             return int(db.execute(query, (index, low, high)).fetchone()[0])

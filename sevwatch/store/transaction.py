@@ -104,6 +104,10 @@ def members(store: Store, index: str, low: float = -math.inf, high: float = math
     return (member for page in pages(store, index, low, high) for member, _ in page)
 
 
+def first_members(store: Store, index: str, limit: int, high: float = math.inf) -> list[str]:
+    return [member for member, _ in store.scan(index, -math.inf, high, limit)]
+
+
 class Transaction:
     def __init__(self, store: Store) -> None:
         self.store = store

@@ -14,7 +14,6 @@ ordinary event fails too: then the fault is general, and input must stay with it
 """
 
 import json
-import math
 import os
 import time
 from collections import Counter
@@ -37,7 +36,7 @@ from sevwatch.store.escalations import report_bug, report_put_off
 from sevwatch.store.outbox import Announcement, Outbox
 from sevwatch.store.rubrics import StoredRubrics
 from sevwatch.store.tables import FEED, ONLY, DeadLetter
-from sevwatch.store.transaction import Transaction, transact
+from sevwatch.store.transaction import Transaction, first_members, transact
 from sevwatch.streams.batch import Batch
 from sevwatch.streams.intake import Incoming, Result, dead_letter
 from sevwatch.streams.suspects import Powers
@@ -146,7 +145,7 @@ class Loop:
             return []
 
         now = clock(Transaction(self.store))
-        if due := [key for key, _ in self.store.scan("timers", -math.inf, now, TIMERS_PER_BATCH)]:
+        if due := first_members(self.store, "timers", TIMERS_PER_BATCH, now):
             isolating(
                 due, lambda some: self.change(lambda batch: judge(batch, some), clock, "timers"), put_off
             )

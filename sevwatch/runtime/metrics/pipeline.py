@@ -30,9 +30,7 @@ def pipeline_metrics(deployment: Deployment, agents: Collection[str]) -> Gauges:
     overdue = next((due for _, due in store.scan("timers", -math.inf, wall, 1)), wall)
     gauges.set("sevwatch_timer_delay_seconds", "How overdue the oldest timer is.", _age(overdue, wall))
     for queue, index in _QUEUES.items():
-        gauges.set(
-            "sevwatch_queue_depth", "Items waiting.", store.size(index, -math.inf, math.inf), queue=queue
-        )
+        gauges.set("sevwatch_queue_depth", "Items waiting.", store.size(index), queue=queue)
     _trends(gauges, store, wall)
     _alerts(gauges, deployment, wall)
     _actions(gauges, store, agents)

@@ -1,6 +1,5 @@
 """Random audits: the customer's words, with no id and no call."""
 
-import math
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -34,7 +33,7 @@ def next_one(deployment: Deployed, caller: Reviewer, skip: Skipped = ()) -> dict
     found = next_audit(view_of(deployment, caller), deployment.settings.draw_key, skip)
     return {
         "audit": {"handle": found[0]} | to_builtins(found[1]) if found else None,
-        "waiting": deployment.store.size("audits", -math.inf, math.inf),
+        "waiting": deployment.store.size("audits"),
         "rubric": guide(deployment.loop.rubric()),
     }
 

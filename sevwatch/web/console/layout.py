@@ -38,7 +38,9 @@ def page(
         may=lambda role: caller is not None and caller.may(role),
         menu={
             group: [
-                (link, link.waiting(store) if link.waiting else 0) for link in links if link.group == group
+                (link, store.size(link.waiting) if link.waiting else 0)
+                for link in links
+                if link.group == group
             ]
             for group in GROUPS
         },

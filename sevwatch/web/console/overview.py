@@ -19,7 +19,6 @@ from sevwatch.web.access import Caller, Viewer
 from sevwatch.web.console.figures import Figures, for_template, measure
 from sevwatch.web.console.incidents import incident_rows
 from sevwatch.web.console.layout import page, page_router
-from sevwatch.web.console.navigation import size_of
 from sevwatch.web.console.ticket_view import stamp
 from sevwatch.web.context import Deployed
 
@@ -58,7 +57,7 @@ def _overview(
         "incidents": incident_rows(deployment, caller, incidents),
         "open_incidents": sum(count_open(store).values()),
         "destinations": destination_names(deployment),
-        "waiting": {name: size_of(index)(store) for name, index in _COUNTED.items()}
+        "waiting": {name: store.size(index) for name, index in _COUNTED.items()}
         | {"post_incident": len(items(store, "open"))},
     }
     return data, measure(counted, rubric.policy, part)

@@ -1,6 +1,5 @@
 """The review queue, and giving a review."""
 
-import math
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
@@ -38,7 +37,7 @@ Reviewing = Annotated[ReviewForm, posted(ReviewForm)]
 def queue(deployment: Deployed, caller: Reviewer, after: Start = None, limit: Limit = 50) -> dict[str, Any]:
     """What the caller can review, by risk and then time left. Pass `next` as `start` for more."""
     view = view_of(deployment, caller)
-    total = view.store.size("queue", -math.inf, math.inf)
+    total = view.store.size("queue")
     found = page_of(review_queue(view, after), limit)
     rows = [listed_row(shown, view.withholds(shown.ticket, attention)) for shown, attention in found]
     return {"tickets": rows, "total": total, "next": spell_place(found.next)}
