@@ -49,7 +49,7 @@ ROUTES = (
     "refinement.rubric",
     "refinement.recovery",
 )
-"""Modules of this package that offer a `router`."""
+"""Modules of this package that offer a `router`. One with both JSON routes and pages has `pages` too."""
 
 
 def create_app(
@@ -62,7 +62,10 @@ def create_app(
     app.state.guesses, app.state.jobs = Guesses(), BackgroundJobs()
     app.add_middleware(Guard, settings=deployment.settings)
     for name in routes:
-        app.include_router(importlib.import_module(f"sevwatch.web.{name}").router)
+        module = importlib.import_module(f"sevwatch.web.{name}")
+        app.include_router(module.router)
+        if hasattr(module, "pages"):
+            app.include_router(module.pages)
     for error in (UserError, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(error, _refuse)
     for trouble in (Overloaded, Failure, GaveUp, UnusableStore):

@@ -56,6 +56,3 @@ def answer_and_go_on(deployment: Deployed, caller: Reviewer, given: Auditing, sk
     view = view_of(deployment, caller)
     taken = give_audit(view, deployment.settings.draw_key, given.handle, given.severity, given.reason)
     return see(url("/audits", skip=skip), f"Recorded {given.severity}." if taken else _TOO_LATE)
-
-
-router.include_router(pages)

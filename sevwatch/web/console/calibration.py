@@ -137,6 +137,3 @@ def close_form(session_id: str, deployment: Deployed, caller: Expert) -> Respons
 def adjudicate_form(session_id: str, deployment: Deployed, caller: Expert, given: Adjudicating) -> Response:
     adjudicate(session_id, deployment, caller, given)
     return see(f"/calibration/{session_id}#ticket-{given.number}")
-
-
-router.include_router(pages)

@@ -65,6 +65,3 @@ def explain_page(request: Request, caller: Viewer) -> Response:
 def explained_page(request: Request, deployment: Deployed, caller: Viewer, asked: Asking) -> Response:
     found, shown = explanation(deployment, caller, asked), data_without_secrets(asked.model_dump())
     return page(request, caller, "explain.html", asked=ExplainForm(**shown), found=found)
-
-
-router.include_router(pages)

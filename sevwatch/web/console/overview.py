@@ -88,6 +88,3 @@ def overview_page(
     return page(
         request, caller, "overview.html", **data, **for_template(figures, deployment.loop.rubric().policy)
     )
-
-
-router.include_router(pages)

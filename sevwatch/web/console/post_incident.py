@@ -78,6 +78,3 @@ def post_incident_page(
 def update_form(deployment: Deployed, caller: Reviewer, given: Updating) -> Response:
     update(deployment, caller, given)
     return see("/post-incident", f"The item for {given.ticket_id} is saved, and {given.status}.")
-
-
-router.include_router(pages)

@@ -84,6 +84,3 @@ def review_and_go_on(
 def review_and_stay(deployment: Deployed, caller: Reviewer, given: Reviewing) -> Response:
     review(deployment, caller, given)
     return see(url("/tickets/view", id=given.ticket_id), f"Recorded {given.severity}.")
-
-
-router.include_router(pages)

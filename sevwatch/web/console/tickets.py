@@ -99,6 +99,3 @@ def shown_page(
     history = [(kind, entry) for kind, some in entries.items() for entry in some]
     history.sort(key=lambda each: datetime.fromisoformat(each[1]["at"]))
     return page(request, caller, "ticket.html", ticket=data, history=history, skipped=skipped)
-
-
-router.include_router(pages)

@@ -1,5 +1,7 @@
 """Zendesk's and Jira's webhooks. The answer comes once the events are stored."""
 
+from functools import partial
+
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
@@ -42,13 +44,9 @@ async def from_jira(request: Request, deployment: Deployed) -> JSONResponse:
         settings.jira_webhook_secret,
         lambda secret, body: jira.is_signed(secret, body, signature),
     )
-
-    def store() -> JSONResponse:
-        return _store(
-            deployment, "jira", jira.read_jira(body, settings, lambda key: _customer(deployment, key))
-        )
-
-    return await run_in_threadpool(store)
+    return await run_in_threadpool(
+        lambda: _store(deployment, "jira", jira.read_jira(body, settings, partial(_customer, deployment)))
+    )
 
 
 def _store(deployment: Deployment, service: str, events: list[Raw]) -> JSONResponse:

@@ -143,6 +143,3 @@ def _saw(deployment: Deployment, caller: Caller, ticket_ids: list[str]) -> None:
 
 def _download(content: bytes, media_type: str) -> Response:
     return Response(content, media_type=media_type, headers={"Content-Disposition": "attachment"})
-
-
-router.include_router(pages)

@@ -157,6 +157,3 @@ def _verdict(
 ) -> Verification:
     work = partial(verdict_now, deployment.loop, deployment.now(), agent, kind)
     return in_background(request, caller, work, given)
-
-
-router.include_router(pages)

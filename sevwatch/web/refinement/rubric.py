@@ -36,6 +36,7 @@ class Proposal(BaseModel):
     dry_run: bool = False
 
 
+Step = Literal["shadow", "promote", "rollback"]
 Proposed = Annotated[Proposal, posted(Proposal)]
 
 
@@ -60,13 +61,7 @@ def post_recheck(request: Request, deployment: Deployed, caller: Owner, given: P
 
 
 @router.post("/v1/rubric/{step}")
-def post_step(
-    request: Request,
-    step: Literal["shadow", "promote", "rollback"],
-    deployment: Deployed,
-    caller: Owner,
-    given: Proposed,
-) -> Response:
+def post_step(request: Request, step: Step, deployment: Deployed, caller: Owner, given: Proposed) -> Response:
     return as_response(published(_take(request, step, deployment, caller, given)))
 
 
@@ -113,13 +108,7 @@ def recheck_form(request: Request, deployment: Deployed, caller: Owner, given: P
 
 
 @pages.post("/rubric/{step}")
-def step_form(
-    request: Request,
-    step: Literal["shadow", "promote", "rollback"],
-    deployment: Deployed,
-    caller: Owner,
-    given: Proposed,
-) -> Response:
+def step_form(request: Request, step: Step, deployment: Deployed, caller: Owner, given: Proposed) -> Response:
     return see("/rubric", f"Rubric {_take(request, step, deployment, caller, given).version} is in force.")
 
 
@@ -151,14 +140,14 @@ def _proposed(old: Rubric, given: Proposal) -> Rubric:
     return patches.promoted(new, [given.rule], given.mode) if given.rule else new
 
 
-def _take(request: Request, step: str, deployment: Deployment, caller: Caller, given: Proposal) -> Adoption:
+def _take(request: Request, step: Step, deployment: Deployment, caller: Caller, given: Proposal) -> Adoption:
     if step == "rollback":
         return rubric_changes.roll_back(deployment, given.version or None, caller.name, given.note)
     # A new version is first backtested on the tickets that have a ruling.
     return in_background(request, caller, partial(_put_in_force, step, deployment, caller, given), given)
 
 
-def _put_in_force(step: str, deployment: Deployment, caller: Caller, given: Proposal) -> Adoption:
+def _put_in_force(step: Step, deployment: Deployment, caller: Caller, given: Proposal) -> Adoption:
     old = deployment.loop.rubric()
     new = (
         patches.shadowed(old, patches.without_examples(given.patch))
@@ -169,6 +158,3 @@ def _put_in_force(step: str, deployment: Deployment, caller: Caller, given: Prop
     return rubric_changes.put_in_force(
         deployment, old, new, caller.name, given.note, accept_loss=given.accept_loss
     )
-
-
-router.include_router(pages)
