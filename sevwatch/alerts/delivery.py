@@ -208,14 +208,11 @@ def take(delivery: Delivery, claim: Claim, traits: Traits) -> None:
     delivery.ring_since = claim.wanted.since
 
 
-def lapse(delivery: Delivery, now: Instant) -> bool:
-    """Drop a claim that has run out. True if there was one."""
-    claim = delivery.claim
-    if claim is None or claim.until > now:
-        return False
-    delivery.claim = None
-    doubt(delivery, claim, now)
-    return True
+def lapse(delivery: Delivery, now: Instant) -> None:
+    """Drop a claim that has run out."""
+    if (claim := delivery.claim) and claim.until <= now:
+        delivery.claim = None
+        doubt(delivery, claim, now)
 
 
 def doubt(delivery: Delivery, claim: Claim, now: Instant) -> None:

@@ -13,7 +13,7 @@ from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.silences import Silence
 from sevwatch.alerts.write_back import RAISING, write_back_key
 from sevwatch.model.findings import Lane
-from sevwatch.model.time import Instant, rfc3339
+from sevwatch.model.time import Instant, rfc3339, stamp
 from sevwatch.store.base import Place, Store
 from sevwatch.store.outbox import FOR_ALERTS
 from sevwatch.store.tables import TICKETS, read_texts
@@ -146,10 +146,10 @@ def incident_json(incident: Incident) -> dict[str, Any]:
         "lane": incident.lane,
         "summary": incident.summary,
         "opened_at": rfc3339(incident.opened_at),
-        "resolved_at": _time(incident.resolved_at),
+        "resolved_at": stamp(incident.resolved_at),
         "acknowledged_by": incident.acknowledged_by,
         "arrivals": incident.bell.arrivals,
-        "silenced_until": _time(incident.silenced_until),
+        "silenced_until": stamp(incident.silenced_until),
         "ticket_id": incident.ticket_id,
         "cycle": incident.cycle,
         "findings": [finding.id for finding in incident.findings],
@@ -168,8 +168,8 @@ def delivery_json(delivery: Delivery) -> dict[str, Any]:
         "destination": delivery.destination,
         "ticket_id": delivery.ticket_id,
         "told": delivery.told.wanted.status if delivery.told else None,
-        "failing_since": _time(delivery.failing_since),
-        "next_try_at": _time(delivery.not_before) if retried else None,
+        "failing_since": stamp(delivery.failing_since),
+        "next_try_at": stamp(delivery.not_before) if retried else None,
         "attempts": [
             {"at": rfc3339(each.at), "action": each.action, "result": each.result, "error": each.error}
             for each in delivery.attempts
@@ -188,7 +188,3 @@ def _summarises(incident: Incident) -> bool:
 
 def _age(since: Instant | None, now: Instant) -> float:
     return 0.0 if since is None else max(0.0, now - since)
-
-
-def _time(instant: Instant | None) -> str | None:
-    return None if instant is None else rfc3339(instant)

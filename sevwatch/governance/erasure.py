@@ -209,10 +209,6 @@ def _beyond_reach(deployment: Live[KafkaSettings]) -> list[str]:
         "Dead letters that are whole but name no ticket or customer, until they expire",
     ]
     if settings.kafka_brokers:
-        written = (
-            settings.kafka_findings_topic,
-            settings.kafka_refinement_topic,
-            settings.kafka_dead_letter_topic,
-        )
-        places.append(f"Kafka, until its retention passes: {', '.join((*settings.input_topics, *written))}")
+        topics = settings.input_topics + settings.output_topics
+        places.append(f"Kafka, until its retention passes: {', '.join(topics)}")
     return places

@@ -22,6 +22,11 @@ def rfc3339(instant: Instant) -> str:
     return datetime.fromtimestamp(instant, UTC).isoformat().replace("+00:00", "Z")
 
 
+def stamp(at: Instant | None) -> str | None:
+    """For JSON data, where a time that is unknown or never comes is null."""
+    return None if at is None or at == NEVER else rfc3339(at)
+
+
 def day_of(instant: Instant) -> int:
     """The start of the UTC day that holds the instant."""
     return int(instant // DAY) * DAY

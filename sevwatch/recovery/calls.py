@@ -31,15 +31,11 @@ class _Seen(NamedTuple):
 
     @property
     def ruling(self) -> Severity | None:
-        return last_ruling(self.past)
+        """On what the agent could see."""
+        return self.past.state.deserved
 
     def raised(self, *kinds: Kind) -> bool:
         return any(f.kind in kinds and f.expert_review_status != "dismissed" for f in self.past.findings)
-
-
-def last_ruling(past: Past) -> Severity | None:
-    """On what the agent could see."""
-    return past.state.deserved
 
 
 def _critical(seen: _Seen) -> bool | None:
@@ -134,7 +130,7 @@ FAILED: Mapping[Kind, Callable[[_Seen], bool | None]] = {
 def calls_of(
     past: Past, agent: str, kind: Kind, rubric: Rubric, actions: Sequence[Acted]
 ) -> Iterator[CompletedCall]:
-    state, ruling = past.state, last_ruling(past)
+    state, ruling = past.state, past.state.deserved
     own = [fact for fact in past.ticket.facts if type(fact) is Classified and fact.version.agent == agent]
     if not own:
         return

@@ -9,7 +9,6 @@ from sevwatch.model.facts import Message, Reviewed, Version
 from sevwatch.model.identity import identity
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import Instant
-from sevwatch.recovery.calls import last_ruling
 from sevwatch.refinement.scoring import Note, propose_scores
 from sevwatch.refinement.taxonomy import propose_families
 from sevwatch.rules import labelled
@@ -64,7 +63,7 @@ def notes_of(past: Past) -> list[Note]:
 
 def override_of(past: Past) -> Override | None:
     """The ticket's latest override, if a ruling ever differed from the agent's call."""
-    state, ruling = past.state, last_ruling(past)
+    state, ruling = past.state, past.state.deserved
     finding = max((f for f in past.findings if f.kind == "override"), key=lambda f: f.at, default=None)
     if finding is None or ruling is None or state.synthetic or state.first_call is None:
         return None

@@ -9,13 +9,13 @@ from sevwatch.check.files.columns import COLUMN_KEYS
 from sevwatch.check.files.event_table import EVENT_KEYS, is_event_table
 from sevwatch.check.gathering import FileHistory, gathered
 from sevwatch.history.tickets import History, Past
-from sevwatch.model import facts
+from sevwatch.history.wording import messages_of
 from sevwatch.model.errors import UserError
 from sevwatch.model.severity import Severity
 from sevwatch.monitor.arrival import Reader
 from sevwatch.refinement.training.label_table import LABEL_COLUMNS, Labelling, labelled_columns, table_tickets
 from sevwatch.rules import Rubric
-from sevwatch.rules.labelled import LabelledMessage, LabelledTicket
+from sevwatch.rules.labelled import LabelledTicket
 
 
 @dataclass
@@ -61,7 +61,7 @@ def labels_in_history(history: History) -> Labels:
         total += 1
         if (severity := _label(past)) is None:
             continue
-        if messages := _messages(past):
+        if messages := messages_of(past):
             labels.tickets.append(LabelledTicket(past.ticket.id, severity, messages))
             audited += bool(past.state.panel and past.state.panel.audits)
         else:
@@ -96,17 +96,3 @@ def _label(past: Past) -> Severity | None:
     if panel is None:
         return None
     return past.state.upheld or (None if panel.disputed else panel.proposed)
-
-
-def _messages(past: Past) -> tuple[LabelledMessage, ...]:
-    messages = []
-    for fact in past.ticket.facts:
-        if (text := past.texts.get(fact.id)) is None:
-            continue
-        if isinstance(fact, facts.Opened | facts.Classified):
-            messages.append(LabelledMessage(text.subject, text.body, text.fields))
-        elif isinstance(fact, facts.Message):
-            messages.append(
-                LabelledMessage(None, text.body if fact.author == "customer" else None, text.fields)
-            )
-    return tuple(message for message in messages if message.subject or message.body or message.fields)

@@ -10,7 +10,7 @@ from sevwatch.alerts.tables import FAILING
 from sevwatch.detectors.estimates.figures import agents_seen
 from sevwatch.detectors.estimates.samples import Slice
 from sevwatch.model import counts
-from sevwatch.model.time import DAY, rfc3339
+from sevwatch.model.time import DAY, rfc3339, stamp
 from sevwatch.reviews.post_incident import items
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import DEAD_LETTERS, FAILURES, last_event_at
@@ -19,7 +19,6 @@ from sevwatch.web.access import Caller, Viewer
 from sevwatch.web.console.figures import Figures, for_template, measure
 from sevwatch.web.console.incidents import incident_rows
 from sevwatch.web.console.layout import page, page_router
-from sevwatch.web.console.ticket_view import stamp
 from sevwatch.web.context import Deployed
 
 router = APIRouter()

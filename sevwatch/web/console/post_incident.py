@@ -5,12 +5,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
+from sevwatch.model.time import stamp
 from sevwatch.reviews.post_incident import WORK, ItemStatus, Work, items, record_work
 from sevwatch.store.tables import TEXTS, note_key
 from sevwatch.store.transaction import transact
 from sevwatch.web.access import Reviewer, Viewer
 from sevwatch.web.console.layout import page, page_router, see
-from sevwatch.web.console.ticket_view import listed_row, stamp
+from sevwatch.web.console.ticket_view import listed_row
 from sevwatch.web.context import Deployed
 from sevwatch.web.inputs import MAX_REASON, Limit, Posted, posted, view_of
 from sevwatch.web.paging import Start, spell_place

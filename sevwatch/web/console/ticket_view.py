@@ -11,7 +11,7 @@ from sevwatch.detectors.sla import Clock
 from sevwatch.model import facts
 from sevwatch.model.facts import Fact, Text
 from sevwatch.model.findings import Evidence, as_json, quote
-from sevwatch.model.time import NEVER, Instant, rfc3339
+from sevwatch.model.time import NEVER, stamp
 from sevwatch.monitor.family import Rubrics
 from sevwatch.monitor.machine import TicketState
 from sevwatch.monitor.review_reasons import suspected_probability
@@ -20,10 +20,6 @@ from sevwatch.refinement.overrides import SCORING_SESSION
 from sevwatch.reviews.queues import reasons_for
 from sevwatch.reviews.reviewer import Shown
 from sevwatch.rules import Rubric
-
-
-def stamp(at: Instant | None) -> str | None:
-    return None if at is None or at == NEVER else rfc3339(at)
 
 
 def row(shown: Shown) -> dict[str, Any]:
