@@ -2,12 +2,12 @@
 
 import sys
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 import typer
 
-from sevwatch.cli.deployment_options import Model, RubricSource
+from sevwatch.cli.deployment_options import Model, Output, RubricSource
 from sevwatch.model.errors import UserError
 from sevwatch.model.escaping import one_line
 from sevwatch.rules import load_rubric
@@ -41,7 +41,7 @@ def command(
     every_rule: Annotated[
         bool, typer.Option("--all", help="Also list the rules that came nowhere near.")
     ] = False,
-    output: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
+    output: Output = "text",
 ) -> None:
     """Show why a text does or does not fire."""
     fields = dict(map(_field, map(_decoded, field or ())))

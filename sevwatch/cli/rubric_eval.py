@@ -1,13 +1,13 @@
 """`sevwatch rubric eval`."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 import typer
 
 from sevwatch.check.files import ReadOptions
-from sevwatch.cli.deployment_options import Config, Data, Model, RubricSource
+from sevwatch.cli.deployment_options import Config, Data, Model, Output, RubricSource
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.label_options import Files, LabelColumn, P1Labels, read_labels, share
 from sevwatch.cli.progress import progress_bar
@@ -45,7 +45,7 @@ def command(
     show: Annotated[
         int, typer.Option(min=0, metavar="N", help="Tickets to list of each kind of mistake.")
     ] = 10,
-    output: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
+    output: Output = "text",
     data: Data = None,
     config: Config = None,
     options: ReadOptions,

@@ -2,13 +2,13 @@
 
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 import typer
 
 from sevwatch.check.files import ReadOptions
-from sevwatch.cli.deployment_options import Config, Data, RubricSource
+from sevwatch.cli.deployment_options import Config, Data, Output, RubricSource
 from sevwatch.cli.file_options import reads_files
 from sevwatch.cli.label_options import Files, LabelColumn, P1Labels, read_labels, share
 from sevwatch.cli.progress import progress_bar
@@ -28,7 +28,7 @@ def command(
     label: LabelColumn = None,
     p1: P1Labels = None,
     rubric: RubricSource = None,
-    output: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
+    output: Output = "text",
     data: Data = None,
     config: Config = None,
     options: ReadOptions,
