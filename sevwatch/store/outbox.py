@@ -12,7 +12,7 @@ from msgspec import Struct
 from sevwatch.model.findings import Finding
 from sevwatch.model.time import Instant
 from sevwatch.store.base import Store
-from sevwatch.store.transaction import Table, Transaction
+from sevwatch.store.transaction import Table, Transaction, first_members
 
 T = TypeVar("T")
 
@@ -30,13 +30,12 @@ class Outbox(Generic[T]):
     def put(self, tx: Transaction, entry: T, due: Instant, key: str | None = None) -> str:
         """Add an entry, or with `key` replace one. Entries of one process due together keep their order."""
         key = key or f"{time.time_ns():016x}{next(_sequence) % 0x10000:04x}{os.urandom(4).hex()}"
-        tx.put(self.table, key, entry)
-        tx.rank(self.name, key, due)
+        tx.put_listed(self.table, key, entry, due)
         return key
 
     def due(self, tx: Transaction, now: Instant, limit: int) -> dict[str, T]:
         """Entries by key, oldest first. The commit fails if someone else has taken one meanwhile."""
-        return tx.get_many(self.table, [key for key, _ in tx.store.scan(self.name, -math.inf, now, limit)])
+        return tx.get_many(self.table, first_members(tx.store, self.name, limit, now))
 
     def portion(self, tx: Transaction, items: Callable[[T], int]) -> tuple[dict[str, T], bool]:
         """The oldest entries, and whether more may be waiting. For entries that each hold a whole batch."""
@@ -48,12 +47,11 @@ class Outbox(Generic[T]):
                 return entries, True
         return entries, len(oldest) == _MOST_ENTRIES
 
-    def remove(self, tx: Transaction, key: str) -> None:
-        tx.put(self.table, key, None)
-        tx.rank(self.name, key, None)
+    def remove(self, tx: Transaction, *keys: str) -> None:
+        tx.delete_listed(self.table, *keys)
 
     def depth(self, store: Store) -> int:
-        return store.size(self.name, -math.inf, math.inf)
+        return store.size(self.name)
 
     def oldest(self, store: Store) -> Instant | None:
         return next((due for _, due in store.scan(self.name, -math.inf, math.inf, 1)), None)

@@ -104,6 +104,10 @@ def members(store: Store, index: str, low: float = -math.inf, high: float = math
     return (member for page in pages(store, index, low, high) for member, _ in page)
 
 
+def first_members(store: Store, index: str, limit: int, high: float = math.inf) -> list[str]:
+    return [member for member, _ in store.scan(index, -math.inf, high, limit)]
+
+
 class Transaction:
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -136,6 +140,16 @@ class Transaction:
     def rank(self, index: str, member: str, score: float | None) -> None:
         """Put a member in an index, or take it out with None."""
         self._commit.scores.setdefault(index, {})[member] = score
+
+    def put_listed(self, table: Table[T], key: str, record: T, score: float) -> None:
+        """Write a record, and list it in the index of the table's name."""
+        self.put(table, key, record)
+        self.rank(table.name, key, score)
+
+    def delete_listed(self, table: Table[T], *keys: str) -> None:
+        for key in keys:
+            self.put(table, key, None)
+            self.rank(table.name, key, None)
 
     def entries(self, keys: Iterable[str]) -> dict[str, Entry]:
         """Those in the search index, as this transaction has left them. The commit does not check them."""

@@ -1,6 +1,5 @@
 """Random audits: the customer's words, with no id and no call."""
 
-import math
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -34,7 +33,7 @@ def next_one(deployment: Deployed, caller: Reviewer, skip: Skipped = ()) -> dict
     found = next_audit(view_of(deployment, caller), deployment.settings.draw_key, skip)
     return {
         "audit": {"handle": found[0]} | to_builtins(found[1]) if found else None,
-        "waiting": deployment.store.size("audits", -math.inf, math.inf),
+        "waiting": deployment.store.size("audits"),
         "rubric": guide(deployment.loop.rubric()),
     }
 
@@ -57,6 +56,3 @@ def answer_and_go_on(deployment: Deployed, caller: Reviewer, given: Auditing, sk
     view = view_of(deployment, caller)
     taken = give_audit(view, deployment.settings.draw_key, given.handle, given.severity, given.reason)
     return see(url("/audits", skip=skip), f"Recorded {given.severity}." if taken else _TOO_LATE)
-
-
-router.include_router(pages)

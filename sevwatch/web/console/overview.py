@@ -10,7 +10,7 @@ from sevwatch.alerts.tables import FAILING
 from sevwatch.detectors.estimates.figures import agents_seen
 from sevwatch.detectors.estimates.samples import Slice
 from sevwatch.model import counts
-from sevwatch.model.time import DAY, rfc3339
+from sevwatch.model.time import DAY, rfc3339, stamp
 from sevwatch.reviews.post_incident import items
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import DEAD_LETTERS, FAILURES, last_event_at
@@ -19,8 +19,6 @@ from sevwatch.web.access import Caller, Viewer
 from sevwatch.web.console.figures import Figures, for_template, measure
 from sevwatch.web.console.incidents import incident_rows
 from sevwatch.web.console.layout import page, page_router
-from sevwatch.web.console.navigation import size_of
-from sevwatch.web.console.ticket_view import stamp
 from sevwatch.web.context import Deployed
 
 router = APIRouter()
@@ -58,7 +56,7 @@ def _overview(
         "incidents": incident_rows(deployment, caller, incidents),
         "open_incidents": sum(count_open(store).values()),
         "destinations": destination_names(deployment),
-        "waiting": {name: size_of(index)(store) for name, index in _COUNTED.items()}
+        "waiting": {name: store.size(index) for name, index in _COUNTED.items()}
         | {"post_incident": len(items(store, "open"))},
     }
     return data, measure(counted, rubric.policy, part)
@@ -89,6 +87,3 @@ def overview_page(
     return page(
         request, caller, "overview.html", **data, **for_template(figures, deployment.loop.rubric().policy)
     )
-
-
-router.include_router(pages)

@@ -5,12 +5,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
+from sevwatch.model.time import stamp
 from sevwatch.reviews.post_incident import WORK, ItemStatus, Work, items, record_work
 from sevwatch.store.tables import TEXTS, note_key
 from sevwatch.store.transaction import transact
 from sevwatch.web.access import Reviewer, Viewer
 from sevwatch.web.console.layout import page, page_router, see
-from sevwatch.web.console.ticket_view import listed_row, stamp
+from sevwatch.web.console.ticket_view import listed_row
 from sevwatch.web.context import Deployed
 from sevwatch.web.inputs import MAX_REASON, Limit, Posted, posted, view_of
 from sevwatch.web.paging import Start, spell_place
@@ -78,6 +79,3 @@ def post_incident_page(
 def update_form(deployment: Deployed, caller: Reviewer, given: Updating) -> Response:
     update(deployment, caller, given)
     return see("/post-incident", f"The item for {given.ticket_id} is saved, and {given.status}.")
-
-
-router.include_router(pages)
