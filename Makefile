@@ -8,14 +8,15 @@ DEV := $(VENV)/.dev
 # The tests start hundreds of processes, each of which would compile every library again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint chaos bench encoder lock
+.PHONY: demo test test-all lint chaos bench encoder lock
 
 demo: $(BASE)
 	$(BIN)/sevwatch demo $(ARGS)
 
-test: $(DEV)
+test: SELECT := -m "not slow"
+test test-all: $(DEV)
 	$(BIN)/sevwatch encoder fetch
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile $(SELECT) $(ARGS)
 
 lint: $(DEV)
 	$(BIN)/ruff check .

@@ -4,8 +4,12 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from tests.support.processes import environment
 from tests.support.timeline import TAKEOVER
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[1]
 

@@ -13,6 +13,8 @@ from sevwatch.model.events import Event
 from sevwatch.model.time import DAY, MINUTE
 from tests.support.walk import AGENT, Walk
 
+pytestmark = pytest.mark.slow
+
 FIRST, LAST = map(int, os.environ.get("WALK_SEEDS", "1-2").split("-"))
 STEPS = 200
 

@@ -28,7 +28,7 @@
 {{- if has $name (list "host" "port" "worker_port" "data_dir" "rubric" "config" "kafka_brokers" "redis_url") }}
 {{- fail (printf "the chart sets settings.%s itself; see values.yaml" $name) }}
 {{- end }}
-{{- if regexMatch "(token|secret|password|_key|(webhook|heartbeat|alertmanager)_url|client_id|_email)$" $name }}
+{{- if regexMatch "(token|secret|password|_key|(webhook|heartbeat|alertmanager|judge)_url|client_id|_email)$" $name }}
 {{- fail (printf "settings.%s is secret; put SEVWATCH_%s in one of existingSecrets" $name (upper $name)) }}
 {{- end }}
 {{- if and (eq $name "alert_destinations") (regexMatch "\"(url|routing_key|secret)\":" (toJson $value)) }}

@@ -1,5 +1,9 @@
+import pytest
+
 from tests.support.processes import sevwatch
 from tests.support.services import free_port
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_demo_shows_the_takeover_and_takes_no_setting_from_the_environment():

@@ -6,12 +6,15 @@ from collections import Counter
 from itertools import count
 
 import httpx
+import pytest
 
 from sevwatch.demo.traffic import POOR, Traffic
 from sevwatch.model.time import rfc3339
 from tests.support.processes import sevwatch
 from tests.support.services import eventually
 from tests.support.timeline import TAKEOVER
+
+pytestmark = pytest.mark.slow
 
 
 def call(ticket_id, ago=0, **keys):

@@ -191,7 +191,8 @@ def stack(tmp_path_factory):
 def fed(stack):
     ports = [stack.ports["8080"], *stack.worker_ports]
     prometheus = Prometheus(stack, ports, stack.services["prometheus"]["command"])
-    rubric = "extends: [default]\nversion: audit-all\nreviews: {audits_per_day: 100, first_day_tickets: 11}\n"
+    # The takeover is overdue before the feed has shown that it records escalations, so clocks are forced.
+    rubric = "{version: audit-all, sla: {track: all}, reviews: {audits_per_day: 100, first_day_tickets: 11}}"
     (stack.folder / "examples/rubric/rubric.yaml").write_text(rubric)
     eventually(lambda: prometheus.value('sevwatch_rubric_info{version="audit-all"}'), "the edited rubric")
     eventually(lambda: prometheus.value("max(sevwatch_rebuilding)") == 0, "the workers to catch up")
@@ -280,6 +281,8 @@ def test_the_api_wants_the_tokens_that_were_made_and_a_restart_keeps_them(stack)
 
 
 def test_the_demo_profile_sends_traffic(stack, fed):
+    assert stack.start("demo", "demo-refused").process.wait(60) == 2
+    stack.services["demo"]["environment"]["ALERTS_LEAVE"] = ""  # The only destination is a stand-in.
     demo = stack.start("demo")
 
     demo.wait_until(lambda: "critical_underclassified  DEMO-" in demo.log.read_text())

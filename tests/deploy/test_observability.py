@@ -4,7 +4,7 @@ import pytest
 
 from observability.source.alerts import rule_groups
 from observability.source.files import generated_files
-from tests.deploy.containers import Containers, answers, findings_of
+from tests.deploy.containers import Containers, answers, findings_of, image_environment
 from tests.deploy.programs import ROOT, run
 from tests.deploy.watching import DASHBOARDS, PANELS, Prometheus
 from tests.support.processes import COMMAND
@@ -64,7 +64,8 @@ def demo(tmp_path_factory):
     """Twelve days hold the demo's model switch and its rollback."""
     with Containers(tmp_path_factory.mktemp("demo")) as containers:
         port = free_port()
-        container, client = containers.create("demo"), containers.client(port)
+        encoder = {"SEVWATCH_ENCODER_DIR": image_environment()["SEVWATCH_ENCODER_DIR"]}
+        container, client = containers.create("demo", encoder), containers.client(port)
         container.start([*COMMAND, "demo", "--days", "12", "--port", str(port), "--data", "/data/store"])
         container.wait_until(lambda: answers(client, "/readyz"))
         arguments = ["--config.file=/etc/prometheus/prometheus.yaml", "--storage.tsdb.path=/prometheus"]

@@ -17,6 +17,8 @@ from sevwatch.model.time import rfc3339
 from tests.deploy.programs import bare_environment, program
 from tests.support.services import eventually, free_port
 
+pytestmark = pytest.mark.slow
+
 KEY = "key-that-must-not-show"
 WIDTH = 32
 

@@ -86,25 +86,28 @@ def base_files(folder: Path | None) -> list[Path]:
     paths = [folder / name if folder else _from_hub(name) for name in CHECKSUMS]
     for path, checksum in zip(paths, CHECKSUMS.values(), strict=True):
         try:
-            _verify(path, checksum)
+            (_verify if folder else _verify_once)(path, checksum)
         except OSError as error:
             raise NoEncoder(f"{path}: {error.strerror}") from None
     return paths
 
 
 def _verify(path: Path, checksum: str) -> None:
-    """Reading it all takes seconds, so a file that has passed is not read again until it changes."""
+    with path.open("rb") as file:
+        if hashlib.file_digest(file, "sha256").hexdigest() != checksum:
+            raise NoEncoder(f"{path} has the wrong checksum, so it is damaged or another model; delete it")
+
+
+def _verify_once(path: Path, checksum: str) -> None:
+    """Reading it all takes seconds, so the hub's cache notes that a file has passed, until it changes."""
     from huggingface_hub.constants import HF_ASSETS_CACHE
 
     status = path.stat()
     passed = Path(HF_ASSETS_CACHE, "sevwatch", f"{checksum}-{status.st_ino}-{status.st_ctime_ns}")
-    if os.path.exists(passed):
-        return
-    with path.open("rb") as file:
-        if hashlib.file_digest(file, "sha256").hexdigest() != checksum:
-            raise NoEncoder(f"{path} has the wrong checksum, so it is damaged or another model; delete it")
-    with suppress(OSError):
-        passed.mkdir(parents=True)
+    if not os.path.exists(passed):
+        _verify(path, checksum)
+        with suppress(OSError):
+            passed.mkdir(parents=True)
 
 
 def _from_hub(name: str) -> Path:

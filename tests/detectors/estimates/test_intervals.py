@@ -22,7 +22,7 @@ def test_counts_without_reviews_are_reported_without_loading_scipy():
 import sys
 from sevwatch.detectors.rates import rate_conditions
 from sevwatch.model.policy import Policy
-from sevwatch.reviews import audits, calibration, figures, metrics
+from sevwatch.detectors.estimates import audit_plan, figures, metrics
 from tests.support.audits import Desk
 
 counts = Desk().called(500).called(5, "P1").audited(3, truth=None).counts

@@ -53,6 +53,6 @@ def test_the_servicenow_log_gives_the_override_counts_of_check(cluster, public_d
     expected = json.loads(cluster.run("check", log, "--format", "json").stdout)["overrides"]
     cluster.catch_up(240)
 
-    assert "sla.track" in sent.stderr
+    assert "it has no escalation times" in sent.stderr
     assert expected["tickets"] == 299
     assert to_builtins(overrides(read_counts(cluster.store, stored_buckets(cluster.store)))) == expected

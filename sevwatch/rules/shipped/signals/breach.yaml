@@ -27,7 +27,7 @@ signals:
     excluding:
       - breach|ransomware ~1 <thing_named>
     unless_anywhere: [<taken_back>]
-    encoder: {kind: breach, with_wording: 0.25, hints: [<breach_hint>], with_hints: 0.8}
+    encoder: {kind: breach, with_wording: 0.1, hints: [<breach_hint>], with_hints: 0.8}
 
   possible_breach:
     description: Some signs of an intrusion, or a report that the customer is unsure of.

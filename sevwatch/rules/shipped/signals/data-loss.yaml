@@ -19,7 +19,7 @@ signals:
       - perdi|perdemos|sumiram todos|todas os|as? meus|minhas|nossos dados|arquivos|fotos|documentos
       - alle meine|unsere? daten|dateien|fotos ~2 weg|geloscht|verloren
     unless_anywhere: [<taken_back>]
-    encoder: {kind: data_loss, with_wording: 0.25, hints: [<data_loss_hint>], with_hints: 0.8}
+    encoder: {kind: data_loss, with_wording: 0.1, hints: [<data_loss_hint>], with_hints: 0.8}
 
   possible_data_loss:
     description: Some signs of lost data, or a report that the customer is unsure of.

@@ -24,7 +24,7 @@ signals:
       - dados|faturas|conta de outro|outra cliente|pessoa|usuario
       - daten|rechnungen ~1 anderer|anderen|fremder kunden
     unless_anywhere: [<taken_back>]
-    encoder: {kind: exposure, with_wording: 0.25, hints: [<exposure_hint>], with_hints: 0.8}
+    encoder: {kind: exposure, with_wording: 0.1, hints: [<exposure_hint>], with_hints: 0.8}
 
   possible_exposure:
     description: Some signs of a leak, or a report that the customer is unsure of.

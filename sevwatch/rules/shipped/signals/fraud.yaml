@@ -24,7 +24,7 @@ signals:
     excluding:
       - fraudulent ~2 <thing_named>
     unless_anywhere: [<taken_back>]
-    encoder: {kind: fraud, with_wording: 0.25, hints: [<fraud_hint>], with_hints: 0.8}
+    encoder: {kind: fraud, with_wording: 0.1, hints: [<fraud_hint>], with_hints: 0.8}
 
   possible_fraud:
     description: Some signs of fraud, or a report that the customer is unsure of.

@@ -25,7 +25,7 @@ signals:
       - totalausfall|panne-totale|caida-total
     unless: [staging|sandbox|localhost]
     unless_anywhere: [<taken_back>]
-    encoder: {kind: outage, with_wording: 0.25, hints: [<outage_hint>], with_hints: 0.8}
+    encoder: {kind: outage, with_wording: 0.1, hints: [<outage_hint>], with_hints: 0.8}
 
   possible_outage:
     description: Some signs of an outage, or a report that the customer is unsure of.

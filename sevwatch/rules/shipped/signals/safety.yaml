@@ -49,7 +49,7 @@ signals:
     excluding:
       - leak|shock ~1 <thing_named>
     unless_anywhere: [<taken_back>]
-    encoder: {kind: safety, with_wording: 0.05, hints: [<safety_hint>], with_hints: 0.8}
+    encoder: {kind: safety, with_wording: 0.1, hints: [<safety_hint>], with_hints: 0.8}
 
   possible_danger:
     description: Some signs of danger, or a report that the customer is unsure of.

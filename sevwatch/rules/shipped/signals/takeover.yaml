@@ -30,7 +30,7 @@ signals:
       - hackearam|invadiram|roubaram ~1 minha|nossa conta
       - konto|account ~4 gehackt|gekapert
     unless_anywhere: [<taken_back>]
-    encoder: {kind: takeover, with_wording: 0.25, hints: [<takeover_hint>], with_hints: 0.8}
+    encoder: {kind: takeover, with_wording: 0.1, hints: [<takeover_hint>], with_hints: 0.8}
 
   possible_takeover:
     description: Some signs of a takeover, or a report that the customer is unsure of.
