@@ -2,7 +2,8 @@
 
 Each of twelve banking77 intents is one signal. Its sentence is in `own_signals.json`, and its examples are
 drawn from the even rows. It is scored on the odd rows, and on app reviews and complaints, where every hit
-counts as false. The method and the default likeness were chosen on the file's other twelve intents.
+counts as false. The method and the default likeness were chosen on the file's other twelve intents
+and on model-written signals.
 """
 
 import json

@@ -1,14 +1,16 @@
-"""Writes how routine sentences vary, which a team's own signals are told apart from.
+"""Writes how routine sentences vary and what trouble sounds like, for a team's own signals.
 
 Run `python -m training.background`. It takes about a minute, and depends on the base model alone.
 """
 
+import json
 from collections.abc import Iterator
 
 import numpy as np
 
+from sevwatch.reading.encoder.base import WIDTH, Floats
 from sevwatch.reading.encoder.supply import load_encoder
-from sevwatch.reading.encoder.topics import BACKGROUND, vectors
+from sevwatch.reading.encoder.topics import BACKGROUND, unit, vectors
 from sevwatch.reading.layout import lay_out
 from training import corpus
 
@@ -25,6 +27,7 @@ SENTENCES = {
 LONGEST = 300
 SHRINKAGE = 1.0
 """Added to the variance in each direction, in means of them all, so that the slightest are not blown up."""
+RIDGE = 0.3
 
 
 def routine_sentences() -> Iterator[str]:
@@ -40,11 +43,25 @@ def routine_sentences() -> Iterator[str]:
         yield from sorted(sentences, key=corpus.text_hash)[:count]
 
 
+def trouble_direction() -> Floats:
+    """A ridge regression on model-written reports, and on calm sentences about the same things."""
+    written = json.loads((corpus.HERE / "written" / "trouble.json").read_text("utf-8"))
+    said = unit(vectors(load_encoder(), written["trouble"] + written["no_trouble"]))
+    said -= said.mean(axis=0)
+    wanted = np.repeat([1, -1], [len(written["trouble"]), len(written["no_trouble"])])
+    return np.linalg.solve(said.T @ said + RIDGE * np.eye(WIDTH), said.T @ wanted).astype(np.float32)
+
+
 def main() -> None:
     routine = vectors(load_encoder(), routine_sentences())
     variances, directions = np.linalg.eigh(np.cov(routine.T))
     whitening = directions / np.sqrt(variances + SHRINKAGE * variances.mean())
-    np.savez_compressed(BACKGROUND, mean=routine.mean(axis=0), whitening=whitening.astype(np.float16))
+    np.savez_compressed(
+        BACKGROUND,
+        mean=routine.mean(axis=0),
+        whitening=whitening.astype(np.float16),
+        trouble=trouble_direction(),
+    )
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import numpy as np
 
 from sevwatch.reading.encoder.base import Floats
 from sevwatch.reading.encoder.encoder import Encoder
-from sevwatch.reading.encoder.topics import affordable, distinctive, roughly, unit, vectors
+from sevwatch.reading.encoder.topics import affordable, distinctive, roughly, trouble, unit, vectors
 from sevwatch.reading.phrases.line import Line
 from sevwatch.reading.phrases.mentions import Mention, Mentions
 from sevwatch.reading.phrases.signals import Meant
@@ -17,8 +17,10 @@ from sevwatch.reading.spec import Doubt
 
 MOST_TOKENS = 300
 """What is read of one voice of a message, however many signals there are."""
-_NEARLY = 0.05
+_NEARLY = 0.15
 """A likeness that falls short by no more than this is weak evidence."""
+_CALM_COST = 0.2
+"""The likeness that a sentence loses for each unit of `trouble` by which it is below the examples."""
 _MOST_WEIGHED = 3
 _DENIAL_MARGIN = 0.03
 # Customers' words are never as near to a bare description as to each other's.
@@ -47,22 +49,29 @@ class _Taught:
     """What a signal's sentence and examples teach."""
 
     def __init__(self, encoder: Encoder, way: Meant) -> None:
-        self._match, self._no_match = (
-            distinctive(vectors(encoder, texts)) for texts in (way.match, way.no_match)
-        )
+        match = vectors(encoder, way.match)
+        self._match, self._no_match = distinctive(match), distinctive(vectors(encoder, way.no_match))
+        self._trouble = trouble(match).mean()
         self._centre = unit(self._match.mean(axis=0))
         negative = [bool(_NEGATION.search(text)) for text in way.match]
         self.deniable = not negative[0] and sum(negative) < len(negative) / 2
         """Where the trouble is that something did not happen, a "not" reports it."""
         self.rough = roughly(encoder, way.match).mean(axis=0)
 
+    def on_topic(self, said: Floats) -> Floats:
+        """Nearness to what the examples share. One example alone counts only for a sentence very like it."""
+        topic = distinctive(said)
+        nearest = (topic @ self._match.T).max(axis=1)
+        return np.asarray(np.maximum(topic @ self._centre, 2 * nearest - 1), np.float32)
+
     def likeness(self, said: Floats) -> Floats:
-        """Halfway between that to the nearest example and that to them all together."""
-        likeness = (said @ self._centre + (said @ self._match.T).max(axis=1)) / 2
+        """Praise and questions share a report's topic, so a sentence loses by sounding less like trouble."""
+        likeness = self.on_topic(said) - _CALM_COST * np.maximum(self._trouble - trouble(said), 0)
         return np.asarray(likeness + (_WITHOUT_EXAMPLES if len(self._match) == 1 else 0), np.float32)
 
     def is_counterexample(self, said: Floats) -> bool:
-        return bool((self._no_match @ said).max(initial=-1) > (self._match @ said).max())
+        topic = distinctive(said)
+        return bool((self._no_match @ topic).max(initial=-1) > (self._match @ topic).max())
 
 
 _taught = lru_cache(1000)(_Taught)
@@ -77,7 +86,7 @@ def meant_in(voice: Mentions, ways: Sequence[Meant], encoder: Encoder) -> Iterat
         return
     lessons = [_taught(encoder, way) for way in ways]
     pieces = _worth_reading(list(lines), lessons, encoder)
-    said = distinctive(vectors(encoder, pieces))
+    said = vectors(encoder, pieces)
     for way, taught in zip(ways, lessons, strict=True):
         scores = taught.likeness(said)
         for at in np.argsort(-scores, kind="stable")[:_MOST_WEIGHED].tolist():
@@ -91,7 +100,7 @@ def meant_in(voice: Mentions, ways: Sequence[Meant], encoder: Encoder) -> Iterat
                 why = "exception"
             elif taught.is_counterexample(said[at]):
                 why = "more like a no_match example"
-            elif "negated" not in way.signal.even_if and _denies(piece, score, taught, encoder):
+            elif "negated" not in way.signal.even_if and _denies(piece, taught, encoder):
                 why = "negated"
             else:
                 why = next((doubt for doubt in _NOT_A_REPORT if doubt in doubts), None)
@@ -112,12 +121,14 @@ def _worth_reading(pieces: list[str], lessons: Sequence[_Taught], encoder: Encod
     return list(affordable(encoder, (pieces[at] for at in np.argsort(-nearness, kind="stable")), MOST_TOKENS))
 
 
-def _denies(piece: str, score: float, taught: _Taught, encoder: Encoder) -> bool:
+def _denies(piece: str, taught: _Taught, encoder: Encoder) -> bool:
     """A denial comes nearer to the signal without its "not". An aside such as "I am not happy" does not."""
     affirmed = _NEGATION.sub("", piece)
     if affirmed == piece or not taught.deniable:
         return False
-    return float(taught.likeness(distinctive(vectors(encoder, [affirmed])))[0]) > score + _DENIAL_MARGIN
+    # By topic alone, because any "not" sounds like trouble.
+    as_written, without = taught.on_topic(vectors(encoder, [piece, affirmed]))
+    return bool(without > as_written + _DENIAL_MARGIN)
 
 
 def _doubts(line: Line) -> set[Doubt]:

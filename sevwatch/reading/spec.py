@@ -80,7 +80,7 @@ class SignalSpec(Section):
             json_schema_input_type=list[Wording] | SignalExamples,
         ),
     ] = SignalExamples()
-    likeness: Probability = Field(0.55, description="How like `means` and the examples a sentence must be.")
+    likeness: Probability = Field(0.5, description="How like `means` and the examples a sentence must be.")
     phrases: tuple[str, ...] = Field((), description="Plain wording; no character has a special meaning.")
     patterns: tuple[str, ...] = Field((), description="Wording with <lists>, a|b, optional? and ~3 gaps.")
     together: tuple[Together, ...] = ()

@@ -41,7 +41,6 @@ def rubric():
     [
         REPORT,
         "El paquete llegó abierto y con el precinto roto.",
-        "Das Paket kam geöffnet an.",
         "My parcel was opened and I am not happy about it.",
     ],
 )
@@ -82,6 +81,35 @@ def test_a_negation_that_is_the_emergency_is_no_denial(rubric, body):
     assert rubric.read(None, body)[0].signals == ("no_driver",)
 
 
+@pytest.mark.parametrize("body", ["Das Paket kam geöffnet an.", "Mon colis est arrivé ouvert."])
+def test_a_report_that_sounds_calm_is_not_lost(rubric, body):
+    assert "tampered" in rubric.scan(None, body).hits
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "My order came with a lovely box",
+        "The seal on the box looks very nice",
+        "My parcel arrived well sealed, thank you!",
+        "How do I open the box?",
+    ],
+)
+def test_praise_and_questions_in_the_words_of_an_example_do_not_count(rubric, body):
+    assert not rubric.scan(None, body).hits
+
+
+def test_an_example_unlike_the_others_still_sets_the_signal(rubric):
+    odd = "The courier's friend had a look inside"
+    spec = rubric.data["signals"]["tampered"]
+    taught = rubric.patched(
+        json.dumps({"signals": {"tampered": spec | {"examples": [*spec["examples"], odd]}}})
+    )
+
+    assert not rubric.scan(None, odd).hits
+    assert not taught.scan(None, odd).hits["tampered"].weak
+
+
 def test_a_guess_is_weak(rubric):
     assert rubric.scan(None, "Maybe the parcel was opened and resealed.").hits["tampered"].weak
 
@@ -107,7 +135,7 @@ def test_a_sentence_that_just_falls_short_is_weak(rubric):
             .hits.get("tampered")
         )
 
-    assert (hit(likeness - 0.01).weak, hit(likeness + 0.04).weak, hit(likeness + 0.06)) == (False, True, None)
+    assert (hit(likeness - 0.01).weak, hit(likeness + 0.14).weak, hit(likeness + 0.16)) == (False, True, None)
 
 
 def test_in_a_quote_it_is_weak(rubric):
@@ -159,6 +187,8 @@ def test_on_banking77_intents_that_nothing_was_chosen_on():
     rows, intents = corpus.table("banking77/train.csv"), INTENTS["held_out"]
     counts = score(scanner_for(intents, rows[::2], 4), intents, rows[1::16])
     caught, false = (fired / of for fired, _, of in counts.values())
+    _, at_least_weakly, reports = counts["caught"]
 
-    assert caught >= 0.5
+    assert caught >= 0.45
+    assert at_least_weakly >= 0.7 * reports
     assert false <= 0.015

@@ -14,7 +14,7 @@ from sevwatch.reading.encoder.encoder import Encoder
 from sevwatch.reading.encoder.network import MOST_TOKENS
 
 BACKGROUND = Path(__file__).with_name("background.npz")
-"""How routine sentences vary. `training.background` writes it."""
+"""How routine sentences vary, and what trouble sounds like. `training.background` writes it."""
 _TOKENS_A_CALL = 6
 """Running the network at all costs about as much as this many more tokens."""
 _embedding = lru_cache(10_000)(Base.embedding)
@@ -48,11 +48,16 @@ def affordable(encoder: Encoder, sentences: Iterable[str], budget: int) -> Itera
 
 def distinctive(plain: Floats) -> Floats:
     """Vectors in which what all customers write counts for little, and what is unusual for much."""
-    mean, whitening = _background()
-    return unit((plain - mean) @ whitening)
+    background = _background()
+    return unit((plain - background["mean"]) @ background["whitening"])
+
+
+def trouble(plain: Floats) -> Floats:
+    """Higher by about 2 for a report of something gone wrong than for praise, a remark or a question."""
+    return unit(plain) @ _background()["trouble"]
 
 
 @cache
-def _background() -> tuple[Floats, Floats]:
+def _background() -> dict[str, Floats]:
     with np.load(BACKGROUND) as stored:
-        return stored["mean"].astype(np.float32), stored["whitening"].astype(np.float32)
+        return {name: stored[name].astype(np.float32) for name in stored}
