@@ -35,8 +35,8 @@ USUAL = {
     "cluster": cluster,
     "reading": lambda options: reading.measure(int(3_000 * options.scale)),
     "rules": rules,
-    "check": lambda options: checking.measure(int(20_000 * options.scale), options.rounds),
-    "serve": lambda options: serving.measure(int(8_000 * options.scale)),
+    "check": lambda options: checking.measure(int(5_000 * options.scale), options.rounds),
+    "serve": lambda options: serving.measure(int(4_000 * options.scale)),
 }
 LONG = {
     "soak": lambda options: soak.measure(30 * options.scale, rate=200),
