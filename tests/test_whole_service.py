@@ -61,7 +61,8 @@ def open_every_page(walk):
     routes = [route.path for route in iter_route_contexts(walk.app.routes) if "GET" in route.methods]
     for name, value in ids.items():
         routes = [path.replace(f"{{{name}}}", value) for path in routes]
-    paths = [path + query for path in routes]
+    # The list of tickets calls that filter `agent`, and refuses the other spelling.
+    paths = [path + (f"?agent={AGENT}" if path.endswith("/tickets") else query) for path in routes]
 
     assert set(paths) - set(walk.browse("owner-1", paths + walk.ticket_pages())) == set()
     walk.browse("reviewer-1", ["/"])
