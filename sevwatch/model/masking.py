@@ -68,6 +68,8 @@ _HINTS_OF_NAMES = (
     *("key", "code", "bearer ", "basic ", "@"),
 )
 _ANY_NAME = re.compile(rf"(?<![a-z])(?:{_SECRET_NAME}|pass|bearer|basic)(?![a-z])|://[^\s/@]{{1,300}}@")
+_BEFORE_A_NAME, _AFTER_A_NAME = 100, 1500
+_SPACE = re.compile(r"\s")
 _DIGITS = re.compile(r"\d(?:(?:[\s\u200b-\u200d./_–-]|&nbsp;|</?(?:b|i|u|span|strong)>){0,3}\d){12,}")
 _PARTS = re.compile(r"\w+")
 _CARD_GROUPS = ([4, 4, 4, 4], [4, 6, 5])
@@ -101,11 +103,32 @@ def without_secrets(text: str) -> str:
     text = _DIGITS.sub(lambda run: "[card]" if _is_card(run) else run[0], text)
     if any(hint in text for hint in _HINTS_OF_KEYS):
         text = _KEY.sub("[secret]", text)
-    lowered = text.lower()
-    if any(hint in lowered for hint in _HINTS_OF_NAMES) and _ANY_NAME.search(lowered):
+    # "İ" is the one letter that is longer in lower case, which would shift every place after it.
+    lowered = text.replace("İ", "I").lower()
+    if not any(hint in lowered for hint in _HINTS_OF_NAMES):
+        return text
+    parts, done = [], 0
+    for start, end in _around_names(lowered):
+        stretch = text[start:end]
         for pattern in _NAMED:
-            text = pattern.sub(r"\1[secret]", text)
-    return text
+            stretch = pattern.sub(r"\1[secret]", stretch)
+        parts += text[done:start], stretch
+        done = end
+    return "".join([*parts, text[done:]])
+
+
+def _around_names(lowered: str) -> list[tuple[int, int]]:
+    """The stretches that may hold a secret. The patterns would take seconds on the whole of a long mail."""
+    stretches: list[tuple[int, int]] = []
+    for name in _ANY_NAME.finditer(lowered):
+        start = max(0, name.start() - _BEFORE_A_NAME)
+        if stretches and name.end() + _AFTER_A_NAME <= stretches[-1][1]:
+            continue
+        space = _SPACE.search(lowered, name.end() + _AFTER_A_NAME)
+        if stretches and start <= stretches[-1][1]:
+            start = stretches.pop()[0]
+        stretches.append((start, space.start() if space else len(lowered)))
+    return stretches
 
 
 def masker_of_excerpts(*sources: str | None) -> Callable[[str], str]:

@@ -15,6 +15,8 @@ from tests.support.access import client_of, token_for
 from tests.support.processes import sevwatch
 from tests.support.timeline import ROUTINE
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def file(timeline):

@@ -14,6 +14,8 @@ from tests.support.access import stored_bytes
 from tests.support.processes import sevwatch
 from tests.support.timeline import TAKEOVER
 
+pytestmark = pytest.mark.slow
+
 UNIQUE = "zq7Kxv93Lm"
 
 

@@ -116,3 +116,11 @@ def test_an_excerpt_loses_a_secret_that_only_the_whole_text_shows_up():
 
     assert shown("swordfish was changed.") == "[secret] was changed."
     assert shown("…5555 4444") == "…[secret] [secret]"
+
+
+def test_secrets_are_masked_wherever_they_stand_in_a_long_text():
+    talk = "İstanbul was lovely, thank you. " * 200
+
+    shown = without_secrets(f"cvv 987 {talk} password: {'x' * 5000} {talk} I reset my pin to 4321.")
+
+    assert shown == f"cvv [secret] {talk} password: [secret] {talk} I reset my pin to [secret]"

@@ -11,6 +11,8 @@ from sevwatch.reading.encoder.supply import CHECKSUMS, NoEncoder, base_files, lo
 from tests.support.processes import COMMAND, Served
 from tests.support.services import eventually, free_port
 
+pytestmark = pytest.mark.slow
+
 HACKED = "My account was hacked"
 
 

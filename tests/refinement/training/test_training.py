@@ -11,6 +11,8 @@ from sevwatch.rules.evaluation import evaluate
 from sevwatch.rules.opinion import SecondOpinion
 from tests.support.labels import generated, ticket
 
+pytestmark = pytest.mark.slow
+
 
 def saved(tickets, path):
     train(tickets)[0].save(path)
