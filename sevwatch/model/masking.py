@@ -107,7 +107,8 @@ def without_secrets(text: str) -> str:
     lowered = text.replace("İ", "I").lower()
     if not any(hint in lowered for hint in _HINTS_OF_NAMES):
         return text
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for start, end in _around_names(lowered):
         stretch = text[start:end]
         for pattern in _NAMED:
