@@ -1,13 +1,16 @@
 """Ten times the merges, versions or reopenings take at most fifteen times the work, counted in calls."""
 
 import cProfile
+from contextlib import ExitStack
 
 import pytest
 
 from benchmarks.side_by_side import growth
 from benchmarks.side_by_side.growth import DOWN, START, event
+from sevwatch.history.search import Query
 from sevwatch.history.tickets import StoredHistory
-from sevwatch.streams import batch
+from sevwatch.monitor.step import step
+from sevwatch.streams import batch, pacing
 from tests.support.timeline import Timeline
 
 
@@ -81,12 +84,52 @@ def test_a_waiting_merge_holds_no_page_and_ends_as_one_that_did_not_wait(outage,
     assert [finding.lane for finding in waiting.findings() if finding.ticket_id == "new"] == ["page"]
     waiting.restart().advance_to(START + 3600)
 
-    monkeypatch.setattr(batch, "LARGE_FAMILY", 1000)
+    monkeypatch.setattr(pacing, "LARGE", 1000)
     prompt.send(*one_more("new"))
     prompt.advance_to(START + 3600)
 
     assert waiting.findings(withdrawn=True) == prompt.findings(withdrawn=True)
     assert waiting.only("sla_missed").ticket_id == "outage"
+
+
+@pytest.fixture
+def looping(tmp_path):
+    """Returns a deployment in which one ticket has been reopened 30 times, an event at a time."""
+    (tmp_path / "rubric.yaml").write_text(
+        growth.RUBRIC.replace("rules:", "  breach: {phrases: [we were hacked]}\nrules:")
+        + "  - {id: breach, description: A breach, rule: IF breach THEN P1}"
+    )
+    with ExitStack() as stack:
+
+        def looping(name):
+            timeline = Timeline(tmp_path / name, rubric=str(tmp_path / "rubric.yaml")).advance_to(START)
+            stack.callback(timeline.close)
+            for each in growth.reopens(30):
+                timeline.advance_to(each["at"]).send(each)
+            return timeline
+
+        yield looping
+
+
+def test_a_flood_on_one_ticket_is_judged_less_often_and_ends_the_same(looping, monkeypatch):
+    steps = []
+    monkeypatch.setattr(batch, "step", lambda *given: steps.append(1) or step(*given))
+    paced = looping("paced")
+    paced_steps = len(steps)
+    monkeypatch.setattr(pacing, "LARGE", 1000)
+    prompt = looping("prompt")
+
+    assert paced_steps < len(steps) - paced_steps
+    assert paced.restart().advance_to(START + 32).findings() == prompt.advance_to(START + 32).findings()
+    assert [name for name, _ in paced.deployment.history().find(Query(rule="outage"))] == ["T-1"]
+
+
+def test_new_evidence_in_a_flood_does_not_wait(looping):
+    timeline = looping("paced")
+
+    timeline.send(event("message", "T-1", 30.5, author="customer", body="We were hacked."))
+
+    assert any("breach" in finding.rules for finding in timeline.findings())
 
 
 def test_a_merge_never_waits_past_the_deadline_that_it_brings(outage):

@@ -32,7 +32,10 @@ def index_tickets(
     judged: Sequence[tuple[Ticket, TicketState | None]],
     added: Mapping[tuple[str, str], Text | None],
 ) -> None:
-    """`added` has the facts that are new in this transaction, by ticket and fact id, with their texts."""
+    """`added` has the facts that are new in this transaction, by ticket and fact id, with their texts.
+
+    A ticket without a state has not been judged again, and keeps its tags.
+    """
     entries = tx.entries(ticket.id for ticket, _ in judged)
     unread = (_text_keys(ticket, added) for ticket, _ in judged if ticket.id not in entries)
     older = tx.get_many(TEXTS, (key for keys in unread for key in keys))
@@ -40,13 +43,13 @@ def index_tickets(
         if state is None and not ticket.facts:
             continue
         if old := entries.get(ticket.id):
-            terms = {term for term in old.terms.split() if not _is_about_the_call(term)}
+            terms = {term for term in old.terms.split() if state is None or not _is_about_the_call(term)}
         else:
             terms = words_in(ticket.id)
             _add_texts(terms, map(older.get, _text_keys(ticket, added)))
         if not ticket.erased:
             _add_texts(terms, (added.get((ticket.id, fact.id)) for fact in ticket.facts))
-        at = state.received if state else ticket.facts[0].at
+        at = state.received if state else old.at if old else ticket.facts[0].at
         _replace(tx, ticket.id, old, Entry(at, " ".join(sorted(terms | _tags(ticket, state)))))
 
 

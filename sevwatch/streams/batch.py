@@ -12,7 +12,7 @@ from sevwatch.model.counts import MICRO, Clocked, Counts, Increment, Stratum
 from sevwatch.model.facts import Acted, Classified, Fact, Judged, Merged, Message, Text
 from sevwatch.model.findings import Finding, TextKey
 from sevwatch.model.ticket import Draw, Ticket
-from sevwatch.model.time import MINUTE, NEVER, Instant, day_of
+from sevwatch.model.time import NEVER, Instant, day_of
 from sevwatch.monitor.admission import Admission, add_fact, admission, note_skew
 from sevwatch.monitor.counting import confidence_band
 from sevwatch.monitor.erasure import reaches
@@ -37,13 +37,11 @@ from sevwatch.store.tables import (
 )
 from sevwatch.store.tombstones import SWEEPS, Sweep, bury_customer, erased_letters, erased_until, text_keys
 from sevwatch.store.transaction import Transaction, read_counts
+from sevwatch.streams import pacing
 from sevwatch.streams.suspects import Powers, Suspects, in_time
 
-LARGE_FAMILY = 50
-"""From this many tickets merged into one, further merges wait and are judged together."""
-_WAIT_PER_TICKET = 0.01
-"""Judging a family takes time in line with its size. A wait that grows alike keeps its share of the loop."""
-_LONGEST_WAIT = MINUTE
+_BEHIND = 5.0
+"""A clock that is this many seconds behind the wall is catching up, and a timer could be long in coming."""
 
 
 class Batch:
@@ -68,6 +66,7 @@ class Batch:
         self._suspects = Suspects(tx, rubric, judge, wall) if judge else None
         self._tickets: dict[str, Ticket] = {}
         self._changed: dict[str, Ticket] = {}
+        self._touched: set[str] = set()
         self._fact_ids: dict[str, set[str]] = {}
         self._waiting: dict[str, Ticket] = {}
         """For each ticket whose merge may wait, the survivor."""
@@ -106,6 +105,7 @@ class Batch:
 
     def touch(self, ticket: Ticket) -> None:
         """Have a ticket judged again and written."""
+        self._touched.add(ticket.id)
         self._changed[ticket.id] = ticket
 
     def admit(self, ticket: Ticket, fact: Fact, text: Text | None) -> Admission:
@@ -217,7 +217,7 @@ class Batch:
     def _link(self, ticket: Ticket, into_id: str) -> None:
         """A large family is not loaded for the sake of one more member."""
         into = self._tickets.get(into_id) or self.tx.get(TICKETS, into_id)
-        if into and len(into.links) >= LARGE_FAMILY and into.untimed_until is not None:
+        if into and len(into.links) >= pacing.LARGE and into.untimed_until is not None:
             self._waiting[ticket.id] = into
         else:
             into = self.ticket(into_id)
@@ -235,13 +235,15 @@ class Batch:
     def _step_up_to_merge(self, ticket: Ticket, timed: Instant) -> None:
         """Its own pages go at once. Its timer, for its deadline at the latest, has the family judged."""
         [difference] = step([ticket], self._rubrics, min(self.now, ticket.facts[-1].at), timed, self._draw)
-        wait = min(len(self._waiting[ticket.id].links) * _WAIT_PER_TICKET, _LONGEST_WAIT)
+        wait = pacing.wait_for(len(self._waiting[ticket.id].links))
         ticket.listed["timers"] = min(self.now + wait, ticket.listed.get("timers", NEVER))
         ticket.merge_waits = True
         self._write(difference, day_of(self.wall))
 
     def _step_family(self, ticket: Ticket, timed: Instant, arrived: set[str], merged: set[str]) -> None:
         family = family_of(ticket, self.ticket) if ticket.links else [ticket]
+        if (ticket.links or len(ticket.facts) >= pacing.LARGE) and self._rests(family):
+            return
         joined = {member.id for member in family if member.merge_waits or member.id in merged}
         # Merged tickets are judged together, so they must expire together.
         fresh = any(member.id in arrived for member in family)
@@ -256,6 +258,19 @@ class Batch:
                 self.announcement.merged += (
                     finding for finding in member.findings if finding.status == "open"
                 )
+
+    def _rests(self, family: Sequence[Ticket]) -> bool:
+        """If so, its new facts are stored, and a timer has it judged."""
+        ids = {member.id for member in family}
+        new = [(ticket_id, fact) for ticket_id, fact in self.added if ticket_id in ids]
+        until = pacing.rests_until(family, [fact for _, fact in new], self.now)
+        if until is None or self.wall - self.now > _BEHIND or not self._touched.isdisjoint(ids):
+            return False
+        for member in map(self.ticket, dict(new)):
+            self._changed.pop(member.id, None)
+            listed, member.listed = member.listed, member.listed | {"timers": until}
+            self._write(Difference(member, [], member.increments, listed, None), day_of(self.wall))
+        return True
 
     def _note_handling(self) -> Instant:
         """Since when the feed shows how tickets are handled, this batch included."""
