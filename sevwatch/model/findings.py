@@ -35,7 +35,7 @@ TrendKind = Literal[
     "behaviour_shift",
     "feed_silent",
 ]
-Kind = Literal[TicketKind, TrendKind]
+Kind = Literal[TicketKind, TrendKind, "ticket_surge"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 Lane = Literal["page", "notify", "digest"]
 FindingStatus = Literal["open", "resolved", "withdrawn"]

@@ -2,10 +2,10 @@
 
 import re
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from sevwatch.model.findings import Kind, Lane
 from sevwatch.model.severity import Severity
@@ -136,11 +136,35 @@ class Reviews(Section):
     calibration_size: Count = 50
 
 
+class ExpectedSurge(Section):
+    """Something planned, such as a sale."""
+
+    name: str = Field(min_length=1, max_length=100)
+    starts: AwareDatetime
+    ends: AwareDatetime
+    words: tuple[Annotated[str, Field(min_length=1)], ...] = Field(
+        (), description="A quarter of the surge's tickets must hold one. Without any, every surge is meant."
+    )
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.ends <= self.starts:
+            raise ValueError("`ends` must be later than `starts`")
+        return self
+
+
+class Surges(Section):
+    enabled: bool = True
+    min_customers: int = Field(10, ge=5, le=1000, description="The fewest customers that make a surge.")
+    expected: tuple[ExpectedSurge, ...] = ()
+
+
 class Policy(Section):
     sla: Sla = Sla()
     thresholds: Thresholds = Thresholds()
     targets: Targets = Targets()
     reviews: Reviews = Reviews()
+    surges: Surges = Surges()
     lanes: dict[Kind, Lane] = Field(default={}, description="A lane for a kind, in place of its default.")
 
     @field_validator("lanes")
