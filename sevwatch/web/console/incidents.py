@@ -51,6 +51,18 @@ def incident_rows(deployment: Deployment, caller: Caller, incidents: list[Incide
     return rows
 
 
+def most_urgent(deployment: Deployment, caller: Caller) -> dict[str, Any]:
+    """What `open_pages.html` shows."""
+    store = deployment.store
+    latest = lookup.open_incidents(store, 4, pages_only=True) + lookup.open_incidents(store, 4)
+    incidents = list({incident.key: incident for incident in latest}.values())[:4]
+    return {
+        "incidents": incident_rows(deployment, caller, incidents),
+        "open_incidents": sum(lookup.count_open(store).values()),
+        "destinations": lookup.destination_names(deployment),
+    }
+
+
 @router.get("/incidents")
 def incidents_page(
     request: Request,

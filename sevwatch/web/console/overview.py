@@ -5,7 +5,6 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from msgspec import to_builtins
 
-from sevwatch.alerts.lookup import count_open, destination_names, open_incidents
 from sevwatch.alerts.tables import FAILING
 from sevwatch.detectors.estimates.figures import agents_seen
 from sevwatch.detectors.estimates.samples import Slice
@@ -17,7 +16,7 @@ from sevwatch.store.tables import DEAD_LETTERS, FAILURES, last_event_at
 from sevwatch.store.transaction import read_counts
 from sevwatch.web.access import Caller, Viewer
 from sevwatch.web.console.figures import Figures, for_template, measure
-from sevwatch.web.console.incidents import incident_rows
+from sevwatch.web.console.incidents import most_urgent
 from sevwatch.web.console.layout import page, page_router
 from sevwatch.web.context import Deployed
 
@@ -27,7 +26,6 @@ pages = page_router()
 Days = Annotated[int | None, Query(ge=1, le=365)]
 Name = Annotated[str, Query(max_length=256)]
 
-_INCIDENTS = 4
 _COUNTED = {
     "open_tickets": "open",
     "reviews": "queue",
@@ -44,8 +42,6 @@ def _overview(
     store, rubric, now = deployment.store, deployment.loop.rubric(), deployment.loop.wall()
     days = days or rubric.policy.targets.window_days
     counted = read_counts(store, counts.days(now - (days - 1) * DAY, now))
-    latest = open_incidents(store, _INCIDENTS, pages_only=True) + open_incidents(store, _INCIDENTS)
-    incidents = list({incident.key: incident for incident in latest}.values())[:_INCIDENTS]
     data = {
         "days": days,
         "agent": part.agent,
@@ -53,9 +49,7 @@ def _overview(
         "agents": agents_seen(counted),
         "rubric_version": rubric.version,
         "last_event_at": stamp(last_event_at(store)),
-        "incidents": incident_rows(deployment, caller, incidents),
-        "open_incidents": sum(count_open(store).values()),
-        "destinations": destination_names(deployment),
+        **most_urgent(deployment, caller),
         "waiting": {name: store.size(index) for name, index in _COUNTED.items()}
         | {"post_incident": len(items(store, "open"))},
     }
