@@ -38,6 +38,17 @@ def acknowledge(
     return incident
 
 
+def undo_acknowledgement(tx: Transaction, key: str, by: str, now: Instant) -> bool:
+    """The incident is open again, and rings. False if it was not acknowledged."""
+    incident = tx.get(tables.INCIDENTS, key)
+    if incident is None or not ringing.undo_acknowledgement(incident, by, now):
+        return False
+    tables.put_incident(tx, incident, now)
+    tables.LOOK_AGAIN.put(tx, key, now)
+    record(tx, now, by, "incident.unacknowledged", key)
+    return True
+
+
 def _sent(tx: Transaction, incident: Incident) -> int:
     """The most arrivals that any message has shown. With no message, the person saw a list of all."""
     keys = [
@@ -70,12 +81,10 @@ def retry_failing(tx: Transaction, by: str, now: Instant) -> int:
 
 
 def create_silence(tx: Transaction, request: SilenceRequest, owner: str, now: Instant) -> Silence:
-    if len(tables.active_silences(tx.store, now)) >= _MOST_SILENCES:
-        raise UserError(f"{_MOST_SILENCES} silences are in force, which is the limit; end some first")
-    matchers = request.model_dump(exclude={"duration", "reason"}, exclude_defaults=True)
-    silence = Silence(os.urandom(6).hex(), owner, request.reason, now, now + request.duration, **matchers)
+    _check_room_for_a_silence(tx, now)
+    silence = request.starting(now, os.urandom(6).hex(), owner)
     _put_silence(tx, silence, now)
-    record(tx, now, owner, "silence.created", silence.id, until=silence.ends_at, **matchers)
+    record(tx, now, owner, "silence.created", silence.id, until=silence.ends_at, **request.matchers())
     return silence
 
 
@@ -83,9 +92,20 @@ def end_silence(tx: Transaction, silence_id: str, by: str, now: Instant) -> Sile
     """What it held back and is still open is sent. None if there is no such silence."""
     silence = tx.get(tables.SILENCES, silence_id)
     if silence and silence.ends_at > now:
-        silence = structs.replace(silence, ends_at=now, ended_by=by)
+        silence = structs.replace(silence, ends_at=now, ended_by=by, planned_end=silence.ends_at)
         _put_silence(tx, silence, now)
         record(tx, now, by, "silence.ended", silence.id)
+    return silence
+
+
+def resume_silence(tx: Transaction, silence_id: str, by: str, now: Instant) -> Silence | None:
+    """Undo an early end, if the planned one is still to come. None if there is no such silence."""
+    silence = tx.get(tables.SILENCES, silence_id)
+    if silence and silence.planned_end and silence.planned_end > now:
+        _check_room_for_a_silence(tx, now)
+        silence = structs.replace(silence, ends_at=silence.planned_end, ended_by=None, planned_end=None)
+        _put_silence(tx, silence, now)
+        record(tx, now, by, "silence.resumed", silence.id, until=silence.ends_at)
     return silence
 
 
@@ -103,6 +123,11 @@ def queue_message(
     note(message, readers)
     tables.put_incident(tx, message, now)
     return True
+
+
+def _check_room_for_a_silence(tx: Transaction, now: Instant) -> None:
+    if len(tables.active_silences(tx.store, now)) >= _MOST_SILENCES:
+        raise UserError(f"{_MOST_SILENCES} silences are in force, which is the limit; end some first")
 
 
 def _put_silence(tx: Transaction, silence: Silence, now: Instant) -> None:

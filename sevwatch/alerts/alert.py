@@ -90,6 +90,8 @@ class Alert(Struct, omit_defaults=True):
     """An acknowledgement made on this alert covers the incident's arrivals up to this number."""
     ring: int = 1
     """Rises each time that a page which is open at a destination must wake someone again."""
+    tickets_url: str | None = None
+    """Of an alert about many tickets: their list in the console."""
 
     @property
     def runbook_url(self) -> str | None:
@@ -118,6 +120,7 @@ class Context(NamedTuple):
     new_members: int = 0
     """How many of a group's open tickets came after the ring or acknowledgement before this one."""
     rules: Mapping[str, Rule] = {}
+    tickets_page: str | None = None
 
 
 def compose(
@@ -140,16 +143,19 @@ def compose(
         remark=incident.remarks[-1][1] if incident.remarks else None,
         arrivals=incident.bell.arrivals,
     )
-    page = "incidents"
+    page = "/incidents"
     if incident.members:
+        page = context.tickets_page or page
         _about_group(alert, incident, context)
     elif incident.findings:
         _about_findings(alert, incident, leading(incident.findings))
     if incident.ticket_id is not None:
-        page = f"tickets/view?id={url_quote(incident.ticket_id, safe='')}"
+        page = f"/tickets/view?id={url_quote(incident.ticket_id, safe='')}"
         _about_ticket(alert, incident, incident.ticket_id, context, settings, now)
     if settings.public_url:
-        alert.console_url = _link(f"{settings.public_url.rstrip('/')}/{page}")
+        console = settings.public_url.rstrip("/")
+        alert.console_url = _link(console + page)
+        alert.tickets_url = context.tickets_page and _link(console + context.tickets_page)
     # The rule behind a missed deadline or a warning is named by the finding that set the clock.
     named = (*alert.rules, *(rule for finding in incident.open_findings for rule in finding.rules))
     runbooks = (context.rules[rule].runbook for rule in named if rule in context.rules)
@@ -165,7 +171,7 @@ def _about_group(alert: Alert, incident: Incident, context: Context) -> None:
     if (members := incident.members) is None:
         return
     if incident.kind == "storm":
-        alert.title = f"Storm: {members.cause} on {some(members.tickets, 'ticket')}"
+        alert.title = f"Storm: {members.cause} on {some(members.before + members.tickets, 'ticket')}"
         alert.rules = (members.cause,)
     else:
         alert.title = f"Backlog: {some(sum(members.findings.values()), 'finding')} came in late"
@@ -225,17 +231,24 @@ def _about_ticket(
         alert.notes += (
             (f"Merged into {state.ticket_id}. Escalate that one.",) if incident.open_findings else ()
         )
-    if state and state.measures(state.clock) and state.clock.met_at == NEVER and state.clock.due != NEVER:
-        alert.due_at = due = state.clock.due
-        # The sender's clock may be behind that of the worker which found the deadline missed.
-        missed = any(f.kind == "sla_missed" and f.due_at == due for f in incident.open_findings)
-        alert.overdue = missed or due < now
+    if state and (due := running_deadline(state)):
+        alert.due_at, alert.overdue = due, is_overdue(incident, due, now)
         left = min(due - now, 0.0) if alert.overdue else due - now
         alert.minutes_left = math.floor(left / MINUTE + 0.5)
     if merged := sorted(incident.bell.heard.keys() - {ticket_id, ""}):
         alert.notes += (f"Merged into this ticket: {one_line(', '.join(merged))}.",)
     if alert.status == "resolved":
         alert.notes = (_why_resolved(incident, state), *alert.notes)
+
+
+def running_deadline(state: TicketState) -> Instant | None:
+    clock = state.clock
+    return clock.due if state.measures(clock) and clock.met_at == NEVER and clock.due != NEVER else None
+
+
+def is_overdue(incident: Incident, due: Instant, now: Instant) -> bool:
+    """This process's clock may be behind that of the worker which found the deadline missed."""
+    return due < now or any(f.kind == "sla_missed" and f.due_at == due for f in incident.open_findings)
 
 
 def _why_resolved(incident: Incident, state: TicketState | None) -> str:

@@ -77,7 +77,7 @@ def storm_for(
     cause, rate = next(iter(rates.items()))
     lane, name = cause.split(" ", 1)
     rate.storm = rate.storm or incident_key("storm", name, lane, int(at))
-    return Incident(rate.storm, "storm", now, members=Members(name))
+    return Incident(rate.storm, "storm", now, members=Members(name, before=most))
 
 
 def count(group: Incident, findings: Iterable[Finding], tickets: int = 0) -> None:
@@ -119,7 +119,9 @@ def some(n: int, noun: str) -> str:
 
 
 def _storm_summary(members: Members) -> str:
-    return f"{members.cause} came up on {some(members.tickets, 'more ticket')}; {members.open:,} still open."
+    after = f", after {members.before:,} that alerted one by one" if members.before else ""
+    more = some(members.tickets, "more ticket")
+    return f"{members.cause} came up on {more}{after}; {members.open:,} still open here."
 
 
 def _backlog_summary(members: Members) -> str:

@@ -73,6 +73,15 @@ class Bell(Struct, omit_defaults=True):
     """For a folded ticket: the number of its arrival in the group."""
 
 
+class Acknowledgement(Struct, frozen=True, omit_defaults=True):
+    at: Instant
+    by: str
+    up_to: int
+    """The arrivals that it covers."""
+    undone_at: Instant | None = None
+    undone_by: str | None = None
+
+
 class Incident(Struct, omit_defaults=True):
     """It holds no customer text."""
 
@@ -108,6 +117,8 @@ class Incident(Struct, omit_defaults=True):
     """Where it needs that group to be shown."""
     members: "Members | None" = None
     bell: Bell = field(default_factory=Bell)
+    acknowledgements: tuple[Acknowledgement, ...] = ()
+    """The latest ones, oldest first. They outlast a ring, which clears `acknowledged_by`."""
 
     @property
     def open_findings(self) -> list[Finding]:
@@ -125,6 +136,8 @@ class Members(Struct, omit_defaults=True):
     """Tickets of a backlog that were told on their own."""
     asks: dict[Lane, dict[str, int]] = {}
     """How many open members need each destination. Under "" is how many are open."""
+    before: int = 0
+    """Tickets of a storm that were told on their own before it formed. `tickets` leaves them out."""
 
     @property
     def open(self) -> int:

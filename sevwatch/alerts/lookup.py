@@ -11,6 +11,7 @@ from sevwatch.alerts.incidents import DesiredState, Incident, leading, ticket_ke
 from sevwatch.alerts.routing import Routing
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.silences import Silence
+from sevwatch.alerts.ticket_lists import tickets_page
 from sevwatch.alerts.write_back import RAISING, write_back_key
 from sevwatch.model.findings import Lane
 from sevwatch.model.time import Instant, rfc3339, stamp
@@ -115,7 +116,8 @@ def alert_for(
         keys = leading(incident.findings).text_keys() if incident.findings else []
         context = Context(state, list(found[0].texts.values()), read_texts(store, keys))
     wanted = wanted or DesiredState(incident.status, incident.lane, incident.opened_at)
-    context = context._replace(rules=deployment.loop.rubric().rules)
+    rubric = deployment.loop.rubric()
+    context = context._replace(rules=rubric.rules, tickets_page=tickets_page(incident, rubric.policy))
     return compose(incident, wanted, context, deployment.settings, deployment.loop.wall())
 
 
@@ -179,7 +181,7 @@ def delivery_json(delivery: Delivery) -> dict[str, Any]:
 
 def silence_json(silence: Silence) -> dict[str, Any]:
     fields = {name: getattr(silence, name) for name in silence.__struct_fields__}
-    return fields | {"starts_at": rfc3339(silence.starts_at), "ends_at": rfc3339(silence.ends_at)}
+    return fields | {name: stamp(fields[name]) for name in ("starts_at", "ends_at", "planned_end")}
 
 
 def _summarises(incident: Incident) -> bool:

@@ -8,7 +8,9 @@
 
 from collections.abc import Collection, Iterable
 
-from sevwatch.alerts.incidents import Bell, Incident, address, covers, most_urgent
+from msgspec import structs
+
+from sevwatch.alerts.incidents import Acknowledgement, Bell, Incident, address, covers, most_urgent
 from sevwatch.model.facts import Classified, Message, Opened, Reviewed
 from sevwatch.model.findings import Finding, Lane
 from sevwatch.model.ticket import Ticket
@@ -17,6 +19,7 @@ from sevwatch.rules import Rubric
 
 FIRST_GAP = 15.0
 LONGEST_GAP = 15 * MINUTE
+_MOST_ACKNOWLEDGEMENTS = 20
 
 
 def merged_in(findings: Collection[Finding], family: list[Ticket], rubric: Rubric) -> set[str]:
@@ -94,8 +97,31 @@ def acknowledge(incident: Incident, by: str, up_to: int, now: Instant) -> bool:
     if incident.status == "acknowledged" and up_to <= bell.covered:
         return False
     incident.status, incident.acknowledged_by, bell.covered = "acknowledged", by, max(up_to, bell.covered)
+    given = (*incident.acknowledgements, Acknowledgement(now, by, bell.covered))
+    incident.acknowledgements = given[-_MOST_ACKNOWLEDGEMENTS:]
     address(incident, {}, now)
     return True
+
+
+def undo_acknowledgement(incident: Incident, by: str, now: Instant) -> bool:
+    """Have it ring afresh, since a pager cannot take an acknowledgement back. False if it has none."""
+    if incident.status != "acknowledged":
+        return False
+    incident.status, incident.acknowledged_by = "open", None
+    incident.bell.lane, incident.bell.covered = None, 0
+    incident.bell.arrivals += 1
+    undone = (structs.replace(last, undone_at=now, undone_by=by) for last in incident.acknowledgements[-1:])
+    incident.acknowledgements = (*incident.acknowledgements[:-1], *undone)
+    return True
+
+
+def acknowledged_in_group(member: Incident, group: Incident) -> str | None:
+    """Who last acknowledged the group with this ticket in it, though it may have rung since for others."""
+    arrival = member.bell.in_group
+    if group.status == "acknowledged" and arrival <= group.bell.covered:
+        return group.acknowledged_by
+    standing = (each for each in reversed(group.acknowledgements) if each.undone_at is None)
+    return next((each.by for each in standing if arrival <= each.up_to), None)
 
 
 def lane_told_without_a_bell(incident: Incident) -> Lane | None:

@@ -1,7 +1,7 @@
 """Silences: for a while, some findings call no destination. What is still open at the end is sent then."""
 
 from collections.abc import Iterable
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from msgspec import Struct
 from pydantic import Field, StringConstraints, model_validator
@@ -13,6 +13,7 @@ from sevwatch.model.policy import Section
 from sevwatch.model.time import DAY, Duration, Instant
 
 LONGEST_SILENCE = 30 * DAY
+MATCHERS = ("tickets", "kinds", "rules", "categories", "agents")
 _Names = Annotated[tuple[Name, ...], OneOrMore, Field(max_length=100)]
 
 
@@ -33,6 +34,13 @@ class SilenceRequest(Section):
             raise ValueError("a silence lasts 30d at most")
         return self
 
+    def matchers(self) -> dict[str, Any]:
+        """The lists that are given."""
+        return {name: given for name in MATCHERS if (given := getattr(self, name))}
+
+    def starting(self, now: Instant, silence_id: str = "", owner: str = "") -> "Silence":
+        return Silence(silence_id, owner, self.reason, now, now + self.duration, **self.matchers())
+
 
 class Silence(Struct, frozen=True):
     id: str
@@ -46,6 +54,8 @@ class Silence(Struct, frozen=True):
     categories: tuple[str, ...] = ()
     agents: tuple[str, ...] = ()
     ended_by: str | None = None
+    planned_end: Instant | None = None
+    """When it would have ended, if someone ended it sooner."""
 
 
 def silenced_until(finding: Finding, silences: Iterable[Silence]) -> Instant | None:

@@ -15,7 +15,7 @@ DAY = 86400
 NEVER = math.inf
 
 _UNITS = {"d": DAY, "h": HOUR, "m": MINUTE, "s": 1}
-_PART = r"(\d{1,9}(?:\.\d{1,9})?) ?([dhms])"
+_PART = r"(\d{1,9}(?:\.\d{1,9})?) ?(d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)"
 
 
 def rfc3339(instant: Instant) -> str:
@@ -33,11 +33,11 @@ def day_of(instant: Instant) -> int:
 
 
 def parse_duration(value: object) -> float:
-    """Read `30m`, `4h` or `1d12h`. A bare number is refused, since its unit would be a guess."""
+    """Read `30m`, `2 hours` or `1d12h`. A bare number is refused, since its unit would be a guess."""
     text = str(value).strip().lower()
     if not re.fullmatch(f"(?:{_PART} ?)+", text):
         raise ValueError(f"{value!r} is not a duration; write a number and a unit, as in 45s, 30m, 4h or 2d")
-    return sum(float(amount) * _UNITS[unit] for amount, unit in re.findall(_PART, text))
+    return sum(float(amount) * _UNITS[unit[0]] for amount, unit in re.findall(_PART, text))
 
 
 def spell_duration(seconds: float) -> str:

@@ -70,6 +70,19 @@ def acknowledge(key: str, deployment: Deployed, caller: Reviewer, up_to: UpTo = 
     return incident_rows(deployment, caller, [found])[0]
 
 
+@router.delete("/v1/incidents/{key}/acknowledge")
+def undo_acknowledgement(key: str, deployment: Deployed, caller: Reviewer) -> dict[str, Any]:
+    """The incident is open again, and rings."""
+    undone = deployment.act(
+        "incidents", lambda tx, now: actions.undo_acknowledgement(tx, key, caller.name, now)
+    )
+    if (found := INCIDENTS.get(deployment.store, key)) is None:
+        raise HTTPException(404, "no such incident")
+    if not undone:
+        raise HTTPException(409, f"the incident is {found.status}, so there is nothing to undo")
+    return incident_rows(deployment, caller, [found])[0]
+
+
 @router.get("/v1/deliveries")
 def deliveries(
     deployment: Deployed,

@@ -25,7 +25,7 @@ def test_a_storm_is_a_few_pages_and_one_incident_and_an_injury_pages_apart(alert
     *alone, storm, injury = alerting.pagerduty.pages
     assert [page.details["ticket_id"] for page in alone] == tickets[:5]
     assert injury.key == "sevwatch:ticket:HURT:1"
-    assert storm.last["payload"]["summary"] == "Storm: account-takeover on 495 tickets"
+    assert storm.last["payload"]["summary"] == "Storm: account-takeover on 500 tickets"
     assert storm.details["tickets"] == tickets[5:]
     assert len(alerting.slack.messages) <= 11
     assert "S-005, S-006" in alerting.slack.texts()[-1]

@@ -275,3 +275,33 @@ def test_every_unhandled_p1_has_rung_or_was_seen_by_whoever_acknowledged(alertin
         alerting.ticket(ticket_id).status("resolved")
     assert alerting.wait(60, step=60).pagerduty.open_pages() == []
     assert alerting.store.scan(tables.TIMERS, 0, float("inf"), 1) == []
+
+
+def test_an_undone_acknowledgement_rings_again_and_can_be_given_anew(alerting):
+    acknowledge(alerting.takeover("T-1").deliver(), KEY)
+    http = client_of(alerting)
+
+    assert http.delete(f"/v1/incidents/{KEY}/acknowledge").json()["status"] == "open"
+
+    assert ringing(alerting.wait(2)) == {"T-1"}
+    assert http.delete(f"/v1/incidents/{KEY}/acknowledge").status_code == 409
+    assert ringing(acknowledge(alerting, KEY).wait(2)) == set()
+    assert alerting.escalated().wait(61, step=61).pagerduty.open_pages() == []
+
+
+def test_an_undone_acknowledgement_of_a_storm_rings_once_and_counts_all_its_tickets(storm):
+    acknowledge(storm).do(actions.undo_acknowledgement, storm.key, "dana")
+
+    first, again = storm.wait(60, step=20).pagerduty.pages[2:]
+    assert (again.status, again.rang_for) == ("triggered", {"S-3"})
+    assert {page.last["payload"]["summary"] for page in (first, again)} == {
+        "Storm: account-takeover on 3 tickets"
+    }
+
+
+def test_an_undone_acknowledgement_waits_for_the_end_of_a_silence(alerting):
+    silence(acknowledge(alerting.takeover("T-1").deliver(), KEY), "10m", tickets=["T-1"])
+    alerting.do(actions.undo_acknowledgement, KEY, "dana")
+    assert len(alerting.wait(2).pagerduty.pages) == 1
+
+    assert len(alerting.at("09:11").wait(2).pagerduty.pages) == 2

@@ -73,6 +73,7 @@ def _trigger(alert: Alert, plain: bool) -> dict[str, Any]:
     }
     links = (
         ("Ticket", alert.ticket_url),
+        ("List the tickets", alert.tickets_url),
         ("Open in sevwatch", alert.console_url),
         ("Runbook", alert.runbook_url),
     )

@@ -106,6 +106,7 @@ def _buttons(alert: Alert) -> list[Block]:
 
 def _footer(alert: Alert) -> list[Block]:
     parts = (
+        alert.tickets_url and _link(alert.tickets_url, "List the tickets"),
         alert.console_url and _link(alert.console_url, "Open in sevwatch"),
         alert.agent_id and f"Agent {escaped(alert.agent_id, 300)}",
         alert.acknowledged_by and f"Acknowledged by {escaped(alert.acknowledged_by, 300)}",
