@@ -25,6 +25,7 @@ def break_fence():
     def claim(tx, spans):
         for partition, span in spans.items():
             tx.put(POSITIONS, str(partition), Position(span.topic_id, span.end))
+        return 0
 
     RedisStore.commit, applier.claim = unchecked, claim
 

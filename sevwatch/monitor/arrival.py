@@ -85,6 +85,14 @@ class Reader:
         if isinstance(event, events.TicketReviewed):
             self._reviewed_severity(event)
 
+    def looks_grave(self, event: events.TicketEvent) -> bool:
+        """A guess from a glance, which decides only what is read first."""
+        if event.type == "ticket.opened" or event.type == "ticket.classified":
+            return self.rubric.looks_grave(event.subject, event.body, event.fields)
+        if event.type == "ticket.message" and event.author == "customer":
+            return self.rubric.looks_grave(None, event.body, event.fields)
+        return False
+
     def read(self, event: events.TicketEvent) -> tuple[Fact, Text | None]:
         at = event.at.timestamp()
         head = (at, event.seq, _id_at(event, at), self.rubric.digest, event.synthetic)

@@ -15,6 +15,7 @@ from sevwatch.model.policy import Policy
 from sevwatch.model.severity import Severity
 from sevwatch.reading import Scan, Scanner, SignalError
 from sevwatch.reading.encoder.supply import load_encoder
+from sevwatch.reading.layout import own_sentences
 from sevwatch.rules.document import Document, RubricError, parse_document
 from sevwatch.rules.layers import Layers
 from sevwatch.rules.released import without_gravity
@@ -100,6 +101,14 @@ class Rubric:
     ) -> tuple[Reading | None, dict[str, str] | None]:
         """What to keep of a customer's message, and for each signal in the text the sentence that set it."""
         return self.keep(self.scan(subject, body), fields)
+
+    def looks_grave(self, subject: str | None, body: str | None, fields: Mapping[str, Any] | None) -> bool:
+        """By the fields, the wording and the encoder's first pass, at a tenth of the cost of `read`."""
+        scan = self.scanner.scan(subject, body) if subject or body else Scan()
+        if self.assess_reading(self.keep(scan, fields)[0]).enforced:
+            return True
+        encoder = self.encoder() if self.scanner.estimates and (subject or body) else None
+        return encoder is not None and encoder.stands_out(own_sentences(subject, body))
 
     def scan(self, subject: str | None, body: str | None) -> Scan:
         if not (subject or body):

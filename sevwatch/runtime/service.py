@@ -11,6 +11,7 @@ import structlog
 from sevwatch.failures.repairs import Failure
 from sevwatch.governance.retention import expire
 from sevwatch.model.time import HOUR
+from sevwatch.reading import language
 from sevwatch.reviews.upkeep import expire_reviewing
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.runtime.jobs.alerts import alert_jobs
@@ -77,6 +78,8 @@ def _encoder(deployment: Deployment) -> Job:
     """Input waits for the first attempt, since text is read only once. A lack is reported until it ends."""
     supply = deployment.loop.encoder
     supply.attempt()
+    # The language identifier takes a second to load, which the first page should not wait for.
+    language.covers("¿Dónde está mi pedido?", frozenset({"en"}))
 
     def run() -> None:
         if supply.warning:

@@ -17,6 +17,7 @@ from sevwatch.streams.kafka.faust_app import App
 from sevwatch.streams.kafka.fetcher import Progress
 from sevwatch.streams.kafka.producer import Producer
 from sevwatch.streams.kafka.publisher import Publisher
+from sevwatch.streams.kafka.scout import Scout
 from sevwatch.streams.kafka.watch import Watch
 
 log = structlog.get_logger()
@@ -36,7 +37,9 @@ class Worker:
         )
         self._watch = Watch(settings, admin, store, ClusterClock(store), self.progress)
         publisher = Publisher(store, producer, settings)
+        scout = Scout(deployment, self.progress, self._applier)
         self.jobs = [
+            Job("scout", 0.05, scout.run, scout.close, leased=False),
             Job("watch", 0.5, self._watch.look, leased=False),
             Job("topics", 0.05, publisher.publish),
         ]

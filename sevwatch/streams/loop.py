@@ -2,7 +2,7 @@
 
 A batch takes these steps, in this order:
 
-1. Read each event's text into a fact. Nothing is stored yet.
+1. Read each event's text into a fact. Nothing is stored yet, so callers do this before they take a lock.
 2. Check that the batch starts at the input's stored position, if it has one.
 3. Load the tickets, add the facts, and step each ticket once.
 4. Commit tickets, texts, timers, counts, findings, audit entries, outbox and position together. If
@@ -16,8 +16,10 @@ ordinary event fails too: then the fault is general, and input must stay with it
 import json
 import os
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from sevwatch.failures.repairs import FORESEEN, GaveUp, describe_bug, isolating, unrepairable
@@ -43,13 +45,18 @@ from sevwatch.streams.suspects import Powers
 
 T = TypeVar("T")
 
-Fence = Callable[[Transaction], object]
-"""Reads and advances the input's stored position. It raises if the batch does not start there."""
+Fence = Callable[[Transaction], int]
+"""Reads and advances the input's stored position. It raises if the batch does not start there.
+
+It returns how many of the batch's events have overtaken it. They were counted then, and are no duplicates.
+"""
 
 Clock = Callable[[Transaction], Instant]
 """The time up to which all input is applied. It is asked anew in each try, since a cluster stores it."""
 
 TIMERS_PER_BATCH = 500
+_READERS = min(os.cpu_count() or 1, 3)
+"""Only the encoder runs outside the interpreter's lock, so more threads gain nothing."""
 _ORDINARY = {"type": "ticket.classified", "severity": "P4", "body": "Please send me a copy of my invoice."}
 
 
@@ -57,13 +64,14 @@ def stopped_at(instant: Instant) -> Clock:
     return lambda _: instant
 
 
-class _Arrival(NamedTuple):
+class Arrival(NamedTuple):
     event: TicketEvent
     fact: Fact
     text: Text | None
 
 
-_Prepared = _Arrival | Acted | Erasure | DeadLetter
+Ready = Incoming | Arrival
+_Prepared = Arrival | Acted | Erasure | DeadLetter
 
 
 class Loop:
@@ -99,13 +107,33 @@ class Loop:
     def reader(self) -> Reader:
         return Reader(self.rubric(), self._opinion)
 
+    def read(self, incoming: Sequence[Ready]) -> list[Ready]:
+        """Read the texts, on several cores. What cannot be read is left for `apply` to deal with."""
+        reader, ready = self.reader(), list(incoming)
+        texts = [(at, item) for at, item in enumerate(ready) if getattr(item, "body", None)]
+        shares: dict[int, list[tuple[int, TicketEvent]]] = defaultdict(list)
+        for at, item in texts:
+            if isinstance(item, TicketEvent):
+                # By ticket, so that a text that comes twice is remembered the second time.
+                shares[hash(item.ticket_id) % _READERS].append((at, item))
+
+        def read_share(share: list[tuple[int, TicketEvent]]) -> None:
+            for at, event in share:
+                with suppress(Exception):
+                    ready[at] = Arrival(event, *reader.read(event))
+
+        threads = len(shares) > 1 and reader.rubric.scanner.uses_encoder
+        with ThreadPoolExecutor(_READERS) as pool:
+            list((pool.map if threads else map)(read_share, shares.values()))
+        return ready
+
     def apply(
-        self, incoming: Sequence[Incoming], clock: Clock, *, source: str = "local", fence: Fence | None = None
+        self, incoming: Sequence[Ready], clock: Clock, *, source: str = "local", fence: Fence | None = None
     ) -> list[Result]:
         """Apply a batch once. `source` names its partition. May raise `GaveUp`."""
         reader = self.reader()
         prepared = [self._prepare(item, reader, source) for item in incoming]
-        arrivals = [item for item in prepared if type(item) is _Arrival]
+        arrivals = [item for item in prepared if type(item) is Arrival]
         if bugs := {item.bug: item for item in prepared if type(item) is DeadLetter and item.bug}:
             self._try_ordinary_event(source)
             for bug, letter in bugs.items():
@@ -113,12 +141,11 @@ class Loop:
                 report_bug(self.store, bug, "input", state)
 
         def work(batch: Batch) -> list[Result]:
-            if fence:
-                fence(batch.tx)
+            overtook = fence(batch.tx) if fence else 0
             batch.load(item.event.ticket_id for item in arrivals)
             batch.load_customers(a.text.customer_id for a in arrivals if a.text and a.text.customer_id)
             results = [self._add(batch, item, source) for item in prepared]
-            for result, n in Counter(results).items():
+            for result, n in (Counter(results) - Counter({"duplicate": overtook})).items():
                 batch.tx.tally("events", result, n=n)
             if any(not fact.synthetic and type(fact) not in (Reviewed, Judged) for _, fact in batch.added):
                 batch.tx.rank(FEED, ONLY, batch.wall)
@@ -183,22 +210,22 @@ class Loop:
             state = "unrelated events fail too, so no input is taken"
             raise GaveUp(unrepairable("bug", describe_bug(error), source, state, wall)) from None
 
-    def _prepare(self, item: Incoming, reader: Reader, source: str) -> _Prepared:
-        if isinstance(item, DeadLetter):
+    def _prepare(self, item: Ready, reader: Reader, source: str) -> _Prepared:
+        if isinstance(item, DeadLetter | Arrival):
             return item
         if item.type == "agent.action":
             return read_action(item)
         if item.type == "ticket.erased" or item.type == "customer.erased":
             return item
         try:
-            return _Arrival(item, *reader.read(item))
+            return Arrival(item, *reader.read(item))
         except InvalidEvent as error:
             return dead_letter(encode_event(item), source, str(error), self.wall())
 
     def _add(self, batch: Batch, item: _Prepared, source: str) -> Result:
         if isinstance(item, Acted):
             return "accepted" if batch.add_action(item) else "duplicate"
-        if isinstance(item, _Arrival):
+        if isinstance(item, Arrival):
             ticket = batch.ticket(item.event.ticket_id)
             if (admitted := batch.admit(ticket, item.fact, item.text)) != "full":
                 return admitted

@@ -72,6 +72,11 @@ class Encoder:
 
         return Estimate(dict(zip(KINDS, kinds.tolist(), strict=True)), telling_sentence)
 
+    def stands_out(self, sentences: Sequence[str]) -> bool:
+        """To the first pass alone."""
+        tokens = [own for _, own in pieces(self.base, sentences)]
+        return bool(tokens) and self.first_pass.scores(tokens).max() >= self.first_pass.threshold
+
     def probabilities(self, tokens: Tokens, discount: float = 0.0) -> Floats:
         """Of each kind. Together they are the calibrated probability of an emergency."""
         log_odds, shares = self.log_odds(tokens)

@@ -1,8 +1,10 @@
 """Puts what was fetched through the loop, and says where in each partition to fetch from."""
 
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 
 from sevwatch.failures.repairs import FORESEEN, Escalation, GaveUp, attempt, unrepairable
 from sevwatch.store.escalations import Escalations
@@ -18,6 +20,7 @@ from sevwatch.streams.kafka.positions import (
     Resumption,
     Spans,
     claim,
+    claim_early,
     count,
     halves,
     resume,
@@ -39,9 +42,12 @@ class Applier:
     ) -> None:
         self._loop, self._clock, self._admin = loop, clock, admin
         self._progress, self._escalations = progress, escalations
+        self._turn = threading.Lock()
+        """Spares the worker and its scout their conflicts."""
 
     def apply(self, spans: Spans) -> None:
         """Whatever is not applied when this returns will be fetched again."""
+        self._progress.applying_since = time.monotonic()
         try:
             self._apply(spans)
         except Misplaced:
@@ -51,6 +57,18 @@ class Applier:
             if not gave_up.escalation.repairs:
                 time.sleep(_REST_BEFORE_FETCHING_AGAIN)
             self._progress.start_over()
+        finally:
+            self._progress.applying_since = None
+
+    def overtake(self, early: Sequence[tuple[Partition, int, Incoming]]) -> None:
+        """Apply these records now as well. Whatever goes wrong here is met, and dealt with, in their turn."""
+        places = [(partition, offset) for partition, offset, _ in early]
+        with suppress(Exception):
+            ready = self._loop.read([event for _, _, event in early])
+            with self._turn:
+                self._loop.apply(
+                    ready, self._clock, source=str(early[0][0]), fence=lambda tx: claim_early(tx, places)
+                )
 
     def locate(self, acknowledged: Mapping[Partition, int]) -> dict[Partition, Position]:
         """Give each partition a stored position that Kafka can serve, and report what that took."""
@@ -87,13 +105,15 @@ class Applier:
     def _commit(self, spans: Spans, read: Callable[[], Sequence[Incoming]]) -> None:
         tries = 0
 
-        def fence(tx: Transaction) -> None:
+        def fence(tx: Transaction) -> int:
             nonlocal tries
             tries += 1
-            claim(tx, spans)
+            return claim(tx, spans)
 
         def commit() -> None:
-            self._loop.apply(read(), self._clock, source=source, fence=fence)
+            ready = self._loop.read(read())
+            with self._turn:
+                self._loop.apply(ready, self._clock, source=source, fence=fence)
 
         source = str(min(spans))
         try:

@@ -29,6 +29,8 @@ class Progress:
         """Positions that the store is known to have held."""
         self.limit = MOST_RECORDS
         """The most records in one fetch."""
+        self.applying_since: float | None = None
+        """When the batch in hand was begun, by the monotonic clock."""
         self.turn = object()
 
     def start_over(self) -> None:

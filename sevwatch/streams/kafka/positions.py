@@ -4,7 +4,7 @@ A position moves in the commit that applies the records before it, and only from
 batch is applied once however often it is fetched, and by however many workers.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
@@ -21,6 +21,8 @@ class Position(Struct, frozen=True):
 
 
 POSITIONS = Table("positions", Position)
+_OVERTAKEN = Table("overtaken", list[int])
+"""The offsets past a position that were applied early. They are applied again in turn, and counted once."""
 
 
 class KafkaRecord(Protocol):
@@ -59,13 +61,36 @@ def read_positions(store: Store, partitions: Sequence[Partition]) -> dict[Partit
     return {partition: stored[str(partition)] for partition in partitions if str(partition) in stored}
 
 
-def claim(tx: Transaction, spans: Spans) -> None:
-    """Move the positions past the spans. The commit fails if anyone else moves one first."""
+def claim(tx: Transaction, spans: Spans) -> int:
+    """Move the positions past the spans, and say how many of their records were applied early.
+
+    The commit fails if anyone else moves one first.
+    """
     stored = tx.get_many(POSITIONS, map(str, spans))
     for partition, span in spans.items():
         if stored.get(str(partition)) != Position(span.topic_id, span.start):
             raise Misplaced(str(partition))
         tx.put(POSITIONS, str(partition), Position(span.topic_id, span.end))
+    ends, early = {str(partition): span.end for partition, span in spans.items()}, 0
+    for name, offsets in tx.get_many(_OVERTAKEN, ends).items():
+        later = [offset for offset in offsets if offset >= ends[name]]
+        tx.put(_OVERTAKEN, name, later or None)
+        early += len(offsets) - len(later)
+    return early
+
+
+def claim_early(tx: Transaction, places: Iterable[tuple[Partition, int]]) -> int:
+    """Note records as applied before their turn, and say how many of them have been applied already."""
+    again = 0
+    for partition, offset in places:
+        position, offsets = tx.get(POSITIONS, str(partition)), tx.get(_OVERTAKEN, str(partition)) or []
+        if position is None:
+            raise Misplaced(str(partition))
+        if offset < position.offset or offset in offsets:
+            again += 1
+        else:
+            tx.put(_OVERTAKEN, str(partition), [*offsets, offset])
+    return again
 
 
 def count(spans: Spans) -> int:

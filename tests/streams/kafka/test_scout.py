@@ -1,0 +1,74 @@
+import json
+import time
+
+import pytest
+
+from sevwatch.model.counts import ALL_TIME, Total
+from sevwatch.monitor.arrival import Reader
+from sevwatch.rules import load_rubric
+from sevwatch.store.escalations import Escalations
+from sevwatch.store.tables import FINDINGS
+from sevwatch.store.transaction import read_counts
+from sevwatch.streams.kafka.admin import Partition
+from sevwatch.streams.kafka.applier import Applier
+from sevwatch.streams.kafka.fetcher import Progress
+from sevwatch.streams.kafka.positions import read_positions
+from sevwatch.streams.kafka.scout import Glances
+from sevwatch.streams.loop import Loop, stopped_at
+from tests.support.cluster import classified
+from tests.support.services import eventually
+from tests.support.spans import span_of, stand_at
+
+P = Partition("events", 0)
+ROUTINE = "Please send me a copy of my invoice."
+
+
+def overtaking(*events):
+    return Glances().overtaking(span_of(*events).records, Reader(load_rubric(None)), time.time())
+
+
+def test_a_grave_ticket_overtakes_with_all_of_its_events_and_nothing_else_does():
+    going = overtaking(
+        classified("grave", body=ROUTINE),
+        classified("routine", body=ROUTINE),
+        classified("history", ago=7200),
+        {"not": "an event"},
+        classified("grave", type="ticket.message"),
+        classified("grave", type="ticket.status", status="resolved"),
+    )
+
+    assert [each.offset for each in going] == [0, 4, 5]
+
+
+@pytest.mark.parametrize("order", ["early", "early twice", "too late"])
+def test_what_overtook_is_counted_once(store, order):
+    loop = Loop(store, load_rubric(None))
+    stand_at(store, P, 0)
+    applier = Applier(loop, stopped_at(time.time()), None, Progress(), Escalations(store))
+    events = [classified("routine", body=ROUTINE), classified("grave")]
+    early = [(each.partition, each.offset, each.event) for each in overtaking(*events)]
+
+    for _ in range({"early": 1, "early twice": 2, "too late": 0}[order]):
+        applier.overtake(early)
+        assert {finding.ticket_id for finding in FINDINGS.listed(store, FINDINGS.name)} == {"grave"}
+    applier.apply({P: span_of(events[0])})
+    applier.apply({P: span_of(events[1], events[1], start=1)})
+    applier.overtake(early)
+
+    totals = read_counts(store, [ALL_TIME]).summed(Total)
+    counted = {cell.labels[0]: amount.n for cell, amount in totals.items() if cell.name == "events"}
+    assert counted == {"accepted": 2, "duplicate": 1}
+
+
+def test_an_emergency_behind_an_import_is_found_before_the_import_is_read(new_cluster):
+    cluster = new_cluster(partitions=1)
+    cluster.start().await_logged("assigned")
+    cluster.catch_up()
+    text = "My account was charged for order {0} and {1}, and I cannot log in to see why. Is it a scam?"
+    old = [classified(f"old-{n}", ago=86400, body=text.format(n % 97, n // 97)) for n in range(6000)]
+
+    cluster.send(*(json.dumps(event).encode() for event in old), classified("new"))
+
+    eventually(lambda: any(finding.ticket_id == "new" for finding in cluster.findings()), "the page")
+    [position] = read_positions(cluster.store, [Partition(cluster.topic, 0)]).values()
+    assert position.offset < len(old)
