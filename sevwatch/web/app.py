@@ -3,18 +3,21 @@
 import importlib
 from collections.abc import Callable, Sequence
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
+from fastapi.exception_handlers import http_exception_handler
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from sevwatch.failures.repairs import Failure, GaveUp, describe_bug, unrepairable
 from sevwatch.governance.access.guesses import Guesses
-from sevwatch.model.errors import UserError
+from sevwatch.model.errors import StaleForm, UserError
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.base import UnusableStore
 from sevwatch.streams.intake import Overloaded
 from sevwatch.web.background import BackgroundJobs, Unfinished
+from sevwatch.web.console.layout import refusal, wants_page
 from sevwatch.web.guard import Guard
 
 PROBES = ("health", "metrics")
@@ -70,6 +73,8 @@ def create_app(
         app.add_exception_handler(error, _refuse)
     for trouble in (Overloaded, Failure, GaveUp, UnusableStore):
         app.add_exception_handler(trouble, _ask_to_retry)
+    app.add_exception_handler(404, _find_nothing)
+    app.add_exception_handler(405, _find_nothing)
     app.add_exception_handler(Unfinished, _show_progress)
     app.add_exception_handler(Exception, _own_up)
     return app
@@ -77,6 +82,8 @@ def create_app(
 
 async def _refuse(request: Request, error: Exception) -> JSONResponse:
     detail = str(error)
+    if isinstance(error, StaleForm):
+        return JSONResponse({"detail": detail, "seen": error.seen}, 409)
     if isinstance(error, RequestValidationError):
         # The default answer repeats the input, which may be huge or not even encodable.
         problems = error.errors()[:5]
@@ -84,16 +91,24 @@ async def _refuse(request: Request, error: Exception) -> JSONResponse:
     return JSONResponse({"detail": detail}, 422)
 
 
+async def _find_nothing(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    if wants_page(request):
+        return await refusal(request, error.status_code, "there is no page at this address")
+    return await http_exception_handler(request, error)
+
+
 async def _show_progress(request: Request, job: Exception) -> JSONResponse:
     assert isinstance(job, Unfinished)
     return JSONResponse({"done": job.done, "total": job.total}, 202, {"Retry-After": "1"})
 
 
-async def _own_up(request: Request, error: Exception) -> JSONResponse:
+async def _own_up(request: Request, error: Exception) -> Response:
     deployment, bug = request.app.state.deployment, describe_bug(error)
     route = getattr(request.scope.get("route"), "path", "http")
     deployment.escalations.report(unrepairable("bug", bug, route, "it answered 500", deployment.loop.wall()))
-    return JSONResponse({"detail": "sevwatch failed through a fault of its own; see its failures"}, 500)
+    cause = "sevwatch failed through a fault of its own; see its failures"
+    return await refusal(request, 500, cause) if wants_page(request) else JSONResponse({"detail": cause}, 500)
 
 
 async def _ask_to_retry(request: Request, error: Exception) -> JSONResponse:

@@ -1,11 +1,8 @@
 """Signing in, and another site's attempts, in a real browser."""
 
-import shutil
-
 import pytest
 from fastapi import FastAPI
 from fastapi.responses import HTMLResponse
-from playwright.sync_api import sync_playwright
 
 from sevwatch.store.tables import TICKETS
 from sevwatch.web.app import create_app
@@ -14,13 +11,9 @@ from tests.support.access import token_for
 
 
 @pytest.fixture
-def page():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("no chromium on PATH")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.set_default_timeout(120_000)
-        yield page
+def page(browser):
+    with browser.new_context() as context:
+        yield context.new_page()
 
 
 def another_site(url):

@@ -1,28 +1,42 @@
 """What every page shares: the frame, the static files, and errors shown as pages."""
 
+import re
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
 from typing import Any
 from urllib.parse import quote, unquote
 
 from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 
 from sevwatch.failures.repairs import Failure, GaveUp
-from sevwatch.model.errors import UserError
+from sevwatch.model.errors import StaleForm, UserError
 from sevwatch.model.escaping import one_line
+from sevwatch.store.base import UnusableStore
 from sevwatch.streams.intake import Overloaded
-from sevwatch.web.access import Caller
+from sevwatch.web.access import Caller, identify
 from sevwatch.web.background import Unfinished
 from sevwatch.web.console.navigation import GROUPS, NAVIGATION, MenuLink
 from sevwatch.web.console.rendering import STATIC, TEMPLATES
 
 _NOTICE = "sevwatch_notice"
-_MEDIA = {"console.css": "text/css", "console.js": "text/javascript", "icon.svg": "image/svg+xml"}
+_CHANGE = "sevwatch_change"
+_MEDIA = {
+    "console.css": "text/css",
+    "console.js": "text/javascript",
+    "forms.js": "text/javascript",
+    "icon.svg": "image/svg+xml",
+}
+
+# A browser reads `//host` and `/\host` as another site, and drops tabs and line breaks before it looks.
+OWN_PATH = re.compile(r"/(?![/\\])[!-~]{0,2000}")
+_TROUBLE = (Overloaded, Failure, GaveUp, UnusableStore)
 
 router = APIRouter()
 
@@ -33,6 +47,7 @@ def page(
     """A template inside the frame. Without a caller there is no sidebar. It reads the store, so it blocks."""
     links = [link for link in NAVIGATION if caller and caller.may(link.role)]
     store = request.app.state.deployment.store
+    change = unquote(request.cookies.get(_CHANGE, ""))
     html = TEMPLATES.get_template(template).render(
         caller=caller,
         may=lambda role: caller is not None and caller.may(role),
@@ -46,22 +61,32 @@ def page(
         },
         here=_current(links, request.url.path),
         notice=unquote(request.cookies.get(_NOTICE, "")),
+        notice_link=change if OWN_PATH.fullmatch(change) else "",
         no_encoder=caller and request.app.state.deployment.loop.encoder.warning,
         edition=_edition(),
         **data,
     )
-    response = HTMLResponse(html, status)
-    if _NOTICE in request.cookies:
-        response.delete_cookie(_NOTICE)
+    response = HTMLResponse(html, status, {"Sevwatch-Page": "1"})
+    for name in request.cookies.keys() & {_NOTICE, _CHANGE}:
+        response.delete_cookie(name)
     return response
 
 
-def see(path: str, notice: str = "") -> Response:
-    """The answer to a form. The notice goes in a cookie, so that no link can put words on a page."""
+def see(path: str, notice: str = "", change: str = "") -> Response:
+    """The answer to a form that succeeded. `change` is the page on which a slip can be put right.
+
+    The notice goes in a cookie, so that no link can put words on a page.
+    """
     response = RedirectResponse(path, 303)
     if notice:
-        response.set_cookie(_NOTICE, quote(one_line(notice, 250)), 30, httponly=True, samesite="strict")
+        for name, text in ((_NOTICE, one_line(notice, 250)), (_CHANGE, change)):
+            response.set_cookie(name, quote(text, safe=""), 30, httponly=True, samesite="strict")
     return response
+
+
+def _is_from_script(request: Request) -> bool:
+    """Whether forms.js sent this, and will show a refusal inside the form."""
+    return "sevwatch-form" in request.headers
 
 
 def _current(links: list[MenuLink], path: str) -> MenuLink | None:
@@ -75,31 +100,52 @@ class _PageRoute(APIRoute):
 
         async def handle(request: Request) -> Response:
             try:
-                return await answer(request)
+                response = await answer(request)
             except HTTPException as error:
-                response = _refusal(request, error.status_code, error.detail)
+                response = await refusal(request, error.status_code, error.detail)
                 response.headers.update(error.headers or {})
-                return response
             except Unfinished as job:
                 posted = request.method == "POST"
                 response = page(request, None, "progress.html", 202, posted=posted, **vars(job))
                 response.headers.update({} if posted else {"Refresh": "1"})
-                return response
+            except StaleForm as error:
+                return await refusal(request, 409, str(error), error.seen)
             except UserError as error:
-                return _refusal(request, 422, str(error))
+                return await refusal(request, 422, str(error))
             except RequestValidationError as error:
                 problems = (f"{problem['loc'][-1]}: {problem['msg']}" for problem in error.errors()[:5])
-                return _refusal(request, 422, "; ".join(problems))
-            except (Overloaded, Failure, GaveUp) as error:
+                return await refusal(request, 422, "; ".join(problems))
+            except _TROUBLE as error:
                 if isinstance(error, GaveUp):
                     request.app.state.deployment.escalations.report(error.escalation)
-                return _refusal(request, 503, "the store or the broker is busy or down; try again")
+                return await refusal(request, 503, "the store or the broker is busy or down; try again")
+            if response.status_code == 303 and _is_from_script(request):
+                # A script cannot read a redirect, and following it would use the notice up.
+                response.status_code = 200
+                response.headers["Sevwatch-Next"] = response.headers["location"]
+            return response
 
         return handle
 
 
-def _refusal(request: Request, status: int, cause: str) -> Response:
-    return page(request, None, "refusal.html", status, code=status, cause=cause)
+async def refusal(request: Request, status: int, cause: str, seen: str | None = None) -> Response:
+    """Words for the form that was sent, or else a page with the navigation."""
+    if _is_from_script(request):
+        return JSONResponse({"detail": cause} | ({} if seen is None else {"seen": seen}), status)
+
+    def render() -> Response:
+        # The navigation needs the store, and to ask again who is calling would count a wrong token twice.
+        if status < 500 and "authorization" not in request.headers:
+            with suppress(HTTPException, *_TROUBLE):
+                caller = identify(request, request.app.state.deployment)
+                return page(request, caller, "refusal.html", status, code=status, cause=cause)
+        return page(request, None, "refusal.html", status, code=status, cause=cause)
+
+    return await run_in_threadpool(render)
+
+
+def wants_page(request: Request) -> bool:
+    return "text/html" in request.headers.get("accept", "") and not request.url.path.startswith("/v1/")
 
 
 def page_router() -> APIRouter:

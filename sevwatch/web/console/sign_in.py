@@ -1,6 +1,5 @@
 """Signing in with a token, or where no credentials are needed, giving a name."""
 
-import re
 from typing import Annotated, Any
 from urllib.parse import quote
 
@@ -11,15 +10,12 @@ from sevwatch.governance.access.sessions import sign_in, sign_out
 from sevwatch.governance.access.tokens import bearer
 from sevwatch.model.identity import MAX_NAME, tidy_name
 from sevwatch.web.access import NAME_COOKIE, SESSION_COOKIE, identify, is_open
-from sevwatch.web.console.layout import page, page_router, see
+from sevwatch.web.console.layout import OWN_PATH, page, page_router, see
 from sevwatch.web.context import Deployed
 from sevwatch.web.guard import check_token, is_over_tls
 from sevwatch.web.inputs import Posted, posted
 
 router = page_router()
-
-# A browser reads `//host` and `/\host` as another site, and drops tabs and line breaks before it looks.
-_OWN_PATH = re.compile(r"/(?![/\\])[!-~]{0,2000}")
 
 
 class SignInForm(Posted):
@@ -40,7 +36,7 @@ def submit(
 ) -> Response:
     settings, store, now = deployment.settings, deployment.store, deployment.loop.wall()
     token, then = claim.token, claim.next
-    response = see(then if _OWN_PATH.fullmatch(then) else "/")
+    response = see(then if OWN_PATH.fullmatch(then) else "/")
     # Lax, so that a link in an alert opens signed in. The guard refuses every other cross-site request.
     kept: dict[str, Any] = {"httponly": True, "samesite": "lax", "secure": is_over_tls(request, settings)}
     if is_open(deployment):

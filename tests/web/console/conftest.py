@@ -4,23 +4,9 @@ import pytest
 from fastapi.testclient import TestClient
 
 from sevwatch.web.access import NAME_COOKIE
-from sevwatch.web.app import create_app
 
 NO_AUDITS = "reviews: {audits_per_day: 1, first_day_tickets: 1000000000}\n"
 AUDIT_ALL = "reviews: {first_day_tickets: 1}\n"
-
-
-@pytest.fixture(scope="session")
-def app_for():
-    """One application, pointed at each deployment in turn, since building it takes longer than most tests."""
-    built = []
-
-    def point_at(deployment):
-        built[:] = built or [create_app(deployment)]
-        built[0].state.deployment = deployment
-        return built[0]
-
-    return point_at
 
 
 @pytest.fixture

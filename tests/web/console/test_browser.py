@@ -1,62 +1,23 @@
 """The console in headless Chromium. Every field holds text that would act if it were taken for markup."""
 
 import json
-import shutil
-import threading
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from sevwatch.runtime.jobs.alerts import alert_jobs
 from sevwatch.web import background
 from sevwatch.web.console.navigation import NAVIGATION
 from sevwatch.web.console.rendering import url
-from sevwatch.web.server import address_of, listen, server_for
 from tests.support.processes import sevwatch
-from tests.support.services import eventually
 from tests.support.timeline import TAKEOVER
 
 HOSTILE = "\"'></textarea></title><script>alert(1)</script><img src=x onerror=alert(2) data-injected>{{7*7}}"
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("no chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture
-def visit(browser, timeline, app_for):
-    """Opens a page as a person who has signed in by name. Any script error, dialog or injection fails."""
-    contexts, problems, servers = [], [], []
-    listener = listen("127.0.0.1", 0)
-
-    def open_as(name, role, path, **options):
-        if not servers:
-            server = server_for(app_for(timeline.deployment))
-            servers.append((server, threading.Thread(target=server.run, args=([listener],))))
-            servers[0][1].start()
-            eventually(lambda: server.started)
-        contexts.append(browser.new_context(base_url=address_of(listener), **options))
-        page = contexts[-1].new_page()
-        page.on("dialog", lambda dialog: problems.append(dialog.message) or dialog.dismiss())
-        page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("console", lambda message: problems.append(message.text) if message.type == "error" else None)
-        page.request.post("/sign-in", form={"name": f"{name} {HOSTILE}", "role": role}, max_redirects=0)
-        page.goto(path)
-        return page
-
-    yield open_as
-    for context in contexts:
-        context.close()
-    for server, thread in servers:
-        server.should_exit = True
-        thread.join()
-    listener.close()
-    assert problems == []
+def visit(visit):
+    return lambda name, role, path, **options: visit(f"{name} {HOSTILE}", role, path, **options)
 
 
 def hostile_ticket(timeline, ticket_id, **keys):

@@ -22,7 +22,6 @@ function press(element) {
 document.addEventListener("keydown", (event) => {
   const typing = event.target.matches(TEXT_BOX);
   if (typing && event.key === "Escape") return event.target.blur();
-  if (typing && event.key === "Enter" && (event.ctrlKey || event.metaKey)) return event.target.form?.requestSubmit();
   if (typing || event.ctrlKey || event.metaKey || event.altKey || event.key.length > 1) return;
 
   const keys = prefix + event.key;
@@ -34,25 +33,13 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-// A held or doubled Enter must not send a form twice.
-document.addEventListener("submit", (event) => {
-  const form = event.target;
-  if (form.method !== "post") return;
-  if (Date.now() - (form.dataset.sent ?? 0) < 2000) event.preventDefault();
-  form.dataset.sent = Date.now();
-});
-
 // A page marked data-live is read again now and then, unless someone is working in it.
 if (document.querySelector("[data-live]")) {
   setInterval(() => {
-    const busy = document.activeElement !== document.body || document.querySelector("#keys:popover-open");
+    const busy = document.activeElement !== document.body || document.querySelector("#keys:popover-open") || hasUnsentText();
     if (!document.hidden && !busy && getSelection().isCollapsed) location.reload();
   }, 30000);
 }
-
-// A form marked data-again asks how a job is getting on.
-const again = document.querySelector("[data-again]");
-if (again) setTimeout(() => again.submit(), 1000);
 
 document.querySelector("[data-back]")?.addEventListener("click", () => history.back());
 document.querySelector(".sidebar [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });

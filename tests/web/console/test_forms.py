@@ -1,0 +1,149 @@
+"""Every form that saves something, in a browser, as people use it when tired. Each form is a row of FORMS.
+
+One test takes a form through an expired sign-in, a double click, Back, a correction and a colleague,
+since opening a browser for each would cost several times as much.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pytest
+from playwright.sync_api import expect
+
+from sevwatch.model.facts import Reviewed
+from sevwatch.store.tables import TICKETS, read_texts
+from tests.support.access import token_for
+from tests.support.timeline import TAKEOVER
+from tests.web.console.conftest import NO_AUDITS
+
+
+@dataclass
+class Form:
+    path: str
+    role: str
+    given: Callable
+    """Takes the timeline, and sets up what the form is about."""
+    field: str
+    """The label of a text field. It is given the words `slip`, `meant` or `other`."""
+    button: str
+    saved: Callable
+    """Takes an owner's HTTP client, and lists the words that stand in the store."""
+    prepare: Callable = lambda page, words: None
+    """Unfolds the form and fills in its other fields."""
+    undo: Callable = lambda page: None
+    """After Back, what it takes to withdraw the slip, where sending the form again does not replace it."""
+    colleague: str = "kept"
+    """A form that a colleague had open meanwhile is `kept` beside the first answer, or `refused`."""
+
+
+def takeovers(timeline, rubric=NO_AUDITS):
+    timeline.rubric(rubric).at("09:00")
+    for ticket_id in ("T-1", "T-2"):
+        timeline.ticket(ticket_id).classified("P3", body=f"{TAKEOVER} {ticket_id}")
+
+
+def choose(page, words):
+    page.get_by_label("Critical" if words == "slip" else "Medium").check()
+
+
+def reasons(owner):
+    store = owner.app.state.deployment.store
+    facts = [(t.id, fact) for t in TICKETS.get_many(store, ("T-1", "T-2")).values() for fact in t.facts]
+    latest = {(key, fact.reviewer): (key, fact.id) for key, fact in facts if type(fact) is Reviewed}
+    return [text.reason for text in read_texts(store, latest.values()).values()]
+
+
+FORMS = {
+    "review": Form("/tickets/view?id=T-1", "reviewer", takeovers, "Reason", "Send review", reasons, choose),
+}
+
+
+def fill(page, form, words):
+    form.prepare(page, words)
+    page.get_by_label(form.field).first.fill(words)
+    return page.get_by_role("button", name=form.button).first
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_a_form_loses_nothing_and_saves_once(form, timeline, visit, console):
+    form.given(timeline)
+    page = visit("ann", form.role, form.path, token=True)
+    colleague = visit("bob", form.role, form.path, token=True)
+    owner, opened = console("owner"), page.url
+    owner.headers["Authorization"] = f"Bearer {token_for(timeline, 'olga', 'owner')}"
+
+    button = fill(page, form, "slip")
+    page.context.clear_cookies()
+    button.click()
+    expect(page.locator("form [role=alert]")).to_contain_text("sign-in has expired")
+    expect(page.get_by_label(form.field).first).to_have_value("slip")
+    assert form.saved(owner) == []
+
+    page.request.post("/sign-in", form={"token": page.token}, max_redirects=0)
+    with page.expect_navigation():
+        button.dblclick()
+    expect(page.locator("main > .note.good")).to_be_visible()
+    expect(page.locator("form[method=post] [type=radio]:checked")).to_have_count(0)
+    assert form.saved(owner) == ["slip"]
+
+    if page.url != opened:
+        page.go_back()
+    assert page.url == opened
+    form.undo(page)
+    with page.expect_navigation():
+        fill(page, form, "meant").click()
+    assert form.saved(owner) == ["meant"]
+
+    fill(colleague, form, "other").click()
+    if form.colleague == "refused":
+        expect(colleague.locator("form [role=alert]")).to_contain_text("ann")
+        expect(colleague.get_by_label(form.field).first).to_have_value("other")
+        assert form.saved(owner) == ["meant"]
+    else:
+        expect(colleague.locator("main > .note.good")).to_be_visible()
+        assert sorted(form.saved(owner)) == ["meant", "other"]
+
+
+def test_a_refusal_shows_in_the_form_and_unsent_text_outlasts_leaving_the_page(timeline, visit):
+    takeovers(timeline)
+    page = visit("ann", "reviewer", "/tickets/view?id=T-1")
+    choose(page, "slip")
+    page.get_by_label("Reason").fill("   ")
+    page.keyboard.press("Enter")
+    expect(page.locator("form [role=alert]")).to_contain_text("Reason")
+
+    page.get_by_label("Reason").fill("half a thought")
+    page.context.set_offline(True)
+    page.keyboard.press("Enter")
+    expect(page.locator("form [role=alert]")).to_contain_text("did not answer")
+    page.context.set_offline(False)
+
+    page.goto("/tickets/view?id=T-2")
+    expect(page.get_by_label("Reason")).to_have_value("")
+    page.go_back()
+    expect(page.get_by_label("Reason")).to_have_value("half a thought")
+
+
+def test_back_from_a_preview_returns_to_the_form_and_enter_destroys_nothing(timeline, visit):
+    takeovers(timeline)
+    page = visit("olga", "owner", "/erasure")
+    page.get_by_label("Ticket ids").fill("T-1")
+    page.keyboard.press("Control+Enter")
+    erase = page.get_by_role("button", name="Erase for good")
+    erase.evaluate("button => button.before(document.createElement('input'))")
+
+    page.locator("main input:not([type])").press("Enter")
+
+    assert page.locator("form[aria-busy]").count() == 0
+    expect(erase).to_be_visible()
+    page.go_back()
+    expect(page.get_by_label("Ticket ids")).to_have_value("T-1")
+
+
+@pytest.mark.parametrize("path", ["/nowhere", "/tickets/view", "/post-incident?status=x", "/sign-out"])
+def test_a_wrong_address_gives_a_page_with_the_navigation(console, path):
+    answer = console("viewer-1").get(path, headers={"Accept": "text/html"})
+
+    assert 400 <= answer.status_code < 500
+    assert 'aria-label="Pages"' in answer.text
+    assert console("viewer-1").get("/v1/nowhere", headers={"Accept": "text/html"}).json()["detail"]
