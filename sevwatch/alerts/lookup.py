@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from sevwatch.alerts import tables
@@ -10,11 +11,13 @@ from sevwatch.alerts.delivery import Delivery
 from sevwatch.alerts.incidents import DesiredState, Incident, leading, ticket_key
 from sevwatch.alerts.routing import Routing
 from sevwatch.alerts.settings import AlertSettings
-from sevwatch.alerts.silences import Silence
+from sevwatch.alerts.silences import Silence, silenced_until
 from sevwatch.alerts.ticket_lists import tickets_page
 from sevwatch.alerts.write_back import RAISING, write_back_key
 from sevwatch.model.findings import Lane
+from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import Instant, rfc3339, stamp
+from sevwatch.monitor.family import family_of
 from sevwatch.store.base import Place, Store
 from sevwatch.store.outbox import FOR_ALERTS
 from sevwatch.store.tables import TICKETS, read_texts
@@ -24,6 +27,7 @@ from sevwatch.streams.live import Live
 TOLD = ("title", "next_action", "runbook", "runbook_url", "deadline")
 _MEMBERS_NAMED = 500
 _MOST_SCANNED = 5000
+_PAGES_SCANNED = 10
 
 
 class Waiting(NamedTuple):
@@ -36,11 +40,9 @@ class Waiting(NamedTuple):
     failing: int
 
 
-def open_incidents(
-    store: Store, limit: int = 100, after: Place | None = None, *, pages_only: bool = False
-) -> Page[Incident]:
+def open_incidents(store: Store, limit: int = 100, after: Place | None = None) -> Page[Incident]:
     """Newest first. A folded ticket is left out: its storm or summary is there."""
-    return tables.INCIDENTS.page(store, tables.OPEN_PAGES if pages_only else tables.OPEN, limit, after)
+    return tables.INCIDENTS.page(store, tables.OPEN, limit, after)
 
 
 def count_open(store: Store) -> dict[Lane, int]:
@@ -68,6 +70,11 @@ def incidents_of_ticket(store: Store, ticket_id: str) -> list[Incident]:
     keys += (write_back_key(finding) for finding in findings if finding.kind in RAISING)
     own = tables.INCIDENTS.get_many(store, keys)
     return list((own | tables.INCIDENTS.get_many(store, [i.group for i in own.values() if i.group])).values())
+
+
+def family(store: Store, ticket: Ticket) -> list[Ticket]:
+    """The ticket first, and then all that merges link it to."""
+    return family_of(ticket, lambda link: TICKETS.get(store, link) or Ticket(link))
 
 
 def deliveries_of(store: Store, incidents: Iterable[Incident]) -> list[Delivery]:
@@ -177,6 +184,18 @@ def delivery_json(delivery: Delivery) -> dict[str, Any]:
             for each in delivery.attempts
         ],
     }
+
+
+def matched_by(store: Store, silence: Silence, since: Instant) -> list[Incident]:
+    """The open incidents, and then the latest that ended after `since`, with a finding that it holds back."""
+    ended = pages(store, tables.INCIDENTS.name, since, reverse=True)
+    every = tables.INCIDENTS.placed(store, chain(pages(store, tables.TIMERS), islice(ended, _PAGES_SCANNED)))
+    return [
+        incident
+        for _, incident in every
+        if incident.kind in ("ticket", "trend")
+        and any(silenced_until(each, [silence]) for each in incident.open_findings or incident.findings)
+    ]
 
 
 def silence_json(silence: Silence) -> dict[str, Any]:

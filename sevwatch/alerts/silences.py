@@ -13,8 +13,9 @@ from sevwatch.model.policy import Section
 from sevwatch.model.time import DAY, Duration, Instant
 
 LONGEST_SILENCE = 30 * DAY
-MATCHERS = ("tickets", "kinds", "rules", "categories", "agents")
-_Names = Annotated[tuple[Name, ...], OneOrMore, Field(max_length=100)]
+MOST_NAMES = 100
+_MATCHERS = ("tickets", "kinds", "rules", "categories", "agents")
+_Names = Annotated[tuple[Name, ...], OneOrMore, Field(max_length=MOST_NAMES)]
 
 
 class SilenceRequest(Section):
@@ -36,7 +37,7 @@ class SilenceRequest(Section):
 
     def matchers(self) -> dict[str, Any]:
         """The lists that are given."""
-        return {name: given for name in MATCHERS if (given := getattr(self, name))}
+        return {name: given for name in _MATCHERS if (given := getattr(self, name))}
 
     def starting(self, now: Instant, silence_id: str = "", owner: str = "") -> "Silence":
         return Silence(silence_id, owner, self.reason, now, now + self.duration, **self.matchers())

@@ -11,7 +11,7 @@ from sevwatch.alerts.silences import SilenceRequest
 from sevwatch.alerts.tables import INCIDENTS, active_silences
 from sevwatch.store.transaction import Page
 from sevwatch.web.access import Expert, Reviewer, Viewer
-from sevwatch.web.console.incidents import incident_rows
+from sevwatch.web.console.incident_view import incident_rows
 from sevwatch.web.context import Deployed
 from sevwatch.web.paging import Start, spell_place
 

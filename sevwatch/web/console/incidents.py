@@ -1,19 +1,22 @@
 """Incidents and their deliveries. `/v1/incidents` and `/v1/deliveries` have the same data."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator
+from itertools import islice
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 from fastapi import HTTPException, Query, Request, Response
 
 from sevwatch.alerts import lookup
-from sevwatch.alerts.actions import RANG_SINCE, acknowledge, retry_failing
+from sevwatch.alerts.actions import acknowledge, retry_failing, undo_acknowledgement
 from sevwatch.alerts.incidents import Incident
+from sevwatch.alerts.page_states import PageStates
+from sevwatch.alerts.tables import INCIDENTS
+from sevwatch.model.errors import StaleForm, UserError
 from sevwatch.runtime.deployment import Deployment
-from sevwatch.store.base import Place, Store
-from sevwatch.store.transaction import Page
 from sevwatch.web.access import Caller, Expert, Reviewer, Viewer
-from sevwatch.web.console.layout import page, page_router, see
+from sevwatch.web.console.incident_view import incident_rows, is_paging
+from sevwatch.web.console.layout import OWN_PATH, page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.context import Deployed
 from sevwatch.web.inputs import Posted, posted, view_of
@@ -22,43 +25,28 @@ from sevwatch.web.paging import Start, spell_place
 router = page_router()
 
 _SHOWN = 50
-_LISTINGS: dict[str, Callable[[Store, int, Place | None], Page[Incident]]] = {
-    "open": lookup.open_incidents,
-    "paging": partial(lookup.open_incidents, pages_only=True),
-    "resolved": lookup.resolved_incidents,
-}
-_HIDDEN = "Its reviews wait for a ruling, so what was sent is not shown to reviewers."
+_FEW, _MOST_ON_TOP = 4, 12
 
 
 class Chosen(Posted):
     key: str
-    up_to: int | None = None
+    seen: int | None = None
     """The incident's arrivals when the page was shown."""
-    on_ticket: bool = False
-    """It was chosen on its ticket's page, which is where to go back to."""
-
-
-def incident_rows(deployment: Deployment, caller: Caller, incidents: list[Incident]) -> list[dict[str, Any]]:
-    """Without the customer's words, which beside the call would unblind an audit."""
-    hiding = view_of(deployment, caller).hiding(each.ticket_id for each in incidents if each.ticket_id)
-    rows = []
-    for incident in incidents:
-        row = lookup.incident_row(deployment, incident)
-        if incident.ticket_id in hiding:
-            row |= dict.fromkeys((*lookup.TOLD, "lane"))
-            row |= {"title": f"Ticket {incident.ticket_id}", "summary": _HIDDEN}
-        rows.append(row)
-    return rows
 
 
 def most_urgent(deployment: Deployment, caller: Caller) -> dict[str, Any]:
-    """What `open_pages.html` shows."""
-    store = deployment.store
-    latest = lookup.open_incidents(store, 4, pages_only=True) + lookup.open_incidents(store, 4)
-    incidents = list({incident.key: incident for incident in latest}.values())[:4]
+    """What `open_pages.html` shows: a few incidents, or more while pages are left that nobody has taken."""
+    states = PageStates(deployment)
+    pages = list(states.by_urgency(pages_only=True))
+    untaken = states.count_untaken(pages)
+    first = pages if len(pages) >= _FEW else states.by_urgency()
+    incidents = list(islice(first, max(_FEW, min(untaken, _MOST_ON_TOP))))
+    counts = lookup.count_open(deployment.store)
     return {
-        "incidents": incident_rows(deployment, caller, incidents),
-        "open_incidents": sum(lookup.count_open(store).values()),
+        "incidents": incident_rows(deployment, caller, incidents, states),
+        "open_incidents": sum(counts.values()),
+        "open_pages": counts["page"],
+        "untaken_pages": untaken,
         "destinations": lookup.destination_names(deployment),
     }
 
@@ -70,44 +58,83 @@ def incidents_page(
     caller: Viewer,
     status: Literal["open", "paging", "resolved"] = "open",
     group: Annotated[str, Query(max_length=300)] = "",
+    skip: Annotated[int, Query(ge=0, le=1_000_000)] = 0,
     after: Start = None,
 ) -> Response:
-    """With `group`, the open tickets of a storm or a summary."""
-    store = deployment.store
-    listing = _LISTINGS[status]
-    found = lookup.members_of(store, group, _SHOWN, after) if group else listing(store, _SHOWN, after)
+    """The most urgent first. With `group`, a storm or a summary and its open tickets."""
+    store, states = deployment.store, PageStates(deployment)
+    speaker = INCIDENTS.get(store, group) if group else None
+    if group and speaker is None:
+        raise HTTPException(404, "no such incident; it may have expired")
+    found: list[Incident]
+    if status == "resolved" and not group:
+        found = ended = lookup.resolved_incidents(store, _SHOWN, after)
+        more = ended.next and url("/incidents", status=status, start=spell_place(ended.next))
+    else:
+        ranked: Iterator[Incident] = (
+            iter(states.members_by_urgency(group))
+            if group
+            else states.by_urgency(pages_only=status == "paging")
+        )
+        found = list(islice(ranked, skip, skip + _SHOWN))
+        more = next(ranked, None) and url("/incidents", status=status, group=group, skip=skip + _SHOWN)
     return page(
         request,
         caller,
         "incidents.html",
-        incidents=incident_rows(deployment, caller, found),
+        incidents=incident_rows(deployment, caller, found, states),
+        group=speaker and incident_rows(deployment, caller, [speaker], states)[0],
+        cause=speaker.members.cause if speaker and speaker.members else "",
+        rules=deployment.loop.rubric().rules,
         counts=lookup.count_open(store),
+        untaken_pages=states.count_untaken(list(states.by_urgency(pages_only=True))),
         destinations=lookup.destination_names(deployment),
         status=status,
-        group=group,
-        next=spell_place(found.next),
+        more=more,
     )
 
 
 @router.post("/incidents/acknowledge")
 def acknowledge_form(
-    deployment: Deployed, caller: Reviewer, chosen: Annotated[Chosen, posted(Chosen)]
+    request: Request, deployment: Deployed, caller: Reviewer, chosen: Annotated[Chosen, posted(Chosen)]
 ) -> Response:
     incident = deployment.act(
-        "console", lambda tx, now: acknowledge(tx, chosen.key, caller.name, now, chosen.up_to)
+        "console", lambda tx, now: acknowledge(tx, chosen.key, caller.name, now, chosen.seen)
     )
     if incident is None:
         raise HTTPException(404, "no such incident")
-    back = (
-        url("/tickets/view", id=incident.ticket_id)
-        if chosen.on_ticket and incident.ticket_id
-        else "/incidents"
-    )
     if incident.status == "resolved":
-        return see(back, "That incident is resolved already.")
+        return see(_back(request), "That incident is resolved already.")
     if incident.status == "open":
-        return see(back, f"Not acknowledged: {RANG_SINCE}")
-    return see(back, f"Acknowledged by {incident.acknowledged_by}. That is no escalation: clocks run on.")
+        cause = "Not acknowledged: it has rung since for something new. Press again to take that too."
+        raise StaleForm(cause, str(incident.bell.arrivals))
+    if incident.acknowledged_by != caller.name:
+        raise UserError(f"{incident.acknowledged_by} has acknowledged it already.")
+    return see(_back(request), f"You have {_named(incident)}. That is no escalation: the clock runs on.")
+
+
+@router.post("/incidents/undo")
+def undo_form(
+    request: Request, deployment: Deployed, caller: Reviewer, chosen: Annotated[Chosen, posted(Chosen)]
+) -> Response:
+    if not deployment.act("console", lambda tx, now: undo_acknowledgement(tx, chosen.key, caller.name, now)):
+        raise UserError("There is nothing to undo: it is no longer acknowledged.")
+    return see(_back(request), "The acknowledgement is undone, and the alert is open again.")
+
+
+def _named(incident: Incident) -> str:
+    if incident.ticket_id:
+        return f"acknowledged ticket {incident.ticket_id}"
+    return f"acknowledged the {incident.kind if incident.members else 'alert'}"
+
+
+def _back(request: Request) -> str:
+    """The page that the button was on."""
+    try:
+        came_from = urlsplit(request.headers.get("referer", ""))._replace(scheme="", netloc="").geturl()
+    except ValueError:
+        return "/incidents"
+    return came_from if OWN_PATH.fullmatch(came_from) else "/incidents"
 
 
 @router.get("/deliveries")
@@ -116,11 +143,15 @@ def deliveries_page(
 ) -> Response:
     found = lookup.deliveries(deployment.store, _SHOWN, after, failing=failing)
     hiding = view_of(deployment, caller).hiding(each.ticket_id for each in found if each.ticket_id)
+    behind = INCIDENTS.get_many(
+        deployment.store, {each.incident for each in found if each.ticket_id in hiding}
+    )
+    hidden = {key for key, incident in behind.items() if not is_paging(incident)}
     return page(
         request,
         caller,
         "deliveries.html",
-        deliveries=[lookup.delivery_json(each) for each in found if each.ticket_id not in hiding],
+        deliveries=[lookup.delivery_json(each) for each in found if each.incident not in hidden],
         destinations={name: each for name, each in lookup.waiting(deployment).items() if name != "incidents"},
         failing=failing,
         next=spell_place(found.next),

@@ -31,6 +31,7 @@ _MEDIA = {
     "console.css": "text/css",
     "console.js": "text/javascript",
     "forms.js": "text/javascript",
+    "oncall.js": "text/javascript",
     "icon.svg": "image/svg+xml",
 }
 

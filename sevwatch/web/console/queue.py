@@ -11,6 +11,7 @@ from sevwatch.reviews.queues import give_review, review_queue
 from sevwatch.store.transaction import page_of
 from sevwatch.web.access import Reviewer
 from sevwatch.web.console import tickets
+from sevwatch.web.console.incident_view import with_page_states
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.console.ticket_filters import Words
@@ -57,7 +58,9 @@ def review(deployment: Deployed, caller: Reviewer, given: Reviewing) -> dict[str
 
 @pages.get("/queue")
 def queue_page(request: Request, deployment: Deployed, caller: Reviewer, after: Start = None) -> Response:
-    return page(request, caller, "queue.html", **queue(deployment, caller, after))
+    found = queue(deployment, caller, after)
+    found["tickets"] = with_page_states(deployment, caller, found["tickets"])
+    return page(request, caller, "queue.html", **found)
 
 
 @pages.get("/queue/review")

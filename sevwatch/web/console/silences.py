@@ -1,50 +1,68 @@
 """Silences. `/v1/silences` has the same data."""
 
+from hashlib import blake2b
 from typing import Annotated, Any
 
 from fastapi import HTTPException, Request, Response
 from pydantic import field_validator
 
-from sevwatch.alerts.actions import create_silence, end_silence
-from sevwatch.alerts.lookup import silence_json
-from sevwatch.alerts.silences import SilenceRequest
-from sevwatch.alerts.tables import active_silences
+from sevwatch.alerts.actions import create_silence, end_silence, resume_silence
+from sevwatch.alerts.lookup import matched_by, silence_json
+from sevwatch.alerts.silences import LONGEST_SILENCE, MOST_NAMES, SilenceRequest
+from sevwatch.alerts.tables import SILENCES
+from sevwatch.detectors.estimates.figures import agents_seen
+from sevwatch.model import counts
+from sevwatch.model.errors import UserError
 from sevwatch.model.findings import KINDS
-from sevwatch.web.access import Expert, Viewer
+from sevwatch.model.time import DAY
+from sevwatch.runtime.deployment import Deployment
+from sevwatch.store.tables import TICKETS
+from sevwatch.store.transaction import read_counts
+from sevwatch.web.access import Caller, Expert, Viewer
+from sevwatch.web.console.incident_view import incident_rows
 from sevwatch.web.console.layout import page, page_router, see
+from sevwatch.web.console.ticket_filters import Words
 from sevwatch.web.context import Deployed
 from sevwatch.web.inputs import posted
 
 router = page_router()
 
+_LOOKS_BACK = 7 * DAY
+_NAMED = 5
+
 
 class SilenceForm(SilenceRequest):
+    previewed: str = ""
+    """The `digest` of what the person was shown."""
+
     @field_validator("tickets", "agents", mode="before")
     @classmethod
     def _split_at_commas(cls, given: Any) -> Any:
-        return [name for name in given.split(",") if name.strip()] if isinstance(given, str) else given
+        if not isinstance(given, str):
+            return given
+        return [name.strip() for name in given.split(",") if name.strip()]
+
+    @property
+    def digest(self) -> str:
+        return blake2b(
+            repr((self.matchers(), self.duration)).encode(errors="replace"), digest_size=8
+        ).hexdigest()
 
 
 @router.get("/silences")
-def silences_page(request: Request, deployment: Deployed, caller: Viewer) -> Response:
-    rules = deployment.loop.rubric().rules
-    return page(
-        request,
-        caller,
-        "silences.html",
-        silences=[silence_json(each) for each in active_silences(deployment.store, deployment.loop.wall())],
-        choices={
-            "rules": sorted(rules),
-            "categories": sorted({category for rule in rules.values() for category in rule.categories}),
-            "kinds": KINDS,
-        },
-    )
+def silences_page(request: Request, deployment: Deployed, caller: Viewer, ticket: Words = "") -> Response:
+    return _page(request, deployment, caller, {"tickets": [ticket]} if ticket else {})
 
 
 @router.post("/silences")
 def silence_form(
-    deployment: Deployed, caller: Expert, asked: Annotated[SilenceForm, posted(SilenceForm)]
+    request: Request, deployment: Deployed, caller: Expert, asked: Annotated[SilenceForm, posted(SilenceForm)]
 ) -> Response:
+    """It is saved only as it was previewed, so an edit after the preview is previewed again."""
+    asked = _split_at_spaces(deployment, asked)
+    if asked.previewed != asked.digest:
+        given = asked.matchers() | {"duration": asked.duration, "reason": asked.reason}
+        return _page(request, deployment, caller, given, _preview(deployment, caller, asked))
     deployment.act("console", lambda tx, now: create_silence(tx, asked, caller.name, now))
     return see("/silences", "The silence is in force.")
 
@@ -54,3 +72,73 @@ def end_form(silence_id: str, deployment: Deployed, caller: Expert) -> Response:
     if not deployment.act("console", lambda tx, now: end_silence(tx, silence_id, caller.name, now)):
         raise HTTPException(404, "no such silence")
     return see("/silences", "The silence has ended. What it held back and is still open is being sent.")
+
+
+@router.post("/silences/{silence_id}/resume")
+def resume_form(silence_id: str, deployment: Deployed, caller: Expert) -> Response:
+    silence = deployment.act("console", lambda tx, now: resume_silence(tx, silence_id, caller.name, now))
+    if silence is None:
+        raise HTTPException(404, "no such silence")
+    if silence.ends_at <= deployment.loop.wall():
+        raise UserError("Its time has run out, so make a new silence.")
+    return see("/silences", "The silence is in force again. What was sent meanwhile stays open.")
+
+
+def _page(
+    request: Request,
+    deployment: Deployment,
+    caller: Caller,
+    given: dict[str, Any],
+    preview: dict[str, Any] | None = None,
+) -> Response:
+    rules, now = deployment.loop.rubric().rules, deployment.loop.wall()
+    recent = list(SILENCES.listed(deployment.store, SILENCES.name, low=now - LONGEST_SILENCE))
+    return page(
+        request,
+        caller,
+        "silences.html",
+        silences=[silence_json(each) for each in recent if each.ends_at > now],
+        cut_short=[silence_json(each) for each in reversed(recent) if (each.planned_end or 0) > now][:_NAMED],
+        choices={
+            "rules": sorted(rules),
+            "categories": sorted({category for rule in rules.values() for category in rule.categories}),
+            "kinds": KINDS,
+        },
+        agents=_agents(deployment),
+        given=given,
+        preview=preview,
+    )
+
+
+def _split_at_spaces(deployment: Deployment, asked: SilenceForm) -> SilenceForm:
+    """`Q-1 Q-2` is two tickets, unless a ticket has that very id."""
+    known = TICKETS.get_many(deployment.store, asked.tickets)
+    tickets = [name for given in asked.tickets for name in ([given] if given in known else given.split())]
+    if len(tickets) > MOST_NAMES:
+        raise UserError(f"tickets: name {MOST_NAMES} at most")
+    return asked.model_copy(update={"tickets": tuple(tickets)})
+
+
+def _preview(deployment: Deployment, caller: Caller, asked: SilenceForm) -> dict[str, Any]:
+    store, now = deployment.store, deployment.loop.wall()
+    silence = asked.starting(now)
+    matched = matched_by(store, silence, now - _LOOKS_BACK)
+    still_open = sorted(
+        (each for each in matched if each.status != "resolved"), key=lambda i: i.lane != "page"
+    )
+    tickets, agents = TICKETS.get_many(store, asked.tickets), _agents(deployment)
+    return {
+        "digest": asked.digest,
+        "ends_at": silence.ends_at,
+        "open": len(still_open),
+        "pages": sum(each.lane == "page" for each in still_open),
+        "ended": len(matched) - len(still_open),
+        "incidents": incident_rows(deployment, caller, still_open[:_NAMED]),
+        "unknown": [("ticket", name) for name in asked.tickets if name not in tickets]
+        + [("agent", name) for name in asked.agents if name not in agents],
+    }
+
+
+def _agents(deployment: Deployment) -> list[str]:
+    now = deployment.loop.wall()
+    return list(agents_seen(read_counts(deployment.store, counts.days(now - LONGEST_SILENCE, now))))

@@ -53,12 +53,16 @@ def listed_row(shown: Shown, blind: bool) -> dict[str, Any]:
     )
 
 
-def whole(shown: Shown, rubrics: Rubrics) -> dict[str, Any]:
+def whole(shown: Shown, rubrics: Rubrics, merged: Iterable[TicketState] = ()) -> dict[str, Any]:
+    """`merged` are the tickets that went into this one, whose rules it shows too."""
     ticket, state, texts = shown.ticket, shown.state, shown.texts
     own = {key[1]: text for key, text in texts.items() if key[0] == ticket.id}
-    held = {rule.id: (rule, enforced) for rule, enforced in sorted(state.case.held, key=lambda each: each[1])}
+    # Of two that share an id the later counts: an enforced one, and then the ticket's own.
+    holding = [(rule, enforced, each) for each in (*merged, state) for rule, enforced in each.case.held]
+    held = {each[0].id: each for each in sorted(holding, key=lambda each: each[1])}
     return row(shown) | {
         "url": next((text.url for text in own.values() if text.url), None),
+        "customer_id": next((text.customer_id for text in own.values() if text.customer_id), None),
         "erased": ticket.erased,
         "merged_into": state.merged_into,
         "linked": ticket.links,
@@ -71,12 +75,13 @@ def whole(shown: Shown, rubrics: Rubrics) -> dict[str, Any]:
                 "rule": rule.text,
                 "severity": rule.severity,
                 "enforced": enforced,
+                "ticket_id": holder.ticket_id,
                 "evidence": [
                     {"signal": seen.signal, "text": quote(seen, texts)}
-                    for seen in state.case.evidence(rule.signals)
+                    for seen in holder.case.evidence(rule.signals)
                 ],
             }
-            for rule, enforced in sorted(held.values(), key=lambda each: each[0].severity)
+            for rule, enforced, holder in sorted(held.values(), key=lambda each: each[0].severity)
         ],
         "risk": to_builtins(state.case.assessment.risk) if state.case.assessment else None,
         "unchecked": state.case.unchecked,

@@ -5,13 +5,14 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from sevwatch.alerts.lookup import deliveries_of, delivery_json, incident_row, incidents_of_ticket
+from sevwatch.alerts.lookup import family
 from sevwatch.history.index import customer_index
 from sevwatch.history.tickets import count
 from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import Page, page_of
 from sevwatch.web.access import Caller, Viewer
 from sevwatch.web.background import in_background
+from sevwatch.web.console.incident_view import alerts_of_ticket, with_page_states
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.console.ticket_filters import Filtered, Words
@@ -60,11 +61,9 @@ def ticket(ticket_id: str, deployment: Deployed, caller: Viewer) -> dict[str, An
     shown = view_of(deployment, caller).open(ticket_id)
     if shown is None:
         raise HTTPException(404, "no such ticket; it may have expired")
-    # Where an alert went would give a hidden answer away.
-    incidents = [] if shown.hidden else incidents_of_ticket(deployment.store, ticket_id)
-    deliveries = [delivery_json(each) for each in deliveries_of(deployment.store, incidents)]
-    own = [incident_row(deployment, each) for each in incidents if each.kind == "ticket"]
-    return whole(shown, deployment.loop.rubrics) | {"incidents": own, "deliveries": deliveries}
+    linked = [] if shown.state.merged_into else family(deployment.store, shown.ticket)[1:]
+    merged = (past.state for past in deployment.history().named([each.id for each in linked]))
+    return whole(shown, deployment.loop.rubrics, merged) | alerts_of_ticket(deployment, caller, shown)
 
 
 @pages.get("/tickets")
@@ -80,6 +79,7 @@ def search_page(
         if named and given.keys() == {"q"}:
             return see(url("/tickets/view", id=named[0][0].id))
     found = search(request, deployment, caller, filters, after)
+    found["tickets"] = with_page_states(deployment, caller, found["tickets"])
     return page(request, caller, "tickets.html", given=given, rules=deployment.loop.rubric().rules, **found)
 
 
@@ -96,6 +96,7 @@ def shown_page(
         attempt | {"to": each["destination"]} for each in data["deliveries"] for attempt in each["attempts"]
     ]
     entries = {"event": data["events"], "finding": data["findings"], "delivery": sent}
+    entries["acknowledgement"] = data["acknowledgements"]
     history = [(kind, entry) for kind, some in entries.items() for entry in some]
     history.sort(key=lambda each: datetime.fromisoformat(each[1]["at"]))
     return page(request, caller, "ticket.html", ticket=data, history=history, skipped=skipped)

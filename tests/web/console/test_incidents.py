@@ -1,5 +1,13 @@
+import re
+
 from tests.support.standins import Reply
 from tests.support.timeline import ROUTINE
+
+KEY = "sevwatch:ticket:T-1:1"
+
+
+def previewed(answer):
+    return {"previewed": re.search(r'name="previewed" value="(\w+)"', answer.text)[1]}
 
 
 def test_an_incident_is_acknowledged_from_its_page(alerting, console):
@@ -9,7 +17,7 @@ def test_an_incident_is_acknowledged_from_its_page(alerting, console):
 
     html = client.post("/incidents/acknowledge", data={"key": "sevwatch:ticket:T-1:1"}).text
 
-    assert "With reviewer-1" in html
+    assert "Acknowledged by reviewer-1" in html
     alerting.deliver()
     ticket = client.get("/v1/tickets/T-1").json()
     [pagerduty] = [each for each in ticket["deliveries"] if each["destination"] == "pagerduty"]
@@ -21,17 +29,18 @@ def test_an_incident_is_acknowledged_from_its_page(alerting, console):
 def test_an_alert_is_acknowledged_on_the_page_it_links_to(alerting, console):
     alerting.takeover("T-1").deliver()
     client = console("reviewer-1", alerting.deployment)
-    assert "Acknowledge the alert" in client.get("/tickets/view?id=T-1").text
+    address = "http://127.0.0.1/tickets/view?id=T-1"
+    assert ">Acknowledge<" in client.get(address).text
 
-    answer = client.post("/incidents/acknowledge", data={"key": "sevwatch:ticket:T-1:1", "on_ticket": "true"})
+    answer = client.post("/incidents/acknowledge", data={"key": KEY}, headers={"Referer": address})
 
-    assert (answer.url.path, "Acknowledge the alert" in answer.text) == ("/tickets/view", False)
+    assert (answer.url, ">Acknowledge<" in answer.text) == (address, False)
 
 
 def test_a_silence_holds_a_page_until_it_is_ended(alerting, console):
     client = console("expert-1", alerting.deployment)
     form = {"tickets": "T-1, T-2", "rules": "", "duration": "2h", "reason": "a drill"}
-    html = client.post("/silences", data=form).text
+    html = client.post("/silences", data=form | previewed(client.post("/silences", data=form))).text
     alerting.takeover("T-2").deliver()
     assert "Nothing has been sent yet" in client.get("/deliveries").text
     assert "Silenced" in client.get("/incidents").text

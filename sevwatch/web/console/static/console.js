@@ -1,4 +1,4 @@
-// Keys and refreshing: every page works without this file.
+// Keys: every page works without this file.
 // An element with data-key="x" answers to x, and one with data-key="g x" to g and then x.
 "use strict";
 
@@ -32,14 +32,6 @@ document.addEventListener("keydown", (event) => {
   else return;
   event.preventDefault();
 });
-
-// A page marked data-live is read again now and then, unless someone is working in it.
-if (document.querySelector("[data-live]")) {
-  setInterval(() => {
-    const busy = document.activeElement !== document.body || document.querySelector("#keys:popover-open") || hasUnsentText();
-    if (!document.hidden && !busy && getSelection().isCollapsed) location.reload();
-  }, 30000);
-}
 
 document.querySelector("[data-back]")?.addEventListener("click", () => history.back());
 document.querySelector(".sidebar [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });

@@ -25,7 +25,6 @@ function draftKey(form) {
 const fieldsOf = (form) => [...form.querySelectorAll(TYPED)];
 const stateOf = (field) => (field.matches("[type=radio], [type=checkbox]") ? "checked" : "value");
 const typedIn = (form) => JSON.stringify(fieldsOf(form).map((field) => field[stateOf(field)]));
-const hasUnsentText = () => [...document.querySelectorAll(POSTS)].some((form) => draftKey(form) in sessionStorage);
 
 function restoreDraft(form) {
   const draft = sessionStorage.getItem(draftKey(form));
