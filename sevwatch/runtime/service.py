@@ -22,6 +22,7 @@ from sevwatch.runtime.jobs.refinement import refinement_jobs
 from sevwatch.runtime.jobs.rubric_file import RubricFile
 from sevwatch.runtime.jobs.runner import Job, Jobs
 from sevwatch.runtime.jobs.trends import watch_trends
+from sevwatch.streams.otlp.receiving import finish_traces
 
 log = structlog.get_logger()
 
@@ -66,6 +67,10 @@ def _history(deployment: Deployment) -> list[Job]:
     return [Job("index", 60.0, lambda: bool(deployment.history().index_some())), Job("purge", HOUR, purge)]
 
 
+def _traces(deployment: Deployment) -> list[Job]:
+    return [Job("traces", 1.0, lambda: finish_traces(deployment))]
+
+
 def _reviewing(deployment: Deployment) -> list[Job]:
     def run() -> bool:
         wall, keep = deployment.loop.wall(), deployment.settings.keep_tickets
@@ -92,6 +97,7 @@ def _encoder(deployment: Deployment) -> Job:
 
 SHARED_JOBS: tuple[Callable[[Deployment], Sequence[Job]], ...] = (
     _timers,
+    _traces,
     _trends,
     _retention,
     _history,

@@ -22,6 +22,7 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.time import Duration
 from sevwatch.refinement.settings import RefinementSettings
 from sevwatch.runtime.logs import LogLevel
+from sevwatch.streams.otlp.settings import OtlpSettings
 
 PREFIX = "SEVWATCH_"
 _FILE_VARIABLE = f"{PREFIX}CONFIG"
@@ -29,7 +30,7 @@ _FILE_VARIABLE = f"{PREFIX}CONFIG"
 _NOT_SETTINGS = {_FILE_VARIABLE, f"{PREFIX}DATA"}
 
 
-class Settings(RefinementSettings, AccessSettings, JudgeSettings, BaseSettings):
+class Settings(RefinementSettings, AccessSettings, JudgeSettings, OtlpSettings, BaseSettings):
     """Each package declares its own settings. These are all of them, with those of the process itself."""
 
     model_config = SettingsConfigDict(

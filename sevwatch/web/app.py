@@ -25,6 +25,7 @@ PROBES = ("health", "metrics")
 ROUTES = (
     *PROBES,
     "events",
+    "otlp",
     "gate",
     "findings",
     "failures",

@@ -14,6 +14,8 @@ from fastapi.concurrency import run_in_threadpool
 from sevwatch.model.decoding import MAX_NESTING, InvalidEvent, check_nesting, envelope, load_json
 
 MAX_BODY_BYTES = 10_000_000
+MAX_OTLP_BYTES = 32 * 2**20
+"""An exporter sends 512 spans at once, each with its prompt, and does not split a batch that is refused."""
 MAX_EVENTS = 10_000
 _GZIP_SLICE = 8192
 

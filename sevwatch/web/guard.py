@@ -21,7 +21,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from sevwatch.governance.access.guesses import Guesses, TooManyGuesses
 from sevwatch.governance.access.tokens import is_secret
 from sevwatch.runtime.settings import Settings
-from sevwatch.web.bodies import MAX_BODY_BYTES
+from sevwatch.web.bodies import MAX_BODY_BYTES, MAX_OTLP_BYTES
 
 T = TypeVar("T")
 
@@ -58,7 +58,8 @@ class Guard:
             await send(message)
 
         refusal = self._refusal(Request(scope)) if scope["type"] == "http" else None
-        await (refusal or self._app)(scope, _limited(receive), with_headers)
+        most = MAX_OTLP_BYTES if scope.get("path") in ("/v1/traces", "/v1/logs") else MAX_BODY_BYTES
+        await (refusal or self._app)(scope, _limited(receive, most), with_headers)
 
     def _refusal(self, request: Request) -> JSONResponse | None:
         path, wanted = request.scope["path"], self._settings.metrics_token
@@ -101,7 +102,7 @@ class Guard:
         return _authority(origin) not in {headers.get("host", "").lower(), self._public} - {""}
 
 
-def _limited(receive: Receive) -> Receive:
+def _limited(receive: Receive, most: int) -> Receive:
     """FastAPI reads a `Body` or `Form` parameter whole, and before it asks who is calling."""
     size = 0
 
@@ -109,8 +110,8 @@ def _limited(receive: Receive) -> Receive:
         nonlocal size
         message = await receive()
         size += len(message.get("body", b""))
-        if size > MAX_BODY_BYTES:
-            raise HTTPException(413, f"the body is over the limit of {MAX_BODY_BYTES:,} bytes")
+        if size > most:
+            raise HTTPException(413, f"the body is over the limit of {most:,} bytes")
         return message
 
     return counted

@@ -109,4 +109,9 @@ def test_raw_input_the_audit_log_and_erasure_are_for_owners(guarded):
 def test_an_ingest_token_reads_nothing(guarded):
     reached = {f"{method} {path}" for method, path, roles in routes(guarded[0]) if "ingest" in roles}
 
-    assert {route for route in reached if SIGNED not in route} == {"POST /v1/events", "POST /v1/check"}
+    assert {route for route in reached if SIGNED not in route} == {
+        "POST /v1/events",
+        "POST /v1/traces",
+        "POST /v1/logs",
+        "POST /v1/check",
+    }

@@ -17,6 +17,7 @@ from sevwatch.store.tables import ONLY, TRENDS, Trends, last_event_at
 from sevwatch.store.transaction import read_counts
 from sevwatch.streams.batch import Batch
 from sevwatch.streams.loop import Clock, Loop
+from sevwatch.streams.otlp.receiving import unmapped_feed
 
 EVERY = 5.0
 
@@ -35,6 +36,7 @@ def _feed(store: Store, policy: Policy, since: Instant, now: Instant) -> Iterabl
 WATCHES: tuple[Watch, ...] = (
     _counts,
     _feed,
+    unmapped_feed,
     calibration_conditions,
 )
 

@@ -1,0 +1,105 @@
+"""OTLP over HTTP: traces and logs, in protobuf or JSON."""
+
+from collections.abc import Callable, Coroutine, Mapping
+from typing import Any
+
+import structlog
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.routing import APIRoute
+from google.protobuf.json_format import MessageToJson
+from google.protobuf.message import Message
+from google.rpc.status_pb2 import Status
+from opentelemetry.proto.collector.logs.v1 import logs_service_pb2 as logs
+from opentelemetry.proto.collector.trace.v1 import trace_service_pb2 as traces
+from starlette.requests import ClientDisconnect
+
+from sevwatch.failures.repairs import Failure, GaveUp, describe_bug, unrepairable
+from sevwatch.model.decoding import InvalidEvent
+from sevwatch.runtime.deployment import Deployment
+from sevwatch.store.base import UnusableStore
+from sevwatch.streams.intake import Overloaded
+from sevwatch.streams.otlp.receiving import receive
+from sevwatch.streams.otlp.records import Signal, TooManyRecords, read_export
+from sevwatch.web.access import Ingest
+from sevwatch.web.bodies import MAX_OTLP_BYTES, read_body
+from sevwatch.web.context import Deployed
+
+log = structlog.get_logger()
+
+_JSON, _PROTOBUF = "application/json", "application/x-protobuf"
+_MOST_REASONS = 5
+
+
+class _OtlpRoute(APIRoute):
+    """Answers errors as OTLP says. An exporter sends a batch again after a 503, and drops it after a 500."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def answer(request: Request) -> Response:
+            deployment: Deployment = request.app.state.deployment
+            cause = "the store or the broker did not answer"
+            try:
+                return await handle(request)
+            except HTTPException as error:
+                return _reply(request, Status(message=error.detail), error.status_code, error.headers)
+            except InvalidEvent as error:
+                status = 413 if isinstance(error, TooManyRecords) else 400
+                return _reply(request, Status(message=str(error)), status)
+            except GaveUp as error:
+                deployment.escalations.report(error.escalation)
+            except Overloaded:
+                cause = "too much is waiting"
+            except (Failure, UnusableStore, ClientDisconnect):
+                pass
+            except Exception as error:  # noqa: BLE001
+                cause, now = "sevwatch failed through a fault of its own", deployment.loop.wall()
+                bug = unrepairable("bug", describe_bug(error), self.path, "it answered 503", now)
+                deployment.escalations.report(bug)
+            return _reply(request, Status(message=f"{cause}; send it again"), 503, {"Retry-After": "1"})
+
+        return answer
+
+
+router = APIRouter(route_class=_OtlpRoute)
+
+
+@router.post("/v1/traces")
+async def post_traces(request: Request, deployment: Deployed, caller: Ingest) -> Response:
+    rejected, message = await _take(request, deployment, "traces")
+    partial = traces.ExportTracePartialSuccess(rejected_spans=rejected, error_message=message)
+    return _reply(request, traces.ExportTraceServiceResponse(partial_success=partial if message else None))
+
+
+@router.post("/v1/logs")
+async def post_logs(request: Request, deployment: Deployed, caller: Ingest) -> Response:
+    rejected, message = await _take(request, deployment, "logs")
+    partial = logs.ExportLogsPartialSuccess(rejected_log_records=rejected, error_message=message)
+    return _reply(request, logs.ExportLogsServiceResponse(partial_success=partial if message else None))
+
+
+async def _take(request: Request, deployment: Deployment, signal: Signal) -> tuple[int, str]:
+    """How many records were rejected, and what the sender should know."""
+    if _media_type(request) not in (_JSON, _PROTOBUF):
+        raise HTTPException(415, f"Content-Type must be {_PROTOBUF} or {_JSON}")
+    body, is_json = await read_body(request, MAX_OTLP_BYTES), _media_type(request) == _JSON
+    rejected, warnings = await run_in_threadpool(
+        lambda: receive(deployment, read_export(signal, body, is_json=is_json))
+    )
+    message = "; ".join(list(dict.fromkeys(rejected + warnings))[:_MOST_REASONS])
+    if message:
+        log.warning("OTLP taken in part", signal=signal, rejected=len(rejected), cause=message)
+    return len(rejected), message
+
+
+def _media_type(request: Request) -> str:
+    return request.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+
+def _reply(
+    request: Request, message: Message, status: int = 200, headers: Mapping[str, str] | None = None
+) -> Response:
+    if _media_type(request) == _PROTOBUF:
+        return Response(message.SerializeToString(), status, headers, _PROTOBUF)
+    return Response(MessageToJson(message, indent=None), status, headers, _JSON)
