@@ -17,6 +17,8 @@ MAX_ROW_CHARS = 8_000_000
 _DELIMITERS = ",;\t|"
 _MAX_REREAD_CHARS = 20 * MAX_ROW_CHARS
 _UNCLOSED = "a quote opens on this row and is not closed; close it, or double a quote that is text"
+_CUT = "the file is cut off in this row"
+_ID = re.compile(r"([^\s\d]*)\d+")
 
 
 class _Dialect(NamedTuple):
@@ -96,25 +98,33 @@ def _faults(sample: str, dialect: _Dialect) -> int:
 
 
 def _grid(source: Source, dialect: _Dialect, width: int) -> Iterator[Record]:
-    """Every row. A quote left open costs its own row: the lines it took in are read again."""
+    """Every row. A quote left open costs its own row: any rows that it took in are read again."""
     lines = _Lines(source)
     number = reread = 0
+    above: list[str] = []
     while True:
         try:
             for cells in dialect.read(iter(lines), strict=True):
                 if len(lines.row) > 1 and _swallowed_rows(lines.row, cells, dialect, width):
                     break
                 number += 1
-                cut = source.damaged and not lines.row[-1].endswith("\n")
+                # Some writers leave out empty cells at the end of a row, but then not of the last row alone.
+                short = 0 < len(cells) < width == len(above) and number > 2
+                cut = (source.damaged or short) and not lines.row[-1].endswith("\n")
                 lines.row.clear()
-                yield Record(number, cells, "the file is cut off in this row" if cut else None)
+                above = cells
+                yield Record(number, cells, _CUT if cut else None)
             else:
                 return
             record = Record(number + 1, [], _UNCLOSED)
         except _RowTooLong:
             too_long = f"the row is longer than {MAX_ROW_CHARS:,} characters"
             record = Record(number + 1, [], _UNCLOSED if len(lines.row) > 1 else too_long)
-        except csv.Error:
+        except csv.Error as error:
+            if "end of data" in str(error) and not _are_rows(lines.row, above, dialect, width):
+                taken = f"a quote opens here and runs through the last {len(lines.row):,} line(s)"
+                yield Record(number + 1, [], f"{_CUT}: {taken}")
+                return
             loose = _with_stray_quotes(lines.row[0], dialect)
             record = Record(number + 1, loose, None if loose else _UNCLOSED)
         number += 1
@@ -124,6 +134,26 @@ def _grid(source: Source, dialect: _Dialect, width: int) -> Iterator[Record]:
         lines.again.extendleft(reversed(lines.row[1:]))
         lines.row.clear()
         yield record
+
+
+def _are_rows(lines: list[str], above: list[str], dialect: _Dialect, width: int) -> bool:
+    """Whether the lines below a quote that never closes are rows like the one above, and not a cut text."""
+    opening, *below = (next(dialect.read(iter([line]), strict=False)) for line in lines if line.strip())
+    ids = (
+        (at, found[1])
+        for row in (opening[:-1], above)
+        for at, cell in enumerate(row)
+        if (found := _ID.fullmatch(cell))
+    )
+    at, prefix = next(ids, (0, None))
+
+    def is_row(cells: list[str]) -> bool:
+        if len(cells) != width or prefix is None or at >= width:
+            return len(cells) == width
+        return (found := _ID.fullmatch(cells[at])) is not None and found[1] == prefix
+
+    # Before the header is found there is no width, and an open quote in a title must not hide it.
+    return not width or (lines[-1].endswith("\n") and sum(map(is_row, below)) >= 0.9 * len(below))
 
 
 def _with_stray_quotes(line: str, dialect: _Dialect) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from sevwatch.check.files.cells import BadRow, filled, read_id, read_number
 from sevwatch.check.files.columns import field_name
 from sevwatch.check.files.helpdesks import PLAIN
-from sevwatch.check.files.json_events import TIME_KEYS, load_checked
+from sevwatch.check.files.json_events import TIME_KEYS, loaded
 from sevwatch.check.files.mapping import ColumnMapping
 from sevwatch.check.files.options import ReadOptions
 from sevwatch.check.files.priorities import Priorities
@@ -101,10 +101,6 @@ def _event(cells: dict[str, str], times: TimeReader, priorities: Priorities) -> 
 
 
 def _object(key: str, text: str) -> dict[str, Any]:
-    try:
-        data = load_checked(text.encode())
-    except InvalidEvent:
-        data = None
-    if not isinstance(data, dict):
+    if not isinstance(data := loaded(text), dict):
         raise BadRow(f"{key}: the cell must hold a JSON object")
     return data

@@ -1,11 +1,17 @@
 """From a grid of cells to a table: find the header, and leave out what is not data."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 
+from sevwatch.check.files.columns import unwrapped_key
+from sevwatch.check.files.helpdesks import VOCABULARY
 from sevwatch.check.files.rows import Record, Table, column_key
 
 HEADER_WITHIN = 50
 """Rows in which to look for the header."""
+_FILLER = re.compile(r"\s*+(?:[-–—=_]*+|```\w*)\s*")
+_UNIT = re.compile(r"[-–—]?|[(\[].{1,12}[)\]]")
+_TOTALS = frozenset(VOCABULARY.totals)
 
 
 def find_header(rows: Iterable[Record], names: Collection[str]) -> tuple[int, Record] | None:
@@ -14,7 +20,15 @@ def find_header(rows: Iterable[Record], names: Collection[str]) -> tuple[int, Re
     if not filled:
         return None
     scored = [
-        (len({column_key(cell[:100]) for cell in row.cells}.intersection(names)), row) for row in filled
+        (
+            len(
+                {key(cell[:100]) for cell in row.cells for key in (column_key, unwrapped_key)}.intersection(
+                    names
+                )
+            ),
+            row,
+        )
+        for row in filled
     ]
     score, header = max(scored, key=lambda pair: pair[0])
     if not score:
@@ -34,7 +48,9 @@ def table_below(name: str, header: Record, grid: Callable[[], Iterator[Record]])
                 continue
             if error:
                 yield record
-            elif not any(map(str.strip, cells)) or (titles[0] in cells[0] and _titles(cells) == titles):
+            elif _is_layout(cells, number == header.number + 1) or (
+                titles[0] in cells[0] and _titles(cells) == titles
+            ):
                 continue
             elif len(cells) == width:
                 yield record
@@ -45,6 +61,19 @@ def table_below(name: str, header: Record, grid: Callable[[], Iterator[Record]])
                 yield Record(number, (cells + [""] * width)[:width])
 
     return Table(name, titles, records)
+
+
+def _is_layout(cells: list[str], below_header: bool) -> bool:
+    """Whether a row is blank, a rule, a line of units or a total."""
+    if all(map(_FILLER.fullmatch, cells)) or (
+        below_header and len(cells) > 2 and all(map(_UNIT.fullmatch, cells))
+    ):
+        return True
+    return (
+        cells[0].lower().strip(" :") in _TOTALS
+        and "" in cells
+        and not re.search(r"[^\W\d]", "".join(cells[1:]))
+    )
 
 
 def _titles(cells: list[str]) -> list[str]:

@@ -13,7 +13,7 @@ from sevwatch.check.files.cells import BadRow, read_number
 from sevwatch.check.files.rows import Row, Table, shown
 from sevwatch.check.files.tickets import HANDLING_ROLES, Reading, TicketRow
 from sevwatch.model.errors import UserError
-from sevwatch.model.events import Event, Status, TicketReviewed
+from sevwatch.model.events import Event, Status
 from sevwatch.model.severity import SEVERITIES
 
 _IN_ORDER = "SELECT ticket, count, at, number, cells FROM updates ORDER BY ticket, count, at, number"
@@ -97,17 +97,11 @@ class _Ticket:
         self._seq = seq = max(count, self._seq + 1)
         severity = row.severity()
         if first or (severity and self._severity is None):
-            yield row.opening(None if first else at, seq)
-            self._severity = severity
-        elif severity in SEVERITIES and severity != self._severity:
-            # The change was made, so it is a ruling and not an opinion that waits for a second.
-            reviewer = row.name("updated_by") or "unknown"
-            yield TicketReviewed(
-                ticket_id=row.id, at=at, seq=seq, reviewer=reviewer, severity=severity, role="expert"
-            )
+            yield row.opening(severity, None if first else at, seq)
             self._severity = severity
         elif severity and severity != self._severity:
-            row.skip("priority", f"{shown(severity)} is not a known priority")
+            yield from row.ruling(severity, row.name("updated_by"), at, seq)
+            self._severity = severity if severity in SEVERITIES else self._severity
         for event in row.handling(seq) if self._has_handling else ():
             if (timeless := event.model_copy(update={"seq": 0})) not in self._told:
                 self._told.add(timeless)

@@ -76,6 +76,14 @@ def load_checked(raw: bytes) -> Any:
         return load_json(raw)
 
 
+def loaded(cell: str) -> Any:
+    """The JSON in a cell; None where it holds none."""
+    try:
+        return load_checked(cell.encode())
+    except InvalidEvent:
+        return None
+
+
 def _second_look(source: Source, raw: bytes, options: ReadOptions) -> Event:
     if len(raw) > MAX_EVENT_BYTES:
         raise InvalidEvent(TOO_LARGE)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from sevwatch.check.files.helpdesks import VOCABULARY
 from sevwatch.check.files.source import Source
 from sevwatch.model.decoding import MAX_EVENT_BYTES
 
@@ -22,7 +23,7 @@ _NOT_DATA = re.compile(rb"(?:\xef\xbb\xbf)?[\s\x1a\0]*+(?:(?://|#|```).*\n?)?")
 _OPENS_OBJECT = re.compile(r'\s*\{\s*"[^"]')
 """Not Jira's `{code}`, nor JSON in a CSV cell, whose quotes are doubled."""
 _OPENING_BRACE = ord("{")
-_LIST_KEY = rb'"(?:events|tickets|issues|incidents|records|results?|items|rows|data|value)"\s*:\s*'
+_LIST_KEY = rb'"(?:%b)"\s*:\s*' % "|".join(VOCABULARY.json.lists).encode()
 _ENDS_IN_LIST_KEY = re.compile(_LIST_KEY + rb"\Z", re.IGNORECASE)
 _OWN_KEY = re.compile(rb'"(?:ticket_id|at|subject|priority|specversion)"\s*:')
 _LIST_OF_OBJECTS = re.compile(_LIST_KEY + rb"\[\s*[{\]]", re.IGNORECASE)
@@ -73,7 +74,7 @@ def json_document(source: Source) -> Iterator[Item]:
     level = 0
     """The depth at which items start: 0 outside any array, 1 in a bare one, 2 in a wrapped one."""
     in_wrapper = False
-    item = _Item()
+    item = wrapper = _Item()
     for gap, bracket in _brackets(source):
         if depth > level:
             item.add(gap)
@@ -86,11 +87,14 @@ def json_document(source: Source) -> Iterator[Item]:
         if in_wrapper:
             depth += 1 if bracket in b"[{" else -1
             in_wrapper = depth > 0
-            item = _Item()
+            item.add(bracket)
+            if not in_wrapper:
+                source.wrapper = item.bytes()
         elif bracket == b"[" and depth == 0:
             depth = level = 1
         elif bracket == b"[" and (depth, level) == (1, 0) and item.is_wrapper():
             depth = level = 2
+            wrapper = item
         elif bracket in b"[{":
             if depth == level:
                 item = _Item(line)
@@ -103,6 +107,8 @@ def json_document(source: Source) -> Iterator[Item]:
                 yield item.line, item.bytes()
         else:
             in_wrapper, depth, level = level == 2, int(level == 2), 0
+            item = wrapper
+            item.add(b"[]")
     if depth > level and not in_wrapper:
         yield item.line, item.bytes()
     if depth:

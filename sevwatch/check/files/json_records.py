@@ -1,21 +1,22 @@
 """JSON objects that are tickets, not events: they are read as the rows of a table."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+from sevwatch.check.files.columns import NAMES
+from sevwatch.check.files.helpdesks import VOCABULARY
 from sevwatch.check.files.json_events import load_item
 from sevwatch.check.files.json_items import MAX_ITEM_BYTES, Item
-from sevwatch.check.files.rows import Record, Table
+from sevwatch.check.files.rows import Record, Table, column_key
 from sevwatch.check.files.source import Source
 from sevwatch.model.decoding import InvalidEvent
 from sevwatch.model.errors import UserError
 
 MAX_COLUMNS = 2000
-_GROUPS = ("ticket", "issue", "fields", "custom_fields")
-_PEOPLE = ("requester", "reporter")
-_LABELS = ("display_value", "name", "displayName", "value")
+_KEYS = VOCABULARY.json
+_ORGANIZATION_ID = "organization_id"
 
 
 def holds_events(source: Source, items: Iterator[Item]) -> bool:
@@ -32,21 +33,56 @@ def holds_events(source: Source, items: Iterator[Item]) -> bool:
 def read_records(source: Source, items: Callable[[], Iterator[Item]]) -> Table:
     """A table with a column for every key of any object. A nested key is `outer.inner`."""
     columns: dict[str, None] = {}
+    titles: dict[str, str] = {}
+    organizations: dict[str, str] = {}
+    read = None
+
+    def learn_names(data: dict[str, Any] | None = None) -> None:
+        """Beside its tickets, a page may name their custom fields and organisations."""
+        nonlocal read
+        if source.wrapper is not read:
+            read = source.wrapper
+            for _, page in _objects(source, iter([(0, read)])):
+                learn_names(page if isinstance(page, dict) else None)
+        if data:
+            if isinstance(names := data.get("names"), dict):
+                titles.update(
+                    (key, str(name)) for key, name in names.items() if key.startswith("customfield")
+                )
+            for field in objects_in(data.get("ticket_fields")):
+                titles[f"customfield_{field.get('id')}"] = str(field.get("title"))
+            for each in objects_in(data.get("organizations")):
+                organizations[str(each.get("id"))] = _text(each.get("name"))
+
     for number, data in _objects(source, items()):
         if isinstance(data, dict):
+            learn_names(data)
             columns.update((key, None) for key, _ in _cells(data))
             if len(columns) > MAX_COLUMNS:
                 raise UserError(f"{source.name} line {number}: more than {MAX_COLUMNS:,} different keys")
+    learn_names()
+    if organizations and _ORGANIZATION_ID in columns:
+        columns["organization_name"] = None
 
     def records() -> Iterator[Record]:
         for number, data in _objects(source, items()):
             if isinstance(data, dict):
                 cells = dict(_cells(data))
+                cells.setdefault("organization_name", organizations.get(cells.get(_ORGANIZATION_ID, ""), ""))
                 yield Record(number, [cells.get(column, "") for column in columns])
             else:
                 yield Record(number, [], data)
 
-    return Table(source.name, list(columns), records)
+    header = [f"Custom field ({titles[key]})" if key in titles else key for key in columns]
+    return Table(source.name, header, records)
+
+
+def objects_in(listed: object) -> list[dict[str, Any]]:
+    return [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
+
+
+def first_of(data: dict[str, Any], keys: Iterable[str]) -> Any:
+    return next((data[key] for key in keys if data.get(key) not in (None, "")), None)
 
 
 def _objects(source: Source, items: Iterator[Item]) -> Iterator[tuple[int, dict[str, Any] | str]]:
@@ -63,16 +99,26 @@ def _objects(source: Source, items: Iterator[Item]) -> Iterator[tuple[int, dict[
 
 def _cells(data: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     for key, value in data.items():
-        if not isinstance(value, dict):
+        if key in _KEYS.custom_lists and isinstance(value, list):
+            for field in objects_in(value):
+                title = first_of(field, ("title", "name", "Name"))
+                column = f"Custom field ({title})" if title else f"customfield_{field.get('id')}"
+                yield column, _text(first_of(field, ("value", "Value")))
+        elif isinstance(value, list) and column_key(key) in NAMES["tags"]:
+            # The comma at the end keeps a lone tag with a space in it from being read as two.
+            yield prefix + key, _text(value) + "," * (len(value) == 1 and " " in _text(value))
+        elif not isinstance(value, dict) or key in NAMES["changelog"]:
             yield prefix + key, _text(value)
-        elif key in _GROUPS and not prefix:
-            yield from _cells(value)
+        elif key in _KEYS.groups and not prefix:
+            yield from ((f"{key}.{inner}" if inner in data else inner, text) for inner, text in _cells(value))
         elif value.get("type") == "doc":
             yield prefix + key, document_text(value).strip()
-        elif label := next((label for label in _LABELS if label in value), None):
-            yield prefix + key, _text(value[label])
-            if key in _PEOPLE and "id" in value:
-                yield f"{prefix}{key}_id", _text(value["id"])
+        elif key == "names":
+            continue
+        elif not key.endswith("_attributes") and any(label in value for label in _KEYS.labels):
+            yield prefix + key, _text(first_of(value, _KEYS.labels))
+            if key in _KEYS.people and (person := first_of(value, ("id", "accountId"))):
+                yield f"{prefix}{key}_id", _text(person)
         else:
             yield from _cells(value, f"{prefix}{key}.")
 
@@ -80,9 +126,17 @@ def _cells(data: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
 def _text(value: object) -> str:
     if isinstance(value, str):
         return value
-    if isinstance(value, list) and all(isinstance(each, str) for each in value):
-        return ", ".join(value)
+    if isinstance(value, list):
+        labels = [_label(each) for each in value]
+        if all(isinstance(label, str) for label in labels):
+            return ", ".join(labels)
     return "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def _label(item: Any) -> Any:
+    """What a tag or an option in a list is called. A comment is neither."""
+    is_named = isinstance(item, dict) and not first_of(item, _KEYS.comment_body)
+    return first_of(item, _KEYS.labels) if is_named else item
 
 
 def document_text(node: object) -> str:

@@ -41,6 +41,9 @@ Role = Literal[
     "review_purpose",
     "audit_probability",
     "comments",
+    "changelog",
+    "tags",
+    "organization",
 ]
 
 _MAX_BYTES = 1_000_000

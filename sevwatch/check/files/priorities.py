@@ -5,31 +5,27 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 
-from sevwatch.check.files.helpdesks import JIRA, PLAIN, Helpdesk
+from sevwatch.check.files.helpdesks import PLAIN, VOCABULARY, Helpdesk, keys_of, meanings
 from sevwatch.check.files.options import PriorityScale, ReadOptions
-from sevwatch.check.files.rows import shown
+from sevwatch.check.files.rows import column_key, shown
 from sevwatch.model.errors import UserError
 from sevwatch.model.severity import SEVERITIES, Severity
 
 _NUMBER = re.compile(r"(\d)(?:[.,]0+)?")
-_CODE = re.compile(r"(?<![^\W_])(?:p|s|sev|severity|prio|priority)[ _-]?(\d)(?![^\W_])")
-_LABELLED = re.compile(r"(\d) ?[-–—:.]? ?\(?([^\W\d][\w ]*)\)?|([a-z ]+?) ?[-(] ?(\d)\)?")
-_UNSET = frozenset(
-    ("no priority", "undefined", "unprioritized", "unprioritised", "not set", "-- none --", "---")
+_CODE = re.compile(
+    r"(?<![^\W_])(?:p|s|sev|severity|prio|priority|prioridade?|priorité|priorität)[ _-]?(\d)(?![^\W_])"
 )
-_NUMBERS = {
-    PriorityScale.ZERO: "01234",
-    PriorityScale.ONE: "12345",
-    PriorityScale.FOUR: "43210",
-    PriorityScale.FIVE: "54321",
+_LABELLED = re.compile(r"(\d) ?[-–—:.]? ?\(?([^\W\d][\w ]*)\)?|([^\W\d][^\d(-]*?) ?[-(] ?(\d)\)?")
+_UNSET = frozenset(("", *keys_of(VOCABULARY.no_priority)))
+_NUMBERS: dict[PriorityScale | None, list[str]] = {
+    PriorityScale.ZERO: ["0", "1", "2", "3 4"],
+    PriorityScale.ONE: ["1", "2", "3", "4 5"],
+    PriorityScale.FOUR: ["4", "3", "2", "1 0"],
+    PriorityScale.FIVE: ["5", "4", "3", "2 1"],
 }
-_WORDS: dict[str, Severity] = {
-    **dict.fromkeys(("urgent", "highest", "blocker", "critical", "immediate", "emergency"), "P1"),
-    **dict.fromkeys(("high", "major"), "P2"),
-    **dict.fromkeys(("medium", "normal", "moderate", "minor"), "P3"),
-    **dict.fromkeys(("low", "lowest", "very low", "planning", "trivial"), "P4"),
-}
-_BELOW_BLOCKER: dict[str, Severity] = {"critical": "P2", "major": "P3", "minor": "P4"}
+_USUAL = {word: level for word, (level, _) in VOCABULARY.priorities.items()}
+_WORDS = meanings({word: f"{column_key(word)} {names}" for word, (_, names) in VOCABULARY.priorities.items()})
+"""From a priority's name in any language to the English word."""
 
 
 class Priorities:
@@ -41,6 +37,9 @@ class Priorities:
         self._helpdesk = helpdesk
         self._alias = options.severity or (lambda _: None)
         self._scale = options.priority_scale
+        self._numbers = meanings(
+            dict(zip(SEVERITIES, _NUMBERS.get(self._scale, helpdesk.numbers), strict=False))
+        )
         self._mapped = {_key(name): severity for name, severity in mapped.items()}
         self._notes = notes
         self._counts: Counter[str] = Counter()
@@ -55,12 +54,12 @@ class Priorities:
             self._counts[text] = 1
 
     def settle(self, name: str) -> None:
-        words = self._words({_key(text) for text in self._counts})
+        words = self._levels({_word(text) for text in self._counts})
         known = {text: severity for text in self._counts if (severity := self._severity(_key(text), words))}
-        unset = {text: "" for text in self._counts if text not in known and _key(text) in _UNSET}
+        unset = {text: "" for text in self._counts if text not in known and column_key(text) in _UNSET}
         unknown = [text for text in self._counts if text not in known and text not in unset]
         bare = [text for text in unknown if _NUMBER.fullmatch(_key(text))]
-        if not self._numbers() and sum(self._counts[text] for text in bare) * 2 > self._counts.total():
+        if not self._numbers and sum(self._counts[text] for text in bare) * 2 > self._counts.total():
             raise UserError(
                 f"{name}: row {self._first_row[bare[0]]} has the priority {shown(bare[0])}, and helpdesks "
                 "number theirs both ways; set --priority-scale 1-highest or --priority-scale 4-highest"
@@ -79,37 +78,44 @@ class Priorities:
         """P1 to P4, "" for a word that means none, or the text itself where it is not known."""
         return self._read.get(text, text)
 
-    def _numbers(self) -> str:
-        scale = self._scale if self._scale in _NUMBERS else self._helpdesk.numbers
-        return _NUMBERS[scale] if scale else ""
-
-    def _words(self, seen: set[str]) -> dict[str, Severity]:
+    def _levels(self, seen: set[str]) -> dict[str, Severity]:
+        """The words to which this file's scale gives another level than the usual."""
         if self._scale in (PriorityScale.BLOCKER, PriorityScale.CRITICAL):
-            return _BELOW_BLOCKER if self._scale is PriorityScale.BLOCKER else {}
-        older = seen & {"major", "minor"} or not seen & {"high", "medium", "low"}
-        return _BELOW_BLOCKER if seen & {"blocker", "trivial"} or (self._helpdesk is JIRA and older) else {}
+            return VOCABULARY.scales[self._scale].levels if self._scale in VOCABULARY.scales else {}
+        return {
+            word: level
+            for name, scale in VOCABULARY.scales.items()
+            if seen & scale.proves
+            or (name == self._helpdesk.scale and (seen & scale.supports or not seen & scale.opposes))
+            for word, level in scale.levels.items()
+        }
 
     def _severity(self, key: str, words: dict[str, Severity]) -> Severity | None:
-        if severity := self._mapped.get(key) or words.get(key):
+        word = _word(key)
+        if (
+            severity := self._mapped.get(key)
+            or (word != key and word and self._alias(key))
+            or words.get(word)
+        ):
             return severity
         code = _code(key)
         if code is not None and self._scale is PriorityScale.ZERO:
-            return self._numbered(str(code))
-        if numbered := self._numbered(key):
+            return self._numbers.get(str(code))
+        if numbered := self._numbers.get(key):
             return numbered
-        usual = _WORDS.get(key)
+        usual = _USUAL.get(word) or meanings(self._helpdesk.priorities).get(column_key(key))
         if code is not None:
             # In `High (P3)` the code is the team's own answer.
             usual = SEVERITIES[min(code - 1, 3)] if 1 <= code <= 5 else None
         elif labelled := _LABELLED.fullmatch(key):
-            by_word = _WORDS.get(labelled[2] or labelled[3])
-            by_number = self._numbered(labelled[1] or labelled[4])
+            by_word = _USUAL.get(_word(labelled[2] or labelled[3]))
+            by_number = self._numbers.get(labelled[1] or labelled[4])
             usual = (by_number or by_word) if self._scale in _NUMBERS else (by_word or by_number)
         return (self._alias(key) or usual) if self._helpdesk is PLAIN else (usual or self._alias(key))
 
-    def _numbered(self, digit: str) -> Severity | None:
-        numbers = list(self._numbers())
-        return SEVERITIES[min(numbers.index(digit), 3)] if digit in numbers else None
+
+def _word(text: str) -> str:
+    return _WORDS.get(column_key(text[:200]), "")
 
 
 def _code(key: str) -> int | None:

@@ -7,6 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sevwatch.model.events import Event
+from sevwatch.model.masking import without_secrets
+
+_LINKING_WORD = re.compile(r"(?<=[\W_])(?:de[lrs]?|d[aou]?|la?)(?=[\W_]+[^\W_])")
+_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 class Row(NamedTuple):
@@ -53,11 +57,17 @@ class Table:
         return next((keys.index(key) for key in map(column_key, names) if key in keys), None)
 
 
+def unaccented(text: str) -> str:
+    return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+
+
 def column_key(title: str) -> str:
-    """`Created At`, `created_at` and `createdAt` are one name."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", title).casefold())
+    """`Created At` and `createdAt` are one name, as are `Fecha de creación` and `fecha_creacion`."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", unaccented(title).strip()).casefold()
+    return re.sub(r"[\W_]+", "", _LINKING_WORD.sub("", words))
 
 
 def shown(value: str) -> str:
-    """A cell for a message: short, and with control characters escaped."""
+    """A cell for a message: short, without secrets, and with control characters escaped."""
+    value = without_secrets(value[:200])
     return repr(value if len(value) <= 40 else value[:40] + "…")

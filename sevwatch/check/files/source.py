@@ -37,6 +37,8 @@ class Source:
         self.file = file
         self.notes: list[str] = []
         self.damaged = False
+        self.wrapper: bytes | None = None
+        """The JSON object around the list of items that was last read to its end, with that list emptied."""
         self._size = size
         self._noted_windows = False
         file.seek(0)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from sevwatch.check.files.cells import filled, read_number
 from sevwatch.check.files.columns import TIME_ROLES, Columns
+from sevwatch.check.files.comments import read_changelog
 from sevwatch.check.files.priorities import Priorities
 from sevwatch.check.files.rows import Table
 from sevwatch.check.files.times import DateEvidence
@@ -13,7 +14,9 @@ _FLAGS = frozenset(("true", "false", "yes", "no", "y", "n", "0", "1"))
 _DECIMAL = re.compile(r"\D{0,4}\d[\d.,]{0,20}?([.,])\d\d?\D{0,4}")
 _MARKS_WITHIN = 1000
 """Rows in which to look for each field's decimal mark."""
-_TIME_TITLE = re.compile(r"(?:\b|_)(?:at|on|date|time|created|updated|closed|resolved)$", re.IGNORECASE)
+_TIME_TITLE = re.compile(
+    r"(?:\b|_)(?:at|on|date|time|created|updated|closed|resolved)$|^(?:fecha|dat[ae]) |datum$", re.IGNORECASE
+)
 
 
 @dataclass
@@ -65,6 +68,10 @@ def survey(table: Table, columns: Columns, priorities: Priorities, look_at_dates
         for at in levels:
             if text := filled(cells[at]):
                 priorities.see(number, text)
+        if "changelog" in of:
+            for change in read_changelog(cells[of["changelog"]])[0]:
+                for text in filter(None, (change.before, change.after)) if change.field == "priority" else ():
+                    priorities.see(number, text)
         if "confidence" in of and (confidence := read_number(filled(cells[of["confidence"]]))) is not None:
             found.shares += confidence <= 1
             found.percentages += 1 < confidence <= 100

@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from pathlib import PurePath
 
 from sevwatch.check.files.cells import BadRow
-from sevwatch.check.files.columns import TIME_ROLES, Columns, find_columns
+from sevwatch.check.files.changelog import changelog_events
+from sevwatch.check.files.columns import TIME_ROLES, ZONE_IN_TITLE, Columns, find_columns
 from sevwatch.check.files.helpdesks import PLAIN
 from sevwatch.check.files.history import history_rows
 from sevwatch.check.files.mapping import ColumnMapping
@@ -24,6 +25,8 @@ _UNDATED = datetime(2000, 1, 1, tzinfo=UTC)
 def read_tickets(source: Source, table: Table, mapping: ColumnMapping, options: ReadOptions) -> EventFile:
     notes = source.notes
     columns = find_columns(table, mapping)
+    if "created" in columns.of and (zone := ZONE_IN_TITLE.search(columns.title("created"))):
+        options = replace(options, timezone=options.timezone or zone[1])
     priorities = Priorities(columns.helpdesk, options, mapping.priorities, notes)
     found = survey(table, columns, priorities, look_at_dates=options.date_order is None)
     priorities.settle(table.name)
@@ -71,10 +74,7 @@ def _snapshot_rows(table: Table, reading: Reading) -> Iterator[Row]:
         except BadRow as problem:
             yield Row(number, (), str(problem))
             continue
-        events = [row.opening(), *row.handling(seq=1)]
-        if resolution := row.resolution(seq=2):
-            events.append(resolution)
-        yield Row(number, events)
+        yield Row(number, list(changelog_events(row, reading)))
 
 
 def _without_unusable(columns: Columns, found: Survey) -> Columns:
@@ -91,6 +91,8 @@ def _without_unusable(columns: Columns, found: Survey) -> Columns:
 
 def _limits(columns: Columns, is_log: bool) -> Iterator[str]:
     of = columns.of
+    if columns.doubt:
+        yield columns.doubt
     if "id" not in of:
         yield "No column holds an id, so tickets are named for their rows."
     if "created" not in of:
@@ -98,12 +100,12 @@ def _limits(columns: Columns, is_log: bool) -> Iterator[str]:
             f"No column holds the time of creation, so every ticket is dated {_UNDATED:%Y-%m-%d} and figures "
             "about time mean nothing. If there is one, name it with --mapping."
         )
-    if "body" not in of and "subject" in of:
+    if not {"body", "comments"} & of.keys() and "subject" in of:
         yield "There is no description: rules see only the subject, and miss what customers wrote below it."
-    elif "body" not in of:
+    elif not {"body", "comments"} & of.keys():
         yield "There is no ticket text, so only rules on fields can fire."
     if "comments" in of and not {"reporter", "customer_id"} & of.keys():
-        yield "No column names the reporter, so no comment counts as the customer's words."
+        yield "No column names the reporter, so a comment is the customer's only if it says so itself."
     if "confidence" not in of:
         yield "There is no confidence as a number, so confidence is not checked."
     if "escalated" not in of:
@@ -111,5 +113,7 @@ def _limits(columns: Columns, is_log: bool) -> Iterator[str]:
     if "final_priority" in of and "priority" in of:
         first, final = shown(columns.title("priority")), shown(columns.title("final_priority"))
         yield f"{first} was taken as the agent's call and {final} as the ruling on it."
+    elif "changelog" in of:
+        yield "The changelog's first priority was taken as the agent's call, and changes by staff as rulings."
     elif not is_log:
         yield "Each ticket has one priority, taken as the agent's call: overrides cannot be seen."

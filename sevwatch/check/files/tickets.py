@@ -9,13 +9,14 @@ from typing import Any, get_args
 
 from sevwatch.check.files.cells import BadRow, Skipped, filled, read_id, read_number
 from sevwatch.check.files.columns import Columns
-from sevwatch.check.files.comments import read_comments
-from sevwatch.check.files.helpdesks import OUTCOMES, STATUSES
+from sevwatch.check.files.comments import Writer, read_comments
+from sevwatch.check.files.helpdesks import OUTCOMES, STATUSES, meanings
 from sevwatch.check.files.mapping import ColumnMapping, Role
 from sevwatch.check.files.priorities import Priorities
 from sevwatch.check.files.rows import column_key, shown
 from sevwatch.check.files.times import TimeReader
 from sevwatch.model.events import (
+    Author,
     Event,
     Purpose,
     Status,
@@ -33,8 +34,10 @@ HANDLING_ROLES: tuple[Role, ...] = ("comments", "responded", "escalated", "final
 
 _THOUSANDS = re.compile(r"[^\d.]{0,4}[1-9]\d{0,2}\.\d{3}[^\d.]{0,4}")
 _NO_TIME = frozenset(("false", "no", "n", "0"))
-_MERELY_LAST = ("final", "current", "priority", "severity")
+_MERELY_LAST = ("final", "current", "priori", "severity", "ticketpriori", "hsticket", "dv")
 _REVIEW_ROLES: tuple[Role, ...] = ("reviewer", "reviewed", "review_purpose")
+_REMARK = re.compile(r"\s\(.*")
+_SPACED_ID = re.compile(r"\d{1,3}(?:\s\d{3})+")
 _word = lru_cache(1024)(column_key)
 
 
@@ -57,6 +60,9 @@ class Reading:
     agent_id: str | None
     skipped: Skipped = field(default_factory=Skipped)
 
+    def status(self, text: str) -> Status | None:
+        return self.statuses.get(_word(text[:100])) or self.statuses.get(_word(_REMARK.sub("", text[:100])))
+
 
 class TicketRow:
     """Raises BadRow without an id or a creation time. Any other bad cell is tallied and left out."""
@@ -67,10 +73,12 @@ class TicketRow:
         self._of = reading.columns.of
         self._cells = cells
         self.id = read_id(self.required("id")) if "id" in self._of else f"{reading.id_prefix}{number}"
+        if reading.columns.helpdesk.spaced_ids and _SPACED_ID.fullmatch(self.id):
+            self.id = "".join(self.id.split())
         self.created = self.required_time("created") if "created" in self._of else reading.undated
 
     def text(self, role: Role) -> str:
-        return filled(self._cells[self._of[role]]) if role in self._of else ""
+        return self._reading.columns.text(role, self._cells) if role in self._of else ""
 
     def required(self, role: Role) -> str:
         if not (text := self.text(role)):
@@ -88,7 +96,7 @@ class TicketRow:
         if role not in self._of:
             return None
         text = self.text(role)
-        return self._time(role, text) if text and text.lower() not in _NO_TIME else None
+        return self.time_in(role, text) if text and text.lower() not in _NO_TIME else None
 
     def name(self, role: Role) -> str | None:
         return self.text(role)[:256] or None
@@ -99,10 +107,15 @@ class TicketRow:
         return severity or (self._reading.mapping.default_priority if role == "priority" else None)
 
     def status(self) -> Status | None:
-        text = self.text("status")
-        return self._reading.statuses.get(text) or self._reading.statuses.get(_word(text[:100]))
+        return self._reading.status(self.text("status"))
 
-    def opening(self, at: datetime | None = None, seq: int = 0) -> Event:
+    def author(self, writer: Writer) -> Author:
+        if self._reading.agent_id in writer.names:
+            return "bot"
+        is_reporter = self.text("reporter") in writer.names or self.text("customer_id") in writer.names
+        return "customer" if is_reporter and writer.kind == "staff" else writer.kind
+
+    def opening(self, severity: str | None, at: datetime | None = None, seq: int = 0) -> Event:
         """The classification, with the ticket's text; without a priority, just its opening."""
         content: dict[str, Any] = {
             "ticket_id": self.id,
@@ -113,7 +126,7 @@ class TicketRow:
             "customer_id": self.name("customer_id"),
             "url": url if 0 < len(url := self.text("url")) <= 2048 else None,
         }
-        if (severity := self.severity()) is None:
+        if severity is None:
             return TicketOpened(at=self.created, **content)
         at = self.time("classified") or at or self.created
         return TicketClassified(
@@ -128,19 +141,32 @@ class TicketRow:
             **content,
         )
 
-    def handling(self, seq: int) -> Iterator[Event]:
+    def handling(self, seq: int, review: bool = True) -> Iterator[Event]:
         """What the row dates between opening and resolution: comments, a reply, an escalation, a review."""
-        if self._reading.columns.comments:
+        if "comments" in self._of:
             yield from self._comments(seq)
         if at := self.time("responded"):
             yield TicketMessage(ticket_id=self.id, at=at, seq=seq, body="", author="staff")
         if at := self.time("escalated"):
             yield TicketEscalated(ticket_id=self.id, at=at, seq=seq, to=self.name("escalated_to"))
-        if (ruling := self.severity("final_priority")) in SEVERITIES:
+        if (ruling := self.severity("final_priority") if review else None) in SEVERITIES:
             if ruling != self.severity() or self._was_reviewed():
                 yield self._review(ruling, seq)
         elif ruling:
             self.skip("final_priority", f"{shown(ruling)} is not a known priority")
+
+    def ruling(self, severity: str, by: str | None, at: datetime, seq: int) -> Iterator[Event]:
+        """A change that was made is a ruling, and not an opinion that waits for a second."""
+        if severity in SEVERITIES:
+            reviewer = (by or "").strip()[:256] or "unknown"
+            yield TicketReviewed(
+                ticket_id=self.id, at=at, seq=seq, reviewer=reviewer, severity=severity, role="expert"
+            )
+        else:
+            self.skip(
+                "changelog" if "changelog" in self._of else "priority",
+                f"{shown(severity)} is not a known priority",
+            )
 
     def resolution(self, seq: int) -> Event | None:
         """The ticket's end, unless its status shows that it was opened again."""
@@ -152,18 +178,23 @@ class TicketRow:
             self.skip("status", "the ticket is resolved, but no cell says when")
         return None if at is None else self.changed_to("resolved", at, seq)
 
-    def changed_to(self, status: Status, at: datetime, seq: int) -> Event:
+    def changed_to(self, status: Status, at: datetime, seq: int, author: Author = "staff") -> Event:
         outcome = None
         if status == "resolved" and (text := self.text("resolution")):
             outcome = self._reading.mapping.resolutions.get(text) or OUTCOMES.get(_word(text[:100]))
         return TicketStatus(
-            ticket_id=self.id, at=max(at, self.created), seq=seq, status=status, outcome=outcome
+            ticket_id=self.id,
+            at=max(at, self.created),
+            seq=seq,
+            status=status,
+            author=author,
+            outcome=outcome,
         )
 
     def skip(self, role: Role, problem: str) -> None:
         self._reading.skipped.add(self._reading.columns.title(role), self.number, problem)
 
-    def _time(self, role: Role, text: str) -> datetime | None:
+    def time_in(self, role: Role, text: str) -> datetime | None:
         try:
             time = self._reading.times.read(text)
         except ValueError as error:
@@ -182,35 +213,22 @@ class TicketRow:
             return text or None
         return number if text.endswith(("%", "％")) else number / self._reading.confidence_unit
 
-    def _fields(self) -> dict[str, str]:
-        fields = {}
-        for name, places in self._reading.columns.fields.items():
-            if len(places) == 1:
-                value = filled(self._cells[places[0]])
-            else:
-                value = ", ".join(filter(None, (filled(self._cells[at]) for at in places)))
-            if value:
-                fields[name] = value
+    def _fields(self) -> dict[str, Any]:
+        fields = self._reading.columns.field_values(self._cells)
         for name in self._reading.decimal_commas:
-            if _THOUSANDS.fullmatch(fields.get(name, "")):
+            if _THOUSANDS.fullmatch(str(fields.get(name))):
                 fields[name] = fields[name].replace(".", "")
         return fields
 
     def _comments(self, seq: int) -> Iterator[Event]:
-        customer = {self.text("reporter"), self.text("customer_id")} - {""}
         description = self.text("body")
-        for cell in filter(None, (filled(self._cells[at]) for at in self._reading.columns.comments)):
+        for cell in self._reading.columns.values("comments", self._cells):
             for comment in read_comments(cell):
                 if not comment.time:
                     self.skip("comments", "the comment has no date and author")
-                elif filled(comment.body) != description and (at := self._time("comments", comment.time)):
-                    yield TicketMessage(
-                        ticket_id=self.id,
-                        at=at,
-                        seq=seq,
-                        body=comment.body,
-                        author="customer" if customer & comment.authors else "staff",
-                    )
+                elif filled(comment.body) != description and (at := self.time_in("comments", comment.time)):
+                    author = self.author(comment.writer)
+                    yield TicketMessage(ticket_id=self.id, at=at, seq=seq, body=comment.body, author=author)
 
     def _was_reviewed(self) -> bool:
         """A priority that merely stayed as it was is no ruling, and must not dismiss a finding."""
@@ -238,4 +256,4 @@ class TicketRow:
 
 def known_statuses(columns: Columns, mapping: ColumnMapping) -> dict[str, Status]:
     mapped = {column_key(name): status for name, status in mapping.statuses.items()}
-    return STATUSES | dict(columns.helpdesk.statuses) | mapped
+    return STATUSES | meanings(columns.helpdesk.statuses) | mapped

@@ -9,25 +9,12 @@ from zoneinfo import ZoneInfo
 
 from dateutil import parser
 
+from sevwatch.check.files.helpdesks import VOCABULARY
 from sevwatch.check.files.options import DateOrder, ReadOptions
-from sevwatch.check.files.rows import shown
+from sevwatch.check.files.rows import shown, unaccented
 from sevwatch.model.errors import UserError
 from sevwatch.model.time import DAY
 
-_MONTH_NAMES = (
-    "january januar janvier enero janv jän ene gen",
-    "february februar février febrero févr fev",
-    "march märz mars marzo mrz mrt",
-    "april avril abril",
-    "may mai mayo mei mag",
-    "june juni juin junio giu",
-    "july juli juillet julio lug",
-    "august août agosto",
-    "september septembre septiembre set",
-    "october oktober octobre octubre ott out",
-    "november novembre noviembre",
-    "december dezember décembre diciembre",
-)
 # Only abbreviations with one usual meaning: CST and IST are left out.
 _OFFSETS = {"WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9}
 _OFFSETS |= {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
@@ -43,10 +30,24 @@ _RESPELLINGS = (
     (r"[A-Z]{3,4} ?(?=[-+])", ""),
 )
 """For clocks that dateutil refuses or misreads: `14.05`, `14.05.30`, `2 P.M.`, `14:05 PM` and `GMT+1`."""
+_IN_ENGLISH = [
+    (re.compile(written), english)
+    for written, english in (
+        (r"^[A-Z-]{2,13}\.?,? (?:DEN |LE )?(?=\d\d?(?:ER|O)?\W+(?:DE )?[A-Z]{3}|\d\d?[-/.]\d\d?[-/.])", ""),
+        (r" (?:DA MANHA|VORM\.?)$", " AM"),
+        (r" (?:DA TARDE|DA NOITE|NACHM\.?)$", " PM"),
+        (r" (?:DEL?|A LAS?|AS|A|UM|-)(?= \d| [A-Z]{3})| (?:UHR|HRS?\.?|H)$|(?<=^1)(?:ER|O)\b", ""),
+        (r"(?<= )(\d\d?) ?H ?(\d\d)(?:MIN)?$", r"\1:\2"),
+        (r"(?<=[A-Z]{3})\.(?=[-/])", ""),
+    )
+]
+"""For `mar., 3 de marzo de 2026 a las 9:05`, `1er mars 2026 à 9 h 05`, `um 9:05 Uhr` and `02/févr./26`."""
+_NAMED_ZONE = re.compile(r" ?[ (\[]([A-Z][a-z]+/[\w/-]+)[)\]]?$")
 _SIGNS = str.maketrans("年月日−", "-- -")
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
 """dateutil fills what is missing from a default, so a date is whole only if both give the same."""
-_NUMERIC = re.compile(r"\s*(?:[A-Za-z]+,? )?(\d\d?)([-/.]) ?(\d\d?)[-/.] ?\d\d")
+_NUMERIC = re.compile(r"\s*(?:[^\W\d][^\s\d]* )?(\d\d?)([-/.]) ?(\d\d?)[-/.] ?\d\d")
+_PLAINLY_NUMERIC = re.compile(r"[\d/.-]+ [\d:]+")
 _NUMBER = re.compile(r"\d{5}(?:[.,]\d+)?|\d{9,10}(?:\.\d+)?|\d{12,13}(?:\.0)?")
 _EXCEL_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
 
@@ -57,8 +58,13 @@ class _UnknownZone(Exception):
 
 class _Spellings(parser.parserinfo):
     MONTHS: list[Any] = [  # noqa: RUF012
-        tuple(name[:length] for name in names.split() for length in (3, 4, None) if name[:length] != "jui")
-        for names in _MONTH_NAMES
+        tuple(
+            name[:length]
+            for name in unaccented(names).split()
+            for length in (3, 4, None)
+            if name[:length] != "jui"
+        )
+        for names in VOCABULARY.months
     ]
 
 
@@ -161,7 +167,7 @@ class TimeReader:
             moment = moment.astimezone(UTC)
         except _UnknownZone:
             raise ValueError("has a zone that could be several; set --timezone") from None
-        except (ValueError, ArithmeticError):
+        except (ValueError, ArithmeticError, KeyError, OSError):
             form = f"a {self._order} date" if self._order and _NUMERIC.match(text) else "a time"
             raise ValueError(f"is not {form}; write it as 2026-03-02T03:07:00Z") from None
         if moment.year < 1971:
@@ -173,12 +179,17 @@ class TimeReader:
     def _parse(self, text: str) -> datetime:
         if _NUMBER.fullmatch(text):
             return _from_number(float(text.replace(",", ".")))
+        if zone := _NAMED_ZONE.search(text[:200]):
+            moment = self._parse(text[: zone.start()])
+            return moment.replace(tzinfo=moment.tzinfo or ZoneInfo(zone[1]))
         if text[:4].isdigit():
             try:
                 return datetime.fromisoformat(text)
             except ValueError:
                 pass
-        text = " ".join(text[:200].upper().translate(_SIGNS).split())
+        text = " ".join(unaccented(text[:200]).upper().translate(_SIGNS).split())
+        for written, english in () if _PLAINLY_NUMERIC.fullmatch(text) else _IN_ENGLISH:
+            text = written.sub(english, text)
         if clock := _CLOCK.search(text):
             return datetime.combine(self._date(text[: clock.start()]), self._clock(clock[1]))
         return datetime.combine(self._date(text), time())

@@ -78,7 +78,7 @@ def table_tickets(
     first: dict[str, str] = {}
     rows: set[int] = set()
     for number, cells, error in table.records():
-        cell = {name: filled(cells[at]) for name, at in columns.of.items()} if not error else {}
+        cell = {name: columns.text(name, cells) for name in columns.of} if not error else {}
         severity = None if error or not cell[role] else read(cell[role])
         if severity is None or (cell.get("id") and hash(tuple(cells)) in rows):
             why = (
@@ -92,11 +92,7 @@ def table_tickets(
             first.setdefault(why, f"row {number}" + (f": {error}" if error else ""))
             continue
         rows.add(hash(tuple(cells)))
-        fields = {
-            name: value
-            for name, places in columns.fields.items()
-            if (value := ", ".join(filter(None, (filled(cells[at]) for at in places))))
-        }
+        fields = columns.field_values(cells)
         message = LabelledMessage(cell.get("subject") or None, cell.get("body") or None, fields or None)
         yield LabelledTicket(cell.get("id") or f"row {number}", severity, (message,))
     notes += [f"Left out: {count:,} row(s) that {why} ({first[why]})." for why, count in left_out.items()]

@@ -37,6 +37,9 @@ SAVED = {
     "sep line": lambda text: "sep=;\n" + rewritten(text, delimiter=";"),
     "title rows": lambda text: "Tickets, March\nExported by support\n\n" + text,
     "empty rows": lambda text: text.replace("\nT-1003", "\n\n,,,,\n   \nT-1003") + "\n\n",
+    "units": lambda text: text.replace("\n", "\n,(UTC),,-\n", 1),
+    "a total": lambda text: text + "Total,,,,8\n",
+    "a fence": lambda text: f"```csv\n{text}```\n",
     "repeated header": lambda text: text.replace("T-1003", text.partition("\n")[0] + "\nT-1003"),
     "header in words": lambda text: text.replace("id,created,", " Ticket ID ,Created At (UTC),"),
     "decimal comma": lambda text: text.replace("0.96", '"0,96"'),
@@ -66,7 +69,7 @@ def test_a_table_reads_the_same_however_it_was_saved(read, examples, way):
         (f"2,{AT},Hello, world,P3", "5 cells under 4 columns"),
         (f'2,{AT},"Never closed,P3', "a quote opens on this row"),
         (f"1.23457E+11,{AT},Rounded,P3", "rounded by a spreadsheet"),
-        ("Total,,,", "'created' is empty"),
+        ("Total,,Loss,P3", "'created' is empty"),
     ],
 )
 def test_a_bad_row_is_rejected_with_its_number_and_costs_no_other(read, row, reason):
@@ -148,3 +151,22 @@ def test_whatever_a_csv_writer_writes_comes_back(read, pieces, delimiter):
     result = read(written([HEADER.strip().split(","), *rows], delimiter=delimiter))
 
     assert [event.subject for event in result.events] == subjects
+
+
+def test_a_file_cut_anywhere_in_a_quoted_text_invents_no_ticket(read):
+    whole = f"{HEADER[:-1]},body\nT-1,{AT},First,P3,Hello\n"
+    last = f'T-2,{AT},Import,P3,"These fail:\nB-7,{AT},nuts,low,a box\nB-8,{AT},pins,high,a ""bag\nThanks'
+
+    for end in range(1, len(last) + 1):
+        if last[:end].count('"') % 2 or last[:end].count(",") < 4:
+            result = read(whole + last[:end])
+
+            assert [event.ticket_id for event in result.events] == ["T-1"]
+            assert list(result.rejected) == [3]
+            assert "cut off" in result.rejected[3] or last[:end].endswith("\n")
+
+
+def test_a_quote_that_nothing_closes_costs_no_whole_row_below_it(read):
+    result = read(f'{HEADER}T-1,{AT},"Open,P3\nT-2,{AT},Second,P3\nT-3,{AT},Third,P3\n')
+
+    assert [event.ticket_id for event in result.events] == ["T-2", "T-3"]

@@ -206,3 +206,79 @@ def test_the_hadoop_export_reads_whole(read, public_data):
     calls = result.of("classified")
     assert Counter(call.severity for call in calls) == {"P1": 41, "P2": 45, "P3": 902, "P4": 268 + 35}
     assert max(len(call.body or "") for call in calls) > 70_000
+
+
+NINE, TEN = "2026-03-16T09:00:00Z", "2026-03-16T10:00:00Z"
+API = {
+    "Intercom": {
+        "type": "conversation.list",
+        "conversations": [
+            {
+                "id": "7",
+                "created_at": 1773651600,
+                "title": None,
+                "priority": "not_priority",
+                "custom_attributes": {"AI priority": "P2"},
+                "source": {"subject": "Till", "body": "Smoke"},
+                "ticket": {"id": "99"},
+                "conversation_parts": {
+                    "conversation_parts": [
+                        {"part_type": kind, "body": body, "created_at": 1773655200, "author": {"type": by}}
+                        for kind, body, by in (
+                            ("note", "Hm", "admin"),
+                            ("assignment", None, "admin"),
+                            ("comment", "Fire", "user"),
+                        )
+                    ]
+                },
+            }
+        ],
+    },
+    "Freshdesk": [
+        {"id": 7, "created_at": NINE, "priority": 3, "subject": "Till", "description_text": "Smoke"}
+        | {
+            "conversations": [
+                {"body_text": "Hm", "private": True, "created_at": TEN},
+                {"body": "<p>Fire</p>", "body_text": "Fire", "incoming": True, "created_at": TEN},
+            ]
+        }
+    ],
+    "Znuny": {
+        "Ticket": [
+            {"TicketID": 1, "TicketNumber": "7", "Created": NINE, "PriorityID": 4, "Title": "Till"}
+            | {"Body": "Smoke", "Article": [{"Body": "Fire", "SenderType": "customer", "CreateTime": TEN}]}
+        ]
+    },
+    "HubSpot": {
+        "results": [
+            {
+                "id": "7",
+                "createdAt": NINE,
+                "properties": {"subject": "Till", "content": "Smoke", "hs_ticket_priority": "HIGH"},
+            }
+        ]
+    },
+    "GLPI": [{"id": 7, "entities_id": 0, "date": NINE, "priority": 4, "name": "Till", "content": "Smoke"}],
+    "GLPI search": {
+        "totalcount": 1,
+        "data": [{"2": 7, "1": "Till", "3": 4, "12": 1, "15": NINE, "21": "Smoke"}],
+    },
+}
+
+
+@pytest.mark.parametrize("name", API)
+def test_what_an_api_gives(read, name):
+    result = read(json.dumps(API[name]))
+
+    first, *later = result.events
+    assert result.file.format == f"{name.split()[0]} export"
+    assert result.story()[0] == "03-16 09:00 classified P2"
+    assert (first.ticket_id, first.subject, first.body) == ("7", "Till", "Smoke")
+    said = [("customer", "Fire")] if "Fire" in str(API[name]) else []
+    assert [(event.author, event.body) for event in later] == said
+
+
+def test_glpi_s_ids_lose_their_spaces(read):
+    assert (
+        read("ID;Titre;Date d’ouverture;Priorité\n12 034;x;2026-03-16;Basse\n").events[0].ticket_id == "12034"
+    )
