@@ -109,7 +109,7 @@ def acknowledge_form(
         cause = "Not acknowledged: it has rung since for something new. Press again to take that too."
         raise StaleForm(cause, str(incident.bell.arrivals))
     if incident.acknowledged_by != caller.name:
-        raise UserError(f"{incident.acknowledged_by} has acknowledged it already.")
+        raise UserError(f"It is acknowledged already, by {incident.acknowledged_by}.")
     return see(_back(request), f"You have {_named(incident)}. That is no escalation: the clock runs on.")
 
 

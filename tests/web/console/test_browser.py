@@ -127,7 +127,7 @@ def test_every_page_is_inert_and_fits_a_phone(audited, visit):
     tracker = next(job for job in alert_jobs(audited.deployment) if job.name == "incidents")
     tracker.run()
     page = visit("one", "owner", "/silences", viewport={"width": 380, "height": 700}, color_scheme="dark")
-    page.request.post("/silences", form={"tickets": HOSTILE, "duration": "1h", "reason": HOSTILE})
+    page.request.post("/v1/silences", data={"tickets": HOSTILE, "duration": "1h", "reason": HOSTILE})
     others = [url("/tickets/view", id=f"T-2 {HOSTILE}"), url("/tickets", q=HOSTILE), url("/", agent=HOSTILE)]
 
     faults = {}

@@ -53,7 +53,26 @@ def reasons(owner):
     return [text.reason for text in read_texts(store, latest.values()).values()]
 
 
+def preview_a_silence(page, words):
+    page.get_by_label("Tickets").fill("T-1")
+    page.get_by_label("Reason").fill(words)
+    page.get_by_role("button", name="See what it matches").click()
+    expect(page.locator("#preview")).to_be_visible()
+
+
+def end_the_silence(page):
+    with page.expect_navigation():
+        page.get_by_role("button", name="End now").click()
+
+
+def silences(owner):
+    return [each["reason"] for each in owner.get("/v1/silences").json()["silences"]]
+
+
 FORMS = {
+    "silence": Form(
+        "/silences", "expert", takeovers, "Reason", "Silence", silences, preview_a_silence, end_the_silence
+    ),
     "review": Form("/tickets/view?id=T-1", "reviewer", takeovers, "Reason", "Send review", reasons, choose),
 }
 

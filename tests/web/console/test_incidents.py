@@ -1,13 +1,7 @@
-import re
-
 from tests.support.standins import Reply
 from tests.support.timeline import ROUTINE
 
 KEY = "sevwatch:ticket:T-1:1"
-
-
-def previewed(answer):
-    return {"previewed": re.search(r'name="previewed" value="(\w+)"', answer.text)[1]}
 
 
 def test_an_incident_is_acknowledged_from_its_page(alerting, console):
@@ -37,24 +31,20 @@ def test_an_alert_is_acknowledged_on_the_page_it_links_to(alerting, console):
     assert (answer.url, ">Acknowledge<" in answer.text) == (address, False)
 
 
-def test_a_silence_holds_a_page_until_it_is_ended(alerting, console):
-    client = console("expert-1", alerting.deployment)
-    form = {"tickets": "T-1, T-2", "rules": "", "duration": "2h", "reason": "a drill"}
-    html = client.post("/silences", data=form | previewed(client.post("/silences", data=form))).text
-    alerting.takeover("T-2").deliver()
-    assert "Nothing has been sent yet" in client.get("/deliveries").text
-    assert "Silenced" in client.get("/incidents").text
+def test_a_button_from_before_the_last_ring_is_refused_once(alerting, console):
+    alerting.takeover("T-1").deliver()
+    client = console("reviewer-1", alerting.deployment)
+    for path in ("acknowledge", "undo"):
+        client.post(f"/incidents/{path}", data={"key": KEY}).raise_for_status()
+    alerting.wait(2)
 
-    client.post("/silences/" + html.partition('action="/silences/')[2].partition('"')[0]).raise_for_status()
-    alerting.wait(30, step=10)
+    stale = client.post(
+        "/incidents/acknowledge", data={"key": KEY, "seen": 1}, headers={"Sevwatch-Form": "1"}
+    )
 
-    assert "Trigger: sent" in client.get("/deliveries").text
-
-
-def test_a_silence_of_everything_is_refused(console):
-    answer = console("expert-1").post("/silences", data={"tickets": " , ", "duration": "2h", "reason": "x"})
-
-    assert (answer.status_code, "name a ticket" in answer.text) == (422, True)
+    assert stale.status_code == 409
+    again = client.post("/incidents/acknowledge", data={"key": KEY, "seen": stale.json()["seen"]})
+    assert "Acknowledged by reviewer-1" in again.text
 
 
 def test_an_incident_does_not_betray_pending_answers(alerting, console):

@@ -52,7 +52,7 @@ function replace(part, fresh) {
   if (focused) focused.focus({ preventScroll: true });
 }
 
-function show(lost, link) {
+function sayHowItStands(lost, link) {
   document.querySelector("#lost")?.remove();
   const untaken = Number(document.querySelector("[data-untaken]")?.dataset.untaken);
   document.title = (lost ? "Out of date · " : untaken ? `(${untaken}) ` : "") + ownTitle;
@@ -71,9 +71,9 @@ async function readAgain() {
   const html = response?.status === 200 && (await response.text().catch(() => ""));
   const page = new DOMParser().parseFromString(html || "", "text/html");
   reading = false;
-  if (response?.status === 401 || response?.type === "opaqueredirect") return show("Your sign-in has expired.", "Sign in again");
-  if (response?.status === 404) return show("This is no longer kept.");
-  if (!page.querySelector("[data-live]")) return show("Lost contact with sevwatch, and still trying.");
+  if (response?.status === 401 || response?.type === "opaqueredirect") return sayHowItStands("Your sign-in has expired.", "Sign in again");
+  if (response?.status === 404) return sayHowItStands("This is no longer kept.");
+  if (!page.querySelector("[data-live]")) return sayHowItStands("Lost contact with sevwatch, and still trying.");
   // A row must not move away under a finger, or while its button waits for an answer.
   if (Date.now() - touchedAt < 1000 || document.querySelector("[data-live] [aria-busy]")) return void setTimeout(readAgain, 1500);
   for (const parts of LIVE) {
@@ -83,7 +83,7 @@ async function readAgain() {
   readAt = new Date();
   countDown();
   labelCells();
-  show();
+  sayHowItStands();
 }
 
 // A phone stacks a table's cells and hides its headings, so each figure takes its heading along.
@@ -109,4 +109,4 @@ setInterval(countDown, 1000);
 setInterval(readAgain, READ_EVERY);
 countDown();
 labelCells();
-show();
+sayHowItStands();

@@ -1,0 +1,93 @@
+"""Being on call in a browser. The page's clock is the test's, so nothing here waits for time to pass."""
+
+from playwright.sync_api import expect
+
+from sevwatch.alerts.tracker import Tracker
+from tests.support.timeline import TAKEOVER
+
+PHONE = {"viewport": {"width": 390, "height": 664}}
+
+
+def takeover(timeline, ticket_id):
+    timeline.ticket(ticket_id).classified("P3", body=TAKEOVER)
+    tracker = Tracker(timeline.deployment)
+    while tracker.run() or tracker.run():
+        pass
+    return timeline
+
+
+def with_a_still_clock(page):
+    page.clock.install(time=0)
+    page.clock.pause_at(60)
+    page.reload()
+    return page
+
+
+def test_an_open_page_counts_down_learns_of_new_pages_and_says_when_it_is_cut_off(unaudited, visit):
+    takeover(unaudited, "T-1").at("09:28")
+    page = with_a_still_clock(visit("ann", "reviewer", "/", token=True))
+    left, lost = page.locator("[data-row*='T-1'] [data-left]"), page.locator("#lost")
+    expect(left).to_have_text("2m left")
+
+    page.context.set_offline(True)
+    page.clock.fast_forward(90_000)
+    expect(left).to_have_text("30s left")
+    expect(lost).to_contain_text("Lost contact")
+    page.clock.fast_forward(31_000)
+    expect(left).to_have_text("Deadline missed")
+
+    page.get_by_role("button", name="Acknowledge").focus()
+    takeover(unaudited.at("09:31"), "T-2")
+    page.context.set_offline(False)
+    expect(page.locator("#open-pages tr")).to_have_count(2)
+    expect(page).to_have_title("(2) Overview · sevwatch")
+    expect(lost).to_have_count(0)
+    expect(left).to_have_text("Deadline missed 1m ago")
+    expect(page.locator("[data-row*='T-1'] button")).to_be_focused()
+
+    page.context.clear_cookies()
+    page.clock.fast_forward(15_000)
+    expect(lost).to_contain_text("sign-in has expired")
+
+
+def test_acknowledging_survives_an_expired_sign_in_a_colleague_back_and_a_slip(unaudited, visit):
+    takeover(unaudited, "T-1")
+    page = visit("ann", "reviewer", "/tickets/view?id=T-1", token=True)
+    colleague = with_a_still_clock(visit("bob", "reviewer", "/incidents", token=True))
+    button = page.get_by_role("button", name="Acknowledge")
+
+    page.context.clear_cookies()
+    button.click()
+    expect(page.locator("form [role=alert]")).to_contain_text("sign-in has expired")
+    page.request.post("/sign-in", form={"token": page.token}, max_redirects=0)
+    button.click()
+    expect(page.locator(".incidents")).to_contain_text("Acknowledged by ann")
+    colleague.get_by_role("button", name="Acknowledge").click()
+    expect(colleague.locator("form [role=alert]")).to_contain_text("acknowledged already, by ann")
+
+    page.goto("/silences")
+    page.go_back()
+    page.get_by_role("button", name="Undo").click()
+
+    expect(page.locator(".timeline")).to_contain_text("Acknowledgement undone by ann")
+    expect(button).to_be_visible()
+
+
+def test_a_phone_has_the_page_on_its_first_screen_and_figures_keep_their_labels(unaudited, visit):
+    takeover(unaudited, "RULED").reviewed("P1", role="expert").escalated()
+    takeover(unaudited, "T-1")
+    page = visit("ann", "expert", "/", **PHONE)
+
+    for path in ("/", "/incidents", "/tickets/view?id=T-1"):
+        page.goto(path)
+        button = page.get_by_role("button", name="Acknowledge")
+        expect(page.locator(".incidents [data-left]")).to_be_in_viewport(ratio=1)
+        expect(button).to_be_in_viewport(ratio=1)
+        assert button.bounding_box()["height"] >= 44
+
+    page.goto("/overrides")
+    expect(page.locator("td.num").first).to_be_visible()
+    labelled = (
+        "cell => cell.closest('table').tHead?.offsetHeight || getComputedStyle(cell, ':before').content"
+    )
+    assert "none" not in [each.evaluate(labelled) for each in page.locator("tr:has(.wide) td.num").all()]
