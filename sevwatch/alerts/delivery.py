@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from sevwatch.alerts.incidents import DesiredState, Incident, Status
-from sevwatch.failures.repairs import Failure, RepairStep, decide
+from sevwatch.failures.repairs import Failure, RepairStep, Symptom, decide
 from sevwatch.model.time import DAY, MINUTE, Instant
 
 Action = Literal["trigger", "update", "edit", "remark", "acknowledge", "resolve", "note", "repeat"]
@@ -34,8 +34,10 @@ _MOST_ATTEMPTS_KEPT = 20
 class Unanswered(Failure):
     """The destination may have acted on the request."""
 
-    def __init__(self, message: str, *, retry_after: float | None = None) -> None:
-        super().__init__("timeout", message, retry_after=retry_after)
+    def __init__(
+        self, message: str, *, retry_after: float | None = None, symptom: Symptom | None = None
+    ) -> None:
+        super().__init__("timeout", message, retry_after=retry_after, symptom=symptom)
 
 
 class Traits(NamedTuple):

@@ -14,6 +14,8 @@ from sevwatch.model.time import Instant
 FailureClass = Literal[
     "validation", "timeout", "malformed_output", "stale_state", "authorization", "policy", "lost_state", "bug"
 ]
+Symptom = Literal["server_error", "rate_limit", "no_connection"]
+"""What else goes in the class `timeout`, since waiting repairs it too."""
 Repair = Literal["back_off", "normalise", "refresh", "renew_token"]
 T = TypeVar("T")
 R = TypeVar("R")
@@ -27,10 +29,16 @@ class Failure(Exception):
     """Something an edge could not do. The message must hold no secret and no customer text."""
 
     def __init__(
-        self, kind: FailureClass, message: str, *, retry_after: float | None = None, expired: bool = False
+        self,
+        kind: FailureClass,
+        message: str,
+        *,
+        retry_after: float | None = None,
+        expired: bool = False,
+        symptom: Symptom | None = None,
     ) -> None:
         super().__init__(message)
-        self.kind = kind
+        self.kind, self.symptom = kind, symptom
         self.retry_after = retry_after
         self.expired = expired
         """The credentials were once good and can be renewed."""
@@ -64,6 +72,7 @@ class RepairStep(Struct, frozen=True):
     message: str
     decision: Repair | Literal["dead_letter", "escalate"]
     wait: float = 0.0
+    symptom: Symptom | None = None
 
     @property
     def terminal(self) -> bool:
@@ -93,15 +102,20 @@ FORESEEN = (Failure, GaveUp, UserError, MemoryError)
 """What says nothing about the ticket or the event in hand. Any other exception is a bug of sevwatch's."""
 
 
+def symptom_of(status: int) -> Symptom | None:
+    """Of an HTTP answer."""
+    return "server_error" if status >= 500 else "rate_limit" if status == 429 else None
+
+
 def decide(failure: Failure, trace: tuple[RepairStep, ...], now: Instant) -> RepairStep:
     """The next step after `failure`, given the steps already taken for the same piece of work."""
     row = TABLE[failure.kind]
     tried = sum(step.kind == failure.kind for step in trace)
     asked = min(failure.retry_after or 0.0, LONGEST_RETRY_AFTER)
     if row.repair is None or tried >= row.tries or not row.only_if(failure):
-        return RepairStep(now, failure.kind, str(failure), row.then, asked)
+        return RepairStep(now, failure.kind, str(failure), row.then, asked, failure.symptom)
     backed_off = min(FIRST_WAIT * 2**tried, LONGEST_WAIT) if row.repair == "back_off" else 0.0
-    return RepairStep(now, failure.kind, str(failure), row.repair, asked or backed_off)
+    return RepairStep(now, failure.kind, str(failure), row.repair, asked or backed_off, failure.symptom)
 
 
 def escalation(origin: str, state: str, trace: tuple[RepairStep, ...]) -> Escalation:

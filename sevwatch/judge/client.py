@@ -9,7 +9,7 @@ import httpx
 import msgspec
 from msgspec import Struct
 
-from sevwatch.failures.repairs import Failure, FailureClass
+from sevwatch.failures.repairs import Failure, FailureClass, symptom_of
 from sevwatch.judge.prompt import request_body
 from sevwatch.judge.settings import JudgeSettings
 from sevwatch.model.events import Verdict
@@ -60,7 +60,11 @@ class Judge:
         except TimeoutError:
             raise Failure("timeout", f"the judge gave no whole answer in {round(limit, 1):g} s") from None
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise Failure("timeout", f"the connection to the judge failed ({type(error).__name__})") from None
+            raise Failure(
+                "timeout",
+                f"the connection to the judge failed ({type(error).__name__})",
+                symptom="no_connection",
+            ) from None
 
     def close(self) -> None:
         self._loop.run_until_complete(self._client.aclose())
@@ -91,7 +95,9 @@ def _refusal(response: httpx.Response) -> Failure:
         kind, advice = "authorization", "; check SEVWATCH_JUDGE_KEY"
     else:
         kind, advice = "malformed_output", "; check SEVWATCH_JUDGE_URL and SEVWATCH_JUDGE_MODEL"
-    return Failure(kind, f"the judge answered HTTP {status}{advice}", retry_after=pause)
+    return Failure(
+        kind, f"the judge answered HTTP {status}{advice}", retry_after=pause, symptom=symptom_of(status)
+    )
 
 
 def _verdict(reply: bytes) -> Verdict:

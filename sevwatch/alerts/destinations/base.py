@@ -15,7 +15,7 @@ import msgspec
 
 from sevwatch.alerts.alert import Alert
 from sevwatch.alerts.delivery import Action, Traits, Unanswered
-from sevwatch.failures.repairs import Failure
+from sevwatch.failures.repairs import Failure, symptom_of
 
 _LONGEST_ANSWER = 2_000_000
 _DEFAULT_RETRY_AFTER = 5.0
@@ -85,7 +85,7 @@ class Destination:
             raise Unanswered("no whole answer in time") from None
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             cause = "its certificate is not trusted" if "CERTIFICATE" in str(error) else type(error).__name__
-            raise Failure("timeout", f"could not connect: {cause}") from None
+            raise Failure("timeout", f"could not connect: {cause}", symptom="no_connection") from None
         except httpx.HTTPError as error:
             raise Unanswered(f"no answer: {type(error).__name__}") from None
         except (httpx.InvalidURL, UnicodeError):
@@ -110,9 +110,11 @@ def accepted(answer: Reply, detail: str = "") -> Reply:
     if 200 <= status < 300:
         return answer
     if status == 429:
-        raise Failure("timeout", said, retry_after=answer.retry_after or _DEFAULT_RETRY_AFTER)
+        raise Failure(
+            "timeout", said, retry_after=answer.retry_after or _DEFAULT_RETRY_AFTER, symptom="rate_limit"
+        )
     if status >= 500 or status == 408:
-        raise Unanswered(said, retry_after=answer.retry_after)
+        raise Unanswered(said, retry_after=answer.retry_after, symptom=symptom_of(status))
     if status == 409:
         raise Failure("stale_state", said)
     if status in (401, 403, 404, 410) or status < 400:

@@ -104,9 +104,9 @@ def _checked(answer: Reply) -> dict[str, Any]:
 def _failure(error: str, answer: Reply) -> Failure:
     said = f"Slack answered {error if _ERROR.fullmatch(error) else 'something other than ok'}"
     if error in _LIMITED:
-        return Failure("timeout", said, retry_after=answer.retry_after or 1.0)
+        return Failure("timeout", said, retry_after=answer.retry_after or 1.0, symptom="rate_limit")
     if error in _TRANSIENT:
-        return Unanswered(said)
+        return Unanswered(said, symptom="server_error")
     if _BAD_PAYLOAD.fullmatch(error):
         return Failure("malformed_output", said)
     return Failure("authorization", f"{said}; check the credentials and the channel")
