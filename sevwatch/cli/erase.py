@@ -7,7 +7,7 @@ import typer
 
 from sevwatch.cli.deployment_options import Output, on_deployment
 from sevwatch.cli.operator import operator
-from sevwatch.governance.erasure import Preview, Receipt, erase, preview
+from sevwatch.governance.erasure import LATER_EVENTS, Preview, Receipt, erase, preview
 from sevwatch.model.escaping import one_line
 from sevwatch.runtime.deployment import Deployment
 
@@ -35,6 +35,9 @@ def _lines(result: Preview | Receipt) -> list[str]:
     if isinstance(result, Preview):
         return ["Preview. Nothing was changed.", *_scope(result), "Add --yes to erase. It cannot be undone."]
     files = "The store's files were rewritten." if result.compacted else f"Not finished: {result.problem}"
+    if not result.erased.matched:
+        nothing = ["Nothing stored has these ids, so this is no receipt. Check the ids.", LATER_EVENTS]
+        return nothing if result.compacted else [*nothing, files]
     return [f"Erased at {result.at} by {result.by}.", *_scope(result.erased), files]
 
 

@@ -41,6 +41,9 @@ from sevwatch.streams.kafka.settings import KafkaSettings
 from sevwatch.streams.live import Live
 
 MOST_NAMED = 1000
+LATER_EVENTS = (
+    "Text that arrives later is not kept for these tickets, nor for these customers if it is dated up to now."
+)
 _AT_ONCE = 100
 _ALL = sys.maxsize
 
@@ -49,7 +52,7 @@ class Preview(Struct, frozen=True):
     tickets: list[str]
     """All that get a tombstone."""
     not_stored: list[str]
-    """Those of them that the store has no event of: expired, yet to come, or misspelt."""
+    """The ids given that nothing stored has: expired, yet to come, or misspelt."""
     unknown_customers: int
     """How many of the customers no stored text names."""
     texts: int
@@ -57,6 +60,8 @@ class Preview(Struct, frozen=True):
     merged_not_included: list[str]
     """Tickets that a merge links to these. They keep their own text unless they are named too."""
     cannot_reach: list[str]
+    matched: bool
+    """False if nothing stored has any of the ids. An erasure then covers only what arrives later."""
 
 
 class Receipt(Struct, frozen=True):
@@ -72,7 +77,7 @@ def preview(deployment: Live[KafkaSettings], tickets: Sequence[str], customers: 
     store, now = deployment.store, deployment.loop.wall()
     asked = _events(tickets, customers, "preview", now)
     ids = {event.key for event in asked if event.type == "ticket.erased"}
-    people = {event.key for event in asked if event.type == "customer.erased"}
+    typed, people = set(ids), {event.key for event in asked if event.type == "customer.erased"}
     seen = set()
     for page in deployment.history().ids_of_customers(map(customer_index, people)) if people else ():
         for ticket_id, customer_id, _ in _customers_in(store, page, now):
@@ -89,14 +94,16 @@ def preview(deployment: Live[KafkaSettings], tickets: Sequence[str], customers: 
         if its_customers & people and len(its_tickets) == len(its_customers) == 1:
             ids |= its_tickets
     stored = [ticket for ticket in TICKETS.get_many(store, ids).values() if ticket.facts]
+    known = {ticket.id for ticket in stored}.union(*(its_tickets for its_tickets, _, _ in named))
     return Preview(
         sorted(ids),
-        sorted(ids - {ticket.id for ticket in stored}),
+        sorted(typed - known),
         len(people - seen),
         sum(len(TEXTS.get_many(store, text_keys(ticket))) for ticket in stored),
         sum(bool(anyones or tickets & ids or customers & people) for tickets, customers, anyones in named),
         sorted({link for ticket in stored for link in ticket.links} - ids),
         _beyond_reach(deployment),
+        bool(seen or ids & known),
     )
 
 
