@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from sevwatch.cli.deployment_options import Config, Data, existing_deployment
+from sevwatch.cli.operator import operator
 from sevwatch.model.errors import UserError
 from sevwatch.store.tables import DEAD_LETTERS
 from sevwatch.store.transaction import members
@@ -49,7 +50,8 @@ def replay_letters(
             try:
                 if (letter := DEAD_LETTERS.get(deployment.store, key)) is None:
                     raise UserError("no such dead letter")
-                replay(deployment.loop, deployment.intake, letter, mended.read_bytes() if mended else None)
+                event = mended.read_bytes() if mended else None
+                replay(deployment.loop, deployment.intake, letter, operator(), event)
                 print(f"{key}: replayed")
             except UserError as error:
                 failed += 1

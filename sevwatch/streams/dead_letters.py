@@ -6,9 +6,10 @@ from typing import Any
 from sevwatch.model.errors import UserError
 from sevwatch.model.masking import data_without_secrets, without_secrets
 from sevwatch.model.time import rfc3339
+from sevwatch.store.audit_log import record
 from sevwatch.store.base import Place, Store
 from sevwatch.store.tables import DEAD_LETTERS, DeadLetter
-from sevwatch.store.transaction import Page, transact
+from sevwatch.store.transaction import Page, Transaction, transact
 from sevwatch.streams.intake import Intake, admit, unless_set_aside
 from sevwatch.streams.loop import Loop
 
@@ -43,7 +44,7 @@ def _shown(raw: str) -> str:
     return shown.encode(errors="replace").decode()
 
 
-def replay(loop: Loop, intake: Intake, letter: DeadLetter, mended: bytes | None = None) -> None:
+def replay(loop: Loop, intake: Intake, letter: DeadLetter, by: str, mended: bytes | None = None) -> None:
     """Send the letter's event, or `mended` in its place, and forget the letter once that is stored."""
     if letter.truncated and mended is None:
         raise UserError("only the start of this event was kept; send a mended one in its place")
@@ -52,4 +53,11 @@ def replay(loop: Loop, intake: Intake, letter: DeadLetter, mended: bytes | None 
         raise UserError(f"still unusable: {event.reason}")
     if unless_set_aside(intake.submit([event])) == ["rejected"]:
         raise UserError(f"still unusable: {letter.reason}")
-    transact(loop.store, "dead letters", lambda tx: tx.delete_listed(DEAD_LETTERS, letter.id))
+    changed = mended is not None and mended.split() != letter.raw.split()
+    about = {"type": event.type, "ticket_id": getattr(event, "ticket_id", None), "mended": changed}
+
+    def forget(tx: Transaction) -> None:
+        tx.delete_listed(DEAD_LETTERS, letter.id)
+        record(tx, loop.wall(), by, "dead_letter.resent", letter.id, **about)
+
+    transact(loop.store, "dead letters", forget)

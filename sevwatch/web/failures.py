@@ -38,7 +38,7 @@ async def replay_letter(
     letter = await run_in_threadpool(DEAD_LETTERS.get, deployment.store, letter_id)
     if letter is None:
         raise HTTPException(404, "no such dead letter")
-    await run_in_threadpool(replay, deployment.loop, deployment.intake, letter, mended or None)
+    await run_in_threadpool(replay, deployment.loop, deployment.intake, letter, caller.name, mended or None)
     return {"replayed": letter_id}
 
 

@@ -40,7 +40,7 @@ def unreadable(world, raw):
     deployment.intake.submit([admit(raw, "test", deployment.loop.reader(), world.wall)])
     (letter,) = DEAD_LETTERS.listed(world.store, DEAD_LETTERS.name)
     assert letter.raw == raw
-    replay(deployment.loop, deployment.intake, letter, json.dumps(OPENED).encode())
+    replay(deployment.loop, deployment.intake, letter, "owner", json.dumps(OPENED).encode())
     assert TICKETS.get(world.store, "7")
     return letter.reason.partition(":")[0]
 

@@ -89,7 +89,7 @@ def test_a_replayed_dead_letter_gains_no_role(timeline):
     deployment = timeline.advance_to("2026-03-05T00:00").deployment
 
     [letter] = newest_dead_letters(deployment.store, 10)
-    replay(deployment.loop, deployment.intake, letter)
+    replay(deployment.loop, deployment.intake, letter, "owner")
 
     assert reviews(timeline) == [("someone-else", "reviewer", "desk")]
 

@@ -39,6 +39,6 @@ def replay_form(
 ) -> Response:
     letter = DEAD_LETTERS.get(deployment.store, letter_id)
     if letter is None:
-        raise HTTPException(404, "no such dead letter")
-    replay(deployment.loop, deployment.intake, letter, mended.event.encode() or None)
+        raise HTTPException(404, "that dead letter is gone: someone has sent it in again, or it was erased")
+    replay(deployment.loop, deployment.intake, letter, caller.name, mended.event.encode() or None)
     return see("/dead-letters", "The event was accepted.")
