@@ -175,7 +175,9 @@ class FileHistory:
             self.too_late += 1
             return True
         self.first_at, self.last_at = min(self.first_at, action.at), max(self.last_at, action.at)
-        return self._actions.setdefault((action.agent, action.id), action) is action
+        if kept := action.on_top_of(self._actions.get((action.agent, action.id))):
+            self._actions[action.agent, action.id] = kept
+        return kept is not None
 
     def _add_erasure(self, erasure: Erasure, place: int) -> bool:
         """False for a repeat. It holds whatever `until` is, and does not move the clock."""

@@ -6,11 +6,12 @@ from typing import Annotated, get_args
 import typer
 
 from sevwatch.cli.deployment_options import on_deployment
+from sevwatch.cli.operator import operator
 from sevwatch.cli.refinement_options import By, Note, instant
 from sevwatch.model.escaping import one_line
 from sevwatch.model.events import Action
 from sevwatch.model.time import rfc3339
-from sevwatch.recovery.actions import mark_action
+from sevwatch.recovery.actions import mark_action, remove_action
 from sevwatch.recovery.closing import close_alert, decide, open_alerts, verdict_now
 from sevwatch.recovery.tables import VERDICTS
 from sevwatch.refinement.rubric_changes import signature
@@ -42,14 +43,27 @@ def _marker(action: Action) -> None:
         at: Annotated[str | None, typer.Option(metavar="TIME", help="When, or how long ago (10m).")] = None,
     ) -> None:
         when = instant(at, "--at") if at else deployment.loop.wall()
-        mark_action(deployment, agent, action, when, by, reason, model, prompt_version)
-        print(f"Recorded: {one_line(agent)} {action} at {rfc3339(int(when))}.")
+        marked = mark_action(deployment, agent, action, when, by or operator(), reason, model, prompt_version)
+        print(f"Recorded: {one_line(agent)} {action} at {rfc3339(int(when))}, with the id {marked}.")
 
     command.command(action.replace("_", "-"), help=f"Record a {action.replace('_', ' ')}.")(mark)
 
 
 for _action in get_args(Action):
     _marker(_action)
+
+
+@command.command("remove")
+@on_deployment
+def remove(
+    deployment: Deployment,
+    action: Annotated[str, typer.Argument(metavar="ACTION", help="Its id, from `sevwatch agent status`.")],
+    by: By,
+    agent: Annotated[str | None, typer.Option(metavar="ID", help="Only if two agents share that id.")] = None,
+) -> None:
+    """Take back an action that was recorded by mistake. It then counts in no verdict."""
+    removed = remove_action(deployment, action, signature(by)[0], agent)
+    print(f"Removed: {one_line(removed.agent)} {removed.action} at {rfc3339(int(removed.at))}.")
 
 
 @command.command("status")
@@ -60,8 +74,10 @@ def status(deployment: Deployment) -> None:
     for action in list(ACTIONS.listed(store, ACTIONS.name, -math.inf))[-20:]:
         said = (
             rfc3339(int(action.at)),
+            action.id,
             action.agent,
             action.action,
+            action.removed_at and "(removed)",
             action.by and f"by {action.by}",
             action.reason,
         )

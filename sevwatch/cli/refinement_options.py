@@ -11,8 +11,7 @@ from msgspec import to_builtins
 
 from sevwatch.model.errors import UserError
 from sevwatch.model.time import Instant, parse_duration
-from sevwatch.refinement.patches import as_yaml
-from sevwatch.rules.document import read_document
+from sevwatch.rules.document import read_document, read_text
 
 Files = Annotated[
     list[str] | None,
@@ -56,8 +55,9 @@ def as_json(record: object) -> str:
 
 
 def read_patch(path: Path) -> str:
-    """It is read as rubric files are, so that a mistake is reported with its line."""
-    return as_yaml(read_document(path).data)
+    """As it was written, so that a mistake is reported with its line."""
+    read_document(path)
+    return read_text(path)
 
 
 def write_file(path: Path, text: str, inputs: list[str] | None) -> None:

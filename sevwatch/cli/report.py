@@ -138,10 +138,14 @@ def _pattern(rank: int, pattern: Pattern) -> Iterator[str]:
         f"  {one_line(pattern.pattern, 70)}{veto}"
     )
     about = [", ".join(list(names)[:3]) for names in (pattern.changes, pattern.agents, pattern.models)]
-    if tags := pattern.tags.families:
-        methods = " ".join(pattern.tags.methods)
-        about.append(f"{'~' * pattern.tags.proposed}{' '.join(tags)}, test with {methods}")
+    about.append(f"{pattern.missed_p1:,} missed P1s" if pattern.missed_p1 else "")
     yield f"{'':>7}{one_line('; '.join(filter(None, about)))}"
+    for reason, n in list(pattern.reasons.items())[:3]:
+        yield f"{'':>7}Reason given on {n:,}: {one_line(reason, 100)}"
+    for family in pattern.tags.families:
+        yield f"{'':>7}{'~' * pattern.tags.proposed}Fault: {FAMILIES[family].what_failed} ({family})"
+    if methods := [f"{name} ({code})" for code, name in pattern.tags.methods.items()]:
+        yield f"{'':>7}Test with: {'; '.join(methods)}"
     for example in pattern.examples[:2]:
         if example.text:
             yield f"{'':>7}{one_line(f'{example.ticket_id}: {example.text}', 100)}"

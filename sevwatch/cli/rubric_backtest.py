@@ -16,6 +16,7 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.escaping import one_line
 from sevwatch.refinement.backtest import Backtest, backtest
 from sevwatch.refinement.patches import as_if_enforced, shadow_rules
+from sevwatch.refinement.proposals import run_own_examples
 from sevwatch.refinement.rubric_changes import signature
 from sevwatch.rules import load_rubric
 
@@ -47,6 +48,7 @@ def command(
     with open_history(files, options, rubric, data, config) as history:
         old = load_rubric(rubric) if rubric and not files else history.rubric
         candidate = as_if_enforced(old, given) if isinstance(given, str) else given
+        failures = run_own_examples(old, given).failures if isinstance(given, str) else []
         result = backtest(history, old, candidate, start)
     if not result.tickets:
         raise UserError("no ticket has any text or fields to judge, so a backtest would show nothing")
@@ -58,6 +60,8 @@ def command(
         print("\n".join(_lines(result, top)))
         if waiting := shadow_rules(candidate):
             print(f"\nIn shadow, so not counted: {one_line(', '.join(waiting))}")
+    for failure in failures:
+        typer.echo(f"sevwatch: this cannot be approved yet: {failure}", err=True)
     if lost := result.confirmed_p1s_lost:
         ending = f"{one_line(signed)} signs for it" if signed else "to go on, sign with --accept-loss NAME"
         typer.echo(f"sevwatch: the new rubric loses {lost:,} confirmed P1(s); {ending}", err=True)

@@ -11,6 +11,9 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.escaping import one_line
 from sevwatch.model.time import rfc3339
 from sevwatch.refinement import patches, rubric_changes
+from sevwatch.refinement.proposals import edits, next_version
+from sevwatch.refinement.shadow_records import shadow_records
+from sevwatch.rules.succession import after_upgrade
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.rubrics import Adoption
 
@@ -26,10 +29,9 @@ def shadow(
     name: Name = None,
 ) -> None:
     """Run new rules in shadow: they are counted, and raise and send nothing."""
-    text = patches.without_examples(read_patch(patch))
     old = deployment.loop.rubric()
-    new = patches.shadowed(old, text)
-    _say(rubric_changes.put_in_force(deployment, old, patches.named(new, name) if name else new, by, note))
+    new = next_version(old, read_patch(patch), name=name, in_shadow=True)
+    _say(rubric_changes.put_in_force(deployment, old, new, by, note))
     print(f"In shadow: {one_line(', '.join(patches.shadow_rules(new)), 2000)}")
 
 
@@ -53,11 +55,8 @@ def promote(
     """Enforce shadow rules, or put a patch in force. It applies to events that arrive from now on."""
     if not (rules or patch):
         raise UserError("name the rules to promote, or give --patch FILE")
-    text = patches.without_examples(read_patch(patch)) if patch else None
-    old = deployment.loop.rubric()
-    new = old.patched(text) if text else old
-    new = patches.promoted(new, rules, "review" if review else "enforce") if rules else new
-    new = patches.named(new, name) if name else new
+    old, text = deployment.loop.rubric(), read_patch(patch) if patch else ""
+    new = next_version(old, text, rules or (), "review" if review else "enforce", name=name)
     _say(rubric_changes.put_in_force(deployment, old, new, by, note, accept_loss=accept_loss))
     print("Open tickets stay as they were judged; `sevwatch rubric recheck` reads them again.")
 
@@ -70,9 +69,17 @@ def rollback(
         str | None, typer.Argument(metavar="[VERSION]", help="By default, one step back.")
     ] = None,
     note: Note = "",
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the difference and change nothing.")
+    ] = False,
 ) -> None:
-    """Put an earlier version back in force."""
-    _say(rubric_changes.roll_back(deployment, version, by, note))
+    """Put an earlier version back in force, and show what that changes."""
+    old, new = deployment.loop.rubric(), rubric_changes.earlier_version(deployment, version)
+    for edit in edits(old, after_upgrade(new).rubric):
+        before, after = (one_line(side) or "absent" for side in (edit.before, edit.after))
+        print(f"{one_line(edit.what)}: {before} -> {after}")
+    if not dry_run:
+        _say(rubric_changes.roll_back(deployment, new.digest, by, note, old))
 
 
 @on_deployment
@@ -91,7 +98,7 @@ def recheck(
 @on_deployment
 def versions(deployment: Deployment, output: Output = "text") -> None:
     """List the versions, who approved each, and what the shadow rules would have done."""
-    adoptions, shadows = rubric_changes.adoptions(deployment), rubric_changes.shadow_records(deployment)
+    adoptions, shadows = rubric_changes.adoptions(deployment), shadow_records(deployment)
     if output == "json":
         print(as_json({"versions": list(map(rubric_changes.published, adoptions)), "shadow": shadows}))
         return

@@ -47,7 +47,8 @@ class Case:
         """Each rule that ever held, with whether it was enforced, in the order they came."""
         self.unseen: dict[Rule, bool] = {}
         """The rules whose evidence no ruling has seen, with whether they are enforced."""
-        self.shadow: tuple[Rule, ...] = ()
+        self.shadow: tuple[tuple[Rule, str], ...] = ()
+        """The shadow rules that held, each with the digest of the last rubric under which it did."""
         self.ruled_score: Severity | None = None
 
     def take(
@@ -66,7 +67,8 @@ class Case:
         self._assessed_by = rubric
         assessment = self.assessment = rubric.assess(self.signals, self.weak, self.fields)
         if assessment.shadow:
-            self.shadow = tuple({rule.id: rule for rule in self.shadow + assessment.shadow}.values())
+            held = (*self.shadow, *((rule, rubric.digest) for rule in assessment.shadow))
+            self.shadow = tuple({rule.id: (rule, digest) for rule, digest in held}.values())
         if not (assessment.enforced or assessment.review or SECOND_OPINION in named):
             return []
         holding = [(rule, True) for rule in assessment.enforced]

@@ -115,9 +115,7 @@ def count(calls: Iterable[CompletedCall]) -> Count:
 
 
 def in_order(actions: Iterable[Acted]) -> list[Acted]:
-    return sorted(
-        (a for a in actions if not a.synthetic), key=lambda a: (a.at, _ORDER.get(a.action, 1), a.id)
-    )
+    return sorted((a for a in actions if a.counts), key=lambda a: (a.at, _ORDER.get(a.action, 1), a.id))
 
 
 def pause_at(actions: Sequence[Acted], instant: Instant) -> Acted | None:

@@ -129,6 +129,8 @@ class Shadowed(_Cell, frozen=True, tag="shadowed"):
     """Enforced, the rule would have raised a finding."""
     confirmed: bool | None
     """Whether the ruling is at least as severe as the rule; None without a ruling."""
+    rubric: str = ""
+    """The digest of the version under which it held, since a rule may be rewritten and keep its id."""
 
 
 class Served(_Cell, frozen=True, tag="served"):

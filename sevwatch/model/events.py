@@ -137,6 +137,7 @@ class AgentAction(_Event):
     reason: str | None = None
     model: Name | None = None
     prompt_version: Name | None = None
+    removes: Name | None = Field(None, description="Not a new action: the one with this id was a mistake.")
 
     @property
     def key(self) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from sevwatch.model.events import Action, Author, Cause, Outcome, Purpose, Role, Status, Verdict
 from sevwatch.model.masking import data_without_secrets, masker_of_excerpts, without_secrets
@@ -137,6 +137,18 @@ class Acted(Struct, frozen=True):
     model: str | None = None
     prompt: str | None = None
     synthetic: bool = False
+    removed_at: Instant | None = None
+    removed_by: str | None = None
+
+    @property
+    def counts(self) -> bool:
+        return not self.synthetic and self.removed_at is None
+
+    def on_top_of(self, known: "Acted | None") -> "Acted | None":
+        """What to keep under this id, or None for a repeat. A removal wins in whichever order they come."""
+        if known and self.removed_at is not None and known.removed_at is None:
+            return structs.replace(known, removed_at=self.removed_at, removed_by=self.removed_by)
+        return None if known else self
 
 
 class Text(Struct, omit_defaults=True):

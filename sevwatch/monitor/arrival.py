@@ -40,7 +40,7 @@ _PLACE = {
 
 # Stored ids rest on these, so a key that a later release adds to an event must stay out.
 _CONTENT = {
-    kind: itemgetter(*sorted(kind.model_fields.keys() - {"at", "id", "relayed_by", "cause"}))
+    kind: itemgetter(*sorted(kind.model_fields.keys() - {"at", "id", "relayed_by", "cause", "removes"}))
     for kind in get_args(events.Event)
 }
 
@@ -60,6 +60,11 @@ def _id_at(event: events.Event, at: Instant) -> str:
 
 
 def read_action(event: events.AgentAction) -> facts.Acted:
+    if event.removes:
+        at = event.at.timestamp()
+        return facts.Acted(
+            at, event.removes, event.agent_id, event.action, removed_at=at, removed_by=event.by
+        )
     return facts.Acted(
         event.at.timestamp(),
         event_id(event),

@@ -110,7 +110,7 @@ def _clock_increment(clock: Clock) -> Increment:
 
 def _shadow_increments(state: TicketState) -> Iterator[Increment]:
     assigned = state.first_call.severity if state.first_call else None
-    for rule in state.case.shadow:
+    for rule, digest in state.case.shadow:
         confirmed = state.upheld <= rule.severity if state.upheld else None
-        cell = Shadowed(rule.id, rule.severity < (assigned or "P3"), confirmed)
+        cell = Shadowed(rule.id, rule.severity < (assigned or "P3"), confirmed, digest)
         yield Increment(day_of(state.received), cell)

@@ -15,9 +15,9 @@ from sevwatch.model.facts import Acted
 from sevwatch.model.findings import Finding
 from sevwatch.model.policy import Policy
 from sevwatch.model.time import DAY, HOUR, Instant
-from sevwatch.recovery.record import Verification
+from sevwatch.recovery.record import Counted, Verification
 from sevwatch.recovery.tables import CLOSED, DECISIONS, VERDICTS, Decision
-from sevwatch.recovery.verification import verify
+from sevwatch.recovery.verification import verify_with_tickets
 from sevwatch.store.audit_log import record
 from sevwatch.store.base import Store
 from sevwatch.store.escalations import sparing
@@ -33,19 +33,33 @@ _ACTED_EARLY = DAY
 def verify_deployment(
     loop: Loop, now: Instant, agent: str, kind: str, since: Instant = -math.inf
 ) -> Verification:
+    return _verify(loop, now, agent, kind, since)[0]
+
+
+def verdict_now(loop: Loop, now: Instant, agent: str, kind: str) -> Verification:
+    return verify_deployment(loop, now, agent, kind, _window_start(loop, agent, kind))
+
+
+def tickets_of_verdict(loop: Loop, now: Instant, agent: str, kind: str, counted: Counted) -> list[str]:
+    return _verify(loop, now, agent, kind, _window_start(loop, agent, kind))[1][counted]
+
+
+def _verify(
+    loop: Loop, now: Instant, agent: str, kind: str, since: Instant
+) -> tuple[Verification, dict[Counted, list[str]]]:
     last = last_event_at(loop.store)
     silent = last is not None and feed_condition(last, loop.rubric().policy.thresholds, now).state == "raised"
     # Tickets are listed by the day on which their last event arrived.
     history = StoredHistory(loop.store, loop.rubrics, loop.rubric(), now, low=since - 2 * DAY)
-    return verify(history, agent, kind, since=since, feed_silent=silent)
+    return verify_with_tickets(history, agent, kind, since, silent)
 
 
-def verdict_now(loop: Loop, now: Instant, agent: str, kind: str) -> Verification:
-    """Over the window of an alert that is open or was just closed; without one, over all history."""
+def _window_start(loop: Loop, agent: str, kind: str) -> Instant:
+    """That of an alert that is open or was just closed. Without one, a verdict is over all history."""
     closed = (each.alert for each in (CLOSED.get(loop.store, ONLY) or {}).values())
     alerts = (each for each in (*open_alerts(loop.store), *closed) if each.kind == kind)
     onsets = (onset_of(each, loop.rubric().policy) for each in alerts if each.agent_id in (agent, None))
-    return verify_deployment(loop, now, agent, kind, min(onsets, default=-math.inf))
+    return min(onsets, default=-math.inf)
 
 
 def open_alerts(store: Store) -> list[Finding]:
@@ -90,6 +104,12 @@ def watch_recovery(loop: Loop, clock: Clock, now: Instant, closing: Collection[s
         for key, each in closed.items()
         if any(found.verdict == "not_recovered" for found in verdicts(each.alert, each.at))
     ]
+    unfounded = {
+        key: each.alert
+        for key, each in closed.items()
+        if _may_rest_on_removed(each, actions)
+        and {found.verdict for found in verdicts(each.alert, onset_of(each.alert, policy))} != {each.verdict}
+    }
 
     def work(batch: Batch) -> None:
         decisions = list(DECISIONS.listed(store, DECISIONS.name))
@@ -97,6 +117,8 @@ def watch_recovery(loop: Loop, clock: Clock, now: Instant, closing: Collection[s
             if found and all(_may_close(each, closing, decisions) for each in found):
                 _close(batch, alert_id, MONITOR, found[0])
         batch.tx.put(VERDICTS, ONLY, latest)
+        for key, alert in unfounded.items():
+            _reopen(batch, key, alert, MONITOR)
         for key in relapsed:
             _forget(batch, key)
 
@@ -106,6 +128,14 @@ def watch_recovery(loop: Loop, clock: Clock, now: Instant, closing: Collection[s
 def close_alert(batch: Batch, alert_id: str, by: str, note: str) -> None:
     if not _close(batch, alert_id, by, None, note):
         raise UserError(f"{alert_id!r} is not an open alert about an agent")
+
+
+def reopen_alert(batch: Batch, alert_id: str, by: str) -> None:
+    """For one that a person closed without a verdict. Rejecting a verdict opens those that it closed."""
+    for key, closed in (batch.tx.get(CLOSED, ONLY) or {}).items():
+        if closed.alert.id == alert_id and closed.verdict is None:
+            return _reopen(batch, key, closed.alert, by)
+    raise UserError(f"{alert_id!r} is not an alert that a person has lately closed")
 
 
 def decide(batch: Batch, verdict: Verification, by: str, note: str, *, confirmed: bool) -> None:
@@ -125,13 +155,18 @@ def decide(batch: Batch, verdict: Verification, by: str, note: str, *, confirmed
     for condition, closed in list((tx.get(CLOSED, ONLY) or {}).items()):
         same = closed.alert.kind == kind and closed.alert.agent_id in (agent, None)
         if same and not confirmed and closed.verdict == verdict.verdict:
-            _reopen(batch, condition, closed.alert)
+            _reopen(batch, condition, closed.alert, by)
 
 
 def _answering(alert: Finding, actions: list[Acted]) -> list[str]:
     """The agents acted on since an alert. One about every agent names none."""
-    recent = {a.agent for a in actions if a.at >= alert.at - _ACTED_EARLY and not a.synthetic}
+    recent = {a.agent for a in actions if a.at >= alert.at - _ACTED_EARLY and a.counts}
     return sorted(agent for agent in recent if alert.agent_id in (agent, None))
+
+
+def _may_rest_on_removed(closed: Closed, actions: list[Acted]) -> bool:
+    own = (action for action in actions if closed.alert.agent_id in (action.agent, None))
+    return closed.verdict is not None and any((action.removed_at or 0) >= closed.at for action in own)
 
 
 def _may_close(verdict: Verification, closing: Collection[str], decisions: list[Decision]) -> bool:
@@ -157,11 +192,12 @@ def _close(batch: Batch, alert_id: str, by: str, verdict: Verification | None, n
     return True
 
 
-def _reopen(batch: Batch, key: str, alert: Finding) -> None:
+def _reopen(batch: Batch, key: str, alert: Finding, by: str) -> None:
     trends = batch.tx.get(TRENDS, ONLY)
     if trends and trends.standing.setdefault(key, alert) is alert:
         batch.tx.put(TRENDS, ONLY, trends)
         batch.tell(structs.replace(alert, status="resolved"), alert)
+        record(batch.tx, batch.wall, by, "alert.reopened", alert.id, kind=alert.kind)
     _forget(batch, key)
 
 

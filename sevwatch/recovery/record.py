@@ -8,6 +8,11 @@ from sevwatch.detectors.recovery import Count, Pause, Reason, Verdict
 from sevwatch.model.events import Action
 from sevwatch.model.findings import Kind
 
+Counted = Literal[
+    "before", "failed_before", "after", "failed_after", "reopened", "contacted_again", "too_recent"
+]
+"""The counts of a record whose tickets can be listed."""
+
 
 class Marker(Struct, frozen=True):
     at: str

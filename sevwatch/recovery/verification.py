@@ -16,9 +16,10 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.facts import Acted, Classified, Message, Version
 from sevwatch.model.findings import Kind
 from sevwatch.model.time import DAY, Instant, rfc3339
+from sevwatch.monitor.admission import SKEW
 from sevwatch.monitor.counting import increments_of
 from sevwatch.recovery.calls import FAILED, calls_of
-from sevwatch.recovery.record import Marker, Outcomes, SliceVerdict, Verification
+from sevwatch.recovery.record import Counted, Marker, Outcomes, SliceVerdict, Verification
 from sevwatch.recovery.standards import standard_for
 
 _OUTCOME_WINDOW = 7 * DAY
@@ -77,13 +78,21 @@ def verify(
     history: History, agent: str, kind: str, *, since: Instant = -math.inf, feed_silent: bool = False
 ) -> Verification:
     """`since` leaves out the calls of earlier incidents."""
+    return verify_with_tickets(history, agent, kind, since, feed_silent)[0]
+
+
+def verify_with_tickets(
+    history: History, agent: str, kind: str, since: Instant, feed_silent: bool
+) -> tuple[Verification, dict[Counted, list[str]]]:
+    """The record, and the tickets behind each of its counts."""
     known = next((each for each in FAILED if each == kind), None)
     if known is None:
         raise UserError(f"{kind!r} is no kind of finding about an agent; choose from {', '.join(FAILED)}")
-    everyone = history.actions()
-    actions = recovery.in_order(action for action in everyone if action.agent == agent)
+    # An action dated ahead would hide every recurrence until then.
+    done = (each for each in history.actions() if each.agent == agent and each.at <= history.now + SKEW)
+    actions = recovery.in_order(done)
     evidence = _gather(history, agent, known, actions, since)
-    if agent not in (agents := evidence.agents | {action.agent for action in everyone}):
+    if agent not in (agents := evidence.agents) and not actions:
         seen = f"those seen are {', '.join(sorted(agents)[:10])}" if agents else "none has been seen"
         raise UserError(f"no classification or action names the agent {agent!r}; {seen}")
     calls = mark_shifted(evidence.calls, evidence.counts) if known == "behaviour_shift" else evidence.calls
@@ -94,7 +103,8 @@ def verify(
     action = start.action.replace("_", " ") if start else "action"
     summary, next_check = _ADVICE[judged.reason]
     parts = {"before": judged.before, "after": judged.after}
-    return Verification(
+    tickets = _tickets_behind(judged, evidence, history.now)
+    record = Verification(
         agent_id=agent,
         kind=known,
         verdict=judged.verdict,
@@ -121,10 +131,13 @@ def verify(
         mix={name: _mix(part) for name, part in parts.items()},
         other_slices=[_slice(name, part, judged, standard) for name, part in judged.others.items()],
         other_changes=_other_changes(calls, actions, evidence.rubrics, judged),
-        recurrences=list(dict.fromkeys(call.ticket_id for call in judged.after if call.failed))[:100],
+        recurrences=tickets["failed_after"][:100],
         not_checked=_not_checked(known, judged),
-        outcomes=_outcomes(judged.after, evidence, history.now),
+        outcomes=Outcomes(
+            len(tickets["reopened"]), len(tickets["contacted_again"]), len(tickets["too_recent"])
+        ),
     )
+    return record, tickets
 
 
 def _gather(history: History, agent: str, kind: Kind, actions: list[Acted], since: Instant) -> _Evidence:
@@ -166,15 +179,26 @@ def _note_outcome(past: Past, evidence: _Evidence) -> None:
         evidence.customers[customer].append((state.received, ticket_id))
 
 
-def _outcomes(after: Sequence[CompletedCall], evidence: _Evidence, now: Instant) -> Outcomes:
+def _tickets_behind(judged: Judgement, evidence: _Evidence, now: Instant) -> dict[Counted, list[str]]:
     again = set(evidence.wrote_again)
     for tickets in evidence.customers.values():
         tickets.sort()
         pairs = pairwise(tickets)
         again.update(ticket_id for (at, ticket_id), (later, _) in pairs if later - at <= _OUTCOME_WINDOW)
-    counted = {call.ticket_id: call.at for call in after if call.failed is not None}
-    recent = sum(at > now - _OUTCOME_WINDOW for at in counted.values())
-    return Outcomes(len(evidence.reopened & counted.keys()), len(again & counted.keys()), recent)
+    after = {call.ticket_id: call.at for call in judged.after if call.failed is not None}
+
+    def tickets_of(calls: Sequence[CompletedCall], *results: bool) -> list[str]:
+        return list(dict.fromkeys(call.ticket_id for call in calls if call.failed in results))
+
+    return {
+        "before": tickets_of(judged.before, True, False),
+        "failed_before": tickets_of(judged.before, True),
+        "after": list(after),
+        "failed_after": tickets_of(judged.after, True),
+        "reopened": [each for each in after if each in evidence.reopened],
+        "contacted_again": [each for each in after if each in again],
+        "too_recent": [each for each, at in after.items() if at > now - _OUTCOME_WINDOW],
+    }
 
 
 def _slice(name: str, calls: list[CompletedCall], judged: Judgement, standard: Standard) -> SliceVerdict:

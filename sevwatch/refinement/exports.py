@@ -10,6 +10,7 @@ from sevwatch.model.escaping import csv_cell
 from sevwatch.model.time import rfc3339
 from sevwatch.refinement.fix_queue import confirmed_families
 from sevwatch.refinement.report import Gathered, OverrideReport
+from sevwatch.refinement.taxonomy import FAMILIES
 
 
 def fix_queue_csv(report: OverrideReport) -> str:
@@ -17,7 +18,21 @@ def fix_queue_csv(report: OverrideReport) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(
-        ("rank", *columns, "direction", "agents", "models", "families", "methods", "tickets", "example")
+        (
+            "rank",
+            *columns,
+            "direction",
+            "agents",
+            "models",
+            "families",
+            "methods",
+            "tickets",
+            "example",
+            "missed_p1",
+            "reasons",
+            "what_failed",
+            "test_with",
+        )
     )
     for rank, pattern in enumerate(report.fix_queue, 1):
         tickets = [example.ticket_id for example in pattern.examples]
@@ -30,7 +45,9 @@ def fix_queue_csv(report: OverrideReport) -> str:
         )
         figures = (getattr(pattern, column) for column in columns)
         row = (rank, *figures, pattern.direction, *map("; ".join, lists), pattern.examples[0].text)
-        writer.writerow(map(csv_cell, row))
+        faults = (FAMILIES[family].what_failed for family in pattern.tags.families)
+        in_words = map("; ".join, (pattern.reasons, faults, pattern.tags.methods.values()))
+        writer.writerow(map(csv_cell, (*row, pattern.missed_p1, *in_words)))
     return text.getvalue()
 
 

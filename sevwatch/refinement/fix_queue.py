@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from sevwatch.history.wording import excerpt
 from sevwatch.model.annotation import Family
-from sevwatch.model.severity import Severity
+from sevwatch.model.escaping import one_line
+from sevwatch.model.severity import Severity, is_missed_p1
 from sevwatch.model.time import rfc3339
 from sevwatch.refinement.overrides import Override
 from sevwatch.refinement.scoring import SCALES, recovery_burden, settle, severity_score, vetoes
@@ -18,6 +19,7 @@ from sevwatch.refinement.taxonomy import methods_for
 Order = Literal["combined", "count", "severity", "burden"]
 
 _EXAMPLES = 5
+_LONGEST_REASON = 300
 
 
 class ExampleTicket(Struct, frozen=True):
@@ -64,13 +66,16 @@ class Pattern(Struct, frozen=True, kw_only=True):
     last_at: str
     tags: Tags
     examples: list[ExampleTicket]
+    missed_p1: int
+    reasons: dict[str, int]
+    """The commonest that reviewers gave, each with the number of tickets."""
 
 
-ORDERS: Mapping[Order, Callable[[Pattern], tuple[bool, float]]] = {
-    "combined": lambda p: (p.veto, p.combined),
-    "count": lambda p: (False, p.occurrences),
-    "severity": lambda p: (False, _plain(p.occurrences * severity_score(p.scores))),
-    "burden": lambda p: (False, _plain(p.occurrences * recovery_burden(p.scores))),
+ORDERS: Mapping[Order, Callable[[Pattern], tuple[float, ...]]] = {
+    "combined": lambda p: (p.veto, p.missed_p1 > 0, p.combined),
+    "count": lambda p: (p.occurrences,),
+    "severity": lambda p: (_plain(p.occurrences * severity_score(p.scores)),),
+    "burden": lambda p: (_plain(p.occurrences * recovery_burden(p.scores)),),
 }
 
 
@@ -98,7 +103,7 @@ def pattern_of(name: str, members: Sequence[Override]) -> Pattern:
         scores={key: _plain(score, 6) for key, score in scores.items()},
         proposed=not all(given.values()),
         scored=sum(map(bool, settled)),
-        named=any(member.pattern for member in members),
+        named=any(member.pattern or member.namings for member in members),
         direction="mixed" if len(directions) > 1 else "lowered" if "lowered" in directions else "raised",
         changes=_commonest(f"{member.call or 'unusable'} to {member.ruling}" for member in members),
         agents=_commonest(member.version.agent for member in members),
@@ -108,6 +113,8 @@ def pattern_of(name: str, members: Sequence[Override]) -> Pattern:
         last_at=rfc3339(newest[0].at),
         tags=_tags(members),
         examples=[example_of(member) for member in newest[:_EXAMPLES]],
+        missed_p1=sum(is_missed_p1(member.call, member.ruling) for member in members),
+        reasons=_commonest_reasons(newest),
     )
 
 
@@ -142,6 +149,18 @@ def _tags(members: Sequence[Override]) -> Tags:
         list(_commonest(name for each in said for name in each.relations)),
         methods_for(families, (code for each in said for code in each.methods)),
     )
+
+
+def _commonest_reasons(newest: Sequence[Override]) -> dict[str, int]:
+    """Case and a full stop make no difference. Of those given equally often, the newest come first."""
+    spellings: dict[str, str] = {}
+    tickets: Counter[str] = Counter()
+    for member in newest:
+        said = (one_line(reason, _LONGEST_REASON) for reason in member.reasons)
+        tickets.update(
+            dict.fromkeys((spellings.setdefault(r.casefold().rstrip("."), r) for r in said if r), 1)
+        )
+    return dict(tickets.most_common(_EXAMPLES))
 
 
 def _commonest(names: Iterable[str]) -> dict[str, int]:

@@ -7,12 +7,14 @@ from sevwatch.history.search import Query
 from sevwatch.history.tickets import StoredHistory
 from sevwatch.history.wording import messages_of
 from sevwatch.model.time import Instant, day_of
-from sevwatch.refinement.report import USUAL_SAMPLE, Gathered, gather
+from sevwatch.refinement.report import USUAL_SAMPLE, Gathered, gather, rule_findings
+from sevwatch.store.base import slices
 from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import Transaction, first_members, read_counts, stored_buckets
 from sevwatch.streams.kafka.settings import KafkaSettings
 from sevwatch.streams.live import Live
 
+_READ_AT_ONCE = 200
 REFINEMENTS = "refinements"
 """In a cluster: the tickets that the rubric-refinement topic has named, by when it last did."""
 
@@ -31,6 +33,18 @@ def gather_overrides(deployment: Live[KafkaSettings], since: Instant = -math.inf
         usual = (past for past in whole.named(latest) if not (past.state.overridden or past.state.synthetic))
         gathered.usual = list(filter(None, map(messages_of, usual)))
     return gathered
+
+
+def tickets_of_rule(deployment: Live[object], rule: str, review: str | None, since: Instant) -> list[str]:
+    """Those behind a rule's findings in the report or, with `review`, its confirmed or dismissed ones."""
+    history, found = deployment.history(), []
+    first = day_of(since) if math.isfinite(since) else since
+    for some in slices([ticket_id for ticket_id, _ in history.find(Query(rule=rule))], _READ_AT_ONCE):
+        for past in history.named(list(some)):
+            statuses = [status for name, status in rule_findings(past, first) if name == rule]
+            if statuses and not past.state.synthetic and review in (None, *statuses):
+                found.append(past.ticket.id)
+    return found
 
 
 def forget_refinements(tx: Transaction, before: Instant) -> None:

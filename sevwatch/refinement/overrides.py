@@ -8,6 +8,7 @@ from sevwatch.model.annotation import Annotation, Family
 from sevwatch.model.facts import Message, Reviewed, Version
 from sevwatch.model.identity import identity
 from sevwatch.model.severity import Severity
+from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET
 from sevwatch.model.time import Instant
 from sevwatch.refinement.scoring import Note, propose_scores
 from sevwatch.refinement.taxonomy import propose_families
@@ -15,6 +16,8 @@ from sevwatch.rules import labelled
 
 SCORING_SESSION = "scores:"
 """Starts the session of a review that only carries an annotation. As calibration, it is never a ruling."""
+NAMING_SESSION = f"{SCORING_SESSION}whole pattern:"
+"""Likewise, where the annotation's `pattern` names all the tickets of this ticket's pattern."""
 
 Direction = Literal["raised", "lowered", "reverted"]
 
@@ -33,6 +36,8 @@ class Override(NamedTuple):
     messages: tuple[labelled.LabelledMessage, ...]
     proposed_scores: dict[str, int]
     proposed_families: list[Family]
+    erased: bool
+    full: bool
 
     @property
     def direction(self) -> Direction:
@@ -42,10 +47,18 @@ class Override(NamedTuple):
 
     @property
     def pattern(self) -> str | None:
-        """The name an expert gave it, or else the latest."""
-        ranked = sorted(self.notes, key=lambda note: note.role == "expert")
+        """The name that an expert gave this ticket alone, or else the latest."""
+        ranked = sorted(
+            (note for note in self.notes if not note.named_all_at), key=lambda note: note.role == "expert"
+        )
         names = [" ".join((note.annotation.pattern or "").split()) for note in ranked]
         return next(filter(None, reversed(names)), None)
+
+    @property
+    def namings(self) -> list[tuple[Instant, str]]:
+        """The names that were given here to its whole pattern, and when."""
+        said = ((note.named_all_at, " ".join((note.annotation.pattern or "").split())) for note in self.notes)
+        return [(at, name) for at, name in said if at and name]
 
 
 def notes_of(past: Past) -> list[Note]:
@@ -57,7 +70,12 @@ def notes_of(past: Past) -> list[Note]:
             whole = fact.session is not None and fact.session.startswith(SCORING_SESSION)
             kept = earlier.annotation.model_dump(exclude_defaults=True) if earlier and not whole else {}
             annotation = Annotation.model_validate(kept | text.annotation)
-            people[identity(fact.reviewer)] = Note(fact.reviewer, fact.role, annotation)
+            named_all_at = (
+                earlier.named_all_at if earlier and kept and "pattern" not in text.annotation else None
+            )
+            if fact.session and fact.session.startswith(NAMING_SESSION):
+                named_all_at = fact.at
+            people[identity(fact.reviewer)] = Note(fact.reviewer, fact.role, annotation, named_all_at)
     return list(people.values())
 
 
@@ -100,4 +118,6 @@ def override_of(past: Past) -> Override | None:
             sure=sure,
             later_fact=raised and any(seen.event_id in later for seen in state.case.sources.values()),
         ),
+        past.ticket.erased,
+        len(past.ticket.facts) >= MAX_EVENTS_PER_TICKET,
     )

@@ -32,6 +32,17 @@ def group(
     for change, members in unexplained.items():
         for trait, part in _split(members, common, len(usual)):
             groups[f"{change}, {trait}" if trait else change] += part
+    return _renamed(groups, overrides)
+
+
+def _renamed(groups: dict[str, list[Override]], overrides: Sequence[Override]) -> dict[str, list[Override]]:
+    """Each name for a whole pattern, in the order they were given. Patterns with one name become one."""
+    home = {override.ticket_id: name for name, members in groups.items() for override in members}
+    for _, name, ticket_id in sorted((*naming, o.ticket_id) for o in overrides for naming in o.namings):
+        members = groups.pop(home[ticket_id])
+        name = next((known for known in groups if known.casefold() == name.casefold()), name)
+        groups.setdefault(name, []).extend(members)
+        home |= {member.ticket_id: name for member in members}
     return groups
 
 

@@ -4,8 +4,9 @@ import heapq
 import math
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from msgspec import Struct
 
@@ -23,6 +24,15 @@ from sevwatch.refinement.scoring import WEIGHTS_VERSION, Note, ScoreAgreement, s
 from sevwatch.rules.labelled import LabelledMessage
 
 USUAL_SAMPLE = 1000
+
+Total = Literal["tickets", "raised", "lowered", "reverted", "missed_p1"]
+COUNTED_IN: Mapping[Total, Callable[[Override], bool]] = {
+    "tickets": lambda override: True,
+    "raised": lambda override: override.direction == "raised",
+    "lowered": lambda override: override.direction == "lowered",
+    "reverted": lambda override: override.direction == "reverted",
+    "missed_p1": lambda override: is_missed_p1(override.call, override.ruling),
+}
 
 
 class Totals(Struct, frozen=True):
@@ -93,7 +103,7 @@ def gather(history: History, since: Instant = -math.inf) -> Gathered:
         with history.sparing(past):
             if past.state.synthetic:
                 continue
-            gathered.findings.update(_rule_findings(past, since))
+            gathered.findings.update(rule_findings(past, since))
             if override := override_of(past):
                 gathered.overrides += [override] * (override.at >= since)
             elif past.state.merged_into:
@@ -117,19 +127,12 @@ def gather(history: History, since: Instant = -math.inf) -> Gathered:
 def override_report(gathered: Gathered, order: Order = "combined") -> OverrideReport:
     overrides = gathered.overrides
     patterns = [pattern_of(name, members) for name, members in gathered.patterns().items()]
-    directions = Counter(override.direction for override in overrides)
     return OverrideReport(
         since=rfc3339(gathered.since) if math.isfinite(gathered.since) else None,
         until=rfc3339(gathered.now),
         rubric_version=gathered.rubric_version,
         weights_version=WEIGHTS_VERSION,
-        overrides=Totals(
-            len(overrides),
-            directions["raised"],
-            directions["lowered"],
-            directions["reverted"],
-            sum(is_missed_p1(override.call, override.ruling) for override in overrides),
-        ),
+        overrides=Totals(**{total: sum(map(counted, overrides)) for total, counted in COUNTED_IN.items()}),
         order=order,
         fix_queue=ranked(patterns, order),
         orders={each: [pattern.pattern for pattern in ranked(patterns, each)] for each in ORDERS},
@@ -139,7 +142,7 @@ def override_report(gathered: Gathered, order: Order = "combined") -> OverrideRe
     )
 
 
-def _rule_findings(past: Past, since: Instant) -> Iterable[tuple[str, str | None]]:
+def rule_findings(past: Past, since: Instant) -> Iterable[tuple[str, str | None]]:
     mismatches = (each for each in past.findings if each.kind in MISMATCH and each.at >= since)
     return ((rule, finding.expert_review_status) for finding in mismatches for rule in finding.rules)
 

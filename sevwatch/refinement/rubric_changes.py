@@ -1,44 +1,29 @@
 """Changing a deployment's rubric. A named person approves each version, and history stays as judged."""
 
-from collections import Counter
 from functools import partial
 from typing import Any, NamedTuple
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from sevwatch.history.tickets import Past
 from sevwatch.history.wording import messages_of, read_whole
 from sevwatch.model import facts
-from sevwatch.model.counts import Shadowed, days
-from sevwatch.model.errors import UserError
+from sevwatch.model.errors import StaleForm, UserError
 from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET
-from sevwatch.model.time import DAY, Instant, rfc3339
-from sevwatch.refinement.backtest import backtest, days_between
-from sevwatch.refinement.patches import added_rules, live_changes, shadow_rules
+from sevwatch.model.time import rfc3339
+from sevwatch.refinement.backtest import backtest
+from sevwatch.refinement.patches import added_rules, live_changes
 from sevwatch.rules import Rubric
 from sevwatch.rules.succession import after_upgrade
 from sevwatch.store.audit_log import record
 from sevwatch.store.rubrics import ADOPTIONS, Adoption, How, adopt, log_adoption
-from sevwatch.store.transaction import Transaction, read_counts, transact
+from sevwatch.store.transaction import Transaction, transact
 from sevwatch.streams.batch import Batch
 from sevwatch.streams.live import Live
 
-_SHADOW_DAYS = 90
 _RECHECKED_AT_ONCE = 200
 _LONGEST_NAME = 256
 _LONGEST_NOTE = 2000
-
-
-class ShadowRecord(Struct, frozen=True):
-    """What a shadow rule would have done."""
-
-    rule: str
-    text: str
-    matched: int
-    findings: int
-    findings_per_day: float
-    confirmed: int
-    dismissed: int
 
 
 class Rechecked(NamedTuple):
@@ -65,14 +50,18 @@ def published(adoption: Adoption) -> dict[str, Any]:
     return structs.asdict(adoption) | {"at": rfc3339(adoption.at)}
 
 
-def put_in_force(
-    deployment: Live[object], old: Rubric, new: Rubric, by: str, note: str = "", *, accept_loss: bool = False
-) -> Adoption:
-    """Refuses a version that loses a confirmed P1, unless `by` signs for that."""
+def check_is_new(deployment: Live[object], old: Rubric, new: Rubric) -> None:
     if new.digest == old.digest:
         raise UserError("that is the rubric in force already")
     if any(each.version == new.version and each.digest != new.digest for each in adoptions(deployment)):
         raise UserError(f"another rubric was called {new.version!r}; give this version a new name")
+
+
+def put_in_force(
+    deployment: Live[object], old: Rubric, new: Rubric, by: str, note: str = "", *, accept_loss: bool = False
+) -> Adoption:
+    """Refuses a version that loses a confirmed P1, unless `by` signs for that."""
+    check_is_new(deployment, old, new)
     lost = 0
     if live_changes(old, new):
         lost = backtest(deployment.history("ruled"), old, new).confirmed_p1s_lost
@@ -84,8 +73,16 @@ def put_in_force(
     return _adopt(deployment, old, new, by, "promoted", note or changed, lost)
 
 
-def roll_back(deployment: Live[object], version: str | None, by: str, note: str = "") -> Adoption:
-    """To a version or digest or, without one, a step back. Rolling back twice goes two steps."""
+def roll_back(
+    deployment: Live[object], version: str | None, by: str, note: str = "", old: Rubric | None = None
+) -> Adoption:
+    """Given `old`, it refuses unless that is still in force."""
+    old = old or deployment.loop.rubric()
+    return _adopt(deployment, old, earlier_version(deployment, version), by, "rolled_back", note, 0)
+
+
+def earlier_version(deployment: Live[object], version: str | None) -> Rubric:
+    """By name or digest or, without one, a step back. Rolling back twice goes two steps."""
     past = adoptions(deployment)
     choices = (
         [each for each in past if version in (each.version, each.digest)] if version else _trail(past)[:-1]
@@ -98,7 +95,7 @@ def roll_back(deployment: Live[object], version: str | None, by: str, note: str 
     old, new = deployment.loop.rubric(), deployment.loop.rubrics[choices[-1].digest]
     if old.digest in (new.digest, after_upgrade(new).rubric.digest):
         raise UserError("that is the rubric in force already")
-    return _adopt(deployment, old, new, by, "rolled_back", note, 0)
+    return new
 
 
 def _trail(past: list[Adoption]) -> list[Adoption]:
@@ -116,32 +113,6 @@ def _trail(past: list[Adoption]) -> list[Adoption]:
             trail.pop()
         trail.append(each)
     return trail
-
-
-def shadow_records(deployment: Live[object]) -> list[ShadowRecord]:
-    rubric, now = deployment.loop.rubric(), deployment.now()
-    tally: Counter[tuple[str, str]] = Counter()
-    first: dict[str, Instant] = {}
-    for day, cell, amount in read_counts(deployment.store, days(now - _SHADOW_DAYS * DAY, now)).dated(
-        Shadowed
-    ):
-        first.setdefault(cell.rule, day)
-        tally[cell.rule, "matched"] += amount.n
-        tally[cell.rule, "findings"] += amount.n * cell.above_call
-        if cell.confirmed is not None:
-            tally[cell.rule, "confirmed" if cell.confirmed else "dismissed"] += amount.n
-    return [
-        ShadowRecord(
-            rule,
-            rubric.rules[rule].text,
-            tally[rule, "matched"],
-            tally[rule, "findings"],
-            round(tally[rule, "findings"] / days_between(first.get(rule, now), now), 2),
-            tally[rule, "confirmed"],
-            tally[rule, "dismissed"],
-        )
-        for rule in shadow_rules(rubric)
-    ]
 
 
 def recheck(deployment: Live[object], by: str, *, dry_run: bool = False) -> Rechecked:
@@ -200,7 +171,7 @@ def _adopt(
         # `adopt` reads what is in force, so a change after the check below makes the commit start again.
         adopt(tx, new, adoption)
         if deployment.loop.rubric().digest != old.digest:
-            raise UserError("someone changed the rubric meanwhile; look at it and try again")
+            raise StaleForm("someone changed the rubric meanwhile; look at it and try again")
         if lost:
             record(tx, at, by, "rubric.loss_accepted", new.version, confirmed_p1s_lost=lost)
         return deployment.loop.rubrics.upgrade_in(tx, at) if how == "rolled_back" else None

@@ -9,7 +9,7 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.events import TicketReviewed
 from sevwatch.model.identity import identity
 from sevwatch.model.ticket import TICKET_IS_FULL
-from sevwatch.refinement.overrides import SCORING_SESSION, Override, override_of
+from sevwatch.refinement.overrides import NAMING_SESSION, SCORING_SESSION, Override, override_of
 from sevwatch.refinement.scoring import Note, settle
 from sevwatch.streams.intake import unless_set_aside
 from sevwatch.streams.live import Live
@@ -29,6 +29,8 @@ def sheet_for(deployment: Live[object], ticket_id: str, person: str) -> Sheet:
     override = next(filter(None, map(override_of, deployment.history().named([ticket_id]))), None)
     if override is None:
         raise UserError("no such ticket has an override")
+    if override.erased:
+        raise UserError("this ticket was erased, and scores are kept with a ticket's text, so it takes none")
     own = next((note for note in override.notes if identity(note.reviewer) == identity(person)), None)
     others = [note for note in override.notes if note is not own]
     to_decide = [] if own and own.scores and own.role != "expert" else settle(others)[1]
@@ -40,13 +42,20 @@ def next_to_score(overrides: Iterable[Override], person: str) -> Override | None
     waiting = []
     for override in overrides:
         scorers = [identity(note.reviewer) for note in override.notes if note.scores]
-        if override.direction != "reverted" and len(scorers) < 2 and identity(person) not in scorers:
+        can_be_scored = override.direction != "reverted" and not (override.erased or override.full)
+        if can_be_scored and len(scorers) < 2 and identity(person) not in scorers:
             waiting.append((len(scorers), override.at, override.ticket_id, override))
     return max(waiting)[-1] if waiting else None
 
 
 def score(
-    deployment: Live[object], ticket_id: str, person: str, annotation: Annotation, *, expert: bool
+    deployment: Live[object],
+    ticket_id: str,
+    person: str,
+    annotation: Annotation,
+    *,
+    expert: bool,
+    whole_pattern: bool = False,
 ) -> None:
     """An expert is a reviewer like any other until two people differ."""
     sheet = sheet_for(deployment, ticket_id, person)
@@ -57,7 +66,7 @@ def score(
         severity=sheet.override.ruling,
         purpose="calibration",
         # A session of one's own makes no pair with anyone, so the agreement on severities is untouched.
-        session=f"{SCORING_SESSION}{person}",
+        session=f"{NAMING_SESSION if whole_pattern else SCORING_SESSION}{person}",
         role="expert" if expert and sheet.to_decide else "reviewer",
         annotation=annotation,
     )

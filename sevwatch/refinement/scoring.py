@@ -8,6 +8,7 @@ from msgspec import Struct
 from sevwatch.model.annotation import Annotation
 from sevwatch.model.events import Role
 from sevwatch.model.severity import SEVERITIES, Severity
+from sevwatch.model.time import Instant
 from sevwatch.rules.values import canonical_name
 
 WEIGHTS_VERSION = "1"
@@ -42,6 +43,8 @@ class Note(NamedTuple):
     reviewer: str
     role: Role
     annotation: Annotation
+    named_all_at: Instant | None = None
+    """When they gave its `pattern` to all the tickets of the pattern that this one was in."""
 
     @property
     def scores(self) -> dict[str, int]:

@@ -58,6 +58,14 @@ class Document:
 
 
 def read_document(path: Path) -> Document:
+    document = parse_document(read_text(path), str(path))
+    if not document.lines:
+        # A file caught half saved must not switch every rule off.
+        raise RubricError(str(path), None, "is empty; start it with `extends: [default]`")
+    return document
+
+
+def read_text(path: Path) -> str:
     name = str(path)
     try:
         with path.open("rb") as file:
@@ -68,14 +76,10 @@ def read_document(path: Path) -> Document:
         raise _too_large(name)
     encoding = next((encoding for mark, encoding in _MARKS if content.startswith(mark)), "utf-8-sig")
     try:
-        document = parse_document(content.decode(encoding), name)
+        return content.decode(encoding)
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise RubricError(name, line, "this is not UTF-8 text; save the file as UTF-8") from None
-    if not document.lines:
-        # A file caught half saved must not switch every rule off.
-        raise RubricError(name, None, "is empty; start it with `extends: [default]`")
-    return document
 
 
 def parse_document(text: str, name: str) -> Document:

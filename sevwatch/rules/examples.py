@@ -1,6 +1,6 @@
 """Running the examples that each rule carries."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from msgspec import Struct
 
@@ -17,10 +17,10 @@ class ExampleResult(Struct, frozen=True):
     failure: str | None
 
 
-def run_examples(rubric: Rubric) -> Iterator[ExampleResult]:
+def run_examples(rubric: Rubric, only: Container[str] | None = None) -> Iterator[ExampleResult]:
     """A `match` must hold in the rule's own mode. A `no_match` must not hold at all, even for a review."""
     for spec in rubric.spec.rules:
-        if rule := rubric.rules.get(spec.id):
+        if (rule := rubric.rules.get(spec.id)) and (only is None or spec.id in only):
             for should_match, examples in ((True, spec.examples.match), (False, spec.examples.no_match)):
                 for example in examples:
                     explanation = explain(rubric, example.subject, example.body, example.fields)

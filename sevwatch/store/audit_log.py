@@ -10,8 +10,8 @@ import msgspec
 from msgspec import Struct
 
 from sevwatch.model.audit import CHECKPOINT, OPERATORS, Act, Call, Head, Link, Review, hash_of, sealed
-from sevwatch.model.facts import Classified, Fact, Reviewed
-from sevwatch.model.time import Instant
+from sevwatch.model.facts import Acted, Classified, Fact, Reviewed
+from sevwatch.model.time import Instant, rfc3339
 from sevwatch.store.base import Store, slices
 from sevwatch.store.outbox import Outbox
 from sevwatch.store.transaction import Table, Transaction, members, transact
@@ -42,6 +42,15 @@ def record(
     """
     plain = msgspec.json.decode(msgspec.json.encode(details))
     UNSEALED.put(tx, Link(OPERATORS, at, acts=[Act(by, action, subject, plain)]), at)
+
+
+def record_action(tx: Transaction, at: Instant, action: Acted) -> None:
+    """What was done to an agent, or that this was taken back. Its reason is free text, and stays out."""
+    removed = action.removed_at is not None
+    by = (action.removed_by if removed else action.by) or "an unsigned event"
+    what = f"{action.action}.{'removed' if removed else 'recorded'}"
+    serving = {"model": action.model, "prompt_version": action.prompt, "synthetic": action.synthetic or None}
+    record(tx, at, by, what, action.agent, dated=rfc3339(int(action.at)), id=action.id, **serving)
 
 
 def record_batch(tx: Transaction, at: Instant, chain: str, added: Iterable[tuple[str, Fact]]) -> None:

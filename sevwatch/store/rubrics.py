@@ -1,5 +1,6 @@
 """Every rubric version a deployment has used, and which is in force. All its processes read it here."""
 
+import json
 from typing import Literal
 
 import structlog
@@ -130,7 +131,26 @@ def adopt(tx: Transaction, rubric: Rubric, adoption: Adoption, last_file: Rubric
     tx.put_listed(ADOPTIONS, key, adoption, adoption.at)
     action = "rubric.adopted" if adoption.how == "file" else f"rubric.{adoption.how}"
     replaces = current.adoption.digest if current else None
-    record(tx, adoption.at, adoption.by, action, adoption.version, digest=rubric.digest, replaces=replaces)
+    before = _DUMPS.get(tx.store, replaces) if replaces else None
+    modes = {"rules": changed} if before and (changed := _changed_modes(before, rubric)) else {}
+    versions = {"digest": rubric.digest, "replaces": replaces}
+    record(tx, adoption.at, adoption.by, action, adoption.version, **modes, **versions)
+
+
+def _changed_modes(dump: bytes, rubric: Rubric) -> dict[str, str]:
+    """Such as `shadow to enforce`, for each rule that has another mode or another text."""
+    old, new = (
+        {rule["id"]: (rule.get("mode", "enforce"), rule.get("rule")) for rule in data.get("rules", ())}
+        for data in (json.loads(dump)["rubric"], rubric.data)
+    )
+    changed = {}
+    for rule_id in old | new:
+        (was, old_text), (now, text) = old.get(rule_id, ("new", None)), new.get(rule_id, ("removed", None))
+        said = [f"{was} to {now}"] * (was != now)
+        said += [f"rewritten in {now}"] * bool(old_text and text and old_text != text)
+        if said:
+            changed[rule_id] = ", ".join(said)
+    return changed
 
 
 def _adopt_made(

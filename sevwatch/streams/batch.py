@@ -21,7 +21,7 @@ from sevwatch.monitor.machine import TicketState
 from sevwatch.monitor.sampling import plan_for, revised, week_before
 from sevwatch.monitor.step import Difference, step
 from sevwatch.rules import Rubric
-from sevwatch.store.audit_log import record
+from sevwatch.store.audit_log import record, record_action
 from sevwatch.store.feed import TIMED_FROM, note_fields, timed_from
 from sevwatch.store.findings import put_finding
 from sevwatch.store.outbox import Announcement, Outbox
@@ -140,9 +140,10 @@ class Batch:
 
     def add_action(self, action: Acted) -> bool:
         key = f"{action.agent}:{action.id}"
-        if self.tx.get(ACTIONS, key):
+        if (kept := action.on_top_of(self.tx.get(ACTIONS, key))) is None:
             return False
-        self.tx.put_listed(ACTIONS, key, action, action.at)
+        self.tx.put_listed(ACTIONS, key, kept, kept.at)
+        record_action(self.tx, self.wall, kept)
         return True
 
     def erase(self, ticket: Ticket, by: str) -> bool:

@@ -12,6 +12,7 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.events import Event
 from sevwatch.model.identity import sent_by_program
 from sevwatch.model.time import Instant
+from sevwatch.monitor.admission import SKEW
 from sevwatch.monitor.arrival import Reader
 from sevwatch.store.tables import DeadLetter
 
@@ -47,6 +48,8 @@ def admit(raw: bytes, origin: str, reader: Reader, wall: Instant) -> Incoming:
     try:
         event = decode_event(raw, wall + MAX_AHEAD)
         reader.check(event)
+        if event.type == "agent.action" and event.at.timestamp() > wall + SKEW:
+            raise InvalidEvent("at: this is in the future; send an action once it is done")
         if origin.startswith(_RELAY):
             event = _relayed(event, origin.removeprefix(_RELAY))
     except InvalidEvent as error:

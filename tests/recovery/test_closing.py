@@ -38,7 +38,12 @@ def decided(timeline, confirmed):
 
 def acts(timeline):
     links = UNSEALED.table.listed(timeline.deployment.store, UNSEALED.name)
-    return [(act.by, act.action) for link in links for act in link.acts if "rubric" not in act.action]
+    return [
+        (act.by, act.action)
+        for link in links
+        for act in link.acts
+        if act.action.startswith(("alert.", "verdict."))
+    ]
 
 
 @pytest.fixture

@@ -2,7 +2,9 @@ import pytest
 
 from sevwatch.model.errors import UserError
 from sevwatch.refinement import patches
-from sevwatch.refinement.rubric_changes import adoptions, put_in_force, recheck, roll_back, shadow_records
+from sevwatch.refinement.proposals import next_version
+from sevwatch.refinement.rubric_changes import adoptions, put_in_force, recheck, roll_back
+from sevwatch.refinement.shadow_records import shadow_records
 from sevwatch.rules import load_rubric
 from tests.support.timeline import TAKEOVER
 
@@ -19,7 +21,7 @@ def change(timeline, make, **options):
 
 
 def shadow(timeline, patch=PATCH):
-    return change(timeline, lambda old: patches.shadowed(old, patches.without_examples(patch)))
+    return change(timeline, lambda old: next_version(old, patch, in_shadow=True))
 
 
 def promote(timeline):

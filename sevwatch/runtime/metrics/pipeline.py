@@ -67,7 +67,7 @@ def _actions(gauges: Gauges, store: Store, agents: Collection[str]) -> None:
     newest = store.scan(ACTIONS.name, -math.inf, math.inf, _ACTIONS_READ, reverse=True)
     last: dict[tuple[str, str], Instant] = {}
     for acted in ACTIONS.get_many(store, [key for key, _ in newest]).values():
-        if not acted.synthetic:
+        if acted.counts:
             last.setdefault((acted.agent if acted.agent in agents else "other", acted.action), acted.at)
     for (agent, action), at in last.items():
         gauges.set(

@@ -1,17 +1,18 @@
 """The override report, and scoring an override."""
 
 import math
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field, model_validator
 
 from sevwatch.model.annotation import Annotation
-from sevwatch.model.time import DAY
+from sevwatch.model.time import DAY, Instant
 from sevwatch.refinement.exports import fix_queue_csv, regression_set
 from sevwatch.refinement.fix_queue import Order
-from sevwatch.refinement.override_index import gather_overrides
-from sevwatch.refinement.report import Gathered, OverrideReport, override_report
+from sevwatch.refinement.override_index import gather_overrides, tickets_of_rule
+from sevwatch.refinement.overrides import Override
+from sevwatch.refinement.report import COUNTED_IN, Gathered, OverrideReport, Total, override_report
 from sevwatch.refinement.score_entry import next_to_score, score, sheet_for
 from sevwatch.refinement.scoring import POLICY_TAGS, SCALES
 from sevwatch.refinement.taxonomy import FAMILIES, METHODS, RELATIONS
@@ -23,11 +24,20 @@ from sevwatch.web.console.rendering import url
 from sevwatch.web.context import Deployed
 from sevwatch.web.inputs import MAX_REASON, posted, view_of
 from sevwatch.web.refinement.answers import as_response
+from sevwatch.web.refinement.listing import Skip, listing
 
 router, pages = APIRouter(), page_router()
 
 Days = Annotated[int, Query(ge=0, le=3660, description="How far back to look; 0 is all that is kept.")]
 TicketId = Annotated[str, Query(alias="id", max_length=256)]
+Name = Annotated[str, Query(max_length=256)]
+_TITLES: dict[Total, str] = {
+    "tickets": "Overridden",
+    "raised": "Raised",
+    "lowered": "Lowered",
+    "reverted": "Put back",
+    "missed_p1": "Missed P1s",
+}
 _LISTS = ("policy_tags", "secondary_families", "relations", "methods")
 
 
@@ -35,6 +45,7 @@ class Scores(Annotation):
     ticket_id: str = Field(min_length=1, max_length=256)
     source_of_truth: str | None = Field(None, max_length=MAX_REASON)
     evidence_note: str | None = Field(None, max_length=MAX_REASON)
+    whole_pattern: bool = Field(False, description="`pattern` names all the tickets of this one's pattern.")
 
     @model_validator(mode="before")
     @classmethod
@@ -49,6 +60,10 @@ class Scores(Annotation):
         return lists | given
 
 
+class ScoreForm(Scores):
+    whole_pattern: bool = True
+
+
 @router.get("/v1/overrides")
 def get_overrides(
     request: Request, deployment: Deployed, caller: Viewer, order: Order = "combined", days: Days = 0
@@ -59,7 +74,8 @@ def get_overrides(
 @router.post("/v1/overrides/scores", status_code=202)
 def post_scores(deployment: Deployed, caller: Reviewer, given: Annotated[Scores, posted(Scores)]) -> Response:
     annotation = Annotation.model_validate(given.model_dump())
-    score(deployment, given.ticket_id, caller.name, annotation, expert=caller.may("expert"))
+    how = {"expert": caller.may("expert"), "whole_pattern": given.whole_pattern}
+    score(deployment, given.ticket_id, caller.name, annotation, **how)
     return as_response({"ticket_id": given.ticket_id}, 202)
 
 
@@ -69,6 +85,42 @@ def overrides_page(
 ) -> Response:
     report = _report(request, deployment, caller, order, days)
     return page(request, caller, "refinement/overrides.html", report=report, days=days, families=FAMILIES)
+
+
+@pages.get("/overrides/tickets")
+def tickets_page(
+    request: Request,
+    deployment: Deployed,
+    caller: Viewer,
+    days: Days = 30,
+    among: Total = "tickets",
+    like: Name = "",
+    skip: Skip = 0,
+) -> Response:
+    """`like` is one ticket of a pattern. The pattern's name may quote customers, so it is in no address."""
+    gathered = in_background(request, caller, lambda: _gathered(deployment, days))
+    name, members = _pattern_holding(gathered.patterns(), like) if like else ("", gathered.overrides)
+    counted = sorted(filter(COUNTED_IN[among], members), key=lambda override: -override.at)
+    title = ": ".join(filter(None, (_TITLES[among], name)))
+    found = [override.ticket_id for override in counted]
+    return listing(request, deployment, caller, found, skip, title=title, back=url("/overrides", days=days))
+
+
+@pages.get("/overrides/findings")
+def findings_page(
+    request: Request,
+    deployment: Deployed,
+    caller: Viewer,
+    rule: Name,
+    review: Literal["confirmed", "dismissed"] | None = None,
+    days: Days = 30,
+    skip: Skip = 0,
+) -> Response:
+    found = in_background(
+        request, caller, lambda: tickets_of_rule(deployment, rule, review, _since(deployment, days))
+    )
+    title = f"{rule}: {review or 'all'} findings"
+    return listing(request, deployment, caller, found, skip, title=title, back=url("/overrides", days=days))
 
 
 @pages.get("/overrides/fix-queue.csv")
@@ -97,13 +149,19 @@ def score_page(
         return see("/overrides", "No override of the last 30 days waits for your scores.")
     sheet = sheet_for(deployment, ticket_id, caller.name)
     _saw(deployment, caller, [ticket_id])
+    groups = gathered.patterns()
+    name, members = _pattern_holding(groups, ticket_id)
     return page(
         request,
         caller,
         "refinement/score.html",
         sheet=sheet,
         own=sheet.own.annotation if sheet.own else Annotation(),
-        patterns=sorted({name for override in gathered.overrides if (name := override.pattern)})[:200],
+        pattern=name,
+        pattern_size=len(members),
+        patterns=sorted(name for name, its in groups.items() if any(m.pattern or m.namings for m in its))[
+            :200
+        ],
         scales=SCALES,
         policy_tags=POLICY_TAGS,
         families=FAMILIES,
@@ -113,13 +171,24 @@ def score_page(
 
 
 @pages.post("/overrides/score")
-def score_form(deployment: Deployed, caller: Reviewer, given: Annotated[Scores, posted(Scores)]) -> Response:
+def score_form(
+    deployment: Deployed, caller: Reviewer, given: Annotated[ScoreForm, posted(ScoreForm)]
+) -> Response:
     post_scores(deployment, caller, given)
-    return see("/overrides", "Your scores are saved.")
+    return see("/overrides", "Your scores are saved.", url("/overrides/score", id=given.ticket_id))
 
 
 def _gathered(deployment: Deployment, days: int) -> Gathered:
-    return gather_overrides(deployment, deployment.now() - days * DAY if days else -math.inf)
+    return gather_overrides(deployment, _since(deployment, days))
+
+
+def _since(deployment: Deployment, days: int) -> Instant:
+    return deployment.now() - days * DAY if days else -math.inf
+
+
+def _pattern_holding(patterns: dict[str, list[Override]], ticket_id: str) -> tuple[str, list[Override]]:
+    holding = (each for each in patterns.items() if any(member.ticket_id == ticket_id for member in each[1]))
+    return next(holding, ("", []))
 
 
 def _report(

@@ -5,30 +5,39 @@ from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
+from msgspec import structs
 from pydantic import Field
 
 from sevwatch.detectors.recovery import Verdict
 from sevwatch.detectors.shift import comparisons, shift_window, spell_version
 from sevwatch.history.versions import open_tickets, version_of
-from sevwatch.model.counts import Called
 from sevwatch.model.errors import UserError
 from sevwatch.model.events import Action
 from sevwatch.model.facts import Version
-from sevwatch.recovery.actions import mark_action
+from sevwatch.recovery.actions import known_agents, mark_action, remove_action
 from sevwatch.recovery.calls import FAILED
-from sevwatch.recovery.closing import close_alert, decide, open_alerts, verdict_now
-from sevwatch.recovery.record import Verification
-from sevwatch.recovery.tables import DECISIONS, VERDICTS
+from sevwatch.recovery.closing import (
+    close_alert,
+    decide,
+    open_alerts,
+    reopen_alert,
+    tickets_of_verdict,
+    verdict_now,
+)
+from sevwatch.recovery.record import Counted, Verification
+from sevwatch.recovery.tables import CLOSED, DECISIONS, VERDICTS
+from sevwatch.recovery.verification import marker
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import ACTIONS, ONLY
 from sevwatch.store.transaction import read_counts
 from sevwatch.web.access import Caller, Expert, Viewer
 from sevwatch.web.background import in_background
 from sevwatch.web.console.layout import page, page_router, see
-from sevwatch.web.console.rendering import url
+from sevwatch.web.console.rendering import url, words
 from sevwatch.web.context import Deployed
 from sevwatch.web.inputs import MAX_REASON, Posted, posted
 from sevwatch.web.refinement.answers import as_response
+from sevwatch.web.refinement.listing import Skip, listing
 
 router, pages = APIRouter(), page_router()
 
@@ -46,6 +55,11 @@ class MarkerForm(Posted):
     prompt_version: str | None = None
 
 
+class Removal(Posted):
+    id: str
+    agent_id: str | None = None
+
+
 class Decided(Posted):
     agent_id: str
     kind: str = _CRITICAL
@@ -57,6 +71,47 @@ class Decided(Posted):
 class Closing(Posted):
     finding_id: str
     note: str = Field(min_length=1, max_length=MAX_REASON)
+
+
+class Reopening(Posted):
+    finding_id: str
+
+
+@router.get("/v1/recovery/actions")
+def get_actions(deployment: Deployed, caller: Viewer) -> Response:
+    """Newest first."""
+    actions = [
+        {"id": each.id, "agent_id": each.agent, "removed": each.removed_at is not None}
+        | structs.asdict(marker(each))
+        for each in reversed(deployment.history().actions())
+    ]
+    return as_response({"actions": actions})
+
+
+@router.post("/v1/recovery/actions", status_code=202)
+def post_action(
+    deployment: Deployed, caller: Expert, given: Annotated[MarkerForm, posted(MarkerForm)]
+) -> Response:
+    at = given.at.replace(tzinfo=given.at.tzinfo or UTC).timestamp() if given.at else deployment.loop.wall()
+    said = (given.reason, given.model, given.prompt_version)
+    return as_response(
+        {"id": mark_action(deployment, given.agent_id, given.action, at, caller.name, *said)}, 202
+    )
+
+
+@router.post("/v1/recovery/actions/remove", status_code=202)
+def post_removal(
+    deployment: Deployed, caller: Expert, given: Annotated[Removal, posted(Removal)]
+) -> Response:
+    return as_response({"id": remove_action(deployment, given.id, caller.name, given.agent_id).id}, 202)
+
+
+@router.post("/v1/recovery/reopen")
+def post_reopening(
+    deployment: Deployed, caller: Expert, given: Annotated[Reopening, posted(Reopening)]
+) -> Response:
+    deployment.change(lambda batch: reopen_alert(batch, given.finding_id, caller.name), "verdict")
+    return as_response({"finding_id": given.finding_id, "status": "open"})
 
 
 @router.get("/v1/recovery")
@@ -96,15 +151,23 @@ def recovery_page(
     actions = list(ACTIONS.listed(store, ACTIONS.name))
     shifts = {alert.id: version_of(alert) for alert in alerts if alert.kind == "behaviour_shift"}
 
-    def read() -> tuple[Verification | None, dict[Version, list[str]]]:
-        verdict = verdict_now(deployment.loop, deployment.now(), agent_id, kind) if agent_id else None
-        return verdict, open_tickets(deployment.history("open"), shifts.values())
+    def read() -> tuple[Verification | None, str, dict[Version, list[str]]]:
+        opened = open_tickets(deployment.history("open"), shifts.values())
+        try:
+            found = verdict_now(deployment.loop, deployment.now(), agent_id, kind) if agent_id else None
+            return found, "", opened
+        except UserError as unknown:
+            return None, str(unknown), opened
 
-    verdict, still_open = in_background(request, caller, read)
+    verdict, problem, still_open = in_background(request, caller, read)
     return page(
         request,
         caller,
         "refinement/recovery.html",
+        422 if problem else 200,
+        problem=problem,
+        agent_id=agent_id,
+        asked_kind=kind,
         alerts=alerts,
         verdicts=VERDICTS.get(store, ONLY) or {},
         still_open={alert_id: still_open[version] for alert_id, version in shifts.items()},
@@ -112,22 +175,55 @@ def recovery_page(
         decisions=[
             each for each in DECISIONS.listed(store, DECISIONS.name) if verdict and each.concerns(verdict)
         ],
-        actions=actions[: -_LISTED - 1 : -1],
-        agents=sorted({cell.version.agent for cell in counts.summed(Called)} | {a.agent for a in actions}),
+        actions=actions[::-1],
+        agents=known_agents(store),
+        closed=[each for each in (CLOSED.get(store, ONLY) or {}).values() if each.verdict is None],
         comparisons=list(comparisons(counts))[: -_LISTED - 1 : -1],
         spell_version=spell_version,
         kinds=list(FAILED),
     )
 
 
+@pages.get("/recovery/tickets")
+def tickets_page(
+    request: Request,
+    deployment: Deployed,
+    caller: Viewer,
+    agent_id: Name,
+    kind: Name,
+    counted: Counted,
+    skip: Skip = 0,
+) -> Response:
+    work = partial(tickets_of_verdict, deployment.loop, deployment.now(), agent_id, kind, counted)
+    found, back = in_background(request, caller, work)[::-1], url("/recovery", agent_id=agent_id, kind=kind)
+    title = f"{words(counted)}: {agent_id}, {kind.replace('_', ' ')}"
+    return listing(request, deployment, caller, found, skip, title=title, back=back)
+
+
 @pages.post("/recovery/actions")
 def marker_form(
     deployment: Deployed, caller: Expert, given: Annotated[MarkerForm, posted(MarkerForm)]
 ) -> Response:
-    at = given.at.replace(tzinfo=given.at.tzinfo or UTC).timestamp() if given.at else deployment.loop.wall()
-    said = (given.reason, given.model, given.prompt_version)
-    mark_action(deployment, given.agent_id, given.action, at, caller.name, *said)
-    return see("/recovery", "The action is recorded.")
+    post_action(deployment, caller, given)
+    return see(
+        "/recovery", f"Recorded: {given.action.replace('_', ' ')} of {given.agent_id}.", "/recovery#actions"
+    )
+
+
+@pages.post("/recovery/actions/remove")
+def removal_form(
+    deployment: Deployed, caller: Expert, given: Annotated[Removal, posted(Removal)]
+) -> Response:
+    post_removal(deployment, caller, given)
+    return see("/recovery", "The action is removed, and counts in no verdict.")
+
+
+@pages.post("/recovery/reopen")
+def reopening_form(
+    deployment: Deployed, caller: Expert, given: Annotated[Reopening, posted(Reopening)]
+) -> Response:
+    post_reopening(deployment, caller, given)
+    return see("/recovery", "The alert is open again.")
 
 
 @pages.post("/recovery/decisions")

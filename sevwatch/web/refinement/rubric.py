@@ -1,17 +1,17 @@
 """Suggestions, backtests and the rubric's versions."""
 
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel, Field
+from msgspec import structs
 
-from sevwatch.model.errors import UserError
+from sevwatch.model.errors import StaleForm
 from sevwatch.refinement import patches, rubric_changes
 from sevwatch.refinement.backtest import Backtest, backtest
 from sevwatch.refinement.rubric_changes import Rechecked, published
+from sevwatch.refinement.shadow_records import ShadowFigure, shadow_records, shadow_tickets
 from sevwatch.refinement.suggestions import Suggestions, patch_of, suggest
-from sevwatch.rules import Rubric
 from sevwatch.rules.unseen import unseen_names
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.feed import fields_seen
@@ -19,24 +19,16 @@ from sevwatch.store.rubrics import Adoption
 from sevwatch.web.access import Caller, Expert, Owner, Viewer
 from sevwatch.web.background import in_background
 from sevwatch.web.console.layout import page, page_router, see
+from sevwatch.web.console.rendering import url
 from sevwatch.web.context import Deployed
 from sevwatch.web.inputs import posted
 from sevwatch.web.refinement.answers import as_response
+from sevwatch.web.refinement.approval import Proposal, Prospect, Step, approve, prospect_of, why_stale
+from sevwatch.web.refinement.listing import Skip, listing
 
 router, pages = APIRouter(), page_router()
 
 
-class Proposal(BaseModel):
-    patch: str = Field("", description="YAML that goes on top of the rubric in force.")
-    rule: str = Field("", description="A rule that is in shadow.")
-    mode: Literal["enforce", "review"] = "enforce"
-    version: str = Field("", description="A name for the new version or, to roll back, the one to go to.")
-    note: str = ""
-    accept_loss: bool = False
-    dry_run: bool = False
-
-
-Step = Literal["shadow", "promote", "rollback"]
 Proposed = Annotated[Proposal, posted(Proposal)]
 
 
@@ -52,7 +44,8 @@ def get_suggestions(request: Request, deployment: Deployed, caller: Expert) -> R
 
 @router.post("/v1/rubric/backtest")
 def post_backtest(request: Request, deployment: Deployed, caller: Expert, given: Proposed) -> Response:
-    return as_response(_backtest(request, deployment, caller, given))
+    prospect, result = _backtest(request, deployment, caller, given)
+    return as_response(structs.asdict(result) | _described(prospect))
 
 
 @router.post("/v1/rubric/recheck")
@@ -62,7 +55,15 @@ def post_recheck(request: Request, deployment: Deployed, caller: Owner, given: P
 
 @router.post("/v1/rubric/{step}")
 def post_step(request: Request, step: Step, deployment: Deployed, caller: Owner, given: Proposed) -> Response:
-    return as_response(published(_take(request, step, deployment, caller, given)))
+    given.rollback = step == "rollback"
+    if given.dry_run:
+        return as_response(_described(prospect_of(deployment, given)))
+
+    def work() -> Adoption:
+        return approve(deployment, step, given, prospect_of(deployment, given), caller.name)
+
+    # A new version is first backtested on the tickets that have a ruling.
+    return as_response(published(in_background(request, caller, work, given)))
 
 
 @pages.get("/suggestions")
@@ -76,85 +77,118 @@ def suggestions_page(request: Request, deployment: Deployed, caller: Expert, loo
 def versions_page(request: Request, deployment: Deployed, caller: Viewer) -> Response:
     rubric = deployment.loop.rubric()
     rules, unseen = list(rubric.rules.values()), unseen_names(rubric, fields_seen(deployment.store), "event")
-    return page(
-        request, caller, "refinement/rubric.html", rules=rules, unseen=unseen, **_versions(deployment)
+    shown = {"rules": rules, "unseen": unseen, "mode_patch": patches.mode_patch} | _versions(deployment)
+    return page(request, caller, "refinement/rubric.html", **shown)
+
+
+@pages.get("/rubric/tickets")
+def shadow_tickets_page(
+    request: Request, deployment: Deployed, caller: Viewer, rule: str, figure: ShadowFigure, skip: Skip = 0
+) -> Response:
+    found = in_background(request, caller, lambda: shadow_tickets(deployment, rule, figure))
+    return listing(
+        request, deployment, caller, found, skip, title=f"{rule} in shadow: {figure}", back="/rubric"
     )
 
 
 @pages.get("/rubric/backtest")
 def backtest_page(request: Request, caller: Expert) -> Response:
-    return page(request, caller, "refinement/backtest.html", given=Proposal(), result=None, live=[], error="")
+    return _proposal_page(request, caller, Proposal())
 
 
 @pages.post("/rubric/backtest")
 def backtest_form(request: Request, deployment: Deployed, caller: Expert, given: Proposed) -> Response:
-    """A mistake in the patch comes back beside it, so that nothing typed is lost."""
-    result, live, error = None, [], ""
-    try:
-        old = deployment.loop.rubric()
-        live = patches.live_changes(old, _proposed(old, given))
-        result = _backtest(request, deployment, caller, given)
-    except UserError as mistake:
-        error = str(mistake)
-    data: dict[str, Any] = {"given": given, "result": result, "live": live, "error": error}
-    return page(request, caller, "refinement/backtest.html", 422 if error else 200, **data)
+    """What would be refused on approval is refused here already."""
+    if not given.rollback:
+        prospect = prospect_of(deployment, given)
+        rubric_changes.check_is_new(deployment, prospect.old, prospect.in_mode("shadow"))
+    return _proposal_page(request, caller, given, *_backtest(request, deployment, caller, given))
+
+
+@pages.get("/rubric/rollback")
+def rollback_page(request: Request, deployment: Deployed, caller: Expert, version: str = "") -> Response:
+    """It may be urgent, so the difference comes at once and a backtest only if asked for."""
+    given = Proposal(
+        rollback=True, version=rubric_changes.earlier_version(deployment, version or None).digest
+    )
+    return _proposal_page(request, caller, given, prospect_of(deployment, given))
+
+
+@pages.get("/rubric/recheck")
+def recheck_page(request: Request, deployment: Deployed, caller: Owner, skip: Skip = 0) -> Response:
+    tested = deployment.loop.rubric().digest
+    total, matched = _recheck(request, deployment, caller, Proposal(dry_run=True))
+    shown: dict[str, Any] = {"template": "refinement/recheck.html", "open_tickets": total, "tested": tested}
+    return listing(request, deployment, caller, matched, skip, title="Re-check", back="/rubric", **shown)
 
 
 @pages.post("/rubric/recheck")
 def recheck_form(request: Request, deployment: Deployed, caller: Owner, given: Proposed) -> Response:
+    if given.tested != deployment.loop.rubric().digest:
+        raise StaleForm("the rubric has changed since this list was made; load it again")
     total, matched = _recheck(request, deployment, caller, given)
-    holds = "would hold" if given.dry_run else "holds"
-    return see("/rubric", f"A new rule {holds} on {len(matched):,} of {total:,} open tickets.")
+    return see("/rubric", f"A new rule holds on {len(matched):,} of {total:,} open tickets.")
 
 
 @pages.post("/rubric/{step}")
 def step_form(request: Request, step: Step, deployment: Deployed, caller: Owner, given: Proposed) -> Response:
-    return see("/rubric", f"Rubric {_take(request, step, deployment, caller, given).version} is in force.")
+    """Only what the page showed is approved. Anything else is tested and shown first."""
+    given.rollback = step == "rollback"
+
+    def work() -> Response:
+        prospect = prospect_of(deployment, given)
+        if given.tested != prospect.tested or step != prospect.step:
+            result = None if given.rollback else _replayed(deployment, prospect)
+            stale = why_stale(deployment, given, prospect)
+            return _proposal_page(request, caller, given, prospect, result, stale)
+        version = approve(deployment, step, given, prospect, caller.name).version
+        return see(
+            "/rubric", f"Rubric {version} is in force.", url("/rubric/rollback", version=prospect.old.digest)
+        )
+
+    return in_background(request, caller, work, given)
+
+
+def _proposal_page(
+    request: Request,
+    caller: Caller,
+    given: Proposal,
+    prospect: Prospect | None = None,
+    result: Backtest | None = None,
+    stale: str = "",
+) -> Response:
+    shown = {"given": given, "prospect": prospect, "result": result, "stale": stale}
+    return page(request, caller, "refinement/backtest.html", 409 if stale else 200, **shown)
 
 
 def _versions(deployment: Deployment) -> dict[str, Any]:
     versions = list(map(published, rubric_changes.adoptions(deployment)))
-    return {"versions": versions, "shadow": rubric_changes.shadow_records(deployment)}
+    return {"versions": versions, "shadow": shadow_records(deployment)}
+
+
+def _described(prospect: Prospect) -> dict[str, object]:
+    failed = list(map(str, prospect.examples.failures))
+    return {"tested": prospect.tested, "edits": prospect.edits, "failed_examples": failed}
 
 
 def _suggestions(request: Request, deployment: Deployment, caller: Caller) -> Suggestions:
     return in_background(request, caller, lambda: suggest(deployment.history()), heavy=True)
 
 
-def _backtest(request: Request, deployment: Deployment, caller: Caller, given: Proposal) -> Backtest:
-    history = deployment.history()
-    old = history.rubric
-    new = _proposed(old, given) if given.rule or not given.patch else patches.as_if_enforced(old, given.patch)
-    return in_background(request, caller, lambda: backtest(history, old, new), given, heavy=True)
+def _backtest(
+    request: Request, deployment: Deployment, caller: Caller, given: Proposal
+) -> tuple[Prospect, Backtest]:
+    """The result comes with the prospect that it is of: the rubric may change while the job runs."""
+    prospect = prospect_of(deployment, given)
+    return in_background(
+        request, caller, lambda: (prospect, _replayed(deployment, prospect)), given, heavy=True
+    )
+
+
+def _replayed(deployment: Deployment, prospect: Prospect) -> Backtest:
+    return backtest(deployment.history(), prospect.old, prospect.in_mode("enforce"))
 
 
 def _recheck(request: Request, deployment: Deployment, caller: Caller, given: Proposal) -> Rechecked:
     work = partial(rubric_changes.recheck, deployment, caller.name, dry_run=given.dry_run)
     return in_background(request, caller, work, given)
-
-
-def _proposed(old: Rubric, given: Proposal) -> Rubric:
-    if not (given.patch.strip() or given.rule):
-        raise UserError("give a patch, or a rule that is in shadow")
-    new = old.patched(patches.without_examples(given.patch)) if given.patch.strip() else old
-    return patches.promoted(new, [given.rule], given.mode) if given.rule else new
-
-
-def _take(request: Request, step: Step, deployment: Deployment, caller: Caller, given: Proposal) -> Adoption:
-    if step == "rollback":
-        return rubric_changes.roll_back(deployment, given.version or None, caller.name, given.note)
-    # A new version is first backtested on the tickets that have a ruling.
-    return in_background(request, caller, partial(_put_in_force, step, deployment, caller, given), given)
-
-
-def _put_in_force(step: Step, deployment: Deployment, caller: Caller, given: Proposal) -> Adoption:
-    old = deployment.loop.rubric()
-    new = (
-        patches.shadowed(old, patches.without_examples(given.patch))
-        if step == "shadow"
-        else _proposed(old, given)
-    )
-    new = patches.named(new, given.version) if given.version else new
-    return rubric_changes.put_in_force(
-        deployment, old, new, caller.name, given.note, accept_loss=given.accept_loss
-    )

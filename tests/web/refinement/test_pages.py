@@ -42,6 +42,12 @@ def report(person):
     return person("viewer").get("/v1/overrides").json()
 
 
+def backtested(person, **given):
+    """What the backtest's page would send on approval."""
+    page = person("owner-1").post("/rubric/backtest", data=given).text
+    return given | {"tested": re.search(r'name="tested" value="([^"]*)"', page)[1]}
+
+
 def test_two_reviewers_score_blind_and_an_expert_adjudicates_only_what_differs(overridden, person):
     before, ticket = overridden.findings(), {"ticket_id": "T-88"}
     first = scores(3, 3, 1, 1, 1, 1, pattern=HOSTILE, family="SF1") | {"relations.ignored": "on"}
@@ -86,19 +92,18 @@ def test_the_queue_and_the_regression_set_download(overridden, person):
 def test_a_suggestion_is_backtested_shadowed_promoted_rechecked_and_rolled_back(overridden, person):
     page = person("expert").get("/suggestions?look=true").text
     patch = html.unescape(re.search(r'name="patch" value="([^"]*)"', page)[1])
-    assert "Run in shadow" in person("owner-1").post("/rubric/backtest", data={"patch": patch}).text
+    tested = backtested(person, patch=patch)
     assert (
         person("expert").post("/v1/rubric/backtest", json={"patch": patch}).json()["confirmed_p1s_gained"]
         == 8
     )
     assert person("expert").post("/rubric/shadow", data={"patch": patch}).status_code == 403
 
-    person("owner-1").post("/rubric/shadow", data={"patch": patch, "note": HOSTILE})
+    person("owner-1").post("/rubric/shadow", data=tested | {"note": HOSTILE})
     overridden.ticket("new").classified("P3", body=f"{PARROT} {html.escape(HOSTILE)}")
     [shadow] = person("viewer").get("/v1/rubric").json()["shadow"]
     assert shadow["matched"] == 1
-    assert "Promote" in person("owner-1").post("/rubric/backtest", data={"rule": shadow["rule"]}).text
-    person("owner-1").post("/rubric/promote", data={"rule": shadow["rule"]})
+    person("owner-1").post("/rubric/promote", data=backtested(person, rule=shadow["rule"]))
     assert person("owner-1").post("/v1/rubric/recheck", json={}).json()["matched"] == ["new"]
 
     back = person("owner-2").post("/v1/rubric/rollback", json={}).json()
@@ -110,11 +115,11 @@ def test_a_suggestion_is_backtested_shadowed_promoted_rechecked_and_rolled_back(
     "patch",
     ["rules: [{id: x, rule: IF THEN}]", "extends: [other.yaml]", "rules: 3", f"- {HOSTILE}", "rules: [3]"],
 )
-def test_a_mistake_in_a_patch_comes_back_with_what_was_typed(person, patch):
+def test_a_mistake_in_a_patch_is_refused_with_its_line(person, patch):
     answer = person("owner-1").post("/rubric/backtest", data={"patch": patch})
 
     assert answer.status_code == 422
-    assert html.escape(patch) in answer.text
+    assert "patch, line 1: " in answer.text
     assert person("owner-1").post("/v1/rubric/shadow", json={"patch": patch}).status_code == 422
 
 
@@ -147,7 +152,7 @@ def test_a_shift_is_shown_with_its_comparison_and_open_tickets_until_a_person_cl
     shift = timeline.look_at_trends().only("behaviour_shift")
     page = person("viewer").get("/recovery").text
     assert "40 tickets of this version still open" in page
-    assert "against 40 on model a" in page
+    assert 'model=a">40 tickets</a> on model a' in page
 
     person("expert").post("/recovery/close", data={"finding_id": shift.id, "note": "intended"})
     assert timeline.at("09:10").look_at_trends().only("behaviour_shift").status == "resolved"
