@@ -26,7 +26,7 @@ _DEEPEST = 4
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _WRAPPER = re.compile(r"^(app|(.*\.)?(metadata|association\.properties))\.")
 _READS = re.compile(r"(?i:(?:^|[\W_])(get|list|search|find|fetch|look_?up|query|read|load|count))(?![a-z])")
-_LEVEL = re.compile(r"\W{0,9}([Pp][1-4])\b")
+_LEVEL = re.compile(r"\b[Pp][1-4]\b")
 _LINE = re.compile(r"^[ *#-]{0,9}(\w[\w ]{0,39})\*{0,2}:[ *]{0,9}([^\n*]{1,100})", re.MULTILINE)
 _STANDARD = ("tags", "organization")
 _CONVENTIONS = {
@@ -85,6 +85,8 @@ class _Values:
 
     def text(self, names: tuple[str, ...]) -> str | None:
         value = self.find(names)[0]
+        if isinstance(value, list):
+            value = value[0] if len(value) == 1 else None
         if isinstance(value, float) and value.is_integer():
             value = int(value)
         return None if value is None else str(value).strip() or None
@@ -178,14 +180,25 @@ class ClueFinder:
 
     def _answers(self, blank: Clue, text: str) -> list[Clue]:
         start = min(filter((-1).__ne__, (text.find("{"), text.find("[{"))), default=0)
-        documents = _documents(text[start:])
-        if not documents:
-            level = _LEVEL.match(text)
-            documents = [
-                dict(_LINE.findall(text)) | (dict.fromkeys(self._severity[:1], level[1]) if level else {})
-            ]
-        answers = (self._answer(blank, document) for document in documents)
-        return [answer for answer in answers if answer.ticket or answer.severity is not None or answer.keys]
+        answers = [self._answer(blank, document) for document in _documents(text[start:])]
+        return [
+            answer
+            for answer in answers or self._answer_in_prose(blank, text)
+            if answer.ticket or answer.severity is not None or answer.keys
+        ]
+
+    def _answer_in_prose(self, blank: Clue, text: str) -> list[Clue]:
+        """A level that opens the text or follows its name. Other prose may be a reply to the customer."""
+        answer = self._answer(blank, dict(_LINE.findall(text)))
+        said = str(answer.severity or text).strip(" .*`\"'\n")
+        levels = {level.upper() for level in _LEVEL.findall(said)}
+        if len(levels) == 1 and _LEVEL.match(said):
+            return [structs.replace(answer, severity=levels.pop(), in_passing=False)]
+        return (
+            [structs.replace(answer, severity=said)]
+            if answer.severity and self._rubric.severity(said)
+            else []
+        )
 
     def _tool_call(self, blank: Clue, name: str, arguments: Any) -> list[Clue]:
         answers = [self._answer(blank, document) for document in _documents(arguments)]

@@ -93,6 +93,22 @@ def test_the_resource_may_name_the_ticket_and_a_bare_level_is_an_answer(events_o
     assert (call["ticket_id"], call["severity"]) == ("4711", "P3")
 
 
+@pytest.mark.parametrize(
+    ("answer", "severity"),
+    [
+        ("**P3**, as nothing is broken.", "P3"),
+        ("Priority: P3 (not urgent)", "P3"),
+        ("Priority: low.", "low"),
+        ("P1 is not called for, so P3.", None),
+        ("Dear customer,\nPriority: we will see to it soon.", None),
+    ],
+)
+def test_prose_is_an_answer_only_where_it_is_clear(events_of, answer, severity):
+    [call] = events_of(TICKET | chat(TAKEOVER, answer))
+
+    assert call.get("severity") == severity
+
+
 def test_instructions_examples_tools_and_the_models_answers_are_not_the_customers_words(events_of):
     prompt = [
         says("system", TAKEOVER),
