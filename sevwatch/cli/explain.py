@@ -14,6 +14,7 @@ from sevwatch.rules import load_rubric
 from sevwatch.rules.explanation import Explanation, Outcome, RuleOutcome, SignalSeen, explain
 from sevwatch.rules.gate import UNCHECKED, describe_risk
 from sevwatch.rules.opinion import SecondOpinion
+from sevwatch.rules.values import typed_fields
 
 MAX_BYTES = 1_000_000
 _LONGEST = 300
@@ -44,7 +45,7 @@ def command(
     output: Output = "text",
 ) -> None:
     """Show why a text does or does not fire."""
-    fields = dict(map(_field, map(_decoded, field or ())))
+    fields = typed_fields(map(_field, map(_decoded, field or ())))
     explanation = explain(
         load_rubric(rubric),
         subject and _decoded(subject),

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
@@ -46,6 +46,14 @@ def _canonical(text: str) -> str:
 
 
 _short_name = lru_cache(maxsize=4096)(_canonical)
+
+
+def typed_fields(pairs: Iterable[tuple[str, str]]) -> dict[str, str | list[str]]:
+    """Fields that a person gave one by one. A name that is given again makes a list."""
+    given: dict[str, list[str]] = {}
+    for name, value in pairs:
+        given.setdefault(name, []).append(value)
+    return {name: values if len(values) > 1 else values[0] for name, values in given.items()}
 
 
 def parse_flag(raw: object) -> bool | None:

@@ -11,6 +11,7 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.masking import data_without_secrets
 from sevwatch.rules.explanation import explain
 from sevwatch.rules.opinion import SecondOpinion
+from sevwatch.rules.values import typed_fields
 from sevwatch.web.access import Viewer
 from sevwatch.web.console.layout import page, page_router
 from sevwatch.web.context import Deployed
@@ -45,15 +46,15 @@ def explanation(deployment: Deployed, caller: Viewer, asked: Asking) -> dict[str
     return data
 
 
-def _fields(lines: str) -> dict[str, str]:
-    fields = {}
+def _fields(lines: str) -> dict[str, str | list[str]]:
+    fields = []
     for number, line in enumerate(lines.splitlines(), 1):
         name, equals, value = line.partition("=")
         if equals and name.strip():
-            fields[name.strip()] = value.strip()
+            fields.append((name.strip(), value.strip()))
         elif line.strip():
             raise UserError(f"fields, line {number}: write a name and a value, as in order_value=1500")
-    return fields
+    return typed_fields(fields)
 
 
 @pages.get("/explain")
