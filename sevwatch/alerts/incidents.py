@@ -71,6 +71,10 @@ class Bell(Struct, omit_defaults=True):
     """For a ticket's incident: it and the tickets merged into it, with the lane in which each arrived."""
     in_group: int = 0
     """For a folded ticket: the number of its arrival in the group."""
+    page_resolved: bool = False
+    """The last ring was resolved at the pager, so the next finding that pages is an arrival."""
+    pager_events: dict[str, Instant] = {}
+    """The latest that were taken from the pager, by id, with when each happened."""
 
 
 class Acknowledgement(Struct, frozen=True, omit_defaults=True):

@@ -2,8 +2,8 @@
 
 - Each ticket that comes to need attention in an incident is an arrival, and arrivals are numbered.
 - A ring covers the arrivals so far. An acknowledgement covers those in the message or page it was made on.
-- Arrivals that neither covers ring again, at gaps that double. An acknowledgement made at the pager is
-  not seen here, so a page counts as acknowledged once it is `LONGEST_GAP` old.
+- Arrivals that neither covers ring again, at gaps that double. An acknowledgement made at the pager may
+  not be reported, so a page counts as acknowledged once it is `LONGEST_GAP` old.
 """
 
 from collections.abc import Collection, Iterable
@@ -86,6 +86,7 @@ def ring(incident: Incident, lane: Lane, now: Instant) -> None:
     else:
         bell.lane, bell.again, bell.new_after = lane, 0, None
     bell.rang_at, bell.rung, bell.covered = now, bell.arrivals, bell.arrivals
+    bell.page_resolved = False
     incident.status, incident.acknowledged_by = "open", None
 
 
@@ -105,11 +106,18 @@ def acknowledge(incident: Incident, by: str, up_to: int, now: Instant) -> bool:
 
 def undo_acknowledgement(incident: Incident, by: str, now: Instant) -> bool:
     """Have it ring afresh, since a pager cannot take an acknowledgement back. False if it has none."""
+    if not lapse(incident, by, now):
+        return False
+    incident.bell.lane, incident.bell.covered = None, 0
+    incident.bell.arrivals += 1
+    return True
+
+
+def lapse(incident: Incident, by: str, now: Instant) -> bool:
+    """Open it again under the ring that it has. False if it is not acknowledged."""
     if incident.status != "acknowledged":
         return False
     incident.status, incident.acknowledged_by = "open", None
-    incident.bell.lane, incident.bell.covered = None, 0
-    incident.bell.arrivals += 1
     undone = (structs.replace(last, undone_at=now, undone_by=by) for last in incident.acknowledgements[-1:])
     incident.acknowledgements = (*incident.acknowledgements[:-1], *undone)
     return True

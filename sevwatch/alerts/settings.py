@@ -120,6 +120,14 @@ class AlertSettings(HelpdeskSettings):
         None, description="An Events API v2 integration key. Switches PagerDuty on."
     )
     pagerduty_url: Url = Field(_PAGERDUTY, description="The whole enqueue URL.")
+    pagerduty_webhook_secret: Token | None = Field(
+        None, description="Switches `/v1/hooks/pagerduty` on. Comma-separated, for several subscriptions."
+    )
+    pagerduty_api_token: Token | None = Field(
+        None,
+        description="A read-only REST key, to find the alerts of an incident that has no `incident_key`.",
+    )
+    pagerduty_api_url: Url = Field("https://api.pagerduty.com", description="The base of the REST API.")
     alertmanager_url: SecretStr | None = Field(
         None, description="Comma-separated base URLs, one for each Alertmanager. Switches them on."
     )

@@ -131,6 +131,9 @@ class IncidentUpdate:
         group = self._group(incident.group) if incident.group else None
         acknowledged = "acknowledged" in (incident.status, group and group.status)
         tickets = self._tickets_in(audible, ticket)
+        page_resolved = incident.bell.page_resolved or (group and group.bell.page_resolved)
+        if page_resolved and any(finding.lane == "page" and finding.status == "open" for finding in new):
+            incident.bell.heard = {}
         arrived = ringing.hear(incident.bell, lane, tickets, acknowledged=acknowledged)
         own = calls
         if incident.group or incident.held:

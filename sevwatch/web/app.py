@@ -31,6 +31,7 @@ ROUTES = (
     "failures",
     "incidents",
     "hooks.slack",
+    "hooks.pagerduty",
     "hooks.helpdesks",
     "audit_log",
     "erasure",

@@ -1,5 +1,7 @@
 """PagerDuty's Events API v2. The incident's key is the `dedup_key`, with a suffix from the second ring on."""
 
+import re
+from collections.abc import Iterator
 from typing import Any
 
 from sevwatch.alerts.alert import Alert
@@ -11,6 +13,10 @@ from sevwatch.model.time import MINUTE, rfc3339
 _ACTIONS = {"acknowledged": "acknowledge", "resolved": "resolve"}
 _LONGEST_SUMMARY = 255
 """The limit is 1,024, and a character takes four bytes at most."""
+_KEY = re.compile(r"(sevwatch:[!-~]{1,250}?)(?::ring-([1-9][0-9]{0,8}))?")
+_API_TIMEOUT = 3.0
+"""A webhook must be answered within five seconds."""
+_PAGE, _MOST_ALERTS = 100, 1000
 
 
 class PagerDuty(Destination):
@@ -34,6 +40,30 @@ class PagerDuty(Destination):
         """A resolve for a key that is not open is taken and dropped."""
         event = {"routing_key": self._routing_key, "dedup_key": "sevwatch:probe", "event_action": "resolve"}
         accepted(self.ask("POST", self.url, event))
+
+
+class PagerDutyApi(Destination):
+    """The REST API, which is only read."""
+
+    def __init__(self, url: str, token: str) -> None:
+        super().__init__(url.rstrip("/"), _API_TIMEOUT)
+        self._headers = {"Authorization": f"Token token={token}", "Accept": "application/json"}
+
+    def alert_keys(self, incident_id: str) -> Iterator[str]:
+        """The `dedup_key` of each alert that is grouped in one of PagerDuty's incidents."""
+        for offset in range(0, _MOST_ALERTS, _PAGE):
+            url = f"{self.url}/incidents/{incident_id}/alerts?limit={_PAGE}&offset={offset}"
+            answer = self.ask("GET", url, headers=self._headers)
+            page = {} if answer.status == 404 else accepted(answer).json()
+            yield from (str(alert.get("alert_key")) for alert in page.get("alerts") or ())
+            if not page.get("more"):
+                return
+
+
+def split_key(dedup_key: str) -> tuple[str, int] | None:
+    """The incident's key and the ring. None if the key is not one of sevwatch's."""
+    found = _KEY.fullmatch(dedup_key)
+    return (found[1], int(found[2] or 1)) if found else None
 
 
 def _trigger(alert: Alert, plain: bool) -> dict[str, Any]:

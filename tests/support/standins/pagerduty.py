@@ -1,12 +1,17 @@
-"""PagerDuty's Events API v2, and a check of what it was told against the findings."""
+"""PagerDuty's Events API v2, its webhooks, and a check of what it was told against the findings."""
 
+import hmac
+import json
+import re
 from collections import Counter
 from dataclasses import dataclass
 
 from sevwatch.alerts.incidents import ticket_key
+from sevwatch.model.time import rfc3339
 from tests.support.standins.server import Reply, Service
 
 ROUTING_KEY = "0123456789abcdef0123456789abcdef"
+WEBHOOK_SECRET, API_TOKEN = "test-secret", "a-rest-key"
 
 
 @dataclass
@@ -43,6 +48,7 @@ class PagerDuty(Service):
         self.events = []
         """Those taken, in the order in which they took effect."""
         self.pages = []
+        self._webhooks = 0
 
     def settings(self):
         return {"pagerduty_url": f"{self.url}/v2/enqueue", "pagerduty_routing_key": ROUTING_KEY}
@@ -53,7 +59,33 @@ class PagerDuty(Service):
     def actions(self):
         return [event["event_action"] for event in self.events]
 
+    def webhook(self, page, what, by="Dana Reyes", *, with_key=True):
+        """Do something to a page, and give the V3 webhook that tells of it. `by` is None for no person."""
+        page.status = what if what in ("acknowledged", "resolved") else "triggered"
+        self._webhooks += 1
+        data = {"id": f"Q{self.pages.index(page)}", "type": "incident", "status": page.status}
+        event = {
+            "id": f"01E{self._webhooks}",
+            "event_type": f"incident.{what}",
+            "occurred_at": rfc3339(self.clock()),
+            "agent": by and {"id": "PUSER01", "type": "user_reference", "summary": by},
+            "data": data | {"incident_key": page.key if with_key else None},
+        }
+        return signed(json.dumps({"event": event}).encode())
+
+    def _alerts(self, request):
+        """Each incident groups its page behind a hundred alerts of another sender."""
+        if request.headers["Authorization"] != f"Token token={API_TOKEN}":
+            return Reply(401, "")
+        asked = re.fullmatch(r"/incidents/Q(\d+)/alerts\?limit=(\d+)&offset=(\d+)", request.path)
+        number, limit, offset = map(int, asked.groups())
+        keys = [*(f"disk-{n}" for n in range(100)), self.pages[number].key]
+        shown = keys[offset : offset + min(limit, 100)]
+        return Reply(200, {"alerts": [{"alert_key": key} for key in shown], "more": shown[-1] != keys[-1]})
+
     def answer(self, request):
+        if request.method == "GET":
+            return self._alerts(request)
         event = request.json
         if problem := _problem(request, event):
             return self.refuse(problem, Reply(400, {"status": "invalid event", "errors": [problem]}))
@@ -100,6 +132,11 @@ class PagerDuty(Service):
             ),
             *(f"the sender broke a rule: {why}" for why in set(self.refused) - {"over the rate"}),
         ]
+
+
+def signed(body, secret=WEBHOOK_SECRET):
+    signature = hmac.digest(secret.encode(), body, "sha256").hex()
+    return {"content": body, "headers": {"X-PagerDuty-Signature": f"v1={'0' * 64}, v1={signature}"}}
 
 
 def _problem(request, event):
