@@ -214,6 +214,7 @@ def _beyond_reach(deployment: Live[KafkaSettings]) -> list[str]:
         "Backups and disk snapshots of the store, and any Redis replicas",
         "Exports, reports, rubric examples and second-opinion models made from these tickets",
         "Dead letters that are whole but name no ticket or customer, until they expire",
+        "OpenTelemetry spans that still wait for the rest of their trace, for 30 minutes at most",
     ]
     if settings.kafka_brokers:
         topics = settings.input_topics + settings.output_topics
