@@ -31,6 +31,7 @@ from sevwatch.alerts.destinations.base import Destination, Notification
 from sevwatch.alerts.destinations.helpdesk import RAISED
 from sevwatch.alerts.incidents import Incident
 from sevwatch.alerts.lookup import alert_for
+from sevwatch.alerts.recollection import Recollection
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.tables import Turn
 from sevwatch.failures.repairs import LONGEST_RETRY_AFTER, Failure, describe_bug, escalation, isolating
@@ -53,6 +54,7 @@ class Sender:
     def __init__(self, deployment: Live[AlertSettings], name: str, destination: Destination) -> None:
         self._deployment, self._store, self._wall = deployment, deployment.store, deployment.loop.wall
         self.name, self.destination = name, destination
+        self.recollection = Recollection(deployment, name, destination.traits)
 
     def run(self) -> bool:
         """Send at most one message. True if there may be more to do."""
@@ -146,7 +148,8 @@ class Sender:
         take(delivery, claim, self.destination.traits)
         alert.ring = step.earlier_ring or delivery.ring
         self._put(tx, delivery)
-        tx.commit()
+        with self.recollection.claiming(tx, incident, claim, delivery.ring):
+            tx.commit()
 
         plain = any(earlier.decision == "normalise" for earlier in delivery.trace)
         message = Notification(step.action, alert, dict(delivery.handle), self._wall(), plain)

@@ -31,9 +31,9 @@ def alert_jobs(deployment: Deployment) -> list[Job]:
     if settings.write_back:
         destinations[routing.named(settings.write_back)] = open_helpdesk(settings)
     for name, destination in destinations.items():
-        jobs.append(
-            Job(f"sending to {name}", _POLL, Sender(deployment, name, destination).run, destination.close)
-        )
+        sender = Sender(deployment, name, destination)
+        jobs.append(Job(f"recalling {name}", 1.0, sender.recollection.run, leased=False))
+        jobs.append(Job(f"sending to {name}", _POLL, sender.run, destination.close))
     if settings.heartbeat_url and not settings.alert_dry_run:
         jobs.append(_heartbeat(deployment, settings.heartbeat_url.get_secret_value(), routing))
     return jobs
