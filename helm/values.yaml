@@ -25,12 +25,19 @@ kafka:
     # 3 if null, or as many as there are brokers.
     replicas: null
 
-# One primary with appendonly and noeviction, best with appendfsync always. Give one of these.
+# One primary with appendonly and noeviction, best with appendfsync always. Give url or urlSecret.
 redis:
   # Without a password.
   url: ""
   # A Secret whose key `url` holds the whole URL.
   urlSecret: ""
+  # host:port of every Sentinel. The URL's host is then their name for the primary: redis://mymaster/0
+  sentinels: []
+  # A Secret with the Sentinels' own `password`, and optionally `username`.
+  sentinelSecret: ""
+  # A Secret with `ca.crt`, for a private authority. End a rediss:// URL with
+  # ?ssl_ca_certs=/etc/sevwatch/redis/ca.crt
+  tlsSecret: ""
 
 auth:
   # A Secret with the key `token`, and optionally `ingest-token`, `metrics-token` and `audit-key`.

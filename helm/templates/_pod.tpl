@@ -44,6 +44,7 @@ envFrom:
 {{- $_ := set $settings "host" "0.0.0.0" }}
 {{- with include "sevwatch.publicUrl" . }}{{ $_ = set $settings "public_url" . }}{{ end }}
 {{- with .Values.redis.url }}{{ $_ = set $settings "redis_url" . }}{{ end }}
+{{- with .Values.redis.sentinels }}{{ $_ = set $settings "redis_sentinels" (join "," .) }}{{ end }}
 {{- with .Values.kafka.brokers }}{{ $_ = set $settings "kafka_brokers" (join "," .) }}{{ end }}
 {{- if .Values.kafka.tlsSecret }}
 {{- $_ = set $settings "kafka_ca_file" "/etc/sevwatch/kafka/ca.crt" }}
@@ -62,6 +63,10 @@ envFrom:
 {{- with .Values.redis.urlSecret }}
 {{ include "sevwatch.fromSecret" (list "REDIS_URL" . "url" false) }}
 {{- end }}
+{{- with .Values.redis.sentinelSecret }}
+{{ include "sevwatch.fromSecret" (list "REDIS_SENTINEL_USERNAME" . "username" true) }}
+{{ include "sevwatch.fromSecret" (list "REDIS_SENTINEL_PASSWORD" . "password" false) }}
+{{- end }}
 {{- with .Values.kafka.saslSecret }}
 {{ include "sevwatch.fromSecret" (list "KAFKA_USERNAME" . "username" false) }}
 {{ include "sevwatch.fromSecret" (list "KAFKA_PASSWORD" . "password" false) }}
@@ -73,6 +78,9 @@ envFrom:
 {{- if .Values.kafka.tlsSecret }}
 - {name: kafka-tls, mountPath: /etc/sevwatch/kafka, readOnly: true}
 {{- end }}
+{{- if .Values.redis.tlsSecret }}
+- {name: redis-tls, mountPath: /etc/sevwatch/redis, readOnly: true}
+{{- end }}
 {{- with .Values.extraVolumeMounts }}
 {{ toYaml . }}
 {{- end }}
@@ -82,6 +90,10 @@ envFrom:
 - {name: tmp, emptyDir: {}}
 {{- with .Values.kafka.tlsSecret }}
 - name: kafka-tls
+  secret: {secretName: {{ . | quote }}}
+{{- end }}
+{{- with .Values.redis.tlsSecret }}
+- name: redis-tls
   secret: {secretName: {{ . | quote }}}
 {{- end }}
 {{- with .Values.extraVolumes }}

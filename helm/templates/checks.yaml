@@ -9,6 +9,12 @@
 {{- if and .Values.redis.url .Values.redis.urlSecret }}
 {{- fail "set redis.url or redis.urlSecret, not both" }}
 {{- end }}
+{{- if and .Values.redis.sentinels (not $redis) }}
+{{- fail "name the Sentinels' primary too, as in redis.url: redis://mymaster/0" }}
+{{- end }}
+{{- if and .Values.redis.sentinelSecret (not .Values.redis.sentinels) }}
+{{- fail "redis.sentinelSecret needs redis.sentinels" }}
+{{- end }}
 {{- if regexMatch "@|password=" .Values.redis.url }}
 {{- fail "redis.url would show its password to all who can read pods; use redis.urlSecret" }}
 {{- end }}

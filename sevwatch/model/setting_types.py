@@ -1,4 +1,4 @@
-"""URLs and keys as settings hold them, checked when they are read."""
+"""URLs, addresses and keys as settings hold them, checked when they are read."""
 
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -16,6 +16,20 @@ def whole_url(text: str) -> str:
     if not usable or not text.isprintable() or " " in text:
         raise ValueError("write a whole URL, starting with https:// or http://")
     return text
+
+
+def with_ports(text: str | None, server: str, default_port: int) -> str | None:
+    """Comma-separated addresses, each as `host:port`."""
+    addresses = []
+    for address in filter(None, map(str.strip, (text or "").split(","))):
+        if "/" in address or "@" in address:
+            raise ValueError(f"write each {server} as host:port, without a scheme or credentials")
+        has_port = ":" in address.rpartition("]")[2]
+        port = address.rpartition(":")[2]
+        if has_port and not (port.isdecimal() and 0 < int(port) < 2**16):
+            raise ValueError(f"{port!r} is not a port")
+        addresses.append(address if has_port else f"{address}:{default_port}")
+    return ",".join(addresses) or None
 
 
 def _token(secret: SecretStr) -> SecretStr:

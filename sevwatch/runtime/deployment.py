@@ -66,7 +66,7 @@ def _open_store(settings: Settings, create: bool) -> Store:
         with needing_kafka_extra():
             from sevwatch.store.redis import RedisStore
         url = settings.redis_url.get_secret_value()
-        return RedisStore(url, settings.redis_prefix, only_copy=not settings.kafka_brokers)
+        return RedisStore(url, settings.redis_prefix, settings=settings, only_copy=not settings.kafka_brokers)
     path = settings.data_dir / DATABASE
     if not (create or path.exists()):
         raise UserError(

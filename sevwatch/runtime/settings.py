@@ -22,6 +22,7 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.time import Duration
 from sevwatch.refinement.settings import RefinementSettings
 from sevwatch.runtime.logs import LogLevel
+from sevwatch.store.settings import RedisSettings
 from sevwatch.streams.otlp.settings import OtlpSettings
 
 PREFIX = "SEVWATCH_"
@@ -30,7 +31,7 @@ _FILE_VARIABLE = f"{PREFIX}CONFIG"
 _NOT_SETTINGS = {_FILE_VARIABLE, f"{PREFIX}DATA"}
 
 
-class Settings(RefinementSettings, AccessSettings, JudgeSettings, OtlpSettings, BaseSettings):
+class Settings(RefinementSettings, AccessSettings, JudgeSettings, OtlpSettings, RedisSettings, BaseSettings):
     """Each package declares its own settings. These are all of them, with those of the process itself."""
 
     model_config = SettingsConfigDict(
@@ -48,8 +49,6 @@ class Settings(RefinementSettings, AccessSettings, JudgeSettings, OtlpSettings, 
         None,
         description="A folder with the encoder's base model. Unset, it comes from the hub, once.",
     )
-    redis_url: SecretStr | None = Field(None, description="`redis://` or `rediss://`. Replaces SQLite.")
-    redis_prefix: str = Field("sevwatch", min_length=1, description="The start of every Redis key.")
     audit_key: SecretStr | None = Field(
         None, description="Keys the draw of random audits, so that nobody can foresee it."
     )

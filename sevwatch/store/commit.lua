@@ -11,13 +11,10 @@ local TYPES = {EXPECT = 'hash', HSET = 'hash', HDEL = 'hash', HINCRBY = 'hash', 
 local format = tonumber(redis.call('GET', KEYS[1]))
 if format and format > tonumber(ARGV[1]) then return {'newer', format} end
 
-local watched = ARGV[3] ~= ''
-if watched then
-  local life = redis.call('HMGET', KEYS[2], 'id', 'commits')
-  local commits = tonumber(life[2]) or 0
-  if life[1] ~= ARGV[3] then return {'lost', 0} end
-  if commits < tonumber(ARGV[4]) then return {'behind', commits} end
-end
+local life = redis.call('HMGET', KEYS[2], 'id', 'commits')
+local commits = tonumber(life[2]) or 0
+if ARGV[3] ~= '' and life[1] ~= ARGV[3] then return {'lost', 0} end
+if commits < tonumber(ARGV[4]) then return {'behind', commits} end
 
 local stamp_bytes = tonumber(ARGV[2])
 local writes = {}
@@ -58,4 +55,4 @@ for _, write in ipairs(writes) do
   end
 end
 -- Last, so that a full Redis still takes a commit that starts by deleting.
-return {'applied', watched and redis.call('HINCRBY', KEYS[2], 'commits', 1) or 0}
+return {'applied', redis.call('HINCRBY', KEYS[2], 'commits', 1)}

@@ -8,13 +8,9 @@ from contextlib import contextmanager
 from importlib.resources import files
 from itertools import chain
 from typing import Any
-from urllib.parse import urlsplit
 
-import hiredis
 import redis
 from msgspec import msgpack
-from redis.backoff import NoBackoff
-from redis.retry import Retry
 
 from sevwatch.failures.repairs import Failure
 from sevwatch.store.base import (
@@ -29,8 +25,9 @@ from sevwatch.store.base import (
     probe_write,
     slices,
 )
+from sevwatch.store.redis_client import follow_primary, open_client
+from sevwatch.store.settings import RedisSettings
 
-_TIMEOUT = 10.0
 _REWRITE_TIMEOUT = 600.0
 # Lua's `unpack` fails at 8,000 values, and a pair takes two.
 _PER_COMMAND = 2000
@@ -41,38 +38,17 @@ _Argument = bytes | str | float
 _Step = tuple[str, str, Sequence[_Argument]]
 
 
-class _Packer:
-    """The client's own checks each argument in Python, which was a tenth of a worker's time."""
-
-    def pack(self, name: str, *arguments: _Argument) -> list[bytes]:
-        command: Any = (*name.split(), *arguments)
-        return [hiredis.pack_command(command)]
-
-
 class RedisStore:
-    def __init__(self, url: str, prefix: str = "sevwatch", *, only_copy: bool = False) -> None:
-        """`only_copy` says that nothing can rebuild what Redis loses, so a loss must be noticed here."""
-        try:
-            parts = urlsplit(url)
-            self._where = f"Redis at {parts.netloc.rpartition('@')[2] or parts.path}"
-            # The client must not resend: a commit whose reply was lost would be applied twice.
-            self._redis: Any = redis.Redis.from_url(
-                url,
-                protocol=2,
-                socket_timeout=_TIMEOUT,
-                socket_connect_timeout=_TIMEOUT,
-                socket_keepalive=True,
-                retry=Retry(NoBackoff(), 0),
-                command_packer=_Packer(),
-            )
-            # The URL's options are only checked when a connection is made of them.
-            pool = self._redis.connection_pool
-            pool.connection_class(**pool.connection_kwargs)
-        except (ValueError, TypeError, redis.RedisError):
-            raise UnusableStore(
-                "the Redis URL is not usable; write redis://[user:password@]host:port/db, or rediss:// for"
-                " TLS, with any special characters of the password percent-encoded"
-            ) from None
+    def __init__(
+        self,
+        url: str,
+        prefix: str = "sevwatch",
+        *,
+        settings: RedisSettings | None = None,
+        only_copy: bool = False,
+    ) -> None:
+        """`only_copy` says that nothing can rebuild what Redis loses, so an empty one must not be used."""
+        self._redis, self._where = open_client(url, settings or RedisSettings())
         self._prefix, self._life = prefix, f"{prefix}:life"
         self._id: Any = b""
         self._commits = 0
@@ -141,7 +117,8 @@ class RedisStore:
 
     def commit(self, commit: Commit) -> None:
         keys = {f"{self._prefix}:format": 1, self._life: 2}
-        arguments: list[_Argument] = [FORMAT, STAMP_BYTES, self._id, self._commits]
+        seen = self._commits
+        arguments: list[_Argument] = [FORMAT, STAMP_BYTES, self._id, seen]
         for verb, key, values in self._steps(commit):
             arguments += (verb, keys.setdefault(key, len(keys) + 1), len(values))
             arguments += values
@@ -155,7 +132,7 @@ class RedisStore:
             case b"conflict":
                 raise Conflict(value.decode().removeprefix(self._table("")))
             case b"behind":
-                missing, self._commits = self._commits - value, value
+                missing, self._commits = seen - value, value
                 raise Failure("lost_state", f"{self._where} has lost at least its last {missing:,} commits")
             case _:
                 self._suspect = True
@@ -163,6 +140,7 @@ class RedisStore:
 
     def probe(self) -> None:
         with self._errors():
+            follow_primary(self._redis)
             self._check_trusted()
         self.commit(probe_write(0))
 

@@ -9,6 +9,7 @@ from tests.deploy.containers import TAKEOVER, findings_of
 from tests.deploy.kubernetes import Kubernetes, Namespace
 from tests.deploy.programs import run
 from tests.deploy.watching import DASHBOARDS
+from tests.support.replicated import WatchedRedis
 from tests.support.services import PASSWORD, USER, eventually, unique
 from tests.support.standins import StandIns
 
@@ -59,7 +60,8 @@ def test_embedded_finds_a_miss_and_keeps_it_through_upgrade_and_reinstall(namesp
     assert 'sevwatch_rubric_info{version="from-values"}' in client.get("/metrics").text
 
 
-def test_a_cluster_with_every_option_pages_for_a_miss(namespace, kafka, redis_server, tmp_path):
+def test_a_cluster_with_every_option_pages_for_a_miss(namespace, kafka, tmp_path):
+    redis = namespace.enter_context(WatchedRedis(sentinels=1))
     pagerduty = namespace.enter_context(StandIns()).pagerduty
     namespace.add_secret("alerts", **{f"SEVWATCH_{k.upper()}": v for k, v in pagerduty.settings().items()})
     namespace.add_secret("sasl", username=USER, password=PASSWORD)
@@ -67,7 +69,7 @@ def test_a_cluster_with_every_option_pages_for_a_miss(namespace, kafka, redis_se
     namespace.add_secret(
         "tls", **{"ca.crt": certificate, "tls.crt": certificate, "tls.key": kafka.key.read_text()}
     )
-    namespace.add_secret("redis", url=redis_server.url)
+    namespace.add_secret("redis", url=redis.url)
     names = ("kafka_topics", "kafka_findings_topic", "kafka_refinement_topic", "kafka_dead_letter_topic")
     topics = {name: unique("topic") for name in names}
     settings = topics | {"kafka_group": unique("group"), "redis_prefix": unique("prefix")}
@@ -80,7 +82,7 @@ def test_a_cluster_with_every_option_pages_for_a_miss(namespace, kafka, redis_se
             "clientCertificate": True,
             "topics": {"partitions": 2, "replicas": 1},
         },
-        "redis": {"urlSecret": "redis"},
+        "redis": {"urlSecret": "redis", "sentinels": [redis.settings["redis_sentinels"]], "tlsSecret": "tls"},
         "settings": settings,
         "existingSecrets": ["alerts"],
         "rubric": {"text": RUBRIC},

@@ -59,6 +59,21 @@ def test_what_exists_already_is_not_made(helm):
     assert [volumes[1]["configMap"]["name"], volumes[2]["persistentVolumeClaim"]["claimName"]] == ["b", "c"]
 
 
+def test_every_pod_is_told_of_the_sentinels_with_their_login_and_authority(helm):
+    redis = {"urlSecret": "url", "sentinels": ["a:26379", "b"], "sentinelSecret": "login", "tlsSecret": "ca"}
+
+    found = rendered(helm, CLUSTER | {"redis": redis})
+
+    for name in ("Deployment/sevwatch-api", "Deployment/sevwatch-worker", "Job/sevwatch-topics"):
+        pod = found[name]["spec"]["template"]["spec"]
+        variables = {variable["name"]: variable for variable in pod["containers"][0]["env"]}
+        mounts = {mount["name"]: mount["mountPath"] for mount in pod["containers"][0]["volumeMounts"]}
+        assert variables["SEVWATCH_REDIS_SENTINELS"]["value"] == "a:26379,b"
+        assert variables["SEVWATCH_REDIS_SENTINEL_PASSWORD"]["valueFrom"]["secretKeyRef"]["name"] == "login"
+        assert {"name": "redis-tls", "secret": {"secretName": "ca"}} in pod["volumes"]
+        assert mounts["redis-tls"] == "/etc/sevwatch/redis"
+
+
 def test_the_longest_release_name_gives_names_that_fit_and_differ(helm):
     documents = filter(None, yaml.safe_load_all(helm(["template", "x" * 53], CLUSTER).stdout))
     names = [(each["kind"], each["metadata"]["name"]) for each in documents]
@@ -73,6 +88,8 @@ def test_the_longest_release_name_gives_names_that_fit_and_differ(helm):
         ({"kafka": CLUSTER["kafka"]}, "set redis.url or redis.urlSecret"),
         ({"redis": CLUSTER["redis"]}, "set kafka.brokers too"),
         (CLUSTER | {"redis": {"url": "redis://:hunter2@redis"}}, "use redis.urlSecret"),
+        ({"redis": {"sentinels": ["a:26379"]}}, "redis://mymaster/0"),
+        (CLUSTER | {"redis": {"urlSecret": "a", "sentinelSecret": "b"}}, "needs redis.sentinels"),
         ({"ingress": {"enabled": True}}, "needs ingress.host"),
         ({"ingress": {"enabled": True, "host": "watch.example.com"}}, "without ingress.tlsSecret"),
         (CLUSTER | {"worker": {"autoscaling": {"enabled": True}}}, "prometheusUrl"),

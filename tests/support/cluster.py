@@ -101,11 +101,13 @@ class Cluster(ExitStack):
             "kafka_session_timeout": "6s",
             "redis_url": redis.url,
             "redis_prefix": name,
+            **redis.settings,
         } | {key: str(value) for key, value in settings.items()}
         self.settings = Settings.model_validate(self.variables)
         self.topic = self.settings.input_topics[0]
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="sevwatch-cluster-")))
-        self.store = self.enter_context(closing(RedisStore(self.variables["redis_url"], name)))
+        store = RedisStore(self.variables["redis_url"], name, settings=self.settings)
+        self.store = self.enter_context(closing(store))
         self.admin = self.enter_context(closing(Admin(self.settings)))
         self.producer = self.enter_context(closing(Producer(self.settings)))
         self.processes = []
@@ -115,10 +117,10 @@ class Cluster(ExitStack):
     def environment(self, **settings):
         return environment(**self.variables | settings) | {"PYTHONPATH": str(_ROOT)}
 
-    def start(self, command="worker", program=("sevwatch",), **settings):
-        """Start `worker` or `serve`. `program` is the module to run, with any arguments of its own."""
+    def start(self, command="worker", program=("sevwatch",), source=_ROOT, **settings):
+        """Start `worker` or `serve`. `program` is a module under `source`, with any arguments of its own."""
         arguments = [sys.executable, "-m", *program, command, "--port", "0"]
-        process = Process(arguments, self.environment(**settings), self.folder)
+        process = Process(arguments, self.environment(**settings) | {"PYTHONPATH": str(source)}, self.folder)
         self.callback(process.kill)
         self.processes.append(process)
         return process

@@ -8,13 +8,15 @@ import base64
 import functools
 import itertools
 import os
+import resource
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
 import time
 import uuid
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -29,7 +31,7 @@ _POM = f"""<project><modelVersion>4.0.0</modelVersion>
 <version>{KAFKA_VERSION}</version></dependency>
 <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId>
 <version>1.7.36</version></dependency></dependencies></project>"""
-_JVM = "-Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dorg.slf4j.simpleLogger.defaultLogLevel=warn"
+_JVM = "-Xmx384m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dorg.slf4j.simpleLogger.defaultLogLevel=warn"
 # Below the ports that the system hands out, in a stretch of its own for each process that runs tests.
 _FIRST_PORT = 1000 * int(os.environ.get("PYTEST_XDIST_WORKER", "").removeprefix("gw") or os.getpid())
 _PORTS = (10_000 + (_FIRST_PORT + n) % 20_000 for n in itertools.count())
@@ -58,8 +60,23 @@ def eventually(condition, what="the condition", timeout=90):
     return result
 
 
+@contextmanager
+def full_disk(process):
+    """No file of this process, which must ignore SIGXFSZ, takes a write beyond its first few bytes."""
+    usual = resource.prlimit(process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (16, usual[1]))
+    try:
+        yield
+    finally:
+        if process.poll() is None:
+            resource.prlimit(process.pid, resource.RLIMIT_FSIZE, usual)
+
+
 class _Server:
     """Keeps its ports and data from `stop` to `start`. `stop` is a crash, not a shutdown."""
+
+    local = False
+    """It is never put in a container: it must reach others on loopback, or its process is needed."""
 
     def __init__(self, files, ports):
         """`files` is a folder that the server must see, `ports` those it listens on besides its own."""
@@ -67,7 +84,7 @@ class _Server:
         self._files = files
         self._published = [self.port, *ports]
         self.folder = Path(tempfile.mkdtemp(prefix="sevwatch-service-"))
-        self._process = None
+        self.process = None
         self._container = None
 
     def __enter__(self):
@@ -86,9 +103,13 @@ class _Server:
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def start(self):
+        self.launch()
+        self.await_up()
+
+    def launch(self):
         if self._container:
             self._container.get_wrapped_container().start()
-        elif _docker_answers():
+        elif not self.local and _docker_answers():
             from testcontainers.core.container import DockerContainer
 
             container = self._in_container(DockerContainer)
@@ -99,22 +120,35 @@ class _Server:
             self._container = container.start()
         else:
             with (self.folder / "log").open("ab") as log:
-                self._process = subprocess.Popen(self._command(), stdout=log, stderr=log, cwd=self.folder)
+                # It keeps Python's deafness to SIGXFSZ, for `full_disk`.
+                self.process = subprocess.Popen(
+                    self._command(), stdout=log, stderr=log, cwd=self.folder, restore_signals=False
+                )
+
+    def await_up(self):
         eventually(self._is_up, f"{type(self).__name__} to start", timeout=180)
 
     def stop(self):
         if self._container:
             self._container.get_wrapped_container().kill()
-        elif self._process:
-            self._process.kill()
-            self._process.wait()
+        elif self.process:
+            self.process.kill()
+            self.process.wait()
 
     def restart(self):
         self.stop()
         self.start()
 
+    @contextmanager
+    def frozen(self):
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
+
     def _is_up(self):
-        if self._process and self._process.poll() is not None:
+        if self.process and self.process.poll() is not None:
             raise RuntimeError(f"{type(self).__name__} exited:\n{(self.folder / 'log').read_text()[-3000:]}")
         return self._answers()
 
@@ -125,13 +159,18 @@ class Redis(_Server):
     def __init__(self, *options, files=None, ports=()):
         super().__init__(files, ports)
         self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.settings = {}
+        """What sevwatch needs besides the URL."""
         self._options = ["--appendonly", "yes", "--save", "", "--port", str(self.port), *map(str, options)]
 
-    def memory(self):
+    def ask(self, *command):
         import redis
 
-        with redis.Redis.from_url(self.url) as client:
-            return client.info("memory")["used_memory"]
+        with redis.Redis.from_url(self.url, protocol=2, socket_timeout=60) as client:
+            return client.execute_command(*command)
+
+    def memory(self):
+        return self.ask("INFO", "memory")["used_memory"]
 
     def _command(self):
         if not shutil.which("redis-server"):
@@ -163,15 +202,17 @@ class Kafka(_Server):
     def __init__(self, listeners=None, properties=None, files=None):
         super().__init__(files, (listeners or {}).values())
         self.brokers = f"127.0.0.1:{self.port}"
-        self._ports = {"PLAINTEXT": self.port, "CONTROLLER": free_port(), **(listeners or {})}
-        self._extra = properties or {}
+        self.cluster_id = base64.urlsafe_b64encode(b"s" + os.urandom(15)).decode().rstrip("=")
+        self.controller_port = free_port()
+        self._ports = {"PLAINTEXT": self.port, "CONTROLLER": self.controller_port, **(listeners or {})}
+        self.overrides = properties or {}
 
     def _properties(self, host):
         protocols = {name: name for name in self._ports} | {"CONTROLLER": "PLAINTEXT"}
         return {
             "process.roles": "broker,controller",
             "node.id": 1,
-            "controller.quorum.voters": f"1@127.0.0.1:{self._ports['CONTROLLER']}",
+            "controller.quorum.voters": f"1@127.0.0.1:{self.controller_port}",
             "controller.listener.names": "CONTROLLER",
             "listeners": ",".join(f"{name}://{host}:{port}" for name, port in self._ports.items()),
             "advertised.listeners": ",".join(f"{name}://127.0.0.1:{p}" for name, p in self._ports.items()),
@@ -187,7 +228,7 @@ class Kafka(_Server):
             "broker.heartbeat.interval.ms": 500,
             "broker.session.timeout.ms": 6000,
             "log.cleaner.dedupe.buffer.size": 4 * 2**20,
-        } | self._extra
+        } | self.overrides
 
     def _command(self):
         java = ["java", *_JVM.split(), "-cp", f"{_kafka_jars()}/*"]
@@ -195,8 +236,7 @@ class Kafka(_Server):
         if not config.exists():
             properties = self._properties("127.0.0.1") | {"log.dirs": self.folder / "data"}
             config.write_text("".join(f"{key}={value}\n" for key, value in properties.items()))
-            cluster = base64.urlsafe_b64encode(b"s" + os.urandom(15)).decode().rstrip("=")
-            storage = [*java, "kafka.tools.StorageTool", "format", "-t", cluster, "-c", config]
+            storage = [*java, "kafka.tools.StorageTool", "format", "-t", self.cluster_id, "-c", config]
             _run(storage, "Kafka needs Java 17 or later")
         return [*java, "kafka.Kafka", config]
 

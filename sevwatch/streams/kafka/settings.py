@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, Field, SecretStr, field_validator, model_validator
 
 from sevwatch.model.errors import UserError
+from sevwatch.model.setting_types import with_ports
 from sevwatch.model.time import Duration
 
 _TOPIC = r"[A-Za-z0-9._-]{1,249}"
@@ -51,16 +52,7 @@ class KafkaSettings(BaseModel):
     @field_validator("kafka_brokers")
     @classmethod
     def _with_ports(cls, brokers: str | None) -> str | None:
-        addresses = []
-        for broker in filter(None, map(str.strip, (brokers or "").split(","))):
-            if "/" in broker or "@" in broker:
-                raise ValueError("write each broker as host:port, without a scheme or credentials")
-            has_port = ":" in broker.rpartition("]")[2]
-            port = broker.rpartition(":")[2]
-            if has_port and not (port.isdecimal() and 0 < int(port) < 2**16):
-                raise ValueError(f"{port!r} is not a port")
-            addresses.append(broker if has_port else f"{broker}:{_DEFAULT_PORT}")
-        return ",".join(addresses) or None
+        return with_ports(brokers, "broker", _DEFAULT_PORT)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -1,7 +1,6 @@
 """Against a real Alertmanager, which goes by the real clock."""
 
 import shutil
-import subprocess
 import time
 
 import httpx
@@ -19,16 +18,12 @@ receivers: [{{name: team, webhook_configs: [{{url: "{url}"}}]}}]
 
 
 class Alertmanager(_Server):
+    local = True
+
     def __init__(self, receiver):
         super().__init__(None, ())
         self.url = f"http://127.0.0.1:{self.port}"
         (self.folder / "config.yml").write_text(_CONFIG.format(url=receiver))
-
-    def start(self):
-        # Never in a container, from which the receiver on loopback could not be reached.
-        with (self.folder / "log").open("ab") as log:
-            self._process = subprocess.Popen(self._command(), stdout=log, stderr=log, cwd=self.folder)
-        eventually(self._is_up, "Alertmanager to start")
 
     def alerts(self):
         return httpx.get(f"{self.url}/api/v2/alerts", trust_env=False).json()

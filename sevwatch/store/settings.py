@@ -1,0 +1,36 @@
+"""How to reach Redis."""
+
+from typing import Self
+
+from pydantic import BaseModel, Field, SecretStr, field_validator, model_validator
+
+from sevwatch.model.setting_types import with_ports
+
+_SENTINEL_PORT = 26379
+
+
+class RedisSettings(BaseModel):
+    redis_url: SecretStr | None = Field(None, description="`redis://` or `rediss://`. Replaces SQLite.")
+    redis_prefix: str = Field("sevwatch", min_length=1, description="The start of every Redis key.")
+    redis_sentinels: str | None = Field(
+        None,
+        description="Comma-separated `host:port` of the Sentinels. The URL's host is then the name that they"
+        " know the primary by.",
+    )
+    redis_sentinel_username: str | None = Field(None, description="The user name for the Sentinels.")
+    redis_sentinel_password: SecretStr | None = Field(None, description="The password for the Sentinels.")
+
+    @field_validator("redis_sentinels")
+    @classmethod
+    def _sentinels_with_ports(cls, sentinels: str | None) -> str | None:
+        return with_ports(sentinels, "Sentinel", _SENTINEL_PORT)
+
+    @model_validator(mode="after")
+    def _sentinels_are_whole(self) -> Self:
+        if self.redis_sentinels and not self.redis_url:
+            raise ValueError("name the Sentinels' primary too, as in SEVWATCH_REDIS_URL=redis://mymaster/0")
+        if self.redis_sentinel_password and not self.redis_sentinels:
+            raise ValueError("SEVWATCH_REDIS_SENTINEL_PASSWORD needs SEVWATCH_REDIS_SENTINELS")
+        if self.redis_sentinel_username and not self.redis_sentinel_password:
+            raise ValueError("SEVWATCH_REDIS_SENTINEL_USERNAME needs SEVWATCH_REDIS_SENTINEL_PASSWORD")
+        return self
