@@ -79,7 +79,7 @@ def read_changelog(cell: str) -> tuple[list[FieldChange], bool]:
         # Entries come newest or oldest first, and their ids settle the order of those with one time.
         for entry in sorted(entries, key=lambda entry: str(entry.get("id", "")).zfill(20))
         for item in objects_in(entry.get("items"))
-        if (field := str(item.get("fieldId") or item.get("field")).lower()) in ("priority", "status")
+        if (field := column_key(str(item.get("fieldId") or item.get("field")))) in ("priority", "status")
     ]
     return changes, not (isinstance(total := log.get("total"), int) and total > len(entries))
 

@@ -1,5 +1,6 @@
 """JSON items that are events already."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import islice
@@ -29,6 +30,7 @@ _NO_BODY = "No event has a body: rules see only subjects and fields."
 _NO_CONFIDENCE = "No event has a confidence, so confidence is not checked."
 ABSENCES = (_NO_BODY, _NO_CONFIDENCE)
 """The notes that hold for a file only if they hold for every share of its rows."""
+_LAST_COMMA = re.compile(rb'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[}\]])', re.DOTALL)
 _new_row = tuple.__new__
 """Row's own constructor is a Python function, which shows on the path that every line takes."""
 
@@ -63,8 +65,12 @@ def event_rows(source: Source, items: Iterator[Item], options: ReadOptions) -> I
 
 
 def load_item(source: Source, raw: bytes) -> Any:
-    """Parse an item, forgiving what a file adds: another encoding, a comma at the end of the line."""
-    return load_checked(source.mend(raw.decode(errors="surrogateescape")).strip(" \t\r\n,\x1a\x1e").encode())
+    """Parse an item, forgiving what a file adds: another encoding, a comma after the last value."""
+    raw = source.mend(raw.decode(errors="surrogateescape")).strip(" \t\r\n,\x1a\x1e").encode()
+    try:
+        return load_checked(raw)
+    except InvalidEvent:
+        return load_checked(_LAST_COMMA.sub(rb"\1", raw))
 
 
 def load_checked(raw: bytes) -> Any:

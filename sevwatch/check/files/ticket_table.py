@@ -104,6 +104,10 @@ def _limits(columns: Columns, is_log: bool) -> Iterator[str]:
         yield "There is no description: rules see only the subject, and miss what customers wrote below it."
     elif not {"body", "comments"} & of.keys():
         yield "There is no ticket text, so only rules on fields can fire."
+    for first, *others in (columns.groups[role] for role in ("subject", "body") if role in of):
+        for other in others:
+            spare, read = shown(columns.header[other[0]]), shown(columns.header[first[0]])
+            yield f"{spare} was read as text only where {read} is empty; choose otherwise with --mapping."
     if "comments" in of and not {"reporter", "customer_id"} & of.keys():
         yield "No column names the reporter, so a comment is the customer's only if it says so itself."
     if "confidence" not in of:

@@ -12,11 +12,11 @@ columns:
     número_tíquete id_ticket id_tíquete id_chamado identifiant_ticket id_incidencia vorgangs_id id_item
     id_registro id_fiche_informations id_enregistrement datensatz_id eintrag_id id_conversación id_conversation
     konversations_id unterhaltungs_id id_conversa número nummer identifiant identificador chamado
-    reference ref referencia référence referenz
+    reference ref referencia référence referenz display_id task_number request_number nº n° nr sys_id
   created: opened_at created_at created created_time created_date created_on date_created creation_date opened
     opened_date opening_date date_opened date_time_opened open_date received_at received submitted_at submitted
     create_date create_time creation_time ticket_created_at ticket_created conversation_created_at
-    conversation_started_at reported_at reported_date
+    conversation_started_at reported_at reported_date ticket_created_timestamp ticket_created_date
     fecha_apertura abierto abierta fecha_creación creada creado creado_el creada_el creado_en hora_creación
     fecha_y_hora_creación
     date_ouverture ouvert ouvert_le date_création création créé créée créé_le créée_le créé_à heure_création
@@ -25,6 +25,7 @@ columns:
     data_abertura aberto aberta aberto_em aberto_a data_criação criado criada criado_em criada_em criado_a
     criação hora_criação horário_criação
     sys_created_on sys_created_at timestamp date_time date at time fecha datum data_hora
+    requested requested_at solicitado demandé angefragt
   classified: classified_at triaged_at
   updated: sys_updated_at sys_updated_on updated_at updated updated_on last_updated last_update last_updated_at
     last_updated_time last_update_time last_modified modified_at last_modified_date changed_date changed
@@ -52,9 +53,10 @@ columns:
     description_ticket contenu corps texte
     beschreibung ticketbeschreibung nachricht inhalt
     descrição descrição_ticket descrição_tíquete descrição_chamado mensagem conteúdo corpo detalhes
-  priority: priority ticket_priority hs_ticket_priority conversation_priority
+  priority: priority ticket_priority hs_ticket_priority conversation_priority incident_priority case_priority
+    issue_priority task_priority request_priority
     prioridad prioridad_ticket priorité priorité_ticket priorität prioritaet ticketpriorität prioridade
-    prioridade_ticket priority_level priority_name priority_label prio
+    prioridade_ticket priority_level priority_name priority_label priority_display priority_text priority_value prio
   confidence: confidence confidence_score ai_confidence agent_confidence model_confidence
     confianza confiance konfidenz confiança
   reasoning: reasoning ai_reasoning rationale
@@ -77,7 +79,7 @@ columns:
     first_response_date stats.first_responded_at statistics.first_admin_reply_at first_agent_reply_date
     first_agent_email_response_date conversation_first_replied_at
   resolved: resolved_at resolved resolved_time resolved_on resolved_date date_resolved resolution_date solved_at
-    solvedate
+    solvedate ticket_solved_timestamp ticket_solved_date
     resuelta resuelto resuelto_el fecha_resolución fecha_solución résolu résolue résolu_le date_résolution
     erledigt gelöst gelöst_am lösungsdatum resolvido resolvida resolvido_a resolvido_em data_solução
     data_resolução hora_resolución heure_résolution lösungszeitpunkt hora_resolução
@@ -107,6 +109,7 @@ columns:
     schlagworte markierungen rótulos marcadores
   organization: organization organisation organizations organisations organization_name organisation_name company
     company_name companies associated_company primary_company hs_primary_company_name account_name
+    ticket_organization_name
     organización organizaciones empresa compañía nombre_empresa empresa_asociada
     entreprise société nom_entreprise entreprise_associée
     organisationen unternehmen firma firmenname unternehmensname zugeordnetes_unternehmen
@@ -143,13 +146,14 @@ helpdesks:
     export_limit: 1000
   - name: ServiceNow
     marks:
-      - - &number number número nummer
+      - - &number number incident_number task_number número nummer
         - short_description sys_mod_count incident_state sys_updated_on sys_updated_at sys_id assignment_group
           descripción_breve breve_descripción descripción_corta brève_description description_courte
           description_brève kurzbeschreibung descrição_resumida descrição_curta breve_descrição
           grupo_asignación groupe_affectation zuweisungsgruppe grupo_atribuição grupo_designado
       - [*number, impact impacto auswirkung, urgency urgencia urgence dringlichkeit]
       - [number, caller, state]
+      - [sys_id, short_description]
     lacks: [agent_id, model, severity]
     numbers: [1, 2, 3, 4 5]
     statuses: {open: 1 2, pending: 3, resolved: 6 7 8}
@@ -362,7 +366,8 @@ private_journals: work_notes notas_trabajo notes_travail arbeitsnotizen anotaç�
 
 # Keys of JSON, as the APIs spell them. The earliest that an object has is taken.
 json:
-  lists: [events, tickets, ticket, issues, incidents, conversations, records, result, results, items, rows, data, value]
+  lists: [events, tickets, ticket, issues, incidents, conversations, records, result, results, objects, items, rows,
+    data, value]
   groups: [ticket, issue, fields, custom_fields, properties]
   labels: [display_value, name, displayName, value]
   people: [requester, reporter]

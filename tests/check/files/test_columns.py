@@ -39,6 +39,12 @@ def test_text_is_read_from_whichever_of_its_columns_holds_it(read, titles, cells
     assert read(f"id,priority,{titles}\n1,P3,{cells}\n").events[0].body == body
 
 
+def test_a_second_kind_of_text_column_is_pointed_out(read):
+    notes = read("id,priority,description,message\n1,P3,Smoke,Fire\n").notes
+
+    assert "'message' was read as text only where 'description' is empty" in notes
+
+
 def test_a_repeated_column_is_read_where_it_is_filled(read):
     result = read("id,id,priority,priority,created,created\n,7,,P2,,2026-03-16\n")
 

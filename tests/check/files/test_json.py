@@ -27,6 +27,7 @@ SAVED = {
     "blank lines": lambda events: "\n" + lines(events).replace("\n", "\n  \n"),
     "comments and a fence": lambda events: f"```json\n// March\n{lines(events)}# end\n```\n",
     "commas after lines": lambda events: lines(events).replace("\n", ",\n"),
+    "commas before brackets": lambda events: lines(events).replace("}\n", ",}\n"),
     "array": json.dumps,
     "indented array": lambda events: json.dumps(events, indent=2),
     "fenced array": lambda events: f"```json\n{json.dumps(events, indent=2)}\n```\n",
