@@ -41,6 +41,8 @@ class Accounts:
         self.read = 0
         self.fields: set[str] = set()
         """The names of those that events carried."""
+        self.text_checked = False
+        """Whether any customer's words came before the rules, in a language that they cover."""
         self.timed_from: Instant = NEVER
         """The time of the first escalation, status or staff message in any file."""
         self.unused: Counter[str] = Counter()

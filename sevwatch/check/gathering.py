@@ -158,6 +158,7 @@ class FileHistory:
     def _take(self, load: Load) -> None:
         self.accounts.read += load.rows
         self.accounts.fields |= load.fields
+        self.accounts.text_checked |= load.text_checked
         self.accounts.timed_from = min(self.accounts.timed_from, load.timed_from)
         self.too_late += load.too_late
         self.first_at, self.last_at = min(self.first_at, load.first_at), max(self.last_at, load.last_at)

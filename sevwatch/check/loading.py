@@ -10,7 +10,7 @@ from sevwatch.check.files import EventFile, Row
 from sevwatch.check.spill import Entry, pack
 from sevwatch.model.decoding import InvalidEvent
 from sevwatch.model.events import AgentAction, Erasure
-from sevwatch.model.facts import Merged, Text
+from sevwatch.model.facts import Fact, Merged, Reading, Text
 from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor.arrival import Reader
 from sevwatch.monitor.family import shows_handling
@@ -31,6 +31,7 @@ class Load:
     merges: list[tuple[str, str]] = field(default_factory=list)
     fields: set[str] = field(default_factory=set)
     """The names of those that events carried."""
+    text_checked: bool = False
     first_at: Instant = NEVER
     last_at: Instant = 0.0
     timed_from: Instant = NEVER
@@ -88,6 +89,7 @@ class Loader:
                 if fact.at < load.timed_from and shows_handling(fact):
                     load.timed_from = fact.at
                 if text is not None:
+                    load.text_checked = load.text_checked or _was_checked(fact, text)
                     room -= len(text.body or "") + len(text.reasoning or "")
                     text = text if whole_text else _shown(text)
                 ticket_id = event.ticket_id
@@ -100,6 +102,15 @@ class Loader:
         load.packed = pack(groups)
         load.first_at, load.last_at = min(times, default=NEVER), max(times, default=0.0)
         return load
+
+
+def _was_checked(fact: Fact, text: Text) -> bool:
+    reading: Reading | None = getattr(fact, "reading", None)
+    return (
+        reading is not None
+        and not reading.unchecked
+        and bool(f"{text.subject or ''}{text.body or ''}".strip())
+    )
 
 
 def _shown(text: Text) -> Text | None:

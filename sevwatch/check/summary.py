@@ -43,6 +43,15 @@ def pages_by_rule(outcome: Outcome) -> list[Pages]:
     return [Pages(cause, n, n / days) for cause, n in sorted(pages.items(), key=lambda p: (-p[1], p[0])) if n]
 
 
+def headline_without_text(outcome: Outcome) -> str | None:
+    """What stands in for the count of likely missed P1s where that count would say nothing of the tickets."""
+    if outcome.accounts.text_checked:
+        return None
+    if not outcome.likely_misses:
+        return "No text was checked, so missed P1s could not be looked for"
+    return f"No text was checked. Likely missed P1s, from fields and rulings alone: {outcome.likely_misses:,}"
+
+
 def notes(outcome: Outcome) -> list[str]:
     """Assumptions made, and the checks that this input cannot support."""
     files, called = outcome.accounts.files, outcome.counts.summed(Called)
@@ -91,6 +100,7 @@ def summary(outcome: Outcome) -> dict[str, Any]:
         "until": None if empty else rfc3339(outcome.now),
         "rubric_version": outcome.rubric.version,
         "tickets": outcome.tickets,
+        "text_checked": accounts.text_checked,
         "findings": {kind: outcome.findings[kind] for kind in KINDS},
         "pages_by_rule": [pages._asdict() for pages in pages_by_rule(outcome)],
         "rule_mismatches": to_builtins(rule_mismatch_rate(counts)),

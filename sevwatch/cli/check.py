@@ -25,7 +25,7 @@ from sevwatch.cli.check_judge import judge_for
 from sevwatch.cli.check_text import text_lines
 from sevwatch.cli.deployment_options import Model, RubricSource
 from sevwatch.cli.file_options import reads_files
-from sevwatch.cli.history_options import warn_of_rejected
+from sevwatch.cli.history_options import refuse_empty, warn_of_rejected
 from sevwatch.cli.progress import progress_bar
 from sevwatch.detectors.estimates.audit_plan import draw_key
 from sevwatch.model.errors import UserError
@@ -37,6 +37,8 @@ from sevwatch.rules import load_rubric
 from sevwatch.rules.opinion import SecondOpinion
 
 _LANES: tuple[Lane, ...] = get_args(Lane)
+_FOR_EXCEL = "utf-8-sig"
+"""Without a byte order mark, Excel reads a CSV in the local code page."""
 
 
 class Format(StrEnum):
@@ -95,7 +97,9 @@ def command(
     with ExitStack() as stack:
         page = stack.enter_context(_create(report, files)) if report else None
         kept = stack.enter_context(_create(verdicts, files)) if verdicts else None
-        accounts = Accounts(_lister(stack.enter_context(_create(rejects, files))) if rejects else None)
+        accounts = Accounts(
+            _lister(stack.enter_context(_create(rejects, files, _FOR_EXCEL))) if rejects else None
+        )
         history = FileHistory(
             reader,
             until=_instant(until),
@@ -105,6 +109,7 @@ def command(
         )
         ordered = stack.enter_context(closing(OrderedFindings()))
         with progress_bar() as bar, gathered(history, files, options, bar.show):
+            refuse_empty(history)
             heard = judging(history, bar.show, kept) if judging else None
             sink = ordered.add if output is Format.JSONL else None
             outcome = conclude(history, draw_key(audit_key), sink, bar.show)
@@ -155,12 +160,12 @@ def _instant(text: str | None) -> Instant | None:
     raise UserError(f"--until: {text!r} is not a time such as 2026-03-02T03:07:00Z")
 
 
-def _create(path: Path, inputs: list[str]) -> TextIO:
+def _create(path: Path, inputs: list[str], encoding: str = "utf-8") -> TextIO:
     """Opened before the work starts, so that a wrong path costs no waiting."""
     if path.exists() and any(Path(name).exists() and path.samefile(name) for name in inputs):
         raise UserError(f"{path} is an input; write to another file")
     try:
-        return path.open("w", encoding="utf-8", errors="replace", newline="")
+        return path.open("w", encoding=encoding, errors="replace", newline="")
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}") from None
 

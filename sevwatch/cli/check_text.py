@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import typer
 
 from sevwatch.check.outcome import Outcome
-from sevwatch.check.summary import days_covered, notes, pages_by_rule
+from sevwatch.check.summary import days_covered, headline_without_text, notes, pages_by_rule
 from sevwatch.check.tally import Miss
 from sevwatch.detectors.estimates.figures import overrides, severity_changes
 from sevwatch.detectors.estimates.metrics import Metric, five_metrics
@@ -48,7 +48,9 @@ def _misses(outcome: Outcome, most: int) -> Iterator[tuple[str, list[str]]]:
         lines = [line for miss in listed for line in _miss(miss)]
         if total > len(listed):
             lines.append(f"… and {total - len(listed):,} more; --format jsonl lists them all")
-        if total or critical:
+        if critical and (headline := headline_without_text(outcome)):
+            yield headline, [*lines, "The notes below say what the input lacks."]
+        elif total or critical:
             yield f"{title}: {total:,}", lines
 
 

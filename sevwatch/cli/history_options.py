@@ -36,8 +36,15 @@ def open_history(
     history = FileHistory(Reader(load_rubric(rubric)))
     with progress_bar() as bar, gathered(history, files, options, bar.show):
         bar.stop()
+        refuse_empty(history)
         warn_of_rejected(history)
         yield history
+
+
+def refuse_empty(history: FileHistory) -> None:
+    if not history.accounts.read:
+        names = ", ".join(file.name for file in history.accounts.files)
+        raise UserError(f"{names}: no usable row; it is empty, or has only a header")
 
 
 def warn_of_rejected(history: FileHistory) -> None:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from sevwatch.check.outcome import Outcome
-from sevwatch.check.summary import days_covered, notes, pages_by_rule
+from sevwatch.check.summary import days_covered, headline_without_text, notes, pages_by_rule
 from sevwatch.model.counts import Found
 from sevwatch.web.console.charts import Chart, totals
 from sevwatch.web.console.figures import for_template, measure
@@ -17,6 +17,7 @@ def render_report(outcome: Outcome) -> str:
         "report.html",
         **for_template(measured, policy),
         outcome=outcome,
+        headline=headline_without_text(outcome),
         likely=[miss for miss in outcome.misses if miss.finding.kind == "critical_underclassified"],
         possible=[miss for miss in outcome.misses if miss.finding.kind != "critical_underclassified"],
         pages=pages_by_rule(outcome),

@@ -190,3 +190,53 @@ def test_sharing_a_large_file_among_processes_changes_nothing(tmp_path):
         "rejected": 1,
     }
     assert outputs(3) == alone
+
+
+@pytest.mark.parametrize("lines", [[], ["", " "], ["id,priority,body"], ['{"tickets": []}'], ["[]"]])
+def test_input_without_a_row_is_refused(check, lines):
+    with pytest.raises(UserError, match="no usable row"):
+        check(lines)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["id,priority,queue", "1,P3,Billing"],
+        ["id,priority,subject,body", "1,P3,,"],
+        [event("T-1", severity="P3"), event("T-1", "message", author="staff", body="On it")],
+    ],
+)
+def test_the_headline_says_when_no_text_was_checked(check, tmp_path, lines):
+    text = check(lines, "--report", tmp_path / "report.html").stdout
+    page = (tmp_path / "report.html").read_text()
+    assert text.startswith("No text was checked")
+    assert "<h1>No text was checked" in page
+    assert "likely missed" not in (text + page).lower()
+
+
+def test_misses_that_rulings_show_are_counted_without_text(check):
+    text = check(["id,ai_priority,priority", "1,P3,P1"]).stdout
+    assert text.startswith("No text was checked. Likely missed P1s, from fields and rulings alone: 1")
+
+
+def test_a_rule_on_tags_works_on_an_export(check, tmp_path):
+    (tmp_path / "rubric.yaml").write_text(
+        "{extends: [], signals: {down: {phrases: [is down]}},"
+        " rules: [{id: vip, rule: IF tags IN (vip) AND down THEN P1}]}"
+    )
+    export = [
+        "Summary,Issue key,Priority,Labels,Labels",
+        "Till is down,A-1,Low,eu,vip",
+        "Till is down,A-2,Low,eu,",
+    ]
+    found = check(export, "--rubric", tmp_path / "rubric.yaml", "--format", "jsonl").stdout.splitlines()
+    assert [json.loads(line)["ticket_id"] for line in found] == ["A-1"]
+
+
+def test_rejects_keep_their_accents_in_excel_and_show_no_card(check, tmp_path):
+    rows = ["id,created,priority", "1,2026-03-02,P3", "2,après-midi,P3", "3,card 5555 5555 5555 4444,P3"]
+    text = check(rows, "--rejects", tmp_path / "rejects.csv").stdout
+    listed = (tmp_path / "rejects.csv").read_text("utf-8")
+    assert listed.startswith("\ufefffile,")
+    assert "après-midi" in listed
+    assert "5555 5555" not in listed + text

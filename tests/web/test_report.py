@@ -38,7 +38,7 @@ def test_it_opens_on_the_missed_p1s_and_accounts_for_every_row(tmp_path):
 
 
 def test_finding_nothing_is_not_called_proof(tmp_path):
-    html = report(tmp_path, call("T-1", "09:00"))
+    html = report(tmp_path, call("T-1", "09:00", body="Please send me the invoice."))
 
     assert "no proof that none was missed" in html
     assert html.count(">Not measured</span>") == 5
