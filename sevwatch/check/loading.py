@@ -105,12 +105,11 @@ class Loader:
 
 
 def _was_checked(fact: Fact, text: Text) -> bool:
-    reading: Reading | None = getattr(fact, "reading", None)
-    return (
-        reading is not None
-        and not reading.unchecked
-        and bool(f"{text.subject or ''}{text.body or ''}".strip())
-    )
+    # A text in which nothing was seen has no reading.
+    reading: Reading = getattr(fact, "reading", None) or Reading()
+    has_words = bool(f"{text.subject or ''}{text.body or ''}".strip())
+    by_customer = getattr(fact, "author", "customer") == "customer"
+    return has_words and by_customer and bool(reading.signals or not reading.unchecked)
 
 
 def _shown(text: Text) -> Text | None:

@@ -214,6 +214,10 @@ def test_the_headline_says_when_no_text_was_checked(check, tmp_path, lines):
     assert "likely missed" not in (text + page).lower()
 
 
+def test_routine_text_counts_as_checked(check):
+    assert check([event("T-1", severity="P3", body=ROUTINE)]).stdout.startswith("Likely missed P1s: 0")
+
+
 def test_misses_that_rulings_show_are_counted_without_text(check):
     text = check(["id,ai_priority,priority", "1,P3,P1"]).stdout
     assert text.startswith("No text was checked. Likely missed P1s, from fields and rulings alone: 1")
