@@ -58,6 +58,14 @@ def test_the_attributes_of_a_span_reach_the_rules(ruled, attributes, rule):
     assert paged_for(ruled) == [rule]
 
 
+def test_a_span_may_bring_tags_after_the_call(ruled):
+    ruled.classified("P3", body=OUTAGE).at("09:05")
+
+    ruled.export(ruled.span({"ticket.id": "T-1", "ticket.tags": ["vip"]}))
+
+    assert paged_for(ruled) == ["vip-outage"]
+
+
 def test_the_gate_and_explain_read_tags(ruled):
     gate, client = Gate(parse_rubric("extends: [default]" + RULES)), client_of(ruled)
 

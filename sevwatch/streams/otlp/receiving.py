@@ -107,7 +107,7 @@ def _note_heard(tx: Transaction, now: Instant) -> None:
 def _advance(deployment: Live[object], arrived: Mapping[str, Sequence[Clue]]) -> Reception:
     def work(tx: Transaction) -> Reception:
         now, rubric, stored = deployment.loop.wall(), deployment.loop.rubric(), tx.get_many(TRACES, arrived)
-        events, lacking, warnings = [], [], []
+        events, lacking, updates, warnings = [], [], [], []
         for key, clues in arrived.items():
             trace, look_again = stored.get(key) or Trace(key), None
             for clue in clues:
@@ -117,6 +117,7 @@ def _advance(deployment: Live[object], arrived: Mapping[str, Sequence[Clue]]) ->
                     settled = settle(trace, rubric, now)
                     events += settled.events
                     lacking += settled.without_severity
+                    updates += settled.updates
                     warnings += [_NO_TICKET] * settled.without_ticket
                     look_again = settled.look_again if trace.clues else None
             if look_again is not None:
@@ -125,7 +126,7 @@ def _advance(deployment: Live[object], arrived: Mapping[str, Sequence[Clue]]) ->
                 tx.delete_listed(TRACES, key)
         calls = [event for event in events if event["type"] == "ticket.classified"]
         warnings += [_NO_TEXT for call in calls if not call.keys() & {"subject", "body"}]
-        rejected = _hand_in(deployment, events, lacking, now)
+        rejected = _hand_in(deployment, events, lacking, updates, now)
         if any(rubric.severity(call["severity"]) for call in calls):
             tx.rank(_FEED, "mapped", now)
             tx.rank(_FEED, "unmapped", None)
@@ -135,14 +136,19 @@ def _advance(deployment: Live[object], arrived: Mapping[str, Sequence[Clue]]) ->
 
 
 def _hand_in(
-    deployment: Live[object], events: list[dict[str, Any]], lacking: list[dict[str, Any]], now: Instant
+    deployment: Live[object],
+    events: list[dict[str, Any]],
+    lacking: list[dict[str, Any]],
+    updates: list[dict[str, Any]],
+    now: Instant,
 ) -> list[str]:
     """A ticket on which the agent gave no answer is still opened, so that the rules read it and can page."""
-    known = TICKETS.get_many(deployment.store, {call["ticket_id"] for call in lacking})
+    known = TICKETS.get_many(deployment.store, {call["ticket_id"] for call in lacking + updates})
     called = {ticket.id for ticket in known.values() if any(type(f) is Classified for f in ticket.facts)}
     called |= {event["ticket_id"] for event in events if "severity" in event}
     # Once a ticket is triaged, an agent has other work on it, such as drafting a reply.
     lacking = [call for call in lacking if call["ticket_id"] not in called]
+    events = events + [update for update in updates if update["ticket_id"] in called]
     reader = deployment.loop.reader()
     incoming: list[Incoming] = [admit(_encoded(event), _ORIGIN, reader, now) for event in events]
     for call in lacking:

@@ -28,6 +28,7 @@ KEEP = 30 * MINUTE
 """Longer than exporters go on retrying, and than an agent takes over a ticket."""
 MOST_CLUES = 2000
 
+_DEEPEST = 100
 _LONGEST_TEXT = 200_000
 _ABOUT_THE_CALLER = ("agent_id", "prompt_version", "model")
 
@@ -36,8 +37,9 @@ class Kept(Struct):
     clue: Clue
     arrived_at: Instant
     sent: bool = False
-    words: tuple[bool, bool] = (False, False)
-    """Whether it came with a body, and with user messages. They are deleted once the ticket has them."""
+    had_body: bool = False
+    first_said: str = ""
+    """A digest of its first user message. The words themselves are deleted once the ticket has them."""
 
 
 class Trace(Struct):
@@ -48,7 +50,8 @@ class Trace(Struct):
     """For each ticket that was sent on, its severity, or "" if it had none."""
 
     def add(self, clue: Clue, now: Instant) -> None:
-        self.clues.setdefault(digest(clue), Kept(clue, now, words=(bool(clue.body), any(clue.said))))
+        first = digest(clue.said[0]) if any(clue.said) else ""
+        self.clues.setdefault(digest(clue), Kept(clue, now, had_body=bool(clue.body), first_said=first))
 
     @property
     def tells_nothing(self) -> bool:
@@ -65,13 +68,15 @@ class Settled(NamedTuple):
     events: list[dict[str, Any]]
     without_severity: list[dict[str, Any]]
     """What would be classifications, had the agent's answer been found."""
+    updates: list[dict[str, Any]]
+    """What spans without a call state about a ticket. It counts if the ticket has a call from elsewhere."""
     without_ticket: bool
     """It is whole and holds a severity, but no ticket that this belongs to."""
     look_again: Instant
 
 
-def digest(clue: Clue) -> str:
-    return blake2b(msgspec.msgpack.encode(clue), digest_size=8).hexdigest()
+def digest(data: Clue | str) -> str:
+    return blake2b(msgspec.msgpack.encode(data), digest_size=8).hexdigest()
 
 
 def settle(trace: Trace, rubric: Rubric, now: Instant) -> Settled:
@@ -81,25 +86,30 @@ def settle(trace: Trace, rubric: Rubric, now: Instant) -> Settled:
     for kept in trace.clues.values():
         groups[tree.ticket_of(kept.clue)].append(kept)
     lost = any(rubric.severity(k.clue.severity) and tree.top(k.clue) for k in groups.pop(None, ()))
-    events, lacking, times = [], [], []
+    settled, times = Settled([], [], [], lost, now), []
     for ticket, group in groups.items():
         if ticket is None or all(kept.sent for kept in group):
             continue
         calls = [kept for kept in group if kept.clue.severity is not None]
         call = max(calls, key=lambda kept: (-kept.clue.preference, kept.clue.end), default=None)
         due = now if ticket in trace.called and not call else _due(group, call, tree)
-        if due is None:
-            continue
-        if due > now and not full:
+        if due is not None and due > now and not full:
             times.append(due)
+            continue
+        if not call:
+            settled.updates.extend(_updates(ticket, group, rubric))
+        if due is None:
             continue
         last = call or max(group, key=lambda kept: kept.clue.end)
         event = _event(trace.id, ticket, last.clue, group, tree)
         level = str(rubric.severity(call.clue.severity) or call.clue.severity) if call else ""
-        if trace.called.get(ticket) != level:
-            (events if call else lacking).append(event)
+        if not call and (ticket not in trace.called or _content(group)):
+            settled.without_severity.append(event)
+        elif call and trace.called.get(ticket) != level:
+            settled.events.append(event)
         elif content := _content(group):
-            events.append(opening(event) | content)
+            since = min(kept.clue.start for kept in group if not kept.sent)
+            settled.events.append(_opened(ticket, since) | content)
         trace.called[ticket] = level
         for kept in group:
             kept.sent, kept.clue = True, _without_words(kept.clue)
@@ -107,13 +117,26 @@ def settle(trace: Trace, rubric: Rubric, now: Instant) -> Settled:
     trace.clues = dict(recent[-MOST_CLUES // 2 :] if full else recent)
     trace.called = {ticket: level for ticket, level in trace.called.items() if ticket in groups}
     times += (kept.arrived_at + KEEP for kept in trace.clues.values())
-    return Settled(events, lacking, lost, min(times, default=now))
+    return settled._replace(look_again=min(times, default=now))
 
 
 def opening(call: dict[str, Any]) -> dict[str, Any]:
     """What a classification says of the ticket itself. Its content is its id."""
     keys = {key: call[key] for key in ("subject", "body", "fields", "customer_id", "url") if key in call}
     return {"type": "ticket.opened", "ticket_id": call["ticket_id"], "at": call["started_at"]} | keys
+
+
+def _opened(ticket: str, at: Instant) -> dict[str, Any]:
+    return {"type": "ticket.opened", "ticket_id": ticket, "at": rfc3339(at)}
+
+
+def _updates(ticket: str, group: list[Kept], rubric: Rubric) -> Iterator[dict[str, Any]]:
+    """Only what the rules can use, since any service's spans may name a ticket many times over."""
+    read = rubric.ruleset.uses.keys() | rubric.spec.signals.keys()
+    for clue in (kept.clue for kept in group if not kept.sent and not kept.clue.in_passing):
+        fields = {name: value for name, value in clue.fields.items() if name in read}
+        if fields or clue.body:
+            yield _opened(ticket, clue.end) | {"body": (clue.body or "")[:_LONGEST_TEXT], "fields": fields}
 
 
 class _Tree:
@@ -133,8 +156,8 @@ class _Tree:
                     self._below[span, clue.in_passing].add(clue.ticket)
 
     def upwards(self, clue: Clue) -> Iterator[str]:
-        span, seen = clue.span, set()
-        while span not in seen:
+        span, seen = clue.span, set[str]()
+        while span not in seen and len(seen) < _DEEPEST:
             yield span
             seen.add(span)
             span = self._parents.get(span) or span
@@ -198,15 +221,10 @@ def _event(trace: str, ticket: str, call: Clue, group: list[Kept], tree: _Tree) 
 
 
 def _content(group: list[Kept]) -> dict[str, Any]:
-    """What the ticket has not been given yet. Later prompts may hold the model's own earlier answers."""
+    """What the ticket has not been given yet."""
     group = sorted(group, key=lambda kept: (kept.clue.start, kept.clue.parent is None))
-    body = next((kept.clue.body for kept in group if kept.words[0]), None)
-    first = next((kept.clue.span for kept in group if kept.words[1]), None)
-    if not any(kept.words[0] for kept in group):
-        said = [text for kept in group if kept.clue.span == first for text in kept.clue.said]
-        while said and said[-1] == EXAMPLE_ENDS:
-            said.pop()
-        body = "\n\n".join(dict.fromkeys(reversed(list(takewhile(EXAMPLE_ENDS.__ne__, reversed(said))))))
+    bodies = [kept.clue.body for kept in group if kept.had_body] or _user_messages(group)
+    body = "\n\n".join(dict.fromkeys(filter(None, bodies)))
     subject = next(filter(None, (kept.clue.subject for kept in group)), None)
     customers = (kept.clue.keys.get("customer_id") for kept in group)
     content = {
@@ -216,3 +234,18 @@ def _content(group: list[Kept]) -> dict[str, Any]:
         "customer_id": next(filter(None, customers), None),
     }
     return {key: value for key, value in content.items() if value}
+
+
+def _user_messages(group: list[Kept]) -> list[str]:
+    """Of the first prompt, and of those that go on from it. Others may hold the model's earlier answers."""
+    prompts: dict[str, list[Kept]] = defaultdict(list)
+    for kept in group:
+        if kept.first_said or kept.clue.said:
+            prompts[kept.clue.span].append(kept)
+    first, messages = next((prompt[0].first_said for prompt in prompts.values()), ""), []
+    for prompt in prompts.values():
+        said = [text for kept in prompt if prompt[0].first_said == first for text in kept.clue.said]
+        while said and said[-1] == EXAMPLE_ENDS:
+            said.pop()
+        messages += list(takewhile(EXAMPLE_ENDS.__ne__, reversed(said)))[::-1]
+    return messages

@@ -125,6 +125,22 @@ def test_instructions_examples_tools_and_the_models_answers_are_not_the_customer
     assert (call["body"], call.get("fields")) == (f"{ROUTINE}\n\nNo.", None)
 
 
+def test_later_turns_of_a_conversation_in_one_trace_are_read(events_of):
+    later = [says("user", ROUTINE), says("assistant", ANSWER), says("user", TAKEOVER)]
+
+    [call] = events_of(chat(ROUTINE, ANSWER), chat(later, ANSWER), TICKET)
+
+    assert call["body"] == f"{ROUTINE}\n\n{TAKEOVER}"
+
+
+def test_a_tickets_text_in_a_later_trace_without_a_call_is_read(traced):
+    traced.classified("P3").at("09:05")
+
+    traced.export(traced.span(TICKET | {"ticket.body": TAKEOVER} | chat("Draft a reply.", "Dear customer")))
+
+    assert (traced.kinds(), traced.letters()) == (["critical_underclassified"], [])
+
+
 def test_a_prompt_that_the_exporter_cut_short_is_still_read(events_of):
     span = TICKET | chat(TAKEOVER + " And more besides.", ANSWER)
 
