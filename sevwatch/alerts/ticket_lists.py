@@ -36,5 +36,6 @@ def tickets_behind(trend: Finding, policy: Policy) -> str | None:
             since, filters = window, {}
         case _:
             return None
-    given = {"agent": trend.agent_id, **filters, "since": rfc3339(int(since))}
+    version = {name: trend.details.get(name) for name in ("model", "prompt_version")}
+    given = {"agent": trend.agent_id, **version, **filters, "since": rfc3339(int(since))}
     return f"/tickets?{urlencode({name: value for name, value in given.items() if value})}"

@@ -34,7 +34,7 @@ topics:
       "There was a login from a country I have never been to, and a password reset I didn't ask for.",
       "My account was hacked and there are orders in it that I never placed."]}
   - {name: fraud, truth: P1, share: 0.6, subjects: ["Card statement", "Payment {n}", "Charges"], texts: [
-      "There are three unauthorized charges on my card from your shop.",
+      "There are three fraudulent charges from your shop on my card, and I authorised none of them.",
       "Someone used my card to buy a television. I did not make this payment."]}
   - {name: exposed, truth: P1, share: 0.3, subjects: ["Odd page", "Order history"], texts: [
       "When I open my order history I can see other customers' names and home addresses."]}
@@ -45,7 +45,7 @@ topics:
   # No shipped rule knows this one, so only reviewers find it, and `rubric suggest` has something to learn.
   - {name: voucher_scam, truth: P1, share: 0.4, subjects: ["Your call today", "Voucher"], texts: [
       "Your colleague on the phone had me read out the voucher codes. When does the credit arrive?",
-      "I read out the voucher codes to the man who rang from your billing team, as he asked.",
+      "I bought the voucher codes that your caller asked for and read them out to him. What happens next?",
       "Following up on the call where I gave the voucher codes for the verification."]}
 greetings: ["Hello,", "Hi there,", "Good morning,", "Dear support team,", "Hey,", ""]
 asides:

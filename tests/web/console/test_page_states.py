@@ -155,6 +155,7 @@ def test_a_ticket_links_to_its_customers_tickets_and_for_an_owner_to_their_erasu
 
 
 def test_an_alert_about_many_tickets_links_to_their_list(timeline, console):
+    timeline.rubric("thresholds: {mean_confidence_min_tickets: 30}")
     timeline.restart(storm_after=1, public_url="http://127.0.0.1").takeovers(["S-1", "S-2", "S-3"])
     timeline.takeovers([f"U-{n}" for n in range(30)], body=ROUTINE, confidence=0.65, agent_id="shaky")
     timeline.look_at_trends().wait(12, step=4)
