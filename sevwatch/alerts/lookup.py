@@ -24,7 +24,7 @@ from sevwatch.store.tables import TICKETS, read_texts
 from sevwatch.store.transaction import Page, page_of, pages
 from sevwatch.streams.live import Live
 
-TOLD = ("title", "next_action", "runbook", "runbook_url", "deadline")
+_TOLD = ("title", "rules", "next_action", "runbook", "runbook_url", "deadline")
 _MEMBERS_NAMED = 500
 _MOST_SCANNED = 5000
 _PAGES_SCANNED = 10
@@ -143,7 +143,7 @@ def _members_named(store: Store, group: Incident) -> Context:
 def incident_row(deployment: Live[AlertSettings], incident: Incident) -> dict[str, Any]:
     """With what its alert tells a person to do, and without the customer's words."""
     alert = alert_for(deployment, incident)
-    return incident_json(incident) | {name: getattr(alert, name) for name in TOLD}
+    return incident_json(incident) | {name: getattr(alert, name) for name in _TOLD}
 
 
 def incident_json(incident: Incident) -> dict[str, Any]:

@@ -154,10 +154,7 @@ class PageStates:
             index = tables.arrivals_index(incident.key, incident.lane)
             unseen = unseen and self._store.size(index, incident.bell.covered + 1, math.inf)
         silenced = min(filter(None, ends)) if ends and all(ends) else None
-        reached, unreached = self._reach([incident, group] if group else [incident])
-        unheard = (
-            bool(unreached) or self._now - incident.opened_at > _SENT_WITHIN or not self._has_destination
-        )
+        unheard, unreached = self._reach(incident, group)
         return PageState(
             incident.key,
             incident.lane,
@@ -169,22 +166,24 @@ class PageStates:
             unseen,
             silenced,
             unreached,
-            unheard and not (reached or by or by_group or silenced or incident.held),
+            unheard and not (by or by_group or silenced or incident.held),
             incident.group,
         )
 
-    @cached_property
-    def _has_destination(self) -> bool:
-        return bool(self._deployment.settings.targets()) and not self._deployment.settings.alert_dry_run
-
-    def _reach(self, speakers: list[Incident]) -> tuple[bool, tuple[str, ...]]:
-        """Whether any destination shows it, and those that are failing or late."""
+    def _reach(self, incident: Incident, group: Incident | None) -> tuple[bool, tuple[str, ...]]:
+        """Whether no destination has it although one should by now, and those that are failing or late."""
+        settings = self._deployment.settings
+        if settings.alert_dry_run or not settings.targets():
+            return True, ()
         calls = {
             tables.delivery_key(speaker.key, name): (name, wanted)
-            for speaker in speakers
+            for speaker in (incident, group)
+            if speaker and speaker.status == "open"
             for name, wanted in speaker.audience.items()
-            if wanted.status == "open" and self._has_destination
+            if wanted.live
         }
+        if not calls:
+            return self._now - incident.opened_at > _SENT_WITHIN, ()
         deliveries = tables.DELIVERIES.get_many(self._store, calls)
         reached, unreached = False, set()
         for key, (name, wanted) in calls.items():
@@ -193,7 +192,7 @@ class PageStates:
                 reached = True
             elif (delivery and delivery.failing_since) or self._now - wanted.since > _SENT_WITHIN:
                 unreached.add(name)
-        return reached, tuple(sorted(unreached))
+        return bool(unreached) and not reached, tuple(sorted(unreached))
 
 
 def _looks_untaken(incident: Incident) -> bool:

@@ -121,7 +121,7 @@ def _blind_row(deployment: Deployment, incident: Incident, shown: Shown) -> dict
     else:
         row = lookup.incident_row(deployment, incident)
         row |= dict.fromkeys(("next_action", "runbook", "runbook_url"))
-        row |= {"title": f"Ticket {incident.ticket_id}", "summary": _HIDDEN, "findings": []}
+        row |= {"title": f"Ticket {incident.ticket_id}", "summary": _HIDDEN, "findings": [], "rules": []}
     return row if incident.lane == "page" else row | {"deadline": None}
 
 

@@ -25,7 +25,7 @@ from sevwatch.web.paging import Start, spell_place
 router = page_router()
 
 _SHOWN = 50
-_FEW, _MOST_ON_TOP = 4, 12
+_FEW, _MOST_ON_TOP = 4, 10
 
 
 class Chosen(Posted):
@@ -35,18 +35,16 @@ class Chosen(Posted):
 
 
 def most_urgent(deployment: Deployment, caller: Caller) -> dict[str, Any]:
-    """What `open_pages.html` shows: a few incidents, or more while pages are left that nobody has taken."""
+    """What `open_pages.html` shows: the first pages, and notifications where there are few pages."""
     states = PageStates(deployment)
     pages = list(states.by_urgency(pages_only=True))
-    untaken = states.count_untaken(pages)
-    first = pages if len(pages) >= _FEW else states.by_urgency()
-    incidents = list(islice(first, max(_FEW, min(untaken, _MOST_ON_TOP))))
+    incidents = pages[:_MOST_ON_TOP] if len(pages) >= _FEW else list(islice(states.by_urgency(), _FEW))
     counts = lookup.count_open(deployment.store)
     return {
         "incidents": incident_rows(deployment, caller, incidents, states),
         "open_incidents": sum(counts.values()),
         "open_pages": counts["page"],
-        "untaken_pages": untaken,
+        "untaken_pages": states.count_untaken(pages),
         "destinations": lookup.destination_names(deployment),
     }
 
@@ -110,7 +108,15 @@ def acknowledge_form(
         raise StaleForm(cause, str(incident.bell.arrivals))
     if incident.acknowledged_by != caller.name:
         raise UserError(f"It is acknowledged already, by {incident.acknowledged_by}.")
-    return see(_back(request), f"You have {_named(incident)}. That is no escalation: the clock runs on.")
+    if incident.ticket_id:
+        what, its_page = f"ticket {incident.ticket_id}", url("/tickets/view", id=incident.ticket_id)
+    else:
+        what = f"the {incident.kind if incident.members else 'alert'}"
+        its_page = url("/incidents", group=incident.members and incident.key)
+    notice = f"You have acknowledged {what}. That is no escalation: the clock runs on."
+    if (group := INCIDENTS.get(deployment.store, incident.group or "")) and group.status == "open":
+        notice += f" Its {group.kind} alerts until that is acknowledged too."
+    return see(_back(request), notice, "" if its_page == _back(request) else its_page)
 
 
 @router.post("/incidents/undo")
@@ -120,12 +126,6 @@ def undo_form(
     if not deployment.act("console", lambda tx, now: undo_acknowledgement(tx, chosen.key, caller.name, now)):
         raise UserError("There is nothing to undo: it is no longer acknowledged.")
     return see(_back(request), "The acknowledgement is undone, and the alert is open again.")
-
-
-def _named(incident: Incident) -> str:
-    if incident.ticket_id:
-        return f"acknowledged ticket {incident.ticket_id}"
-    return f"acknowledged the {incident.kind if incident.members else 'alert'}"
 
 
 def _back(request: Request) -> str:

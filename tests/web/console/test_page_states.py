@@ -71,6 +71,19 @@ def test_one_failing_destination_of_two_is_named(timeline, console):
     assert ("Has not reached pagerduty" in shown, "Reached nobody" in shown) == (True, False)
 
 
+def test_a_page_that_is_on_its_way_is_not_said_to_have_reached_nobody(timeline, console):
+    client = console("viewer-1")
+    timeline.takeover("T-1", body=ROUTINE, confidence=0.2).deliver().at("09:10").message(TAKEOVER).track()
+    assert "Reached nobody" not in row(client, "/", "T-1")
+
+    timeline.deliver().at("09:20").do(actions.acknowledge, key("T-1"), "dana")
+    timeline.deliver().do(actions.undo_acknowledgement, key("T-1"), "dana")
+    assert "Reached nobody" not in row(client, "/", "T-1")
+
+    timeline.track().at("09:22")
+    assert "Reached nobody" in row(client, "/", "T-1")
+
+
 def test_pages_that_nobody_has_taken_come_first_by_their_deadline(timeline, console):
     timeline.restart(storm_after=0).takeover("UNSURE", body=ROUTINE, confidence=0.2).takeover("TAKEN")
     timeline.at("09:02").takeover("OVERDUE").deliver().at("09:40")
@@ -78,7 +91,7 @@ def test_pages_that_nobody_has_taken_come_first_by_their_deadline(timeline, cons
     timeline.at("09:14").takeover("SOON").deliver().do(actions.acknowledge, key("TAKEN"), "dana")
     client, fresh = console("viewer-1"), [f"FRESH-{n}" for n in range(4)]
 
-    assert order(client, "/") == ["OVERDUE", "SOON", *fresh]
+    assert order(client, "/") == ["OVERDUE", "SOON", *fresh, "TAKEN"]
     assert order(client, "/incidents") == ["OVERDUE", "SOON", *fresh, "TAKEN", "UNSURE"]
     assert "6 pages that nobody has taken" in client.get("/").text
 

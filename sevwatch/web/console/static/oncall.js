@@ -93,7 +93,8 @@ function labelCells() {
     for (const row of table.querySelectorAll(":scope > tbody > tr")) {
       let column = 0;
       for (const cell of row.cells) {
-        if (cell.matches(".num") || (column && !cell.matches(".wide, .act") && cell.colSpan === 1)) cell.dataset.label ??= headings[column] ?? "";
+        const speaksForItself = !column || cell.colSpan > 1 || cell.matches(".wide, .act, :has(.badge)");
+        if (cell.matches(".num") || !speaksForItself) cell.dataset.label ??= headings[column] ?? "";
         column += cell.colSpan;
       }
     }
