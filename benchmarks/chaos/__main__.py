@@ -6,25 +6,35 @@ import logging
 import random
 import signal
 import sys
+import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
-from benchmarks.chaos.faults import PATIENCE, WORKERS, Faults, regardless
+from benchmarks.chaos.faults import NEED_BROKERS, NEED_SENTINEL, PATIENCE, WORKERS, Faults, regardless
 from benchmarks.chaos.paging import FAILING_SHARE, SETTINGS, Pager, await_pages
 from benchmarks.chaos.sabotage import BREAKS
-from benchmarks.chaos.traffic import make_traffic
-from benchmarks.chaos.verdict import duplicated, losses
+from benchmarks.chaos.traffic import bursts_of_traffic
+from benchmarks.chaos.upgrade import old_source
+from benchmarks.chaos.verdict import judge_run
 from sevwatch.store.outbox import FOR_TOPICS
 from sevwatch.streams.kafka.clock import ClusterClock
-from sevwatch.streams.kafka.positions import read_positions
 from sevwatch.streams.kafka.producer import OutgoingRecord
+from sevwatch.streams.suspects import ANSWERS, WAITS
 from tests.support.cluster import Cluster
+from tests.support.replicated import Brokers, WatchedRedis
 from tests.support.services import Kafka, Redis, Unavailable, eventually
+from tests.support.standins.judge import Completions
 from tests.support.standins.slack import Slack
 
 SHORT = ["kill_all_during_delivery", "restart_redis", "kill", "freeze", "restart_broker", "join"]
-FULL = [*SHORT, "kill", "freeze", "leave", "kill"]
+# The upgrade is first, and each Redis fault is far from the next, since a replica must be copied anew.
+FULL = [
+    *("upgrade", "kill_all_during_delivery", "fail_over", "acknowledge_storm", "lose_leader"),
+    *("fill_redis_disk", "freeze", "fill_broker_disk", "keep_old_primary", "kill"),
+    *("restart_broker", "join", "restart_redis", "leave"),
+]
 _SECONDS_PER_FAULT = 6
 _STARTED = time.monotonic()
 
@@ -41,72 +51,83 @@ def feed(cluster, records):
 
 def strike(cluster, faults, name, records, sent_before):
     """Send a burst, and strike once the workers are into it."""
-    partitions = list(regardless(lambda: cluster.admin.extents([cluster.topic])))
-
-    def applied():
-        positions = regardless(lambda: read_positions(cluster.store, partitions))
-        return sum(position.offset for position in positions.values())
-
     # A worker that finds no server as it starts exits, and no orchestrator here would start it again.
-    faults.await_members(len(faults.workers) if name.startswith("restart") else 2)
+    faults.await_members(2 if name in ("kill", "freeze", "join", "leave") else len(faults.workers))
     with ThreadPoolExecutor(1) as pool:
         feeding = pool.submit(feed, cluster, records)
-        eventually(lambda: applied() > sent_before + len(records) // 20, "the workers to get going", PATIENCE)
-        say(f"{name.replace('_', ' ')}, with {applied():,} records applied")
+        faults.await_applied(sent_before + len(records) // 20)
+        say(f"{name.replace('_', ' ')}, with {faults.applied():,} records applied")
         getattr(faults, name)()
         feeding.result()
 
 
-def run(options, kafka, redis, pager, slack):
-    names = SHORT if options.short else FULL
+def settle(cluster, faults, sent):
+    """Until all is applied and published."""
+    faults.await_applied(sent)
+    eventually(lambda: not WAITS.depth(cluster.store) + ANSWERS.depth(cluster.store), "the judge", PATIENCE)
+    regardless(lambda: cluster.catch_up(PATIENCE))
+    eventually(lambda: not FOR_TOPICS.depth(cluster.store), "the topics' outbox to drain", PATIENCE)
+
+
+def run(options, stack):
+    names = options.faults
     program = ("benchmarks.chaos.sabotage", options.broken) if options.broken else ("sevwatch",)
-    for service in (pager, slack):
-        service.fail_at_random(FAILING_SHARE, options.seed)
-    with Cluster(kafka, redis, partitions=12, **SETTINGS, **pager.settings(), **slack.settings()) as cluster:
-        faults = Faults(cluster, kafka, redis, pager, random.Random(options.seed), program)
-        faults.await_members(WORKERS)
-        start, seconds = time.time(), _SECONDS_PER_FAULT * len(names)
-        traffic = make_traffic(options.events, options.seed, start, seconds)
-        traffic.events.extend(pager.late_events)
-        share = -(-len(traffic.records) // len(names))
-        for place, name in enumerate(names):
-            strike(cluster, faults, name, traffic.records[place * share : (place + 1) * share], place * share)
-        say("all is sent")
-        faults.await_members(WORKERS)
-        time.sleep(max(0, start + seconds + 1 - time.time()))
-        regardless(lambda: cluster.catch_up(PATIENCE))
-        eventually(lambda: not FOR_TOPICS.depth(cluster.store), "the topics' outbox to drain", PATIENCE)
-        say("all is applied")
-        problems, open_pages = await_pages(cluster, pager, 10 if options.broken else PATIENCE)
-        for problem in problems[:20]:
-            say(problem)
-        for worker in faults.workers:
-            worker.kill()
-        say("comparing with sevwatch check")
-        lost, findings = losses(cluster, traffic, ClusterClock(cluster.store).now())
-        lost["pages"] = len(problems)
-        return {
-            "events": len(traffic.events),
-            "faults": len(names) + 1,
-            "lost": sum(lost.values()),
-            "duplicated": duplicated(cluster, traffic),
-            "findings": findings,
-            "open_page_findings": open_pages,
-            "pagerduty": {"requests": len(pager.requests), "incidents": len(pager.pages)},
-            "lost_by_kind": lost,
-            "faults_by_kind": Counter([*names, "poison"]),
-            "poison_records": len(traffic.poison),
-            "escalations": Counter(f"{failure.origin}: {failure.kind}" for failure in cluster.failures()),
-            "redis_bytes_per_event": redis.memory() // len(traffic.events),
-            "seed": options.seed,
-            "seconds": round(time.monotonic() - _STARTED),
-        }
+    old = old_source(stack.enter_context(tempfile.TemporaryDirectory())) if "upgrade" in names else None
+    kafka = stack.enter_context(Brokers() if NEED_BROKERS & set(names) else Kafka())
+    redis = stack.enter_context(WatchedRedis() if NEED_SENTINEL & set(names) else Redis())
+    pager, slack, judge = map(stack.enter_context, (Pager(), Slack(time.time), Completions(time.time)))
+    for service, share in ((pager, FAILING_SHARE), (slack, FAILING_SHARE), (judge, 1)):
+        service.fail_at_random(share, options.seed)
+    settings = SETTINGS | pager.settings() | slack.settings()
+    settings |= {} if options.short else judge.settings(judge_holds_pages=True)
+    cluster = stack.enter_context(Cluster(kafka, redis, partitions=12, **settings))
+    faults = Faults(cluster, kafka, redis, pager, random.Random(options.seed), program, old)
+    faults.await_members(WORKERS)
+    start, seconds, sent = time.time(), _SECONDS_PER_FAULT * len(names), 0
+    traffic, bursts = bursts_of_traffic(options.events, options.seed, start, seconds, names)
+    for name, records in zip(names, bursts, strict=True):
+        strike(cluster, faults, name, records, sent)
+        sent += len(records)
+    traffic.events.extend(faults.events)
+    say("all is sent")
+    faults.await_members(WORKERS)
+    time.sleep(max(0, start + seconds + 1 - time.time()))
+    settle(cluster, faults, sent)
+    say("all is applied")
+    pages = await_pages(cluster, pager, 10 if options.broken else PATIENCE, bool(NEED_SENTINEL & set(names)))
+    for problem in pages.problems[:20]:
+        say(problem)
+    for worker in faults.workers:
+        worker.kill()
+    say("comparing with sevwatch check")
+    lost, duplicated, findings = judge_run(cluster, traffic, ClusterClock(cluster.store).now())
+    lost["pages"] = len(pages.problems)
+    return {
+        "events": len(traffic.events),
+        "faults": len(names) + 1,
+        "lost": sum(lost.values()),
+        "duplicated": duplicated,
+        "findings": findings,
+        "open_page_findings": pages.due,
+        "pages_repeated": pages.repeated,
+        "pagerduty": {"requests": len(pager.requests), "incidents": len(pager.pages)},
+        "judge_requests_failed": len(judge.requests),
+        **faults.figures,
+        "lost_by_kind": lost,
+        "faults_by_kind": Counter([*names, "poison"]),
+        "poison_records": len(traffic.poison),
+        "escalations": Counter(f"{failure.origin}: {failure.kind}" for failure in cluster.failures()),
+        "redis_bytes_per_event": redis.memory() // len(traffic.events),
+        "seed": options.seed,
+        "seconds": round(time.monotonic() - _STARTED),
+    }
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.chaos", description=__doc__)
-    parser.add_argument("--short", action="store_true", help="20,000 events, and each kind of fault once")
-    parser.add_argument("--events", type=int, help="the least number of events (100,000)")
+    parser.add_argument("--short", action="store_true", help="20,000 events, one broker and one Redis")
+    parser.add_argument("--events", type=int, help="the least number of events (1,000,000)")
+    parser.add_argument("--faults", nargs="+", choices=FULL, metavar="NAME", help=f"of {', '.join(FULL)}")
     parser.add_argument(
         "--seed", type=int, default=random.randrange(10**6), help="of the traffic and victims"
     )
@@ -114,13 +135,16 @@ def main():
         "--break", dest="broken", choices=BREAKS, help="remove a safeguard; the run should fail"
     )
     options = parser.parse_args()
-    options.events = options.events or (20_000 if options.short else 100_000)
+    options.events = options.events or (20_000 if options.short else 1_000_000)
+    options.faults = [name for name in (SHORT if options.short else FULL) if name in (options.faults or FULL)]
+    if not options.faults:
+        parser.error("the short form has none of these faults")
     logging.disable()
     # So that a cancelled run stops its servers and workers too.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("stopped"))
     try:
-        with Kafka() as kafka, Redis() as redis, Pager() as pager, Slack(time.time) as slack:
-            result = run(options, kafka, redis, pager, slack)
+        with ExitStack() as stack:
+            result = run(options, stack)
     except Unavailable as reason:
         sys.exit(str(reason))
     print(json.dumps(result))

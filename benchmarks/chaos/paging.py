@@ -3,6 +3,7 @@
 import threading
 import time
 from contextlib import suppress
+from typing import NamedTuple
 
 from sevwatch.alerts.incidents import ticket_key
 from sevwatch.alerts.tables import INCIDENTS
@@ -15,8 +16,8 @@ from tests.support.standins.pagerduty import PagerDuty
 SETTINGS = {"storm_after": 8, "alert_timeout": "3s"}
 FAILING_SHARE = 0.2
 _LATE = "late-trigger"
-# No other ticket hits its rule, so it pages under its own key whatever storms there are.
-_INJURY = "The charger caught fire and burned my hand, I am in hospital."
+# The traffic never hits its rule, so such a ticket pages under its own key whatever storms there are.
+INJURY = "The charger caught fire and burned my hand, I am in hospital."
 _SLOWEST_REQUEST = 4
 
 
@@ -27,9 +28,23 @@ class Pager(PagerDuty):
         super().__init__(time.time)
         self.holding, self.landed = threading.Event(), threading.Event()
         self._resolved = threading.Event()
-        call = classified(_LATE, body=_INJURY, id="call")
-        escalation = {"type": "ticket.escalated", "ticket_id": _LATE, "at": call["at"], "id": "escalation"}
-        self.late_events = call, escalation
+        self._expected = False
+
+    def late_events(self):
+        self._expected = True
+        call = classified(_LATE, body=INJURY, id="call")
+        return call, {"type": "ticket.escalated", "ticket_id": _LATE, "at": call["at"], "id": "escalation"}
+
+    def still_holds(self):
+        return self._expected and not self.landed.is_set()
+
+    def rang_for(self, ticket_id):
+        with self.lock:
+            return any(ticket_id in page.rang_for for page in self.pages)
+
+    def status_of(self, key):
+        with self.lock:
+            return next((page.status for page in reversed(self.pages) if page.incident == key), None)
 
     def receive(self, request):
         if request.json["dedup_key"] != ticket_key(_LATE, 1) or self.holding.is_set():
@@ -48,27 +63,40 @@ class Pager(PagerDuty):
         return reply
 
 
-def await_pages(cluster, pager, patience):
+class Pages(NamedTuple):
+    problems: list[str]
+    due: int
+    repeated: int
+    """Tickets that paged alone in a lost moment, and are in a storm as well."""
+
+
+def await_pages(cluster, pager, patience, may_repeat):
     """What is still wrong with the pages once delivery has had its time."""
     pager.fail_at_random(0)
     time.sleep(_SLOWEST_REQUEST)
     findings = [f for f in cluster.findings() if f.ticket_id and (f.lane, f.status) == ("page", "open")]
     published = [as_json(finding, {}) for finding in findings]
 
-    def problems():
-        landed = [] if pager.landed.is_set() else ["the held trigger's resolve was never sent"]
-        return [*landed, *pager.problems(published), *_uncovered(cluster, pager, findings)]
+    def look():
+        landed = ["the held trigger's resolve was never sent"] if pager.still_holds() else []
+        covers = _covers(cluster, pager, findings)
+        twice = {key for key, n in covers.items() if n == 2 and may_repeat}
+        # A storm's own list may be minutes old, and is from before the loss.
+        told = [each for each in pager.problems(published) if not (may_repeat and " is in " in each)]
+        wrong = [
+            f"{key} is covered by {n} incidents" for key, n in covers.items() if n != 1 and key not in twice
+        ]
+        return Pages([*landed, *told, *wrong], len(findings), len(twice))
 
     with suppress(TimeoutError):
-        eventually(lambda: not FOR_ALERTS.depth(cluster.store) and not problems(), timeout=patience)
-    return problems(), len(findings)
+        eventually(lambda: not FOR_ALERTS.depth(cluster.store) and not look().problems, timeout=patience)
+    return look()
 
 
-def _uncovered(cluster, pager, findings):
+def _covers(cluster, pager, findings):
     """A storm lists only some of its tickets, so the store says which incident should speak for each."""
     keys = {ticket_key(finding.ticket_id, finding.cycle) for finding in findings}
     incidents = INCIDENTS.get_many(cluster.store, keys)
     with pager.lock:
-        shown = {page.key for page in pager.open_pages()}
-    covers = {key: shown & {key, key in incidents and incidents[key].group} for key in keys}
-    return [f"{key} is covered by {len(pages)} incidents" for key, pages in covers.items() if len(pages) != 1]
+        shown = {page.incident for page in pager.open_pages()}
+    return {key: len(shown & {key, key in incidents and incidents[key].group}) for key in keys}

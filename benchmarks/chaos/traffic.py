@@ -5,6 +5,7 @@ import random
 import zlib
 from typing import NamedTuple
 
+from benchmarks.chaos.upgrade import OLD_TICKETS
 from sevwatch.model.time import DAY, MINUTE, rfc3339
 
 ROUTINE = (
@@ -40,7 +41,20 @@ class Traffic(NamedTuple):
     poison: list[bytes]
 
 
-def make_traffic(least, seed, start, seconds):
+def bursts_of_traffic(least, seed, start, seconds, faults):
+    """All the traffic, and its records for each fault. An upgrade has tickets of its own."""
+    old = least // max(2, len(faults)) if "upgrade" in faults else 0
+    traffic, count = make_traffic(least - old, seed, start, seconds), len(faults) - bool(old)
+    size = len(traffic.records)
+    bursts = [traffic.records[size * n // count : size * (n + 1) // count] for n in range(count)]
+    if old:
+        earlier = make_traffic(old, seed, start, seconds, OLD_TICKETS)
+        bursts = [earlier.records, *bursts] if count else [earlier.records + traffic.records]
+        traffic = Traffic(*(first + rest for first, rest in zip(earlier, traffic, strict=True)))
+    return traffic, bursts
+
+
+def make_traffic(least, seed, start, seconds, prefix="T"):
     """At least `least` events. The P1 deadlines of most tickets fall in the `seconds` after `start`."""
     rng = random.Random(seed)
     events, placed = [], []
@@ -49,8 +63,8 @@ def make_traffic(least, seed, start, seconds):
         number += 1
         # No other deadline is within two hours, so the result does not depend on when the run ends.
         last = start - 30 * MINUTE + seconds * len(events) / least
-        story = _ticket(rng, number, last - (3 * DAY if rng.random() < 0.1 else 0))
-        key = rng.choices([f"T{number}", None, f"{zlib.crc32(b'%d' % number)}"], [85, 5, 10])[0]
+        story = _ticket(rng, prefix, number, last - (3 * DAY if rng.random() < 0.1 else 0))
+        key = rng.choices([f"{prefix}{number}", None, f"{zlib.crc32(b'%d' % number)}"], [85, 5, 10])[0]
         for event in story:
             event["id"] = f"e{len(events)}"
             events.append(event)
@@ -61,7 +75,7 @@ def make_traffic(least, seed, start, seconds):
     return Traffic([record for _, record in sorted(placed, key=lambda entry: entry[0])], events, poison)
 
 
-def _ticket(rng, number, last):
+def _ticket(rng, prefix, number, last):
     def chance(share):
         return rng.random() < share
 
@@ -79,13 +93,13 @@ def _ticket(rng, number, last):
     if chance(0.3):
         steps.append(("escalated", {"to": "on-call"}))
     if number > 1 and chance(0.02):
-        steps.append(("merged", {"into": f"T{rng.randint(max(1, number - 50), number - 1)}"}))
+        steps.append(("merged", {"into": f"{prefix}{rng.randint(max(1, number - 50), number - 1)}"}))
     if chance(0.7):
         steps.append(("status", {"status": "resolved", "outcome": "action_taken"}))
         if chance(0.05):
             steps.append(("status", {"status": "open"}))
     first = int(last) - 2 * len(steps)
     return [
-        {"type": f"ticket.{kind}", "ticket_id": f"T{number}", "at": rfc3339(first + 2 * place)} | more
+        {"type": f"ticket.{kind}", "ticket_id": f"{prefix}{number}", "at": rfc3339(first + 2 * place)} | more
         for place, (kind, more) in enumerate(steps)
     ]

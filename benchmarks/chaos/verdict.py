@@ -3,53 +3,69 @@
 import json
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 from msgspec import to_builtins
 
+from benchmarks.chaos.upgrade import OLD_TICKETS
 from sevwatch.detectors.estimates.figures import overrides, rule_mismatch_rate
 from sevwatch.detectors.estimates.metrics import five_metrics
 from sevwatch.model.counts import ALL_TIME, Counts, Found
+from sevwatch.model.facts import Judged
 from sevwatch.model.time import rfc3339
 from sevwatch.rules import load_rubric
 from sevwatch.store.tables import DEAD_LETTERS, TICKETS
 from sevwatch.store.transaction import read_counts, stored_buckets
 
 
-def losses(cluster, traffic, until):
-    """By kind, how many things are missing or not as they should be; and how many findings were due."""
-    file = cluster.folder / "events.jsonl"
-    file.write_text("".join(json.dumps(event) + "\n" for event in traffic.events))
+def judge_run(cluster, traffic, until):
+    """By kind, what is missing or not as it should be; what was applied twice; how many findings were due."""
     tickets = list(TICKETS.listed(cluster.store, TICKETS.name))
     letters = list(DEAD_LETTERS.listed(cluster.store, DEAD_LETTERS.name))
     counts = read_counts(cluster.store, stored_buckets(cluster.store))
     findings = [finding for finding in cluster.findings() if finding.ticket_id]
-
     stored = {(ticket.id, fact.id) for ticket in tickets for fact in ticket.facts}
+
+    # The old release judges by its own rules, so of its tickets only the calls that page are compared.
+    current = [event for event in traffic.events if not _old(event["ticket_id"])]
     with ThreadPoolExecutor() as pool:
-        listing, figures = pool.map(partial(_check, cluster, file, until), ["jsonl", "json"])
-    lines, summary = map(json.loads, listing.splitlines()), json.loads(figures)
-    expected = {line["id"]: line for line in lines if line.get("ticket_id")}
-    differing = {(f.id, f.status) for f in findings} ^ {(key, f["status"]) for key, f in expected.items()}
-    return {
+        listing = pool.submit(_check, cluster, traffic.events, until, "jsonl")
+        summary = json.loads(_check(cluster, current, until, "json"))
+    lines = map(json.loads, listing.result().splitlines())
+    expected = {line["id"]: line for line in lines if _compared(line.get("ticket_id"), line["kind"])}
+    found = {(f.id, f.status) for f in findings if _compared(f.ticket_id, f.kind)}
+    differing = found ^ {(key, f["status"]) for key, f in expected.items()}
+    unlike_tickets = _counts_unlike_tickets(counts, tickets)
+    counts.apply((each for ticket in tickets if _old(ticket.id) for each in ticket.increments), -1)
+    lost = {
         "events": sum((event["ticket_id"], event["id"]) not in stored for event in traffic.events),
         "dead_letters": len(set(traffic.poison) ^ {letter.raw for letter in letters}),
         "findings": len({key for key, _ in differing}),
-        "counts": _counts_unlike_check(counts, summary, expected) + _counts_unlike_tickets(counts, tickets),
+        "counts": _counts_unlike_check(counts, summary, expected) + unlike_tickets,
         "published": _unpublished(cluster, findings, letters),
-    }, len(expected)
+    }
+    verdicts = sum(type(fact) is Judged for ticket in tickets for fact in ticket.facts)
+    return lost, _duplicated(cluster, len(traffic.events) + verdicts), len(expected)
 
 
-def duplicated(cluster, traffic):
+def _old(ticket_id):
+    return ticket_id.startswith(OLD_TICKETS)
+
+
+def _compared(ticket_id, kind):
+    return ticket_id and (kind == "critical_underclassified" or not _old(ticket_id))
+
+
+def _duplicated(cluster, events):
     """Each record is tallied in the commit that applies it, so one applied twice is tallied twice."""
     in_kafka = sum(extent.end for extent in cluster.admin.extents([cluster.topic]).values())
     tallies = Counter(cluster.events())
-    accepted_twice = tallies["accepted"] - len(traffic.events)
-    seen_twice = tallies["duplicate"] + tallies["rejected"] - (in_kafka - len(traffic.events))
-    return max(0, accepted_twice) + max(0, seen_twice)
+    return max(0, tallies["accepted"] - events, tallies.total() - in_kafka)
 
 
-def _check(cluster, file, until, form):
+def _check(cluster, events, until, form):
+    file = cluster.folder / f"for-{form}.jsonl"
+    with file.open("w") as lines:
+        lines.writelines(json.dumps(event) + "\n" for event in events)
     done = cluster.run("check", file, "--until", rfc3339(until), "--format", form)
     if done.returncode:
         raise RuntimeError(f"sevwatch check failed: {done.stderr}")
