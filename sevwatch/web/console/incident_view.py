@@ -11,7 +11,7 @@ from msgspec import structs
 
 from sevwatch.alerts import lookup
 from sevwatch.alerts.alert import running_deadline
-from sevwatch.alerts.incidents import Incident, incident_key, leading
+from sevwatch.alerts.incidents import Acknowledgement, Incident, incident_key, leading
 from sevwatch.alerts.page_states import PageState, PageStates
 from sevwatch.alerts.tables import INCIDENTS
 from sevwatch.alerts.ticket_lists import tickets_page
@@ -94,7 +94,7 @@ def is_paging(incident: Incident) -> bool:
 def _acknowledgements(incidents: Iterable[Incident]) -> list[dict[str, Any]]:
     """Those given and undone on one ticket's incidents, and on a group while it spoke for the ticket."""
     by_key = {incident.key: incident for incident in incidents}
-    given = []
+    given: list[tuple[Acknowledgement, str | None]] = []
     for own in (incident for incident in by_key.values() if incident.kind == "ticket"):
         given += [(each, None) for each in own.acknowledgements]
         if group := by_key.get(own.group or ""):

@@ -75,7 +75,7 @@ def incidents_page(
             else states.by_urgency(pages_only=status == "paging")
         )
         found = list(islice(ranked, skip, skip + _SHOWN))
-        more = next(ranked, None) and url("/incidents", status=status, group=group, skip=skip + _SHOWN)
+        more = url("/incidents", status=status, group=group, skip=skip + _SHOWN) if any(ranked) else None
     return page(
         request,
         caller,

@@ -80,7 +80,7 @@ def test_a_page_that_is_on_its_way_is_not_said_to_have_reached_nobody(timeline, 
     timeline.deliver().do(actions.undo_acknowledgement, key("T-1"), "dana")
     assert "Reached nobody" not in row(client, "/", "T-1")
 
-    timeline.track().at("09:22")
+    timeline.at("09:20:01").track().at("09:22")
     assert "Reached nobody" in row(client, "/", "T-1")
 
 
