@@ -15,6 +15,7 @@ from sevwatch.model.facts import Acted, Text
 from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import Instant
+from sevwatch.monitor.corrections import corrected
 from sevwatch.monitor.family import Rubrics, carry_over, family_of, findings_of, judge
 from sevwatch.monitor.machine import TicketState
 from sevwatch.rules import Rubric
@@ -168,7 +169,7 @@ class StoredHistory:
                 families |= {member.id: states for member in family[1:]}
             own = {fact.id: text for fact in ticket.facts if (text := texts.get((ticket.id, fact.id)))}
             if ticket.id in states:
-                found.append(Past(ticket, states[ticket.id], findings_of(ticket.id, states), own))
+                found.append(Past(corrected(ticket), states[ticket.id], findings_of(ticket.id, states), own))
         return found
 
     def actions(self) -> list[Acted]:

@@ -115,6 +115,9 @@ class TicketReviewed(_TicketEvent):
     cause: Cause | None = Field(
         None, description="Why the severity differs from the call. Without it, the ticket's history decides."
     )
+    corrects: Name | None = Field(
+        None, description="The id of this reviewer's last review, if that was a slip. This takes its place."
+    )
 
 
 class TicketJudged(_TicketEvent):

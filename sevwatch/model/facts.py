@@ -109,6 +109,9 @@ class Reviewed(_Fact, frozen=True, tag=7):
     session: str | None = None
     relayed_by: str | None = None
     cause: Cause | None = None
+    corrects: str | None = None
+    edition: int = 1
+    """Of the rules of consensus, when it arrived. A ruling made under earlier ones stays as it was made."""
 
 
 class Judged(_Fact, frozen=True, tag=8):

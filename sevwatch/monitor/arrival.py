@@ -14,6 +14,7 @@ from sevwatch.model.facts import SECOND_OPINION, UNKNOWN_AGENT, Fact, Reading, T
 from sevwatch.model.masking import without_secrets
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import DAY, Instant
+from sevwatch.monitor.consensus import EDITION
 from sevwatch.rules import Rubric
 from sevwatch.rules.opinion import SecondOpinion
 from sevwatch.rules.values import canonical_name, parse_flag
@@ -39,8 +40,9 @@ _PLACE = {
 
 
 # Stored ids rest on these, so a key that a later release adds to an event must stay out.
+_LATER_KEYS = {"relayed_by", "cause", "removes", "corrects"}
 _CONTENT = {
-    kind: itemgetter(*sorted(kind.model_fields.keys() - {"at", "id", "relayed_by", "cause", "removes"}))
+    kind: itemgetter(*sorted(kind.model_fields.keys() - {"at", "id", *_LATER_KEYS}))
     for kind in get_args(events.Event)
 }
 
@@ -158,6 +160,8 @@ class Reader:
             event.session,
             event.relayed_by,
             event.cause,
+            event.corrects,
+            EDITION,
         )
         noted = event.annotation
         annotation = noted.model_dump(mode="json", exclude_defaults=True) if noted else None

@@ -1,7 +1,9 @@
 """How reviews become a ruling.
 
 - An expert's review is a ruling. So is anyone's, unless the ticket needs two.
-- Where it needs two, two different people must agree. If they differ, an expert or a third decides.
+- Where it needs two, two different people must agree. If they differ, a third may side with one of
+  them. Three different answers wait for an expert.
+- An audit that would lower a ruling or close a page is no opinion, but a challenge for an expert.
 - A person has one opinion in a round: their latest. A ruling ends the round.
 - Calibration reviews are never rulings.
 """
@@ -15,6 +17,9 @@ from sevwatch.model.facts import Reviewed
 from sevwatch.model.identity import identity
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import Instant
+
+EDITION = 2
+"""In edition 1 a third answer decided alone, an audit was an opinion like any other, and slips stood."""
 
 
 class Ruling(NamedTuple):
@@ -31,8 +36,16 @@ class Panel:
         self.rulings: list[Ruling] = []
         self.opinions: dict[str, Reviewed] = {}
         """This round's reviews, by reviewer."""
+        self.challenge: Reviewed | None = None
+        """An audit that came out lower than what stands, since the last ruling."""
         self._blind: dict[tuple[str, object], dict[str, Reviewed]] = {}
         """Groups of reviews whose authors cannot have seen each other's answer."""
+
+    def count_audit(self, audit: Reviewed, *, challenges: bool) -> None:
+        """Take an audit for the error rates alone."""
+        self._blind.setdefault((audit.purpose, audit.session), {})[identity(audit.reviewer)] = audit
+        if challenges:
+            self.challenge = audit
 
     def hear(self, review: Reviewed, *, needs_two: bool) -> Ruling | None:
         """Take a review, and return the ruling if it makes one."""
@@ -46,10 +59,11 @@ class Panel:
 
         self.opinions[person] = review
         agreeing = tuple(other for other in self.opinions.values() if other.severity == review.severity)
-        decided = review.role == "expert" or not needs_two or len(agreeing) >= 2 or len(self.opinions) >= 3
-        if not decided:
+        voices = len(self.opinions)
+        agreed = len(agreeing) >= 2 and voices <= 3
+        if not (review.role == "expert" or not needs_two or agreed or (voices >= 3 and review.edition < 2)):
             return None
-        self.opinions = {}
+        self.opinions, self.challenge = {}, None
         self.rulings.append(Ruling(review.severity, review.at, agreeing))
         return self.rulings[-1]
 

@@ -7,6 +7,7 @@ from sevwatch.model.findings import Finding
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor.admission import in_sequence
+from sevwatch.monitor.corrections import corrected
 from sevwatch.monitor.machine import TicketState
 from sevwatch.monitor.state import Hindsight
 from sevwatch.rules import Rubric
@@ -40,6 +41,7 @@ def judge(
     `timed_from` is the time of the first fact in the feed that shows handling, and `NEVER` without one.
     With None, no clock runs whatever the rubric says.
     """
+    family = list(map(corrected, family))
     hindsight = _hindsight(family, timed_from)
     ticket = family[0]
     if len(family) == 1 and ticket.facts and not any(type(f) is Message and f.after for f in ticket.facts):

@@ -2,7 +2,8 @@
 
 from sevwatch.detectors.mismatch import MISMATCH
 from sevwatch.model.facts import Reviewed
-from sevwatch.model.severity import Severity
+from sevwatch.model.severity import Severity, most_severe
+from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor import calls, changes, clocks, drafts
 from sevwatch.monitor.consensus import Panel, Ruling
 from sevwatch.monitor.findings import resolve
@@ -12,6 +13,8 @@ from sevwatch.monitor.state import State
 def reviewed(state: State, fact: Reviewed, ticket_id: str) -> None:
     panel = state.panel = state.panel or Panel()
     severity, at, standing = fact.severity, fact.at, state.standing
+    if fact.purpose == "audit" and fact.edition >= 2 and _audit_only_counts(state, panel, fact):
+        return
     ruling = panel.hear(fact, needs_two=_needs_two(state, severity))
     if fact.purpose == "calibration":
         return
@@ -33,12 +36,38 @@ def reviewed(state: State, fact: Reviewed, ticket_id: str) -> None:
         state.deserved = deserved
     if panel.disputed:
         opinions = " and ".join(sorted(review.severity for review in panel.opinions.values()))
-        summary = f"Reviewers differ ({opinions}). An expert or a third reviewer decides."
-        state.findings.enter(drafts.finding(state, "review_disagreement", at, summary))
+        who = "An expert" if len(panel.opinions) >= 3 else "An expert or a third reviewer"
+        _disagree(state, at, f"Reviewers differ ({opinions}). {who} decides.")
     calls.compare(state, at, {severity})
     if not ruling:
         state.findings.reviewed("disputed" if panel.disputed else "pending", state.cycle)
     clocks.retime(state, at)
+
+
+def _audit_only_counts(state: State, panel: Panel, audit: Reviewed) -> bool:
+    """Take an audit that repeats the ruling or would lower what stands. False for any other."""
+    severity, stands = audit.severity, _protected(state)
+    lower = stands is not None and stands < severity
+    over = state.at_rest or state.contained
+    if not (lower or severity == state.ruling or (over and severity == state.upheld)):
+        return False
+    panel.count_audit(audit, challenges=lower)
+    raised_by_news = severity < (state.standing or severity) and changes.raised_by_news(state, severity)
+    state.audit_answers = {**state.audit_answers, severity: _deserved(state, severity, raised_by_news)}
+    if lower:
+        _disagree(state, audit.at, f"An audit says {severity}. {stands} stands until an expert looks again.")
+    return True
+
+
+def _protected(state: State) -> Severity | None:
+    """What no audit may lower: a ruling, an open page, and the P1 clock that is on its way to one."""
+    paging = (f.expected for f in state.findings.values() if f.status == "open" and f.lane == "page")
+    running = state.clock.severity == "P1" and state.clock.met_at == NEVER and state.measures(state.clock)
+    return most_severe(state.ruling, state.upheld, "P1" if running else None, *paging)
+
+
+def _disagree(state: State, at: Instant, summary: str) -> None:
+    state.findings.enter(drafts.finding(state, "review_disagreement", at, summary)).summary = summary
 
 
 def _needs_two(state: State, severity: Severity) -> bool:

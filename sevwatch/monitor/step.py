@@ -12,7 +12,7 @@ from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor.counting import increments_of
 from sevwatch.monitor.family import Rubrics, findings_of, judge
 from sevwatch.monitor.machine import TicketState
-from sevwatch.monitor.review_reasons import queue_score, review_reasons, suspected_probability
+from sevwatch.monitor.review_reasons import queue_listings, review_reasons
 
 Drawer = Callable[[str, Stratum, Instant], Draw]
 """Gives a ticket's place in the audit sample, from its id, stratum and the time of its first call."""
@@ -22,7 +22,7 @@ Listing = Literal["timers", "open", "queue", "audits", "ruled", "critical", "con
 
 - timers: by when time alone will change its findings.
 - open: unresolved, by receipt.
-- queue: wants a review, by risk, probability and deadline.
+- queue: wants a review, by risk, probability and deadline. `review_reasons` has two parts of it.
 - audits: drawn for audit and not yet answered, by receipt.
 - ruled: has a ruling, by the time of the last.
 - critical: an enforced rule or a ruling held it to be P1, by receipt.
@@ -80,8 +80,7 @@ def _listed(state: TicketState, findings: list[Finding], draw: Draw | None) -> d
     if (state.findings or panel) and (
         reasons := review_reasons(state.findings.values(), panel, state.ruling)
     ):
-        due = state.clock.due if state.clock.met_at == NEVER else NEVER
-        listed["queue"] = queue_score(reasons[0], due, suspected_probability(state.findings.values()))
+        listed |= queue_listings(reasons, state)
     if draw and draw.drawn and state.merged_into is None and not (panel and panel.audits):
         listed["audits"] = state.received
     rulings = panel.rulings if panel else []

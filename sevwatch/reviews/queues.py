@@ -1,104 +1,112 @@
-"""The review queue and the audit queue: what a person is offered next, and their answer."""
+"""The review queue: what a person is offered next, their answer, and its correction."""
 
-from collections.abc import Collection, Iterator
-from hashlib import blake2b
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
-from sevwatch.model.annotation import Annotation
-from sevwatch.model.errors import UserError
-from sevwatch.model.events import Cause
+from sevwatch.model.errors import StaleForm, UserError
 from sevwatch.model.facts import Reviewed
-from sevwatch.model.severity import Severity
-from sevwatch.model.ticket import Ticket
-from sevwatch.monitor.review_reasons import Reason, review_reasons
-from sevwatch.monitor.step import Listing
+from sevwatch.model.identity import identity
+from sevwatch.monitor.corrections import SLIP_WINDOW
+from sevwatch.monitor.review_reasons import FOR_EXPERTS, Reason, answered_by, review_reasons
+from sevwatch.reviews import turns
 from sevwatch.reviews.attention import Attention
-from sevwatch.reviews.blind import BlindTicket, blind_ticket
 from sevwatch.reviews.reviewer import ReviewerView, Shown
 from sevwatch.store.base import Place
-from sevwatch.store.tables import read_texts
-from sevwatch.store.transaction import pages
-
-_AT_ONCE = 100
 
 
-def _listed(
-    view: ReviewerView, index: Listing, after: Place | None = None, *, reverse: bool = False
-) -> Iterator[tuple[Place, Ticket, Attention]]:
-    for page in map(dict, pages(view.store, index, after=after, reverse=reverse, size=_AT_ONCE)):
-        for ticket, attention in view.tickets(page):
-            yield (ticket.id, page[ticket.id]), ticket, attention
+class OwnAnswer(NamedTuple):
+    review: Reviewed
+    likely_slip: bool
+    """Another answer now is more likely a correction than a new opinion."""
 
 
 def review_queue(
     view: ReviewerView, after: Place | None = None
 ) -> Iterator[tuple[Place, tuple[Shown, Attention]]]:
     """By risk and then deadline, without what this person has answered or someone just has."""
-    for place, ticket, attention in _listed(view, "queue", after):
-        if not attention.in_flight(ticket, view.loop.wall()) and (shown := view.show(ticket)):
-            panel = shown.state.panel
-            if not (panel and any(map(view.person.is_, panel.opinions))):
-                yield place, (shown, attention)
+    for place, ticket, attention in view.listed("queue", after):
+        if (shown := view.show(ticket)) and _is_asked(view, shown, attention):
+            yield place, (shown, attention)
+
+
+def count_reviews(view: ReviewerView) -> int:
+    size = view.store.size
+    not_theirs = size(answered_by(identity(view.person.name))) + (
+        0 if view.person.expert else size(FOR_EXPERTS)
+    )
+    return max(size("queue") - not_theirs, 0)
+
+
+def next_review(view: ReviewerView) -> str | None:
+    """The id of a ticket, which is now reserved."""
+    ids = (shown.ticket.id for _, (shown, _) in review_queue(view))
+    return turns.take_next(view, "queue", ((ticket_id, ticket_id) for ticket_id in ids))
+
+
+def start_review(view: ReviewerView, ticket_id: str) -> None:
+    """Reserve a ticket that was picked from the queue, unless someone else has it."""
+    for ticket, attention in view.tickets([ticket_id]):
+        if (shown := view.show(ticket)) and _is_asked(view, shown, attention):
+            turns.reserve(view, "queue", ticket_id)
+
+
+def _is_asked(view: ReviewerView, shown: Shown, attention: Attention) -> bool:
+    ticket, panel = shown.ticket, shown.state.panel
+    if "queue" not in ticket.listed or attention.in_flight(shown.stored, view.loop.wall()):
+        return False
+    if FOR_EXPERTS in ticket.listed:
+        return view.person.expert
+    return not (panel and any(map(view.person.is_, panel.opinions)))
 
 
 def reasons_for(shown: Shown) -> list[Reason]:
     """Why a ticket wants a review, riskiest first. Of hidden answers, only their number shows."""
     reasons = review_reasons(shown.state.findings.values(), None, shown.state.ruling)
-    if shown.pending:
-        waiting: Reason = "disputed" if shown.pending > 1 else "second_review"
+    challenged = shown.state.panel is not None and shown.state.panel.challenge is not None
+    if shown.pending or challenged:
+        waiting: Reason = "disputed" if challenged or shown.pending > 1 else "second_review"
         reasons.insert(reasons.count("critical"), waiting)
     return reasons
 
 
-def give_review(
-    view: ReviewerView,
-    ticket_id: str,
-    severity: Severity,
-    reason: str,
-    annotation: Annotation | None = None,
-    cause: Cause | None = None,
-) -> None:
-    found = view.tickets([ticket_id])
-    if not found:
-        raise UserError("no such ticket; it may have expired")
-    view.send(found[0][0], severity=severity, reason=reason, annotation=annotation, cause=cause)
-
-
-def next_audit(
-    view: ReviewerView, key: bytes, skipped: Collection[str] = ()
-) -> tuple[str, BlindTicket] | None:
-    """A ticket and the handle to answer it by. Newest first, so that a backlog does not age the estimate."""
-    for _, ticket, attention in _listed(view, "audits", reverse=True):
-        if view.may_audit(ticket, attention) and not attention.in_flight(ticket, view.loop.wall()):
-            handle = _handle(key, ticket.id, ticket.listed["audits"])
-            if handle not in skipped and (blind := read_blind(view, ticket)):
-                return handle, blind
+def own_answer(view: ReviewerView, shown: Shown) -> OwnAnswer | None:
+    """This person's last review or audit of the ticket, which they may correct."""
+    quiet_since = True
+    for fact in reversed(shown.ticket.facts):
+        if type(fact) is not Reviewed or fact.purpose == "calibration":
+            quiet_since = quiet_since and type(fact) is Reviewed
+        elif view.person.is_(fact.reviewer):
+            # This answer is no longer blind, so it replaces an audit only on request.
+            recent = quiet_since or view.loop.wall() - fact.at <= SLIP_WINDOW
+            return OwnAnswer(fact, recent and fact.purpose == "override")
     return None
 
 
-def give_audit(view: ReviewerView, key: bytes, handle: str, severity: Severity, reason: str) -> bool:
-    """False if the audit is no longer wanted."""
-    try:
-        score = float(int(handle.partition("-")[0]))
-    except ValueError:
-        raise UserError("handle: pass the one that came with the audit") from None
-    members = view.store.scan("audits", score, score + 1, 100_000)
-    for ticket, attention in view.tickets(t for t, at in members if _handle(key, t, at) == handle):
-        if attention.in_flight(ticket, view.loop.wall()) or not ticket.draw:
-            return False
-        if not view.may_audit(ticket, attention):
-            raise UserError("you have opened or reviewed this ticket, so someone else must audit it")
-        probability = ticket.draw.probability
-        view.send(ticket, severity=severity, reason=reason, purpose="audit", audit_probability=probability)
-        return True
-    return False
+def last_ruling(shown: Shown) -> str:
+    """What a review form carries, to tell whether a ruling was made while it was open."""
+    panel = shown.state.panel
+    return panel.rulings[-1].reviews[-1].id if panel and panel.rulings else "none"
 
 
-def read_blind(view: ReviewerView, ticket: Ticket) -> BlindTicket | None:
-    keys = ((ticket.id, fact.id) for fact in ticket.facts if type(fact) is not Reviewed)
-    return blind_ticket(ticket, read_texts(view.store, keys))
-
-
-def _handle(key: bytes, ticket_id: str, received: float) -> str:
-    """Finds the ticket in the index again without naming it."""
-    digest = blake2b(ticket_id.encode(errors="replace"), key=key, person=b"audit handle", digest_size=10)
-    return f"{int(received)}-{digest.hexdigest()}"
+def give_review(
+    view: ReviewerView, ticket_id: str, *, seen: str | None = None, corrects: str | None = None, **review: Any
+) -> None:
+    """`seen` is the `last_ruling` that the person had before them, and `corrects` the id of their slip."""
+    shown = next((view.show(ticket) for ticket, _ in view.tickets([ticket_id])), None)
+    if shown is None:
+        raise UserError("no such ticket; it may have expired")
+    if seen not in (None, last_ruling(shown)) and shown.state.panel and shown.state.panel.rulings:
+        ruling = shown.state.panel.rulings[-1]
+        if others := [each.reviewer for each in ruling.reviews if not view.person.is_(each.reviewer)]:
+            raise StaleForm(
+                f"not recorded: {' and '.join(others)} ruled {ruling.severity} while you had this open."
+                " Send yours again if it should count all the same.",
+                last_ruling(shown),
+            )
+    if corrects:
+        own = own_answer(view, shown)
+        if own is None or corrects not in (own.review.id, own.review.corrects):
+            raise UserError("corrects: only your own last answer on a ticket can be corrected")
+        review["purpose"] = own.review.purpose
+    view.send(shown.stored, corrects=corrects, **review)
+    turns.release(view, "queue", ticket_id)

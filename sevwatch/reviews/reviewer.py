@@ -21,14 +21,17 @@ from sevwatch.model.identity import identity
 from sevwatch.model.ticket import TICKET_IS_FULL, Ticket
 from sevwatch.model.time import Instant
 from sevwatch.monitor.arrival import event_id
+from sevwatch.monitor.corrections import corrected
 from sevwatch.monitor.family import carry_over, family_of, findings_of, judge
 from sevwatch.monitor.machine import TicketState
+from sevwatch.monitor.step import Listing
 from sevwatch.reviews.attention import ATTENTION, Attention, note_seen, note_sent
 from sevwatch.reviews.session_tables import Calibration, open_calibration
+from sevwatch.store.base import Place
 from sevwatch.store.feed import timed_from
 from sevwatch.store.findings import with_text
 from sevwatch.store.tables import TICKETS, read_texts
-from sevwatch.store.transaction import transact
+from sevwatch.store.transaction import pages, transact
 from sevwatch.streams.intake import Intake, unless_set_aside
 from sevwatch.streams.loop import Loop
 
@@ -48,7 +51,7 @@ class Shown(NamedTuple):
     """A ticket as one person may see it."""
 
     ticket: Ticket
-    """Without the hidden reviews. Its stored findings and increments still reflect them: show neither."""
+    """Without slips and hidden reviews. Its stored findings and increments reflect those: show neither."""
     state: TicketState
     findings: list[Finding]
     texts: Mapping[TextKey, Text]
@@ -56,6 +59,8 @@ class Shown(NamedTuple):
     pending: int
     """How many people's answers wait for a ruling, hidden or not."""
     hidden: bool
+    stored: Ticket
+    """With every fact, to send a review on."""
 
 
 class ReviewerView:
@@ -77,11 +82,19 @@ class ReviewerView:
         attention = ATTENTION.get_many(self.store, found)
         return [(ticket, attention.get(ticket.id) or Attention()) for ticket in found.values()]
 
+    def listed(
+        self, index: Listing, after: Place | None = None, *, reverse: bool = False
+    ) -> Iterator[tuple[Place, Ticket, Attention]]:
+        for page in map(dict, pages(self.store, index, after=after, reverse=reverse, size=100)):
+            for ticket, attention in self.tickets(page):
+                yield (ticket.id, page[ticket.id]), ticket, attention
+
     def show(self, ticket: Ticket) -> Shown | None:
         """None if all that is known of it is hidden."""
         family = family_of(ticket, lambda link: TICKETS.get(self.store, link) or Ticket(link))
         now = max(self.now, ticket.judged_at)
         carry_over(family, self.loop.rubrics)
+        family = list(map(corrected, family))
         states = judge(family, self.loop.rubrics, now, self._timed_from)
         panel = states[ticket.id].panel if ticket.id in states else None
         hidden = set(self._pending(family, states.values()))
@@ -95,9 +108,8 @@ class ReviewerView:
             return None
         texts = read_texts(self.store, ((member.id, fact.id) for member in family for fact in member.facts))
         pending = len(panel.opinions) if panel else 0
-        return Shown(
-            family[0], states[ticket.id], findings_of(ticket.id, states), texts, pending, bool(hidden)
-        )
+        findings = findings_of(ticket.id, states)
+        return Shown(family[0], states[ticket.id], findings, texts, pending, bool(hidden), ticket)
 
     def open(self, ticket_id: str) -> Shown | None:
         """Show a ticket with the agent's call, and remember who saw it if that matters."""
@@ -183,7 +195,8 @@ class ReviewerView:
     def _pending(self, family: Sequence[Ticket], states: Iterable[TicketState]) -> Iterator[Fact]:
         """Other people's answers since the last ruling, those they have since changed too."""
         for panel in (state.panel for state in states if state.panel and self.person.reviews):
-            if panel.opinions and not (panel.disputed and self.person.expert):
+            undecided = panel.opinions or (panel.challenge and not panel.rulings)
+            if undecided and not (self.person.expert and (panel.disputed or panel.challenge)):
                 ruled = max(map(in_order, panel.rulings[-1].reviews)) if panel.rulings else (0.0, 0, "")
                 for fact in (fact for member in family for fact in member.facts if type(fact) is Reviewed):
                     waiting = fact.purpose != "calibration" and in_order(fact) > ruled

@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import to_builtins
 
 from sevwatch.model.time import rfc3339
+from sevwatch.reviews.audits import read_blind
 from sevwatch.reviews.calibration import report_session
-from sevwatch.reviews.queues import read_blind
 from sevwatch.reviews.reviewer import ReviewerView
 from sevwatch.reviews.session_tables import Calibration
 from sevwatch.reviews.sessions import report, with_sent_labels
@@ -43,6 +43,7 @@ def detail(view: ReviewerView, calibration: Calibration) -> dict[str, Any]:
     for each in result["disagreements"]:
         ticket = tickets.get(each["ticket_id"])
         each["number"] = session.tickets.index(each["ticket_id"]) + 1
+        each["adjudications"] = sum(made.ticket_id == each["ticket_id"] for made in session.adjudications)
         each["words"] = to_builtins(read_blind(view, ticket)) if ticket else None
     labels = [
         {"ticket_id": x.ticket_id, "reviewer": x.reviewer, "severity": x.severity} for x in session.labels

@@ -1,7 +1,7 @@
 """A calibration session's life: open, labelled blind, closed, adjudicated.
 
-Labels and adjudications are stored in the session at once, which keeps them as given. Each is also sent as
-a review event, which counts it towards agreement and keeps its reason with the ticket's texts.
+Labels and adjudications are stored in the session at once. Each is also sent as a
+review event, which counts it towards agreement and keeps its reason with the ticket's texts.
 """
 
 import os
@@ -13,11 +13,12 @@ from itertools import chain
 from msgspec.structs import replace
 
 from sevwatch.history.tickets import ticket_id_pages
-from sevwatch.model.errors import UserError
+from sevwatch.model.errors import StaleForm, UserError
 from sevwatch.model.facts import Reviewed
 from sevwatch.model.identity import identity
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import day_of, rfc3339
+from sevwatch.reviews.audits import read_blind
 from sevwatch.reviews.blind import BlindTicket
 from sevwatch.reviews.calibration import (
     Adjudication,
@@ -29,7 +30,6 @@ from sevwatch.reviews.calibration import (
     with_adjudication,
     with_label,
 )
-from sevwatch.reviews.queues import read_blind
 from sevwatch.reviews.reviewer import ReviewerView
 from sevwatch.reviews.session_tables import CALIBRATIONS, OPEN_SESSION, Calibration
 from sevwatch.store.audit_log import record
@@ -87,12 +87,35 @@ def to_label(view: ReviewerView, session_id: str) -> Iterator[tuple[int, BlindTi
                 yield session.tickets.index(ticket.id) + 1, blind
 
 
+def own_label(view: ReviewerView, session: Session, number: int) -> Label | None:
+    ticket_id = _ticket_numbered(session, number)
+    return next((x for x in session.labels if x.ticket_id == ticket_id and view.person.is_(x.reviewer)), None)
+
+
+def numbered(view: ReviewerView, calibration: Calibration, number: int) -> BlindTicket:
+    if calibration.closed_at is not None:
+        raise UserError(f"session {calibration.session.id} is closed")
+    for ticket, _ in view.tickets([_ticket_numbered(calibration.session, number)]):
+        if blind := read_blind(view, ticket):
+            return blind
+    raise UserError("this ticket's words have expired or were erased")
+
+
 def give_label(
-    view: ReviewerView, session_id: str, number: int, severity: Severity | None, reason: str
+    view: ReviewerView,
+    session_id: str,
+    number: int,
+    severity: Severity | None,
+    reason: str,
+    *,
+    correction: bool = False,
 ) -> None:
-    """No severity leaves the ticket blank."""
+    """No severity leaves the ticket blank. A correction replaces the person's label, until the close."""
     ticket_id = _ticket_numbered(find(view.store, session_id).session, number)
     found = view.tickets([ticket_id])
+    earlier = own_label(view, find(view.store, session_id).session, number) if correction else None
+    if earlier and earlier.severity and not severity:
+        raise UserError("a label can be corrected to another severity, but not taken back")
     if severity and any(view.has_seen(attention) for _, attention in found):
         raise UserError("you have opened this ticket since the draw, so your label would not be blind")
 
@@ -101,18 +124,22 @@ def give_label(
             raise UserError(f"session {session_id} is closed")
         given = calibration.session.labels
         name = next((label.reviewer for label in given if view.person.is_(label.reviewer)), view.person.name)
+        others = tuple(label for label in given if label != earlier)
         try:
-            return replace(
-                calibration, session=with_label(calibration.session, Label(ticket_id, name, severity))
+            session = with_label(
+                replace(calibration.session, labels=others), Label(ticket_id, name, severity)
             )
+            return replace(calibration, session=session)
         except UserError:
             # The refusal names the ticket, which a reviewer must not learn.
-            raise UserError(f"you have already labelled number {number}; labels stay as given") from None
+            raise UserError(
+                f"you have already labelled number {number}; open it again to correct it"
+            ) from None
 
     transact(view.store, "calibration", lambda tx: _change(tx, session_id, change))
     for ticket, _ in found if severity else ():
         person = blake2b(identity(view.person.name).encode(), digest_size=8).hexdigest()
-        once = f"calibration:{session_id}:{person}"
+        once = None if earlier else f"calibration:{session_id}:{person}"
         view.send(
             ticket, id=once, severity=severity, reason=reason, purpose="calibration", session=session_id
         )
@@ -139,10 +166,21 @@ def close_session(view: ReviewerView, session_id: str) -> Calibration:
     return transact(view.store, "calibration", work)
 
 
-def adjudicate(view: ReviewerView, session_id: str, number: int, severity: Severity, reason: str) -> None:
+def adjudicate(
+    view: ReviewerView, session_id: str, number: int, severity: Severity, reason: str, seen: int | None = None
+) -> None:
+    """`seen` is how many adjudications of this ticket there were when the expert read it."""
+
     def change(calibration: Calibration) -> Calibration:
         session = _closed(calibration).session
         adjudication = Adjudication(_ticket_numbered(session, number), view.person.name, severity)
+        made = [each for each in session.adjudications if each.ticket_id == adjudication.ticket_id]
+        if made and seen not in (None, len(made)):
+            raise StaleForm(
+                f"not recorded: {made[-1].by} adjudicated this as {made[-1].severity} while you had it open."
+                " Send yours again to replace theirs.",
+                str(len(made)),
+            )
         return replace(calibration, session=with_adjudication(session, adjudication))
 
     def work(tx: Transaction) -> Session:
@@ -161,18 +199,19 @@ def report(view: ReviewerView, calibration: Calibration) -> SessionReport:
     reviews = list(_reviews(view.store, session))
     texts = read_texts(view.store, ((ticket_id, fact.id) for ticket_id, fact in reviews))
     reasons = {
-        (ticket_id, fact.session, identity(fact.reviewer)): text.reason or ""
-        for ticket_id, fact in reversed(reviews)
+        (ticket_id, fact.session, identity(fact.reviewer), fact.severity): text.reason or ""
+        for ticket_id, fact in reviews
         if (text := texts.get((ticket_id, fact.id)))
     }
+
+    def reason(ticket_id: str, name: str, by: str, severity: Severity | None) -> str:
+        return reasons.get((ticket_id, name, identity(by), severity), "") if severity else ""
+
     labels = tuple(
-        replace(label, reason=reasons.get((label.ticket_id, session.id, identity(label.reviewer)), ""))
-        for label in session.labels
+        replace(x, reason=reason(x.ticket_id, session.id, x.reviewer, x.severity)) for x in session.labels
     )
     adjudications = tuple(
-        replace(
-            made, reason=reasons.get((made.ticket_id, _adjudication_name(session, n), identity(made.by)), "")
-        )
+        replace(made, reason=reason(made.ticket_id, _adjudication_name(session, n), made.by, made.severity))
         for n, made in enumerate(session.adjudications)
     )
     targets = view.loop.rubrics[calibration.rubric].policy.targets

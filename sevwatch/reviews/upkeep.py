@@ -10,6 +10,7 @@ from sevwatch.reviews.attention import ATTENTION
 from sevwatch.reviews.calibration import report_session
 from sevwatch.reviews.post_incident import forget_expired
 from sevwatch.reviews.session_tables import CALIBRATIONS, newest_calibrations
+from sevwatch.reviews.turns import expire_sittings
 from sevwatch.store.base import Store
 from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import Transaction, transact
@@ -42,6 +43,7 @@ def expire_reviewing(store: Store, wall: Instant, keep_tickets: float) -> bool:
 
     def work(tx: Transaction) -> bool:
         forget_expired(tx)
+        expire_sittings(tx, wall)
         for key, _ in store.scan(CALIBRATIONS.name, 0, wall - KEEP_COUNTS, _AT_ONCE):
             calibration = tx.get(CALIBRATIONS, key)
             if calibration and calibration.closed_at:

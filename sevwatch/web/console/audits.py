@@ -6,22 +6,26 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from msgspec import to_builtins
 from pydantic import Field
 
-from sevwatch.reviews.queues import give_audit, next_audit
+from sevwatch.reviews import turns
+from sevwatch.reviews.audits import audited_ticket, count_audits, give_audit, named_by, next_audit, read_blind
 from sevwatch.web.access import Reviewer
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
+from sevwatch.web.console.ticket_filters import Words
 from sevwatch.web.console.ticket_view import guide
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import Skipped, Verdict, posted, view_of
+from sevwatch.web.inputs import Posted, Skipped, Verdict, posted, view_of
 
 router = APIRouter()
 pages = page_router()
 
-_TOO_LATE = "Someone else answered that audit first, so yours was not recorded."
 
-
-class Audit(Verdict):
+class NamedAudit(Posted):
     handle: str = Field(max_length=64)
+
+
+class Audit(NamedAudit, Verdict):
+    pass
 
 
 Auditing = Annotated[Audit, posted(Audit)]
@@ -29,30 +33,64 @@ Auditing = Annotated[Audit, posted(Audit)]
 
 @router.get("/v1/audits/next")
 def next_one(deployment: Deployed, caller: Reviewer, skip: Skipped = ()) -> dict[str, Any]:
-    """`audit` is null when none is left for the caller. `skip` takes handles to pass over."""
-    found = next_audit(view_of(deployment, caller), deployment.settings.draw_key, skip)
+    """`audit` is reserved for the caller, or null when none is left. `skip` takes handles to pass over."""
+    view = view_of(deployment, caller)
+    found = next_audit(view, deployment.settings.draw_key, skip)
     return {
         "audit": {"handle": found[0]} | to_builtins(found[1]) if found else None,
-        "waiting": deployment.store.size("audits"),
+        "waiting": count_audits(view),
         "rubric": guide(deployment.loop.rubric()),
     }
 
 
 @router.post("/v1/audits", status_code=202)
 def answer(deployment: Deployed, caller: Reviewer, given: Auditing) -> dict[str, Any]:
+    """Answering one of your last 20 audits again corrects it."""
     view = view_of(deployment, caller)
-    if not give_audit(view, deployment.settings.draw_key, given.handle, given.severity, given.reason):
-        raise HTTPException(409, _TOO_LATE)
+    give_audit(view, deployment.settings.draw_key, given.handle, given.severity, given.reason)
     return {"handle": given.handle, "reviewer": caller.name, "severity": given.severity}
 
 
 @pages.get("/audits")
-def audit_page(request: Request, deployment: Deployed, caller: Reviewer, skip: Skipped = ()) -> Response:
-    return page(request, caller, "audits.html", skipped=skip, **next_one(deployment, caller, skip))
+def audit_page(request: Request, deployment: Deployed, caller: Reviewer, handle: Words = "") -> Response:
+    """Each audit has an address of its own, so that Back and reloading keep to it."""
+    view, key, audit = view_of(deployment, caller), deployment.settings.draw_key, None
+    if handle:
+        blind = read_blind(view, audited_ticket(view, key, handle))
+        if blind is None:
+            raise HTTPException(404, "this ticket's words have expired or were erased")
+        audit = {"handle": handle} | to_builtins(blind)
+    elif found := next_audit(view, key):
+        return see(url("/audits", handle=found[0]))
+    return page(
+        request,
+        caller,
+        "audits.html",
+        audit=audit,
+        waiting=count_audits(view),
+        skipped=bool(turns.skipped(view, "audits")),
+        given=turns.sitting_of(view).audited,
+        rubric=guide(deployment.loop.rubric()),
+    )
 
 
 @pages.post("/audits")
-def answer_and_go_on(deployment: Deployed, caller: Reviewer, given: Auditing, skip: Skipped = ()) -> Response:
+def answer_and_go_on(deployment: Deployed, caller: Reviewer, given: Auditing) -> Response:
+    answer(deployment, caller, given)
+    return see("/audits", f"Recorded {given.severity}.", url("/audits", handle=given.handle))
+
+
+@pages.post("/audits/skip")
+def skip_audit(
+    deployment: Deployed, caller: Reviewer, given: Annotated[NamedAudit, posted(NamedAudit)]
+) -> Response:
     view = view_of(deployment, caller)
-    taken = give_audit(view, deployment.settings.draw_key, given.handle, given.severity, given.reason)
-    return see(url("/audits", skip=skip), f"Recorded {given.severity}." if taken else _TOO_LATE)
+    for ticket_id in named_by(view, deployment.settings.draw_key, given.handle):
+        turns.skip(view, "audits", ticket_id)
+    return see("/audits")
+
+
+@pages.post("/audits/unskip")
+def offer_skipped_again(deployment: Deployed, caller: Reviewer) -> Response:
+    turns.forget_skips(view_of(deployment, caller), "audits")
+    return see("/audits")

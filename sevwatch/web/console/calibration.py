@@ -28,11 +28,13 @@ class LabelForm(Posted):
     number: int
     severity: Level | None = None
     blank: bool = False
+    correction: bool = False
     reason: str = Field("", max_length=MAX_REASON)
 
 
 class AdjudicationForm(Verdict):
     number: int
+    seen: int | None = None
 
 
 Drawing = Annotated[DrawForm, posted(DrawForm)]
@@ -77,11 +79,18 @@ def next_ticket(session_id: str, deployment: Deployed, caller: Reviewer) -> dict
 
 @router.post("/v1/calibrations/{session_id}/labels", status_code=202)
 def label(session_id: str, deployment: Deployed, caller: Reviewer, given: Labelling) -> dict[str, Any]:
-    """A severity, or `blank: true`. A label stays as given."""
+    """A severity, or `blank: true`. A label stays as given, unless `correction` is true."""
     if not (given.severity or given.blank):
         raise HTTPException(422, "severity: give P1 to P4, or send blank: true")
     severity = None if given.blank else given.severity
-    sessions.give_label(view_of(deployment, caller), session_id, given.number, severity, given.reason)
+    sessions.give_label(
+        view_of(deployment, caller),
+        session_id,
+        given.number,
+        severity,
+        given.reason,
+        correction=given.correction,
+    )
     return {"number": given.number, "reviewer": caller.name, "severity": severity}
 
 
@@ -93,7 +102,9 @@ def close(session_id: str, deployment: Deployed, caller: Expert) -> dict[str, An
 
 @router.post("/v1/calibrations/{session_id}/adjudications", status_code=202)
 def adjudicate(session_id: str, deployment: Deployed, caller: Expert, given: Adjudicating) -> dict[str, Any]:
-    sessions.adjudicate(view_of(deployment, caller), session_id, given.number, given.severity, given.reason)
+    sessions.adjudicate(
+        view_of(deployment, caller), session_id, given.number, given.severity, given.reason, given.seen
+    )
     return {"number": given.number, "by": caller.name, "severity": given.severity}
 
 
@@ -114,17 +125,27 @@ def session_page(session_id: str, request: Request, deployment: Deployed, caller
 
 
 @pages.get("/calibration/{session_id}/label")
-def label_page(session_id: str, request: Request, deployment: Deployed, caller: Reviewer) -> Response:
-    found = next_ticket(session_id, deployment, caller)
-    if found["ticket"] is None:
-        return see(f"/calibration/{session_id}", "You have no ticket left to label.")
-    return page(request, caller, "calibration_label.html", session_id=session_id, **found)
+def label_page(
+    session_id: str, request: Request, deployment: Deployed, caller: Reviewer, number: int | None = None
+) -> Response:
+    """Each ticket has an address of its own, so that Back and reloading keep to it."""
+    view, found = view_of(deployment, caller), next_ticket(session_id, deployment, caller)
+    if number is None:
+        here = f"/calibration/{session_id}"
+        return see(f"{here}/label?number={found['ticket']['number']}" if found["ticket"] else here)
+    calibration = sessions.find(deployment.store, session_id)
+    found["ticket"] = {"number": number} | to_builtins(sessions.numbered(view, calibration, number))
+    given = sessions.own_label(view, calibration.session, number)
+    return page(request, caller, "calibration_label.html", session_id=session_id, given=given, **found)
 
 
 @pages.post("/calibration/{session_id}/label")
 def label_form(session_id: str, deployment: Deployed, caller: Reviewer, given: Labelling) -> Response:
-    label(session_id, deployment, caller, given)
-    return see(f"/calibration/{session_id}/label")
+    severity, here = (
+        label(session_id, deployment, caller, given)["severity"],
+        f"/calibration/{session_id}/label",
+    )
+    return see(here, f"Number {given.number}: {severity or 'blank'}.", f"{here}?number={given.number}")
 
 
 @pages.post("/calibration/{session_id}/close")
@@ -136,4 +157,4 @@ def close_form(session_id: str, deployment: Deployed, caller: Expert) -> Respons
 @pages.post("/calibration/{session_id}/adjudicate")
 def adjudicate_form(session_id: str, deployment: Deployed, caller: Expert, given: Adjudicating) -> Response:
     adjudicate(session_id, deployment, caller, given)
-    return see(f"/calibration/{session_id}#ticket-{given.number}")
+    return see(f"/calibration/{session_id}#ticket-{given.number}", f"Recorded {given.severity}.")

@@ -18,12 +18,16 @@ from starlette.exceptions import HTTPException
 from sevwatch.failures.repairs import Failure, GaveUp
 from sevwatch.model.errors import StaleForm, UserError
 from sevwatch.model.escaping import one_line
+from sevwatch.reviews.audits import count_audits
+from sevwatch.reviews.queues import count_reviews
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.base import UnusableStore
 from sevwatch.streams.intake import Overloaded
 from sevwatch.web.access import Caller, identify
 from sevwatch.web.background import Unfinished
 from sevwatch.web.console.navigation import GROUPS, NAVIGATION, MenuLink
 from sevwatch.web.console.rendering import STATIC, TEMPLATES
+from sevwatch.web.inputs import view_of
 
 _NOTICE = "sevwatch_notice"
 _CHANGE = "sevwatch_change"
@@ -47,14 +51,14 @@ def page(
 ) -> Response:
     """A template inside the frame. Without a caller there is no sidebar. It reads the store, so it blocks."""
     links = [link for link in NAVIGATION if caller and caller.may(link.role)]
-    store = request.app.state.deployment.store
+    deployment = request.app.state.deployment
     change = unquote(request.cookies.get(_CHANGE, ""))
     html = TEMPLATES.get_template(template).render(
         caller=caller,
         may=lambda role: caller is not None and caller.may(role),
         menu={
             group: [
-                (link, store.size(link.waiting) if link.waiting else 0)
+                (link, _waiting(deployment, caller, link.waiting) if caller and link.waiting else 0)
                 for link in links
                 if link.group == group
             ]
@@ -63,7 +67,7 @@ def page(
         here=_current(links, request.url.path),
         notice=unquote(request.cookies.get(_NOTICE, "")),
         notice_link=change if OWN_PATH.fullmatch(change) else "",
-        no_encoder=caller and request.app.state.deployment.loop.encoder.warning,
+        no_encoder=caller and deployment.loop.encoder.warning,
         edition=_edition(),
         **data,
     )
@@ -88,6 +92,12 @@ def see(path: str, notice: str = "", change: str = "") -> Response:
 def _is_from_script(request: Request) -> bool:
     """Whether forms.js sent this, and will show a refusal inside the form."""
     return "sevwatch-form" in request.headers
+
+
+def _waiting(deployment: Deployment, caller: Caller, index: str) -> int:
+    """The two queues count what this person could answer."""
+    count = {"queue": count_reviews, "audits": count_audits}.get(index)
+    return count(view_of(deployment, caller)) if count else deployment.store.size(index)
 
 
 def _current(links: list[MenuLink], path: str) -> MenuLink | None:

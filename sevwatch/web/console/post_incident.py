@@ -11,6 +11,7 @@ from sevwatch.store.tables import TEXTS, note_key
 from sevwatch.store.transaction import transact
 from sevwatch.web.access import Reviewer, Viewer
 from sevwatch.web.console.layout import page, page_router, see
+from sevwatch.web.console.rendering import url
 from sevwatch.web.console.ticket_view import listed_row
 from sevwatch.web.context import Deployed
 from sevwatch.web.inputs import MAX_REASON, Limit, Posted, posted, view_of
@@ -25,6 +26,7 @@ class Update(Posted):
     status: ItemStatus = "open"
     owner: str | None = Field(None, max_length=256)
     note: str = Field("", max_length=MAX_REASON)
+    seen: int | None = None
 
 
 Updating = Annotated[Update, posted(Update)]
@@ -47,6 +49,8 @@ def post_incident(
                 | {
                     "first_call": first.severity if first else None,
                     "confirmed_at": stamp(ticket.listed.get("confirmed_misses")),
+                    "confirmed": "confirmed_misses" in ticket.listed,
+                    "revision": work.revision if work else 0,
                     "rules": sorted({rule.id for rule, _ in shown.state.case.held}),
                     "item_status": status,
                     "owner": work.owner if work else None,
@@ -61,9 +65,16 @@ def post_incident(
 
 @router.post("/v1/post-incident")
 def update(deployment: Deployed, caller: Reviewer, given: Updating) -> dict[str, Any]:
-    """Replaces the item's status, owner and note. Closing it takes a note."""
+    """Replaces the item's status, owner and note, if one is given. Closing it takes a note.
+
+    With the item's `revision` as `seen`, it is refused if someone has saved the item since.
+    """
     work = Work(given.status, given.owner or None, caller.name, deployment.loop.wall())
-    transact(deployment.store, "post-incident", lambda tx: record_work(tx, given.ticket_id, work, given.note))
+    transact(
+        deployment.store,
+        "post-incident",
+        lambda tx: record_work(tx, given.ticket_id, work, given.note, given.seen),
+    )
     return {"ticket_id": given.ticket_id, "status": given.status}
 
 
@@ -78,4 +89,6 @@ def post_incident_page(
 @pages.post("/post-incident")
 def update_form(deployment: Deployed, caller: Reviewer, given: Updating) -> Response:
     update(deployment, caller, given)
-    return see("/post-incident", f"The item for {given.ticket_id} is saved, and {given.status}.")
+    place = url("/post-incident", status=given.status)
+    kept = "" if given.note else " Its write-up is unchanged."
+    return see("/post-incident", f"The item for {given.ticket_id} is saved, and {given.status}.{kept}", place)

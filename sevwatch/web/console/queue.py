@@ -7,7 +7,8 @@ from pydantic import Field
 
 from sevwatch.model.annotation import Annotation
 from sevwatch.model.events import Cause
-from sevwatch.reviews.queues import give_review, review_queue
+from sevwatch.reviews import turns
+from sevwatch.reviews.queues import count_reviews, give_review, next_review, review_queue, start_review
 from sevwatch.store.transaction import page_of
 from sevwatch.web.access import Reviewer
 from sevwatch.web.console import tickets
@@ -17,18 +18,23 @@ from sevwatch.web.console.rendering import url
 from sevwatch.web.console.ticket_filters import Words
 from sevwatch.web.console.ticket_view import listed_row
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import Limit, Skipped, Verdict, posted, view_of
+from sevwatch.web.inputs import Limit, Posted, Verdict, posted, view_of
 from sevwatch.web.paging import Start, spell_place
 
 router = APIRouter()
 pages = page_router()
 
 
-class ReviewForm(Verdict):
+class NamedTicket(Posted):
     ticket_id: str = Field(max_length=256)
+
+
+class ReviewForm(NamedTicket, Verdict):
     annotation: Annotation | None = None
     cause: Cause | None = None
     pattern: str | None = Field(None, max_length=200, description="Short for `annotation.pattern`.")
+    corrects: str | None = Field(None, max_length=256, description="The id of your answer that was a slip.")
+    seen: str | None = Field(None, max_length=256, description="The ticket's `last_ruling` as you read it.")
 
 
 Reviewing = Annotated[ReviewForm, posted(ReviewForm)]
@@ -38,9 +44,15 @@ Reviewing = Annotated[ReviewForm, posted(ReviewForm)]
 def queue(deployment: Deployed, caller: Reviewer, after: Start = None, limit: Limit = 50) -> dict[str, Any]:
     """What the caller can review, by risk and then time left. Pass `next` as `start` for more."""
     view = view_of(deployment, caller)
-    total = view.store.size("queue")
+    total, others, skipped = (
+        count_reviews(view),
+        turns.with_others(view, "queue"),
+        turns.skipped(view, "queue"),
+    )
     found = page_of(review_queue(view, after), limit)
     rows = [listed_row(shown, view.withholds(shown.ticket, attention)) for shown, attention in found]
+    for row in rows:
+        row |= {"reserved_by": others.get(row["ticket_id"]), "skipped": row["ticket_id"] in skipped}
     return {"tickets": rows, "total": total, "next": spell_place(found.next)}
 
 
@@ -50,9 +62,8 @@ def review(deployment: Deployed, caller: Reviewer, given: Reviewing) -> dict[str
     annotation = given.annotation
     if given.pattern:
         annotation = (annotation or Annotation()).model_copy(update={"pattern": given.pattern})
-    give_review(
-        view_of(deployment, caller), given.ticket_id, given.severity, given.reason, annotation, given.cause
-    )
+    said = given.model_dump(include={"severity", "reason", "cause", "corrects", "seen"})
+    give_review(view_of(deployment, caller), given.ticket_id, annotation=annotation, **said)
     return {"ticket_id": given.ticket_id, "reviewer": caller.name, "severity": given.severity}
 
 
@@ -64,23 +75,34 @@ def queue_page(request: Request, deployment: Deployed, caller: Reviewer, after: 
 
 
 @pages.get("/queue/review")
-def review_page(
-    request: Request, deployment: Deployed, caller: Reviewer, id: Words = "", skip: Skipped = ()
-) -> Response:
-    """The ticket named, or else the first in the queue that was not skipped."""
-    waiting = (shown.ticket.id for _, (shown, _) in review_queue(view_of(deployment, caller)))
-    chosen = id or next((ticket_id for ticket_id in waiting if ticket_id not in skip), None)
-    if chosen is None:
-        return queue_page(request, deployment, caller)
-    return tickets.shown_page(request, caller, tickets.ticket(chosen, deployment, caller), skip)
+def review_page(request: Request, deployment: Deployed, caller: Reviewer, id: Words = "") -> Response:
+    """Each ticket has an address of its own, so that Back and reloading keep to it."""
+    view = view_of(deployment, caller)
+    if not id:
+        return see(url("/queue/review", id=chosen) if (chosen := next_review(view)) else "/queue")
+    start_review(view, id)
+    return tickets.shown_page(request, caller, tickets.ticket(id, deployment, caller), in_queue=True)
 
 
 @pages.post("/queue/review")
-def review_and_go_on(
-    deployment: Deployed, caller: Reviewer, given: Reviewing, skip: Skipped = ()
-) -> Response:
+def review_and_go_on(deployment: Deployed, caller: Reviewer, given: Reviewing) -> Response:
     review(deployment, caller, given)
-    return see(url("/queue/review", skip=skip), f"Recorded {given.severity} for {given.ticket_id}.")
+    back = url("/queue/review", id=given.ticket_id)
+    return see("/queue/review", f"Recorded {given.severity} for {given.ticket_id}.", back)
+
+
+@pages.post("/queue/skip")
+def skip_ticket(
+    deployment: Deployed, caller: Reviewer, given: Annotated[NamedTicket, posted(NamedTicket)]
+) -> Response:
+    turns.skip(view_of(deployment, caller), "queue", given.ticket_id)
+    return see("/queue/review")
+
+
+@pages.post("/queue/unskip")
+def offer_skipped_again(deployment: Deployed, caller: Reviewer) -> Response:
+    turns.forget_skips(view_of(deployment, caller), "queue")
+    return see("/queue/review")
 
 
 @pages.post("/tickets/view")

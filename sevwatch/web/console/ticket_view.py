@@ -17,8 +17,9 @@ from sevwatch.monitor.machine import TicketState
 from sevwatch.monitor.review_reasons import suspected_probability
 from sevwatch.reading.markup import shown_text
 from sevwatch.refinement.overrides import SCORING_SESSION
-from sevwatch.reviews.queues import reasons_for
-from sevwatch.reviews.reviewer import Shown
+from sevwatch.reviews.queues import last_ruling, own_answer, reasons_for
+from sevwatch.reviews.reviewer import ReviewerView, Shown
+from sevwatch.reviews.turns import with_others
 from sevwatch.rules import Rubric
 
 
@@ -94,6 +95,15 @@ def whole(shown: Shown, rubrics: Rubrics, merged: Iterable[TicketState] = ()) ->
         ],
         "findings": [as_json(finding, texts) for finding in shown.findings],
     }
+
+
+def for_reviewer(view: ReviewerView, shown: Shown) -> dict[str, Any]:
+    """What the review form must know, so that nobody overwrites a colleague or is stuck with a slip."""
+    data: dict[str, Any] = {"own_answer": None, "last_ruling": last_ruling(shown)}
+    if own := own_answer(view, shown):
+        said = {"id": own.review.id, "severity": own.review.severity, "purpose": own.review.purpose}
+        data["own_answer"] = said | {"at": stamp(own.review.at), "likely_slip": own.likely_slip}
+    return data | {"reserved_by": with_others(view, "queue").get(shown.ticket.id)}
 
 
 def guide(rubric: Rubric) -> dict[str, Any]:
@@ -173,6 +183,7 @@ def _event(fact: Fact, text: Text, state: TicketState, rubrics: Rubrics) -> dict
                 "annotation": text.annotation,
                 "in_ruling": any(fact.id == review.id for ruling in rulings for review in ruling.reviews),
                 "cause": fact.cause,
+                "corrects": fact.corrects,
             }
 
 

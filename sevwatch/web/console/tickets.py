@@ -16,7 +16,7 @@ from sevwatch.web.console.incident_view import alerts_of_ticket, with_page_state
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.console.ticket_filters import Filtered, Words
-from sevwatch.web.console.ticket_view import row, whole
+from sevwatch.web.console.ticket_view import for_reviewer, row, whole
 from sevwatch.web.context import Deployed
 from sevwatch.web.inputs import Limit, view_of
 from sevwatch.web.paging import Start, spell_place
@@ -58,12 +58,14 @@ def search(
 @router.get("/v1/tickets/{ticket_id:path}")
 def ticket(ticket_id: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]:
     """Its whole history. A caller who reads it is no longer asked to audit or label the ticket."""
-    shown = view_of(deployment, caller).open(ticket_id)
+    view = view_of(deployment, caller)
+    shown = view.open(ticket_id)
     if shown is None:
         raise HTTPException(404, "no such ticket; it may have expired")
     linked = [] if shown.state.merged_into else family(deployment.store, shown.ticket)[1:]
     merged = (past.state for past in deployment.history().named([each.id for each in linked]))
-    return whole(shown, deployment.loop.rubrics, merged) | alerts_of_ticket(deployment, caller, shown)
+    data = whole(shown, deployment.loop.rubrics, merged) | for_reviewer(view, shown)
+    return data | alerts_of_ticket(deployment, caller, shown)
 
 
 @pages.get("/tickets")
@@ -88,10 +90,8 @@ def ticket_page(request: Request, deployment: Deployed, caller: Viewer, id: Word
     return shown_page(request, caller, ticket(id, deployment, caller))
 
 
-def shown_page(
-    request: Request, caller: Caller, data: dict[str, Any], skipped: tuple[str, ...] | None = None
-) -> Response:
-    """`skipped` is given where the page is a step through the queue."""
+def shown_page(request: Request, caller: Caller, data: dict[str, Any], *, in_queue: bool = False) -> Response:
+    """`in_queue` says that the page is a step through the queue."""
     sent = [
         attempt | {"to": each["destination"]} for each in data["deliveries"] for attempt in each["attempts"]
     ]
@@ -99,4 +99,4 @@ def shown_page(
     entries["acknowledgement"] = data["acknowledgements"]
     history = [(kind, entry) for kind, some in entries.items() for entry in some]
     history.sort(key=lambda each: datetime.fromisoformat(each[1]["at"]))
-    return page(request, caller, "ticket.html", ticket=data, history=history, skipped=skipped)
+    return page(request, caller, "ticket.html", ticket=data, history=history, in_queue=in_queue)

@@ -40,6 +40,7 @@ def is_inert(page):
 def give(page, key, reason):
     assert is_inert(page)
     page.keyboard.press(key)
+    page.keyboard.press("Enter")
     page.keyboard.insert_text(reason)
     with page.expect_navigation():
         page.keyboard.press("Enter")
@@ -69,7 +70,7 @@ def test_a_review_takes_one_key_and_a_reason(unaudited, visit):
     page.get_by_text("Write it up").click()
     page.get_by_label("Owner").fill(HOSTILE)
     page.get_by_label("What went wrong").fill(HOSTILE)
-    page.get_by_role("button", name="Save as closed").click()
+    page.get_by_role("button", name="Save and close").click()
     page.get_by_role("link", name="Closed", exact=True).click()
     expect(page.locator("p.words")).to_have_text(HOSTILE)
     assert is_inert(page)

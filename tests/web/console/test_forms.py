@@ -6,15 +6,19 @@ since opening a browser for each would cost several times as much.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
 from sevwatch.model.facts import Reviewed
+from sevwatch.monitor.corrections import corrected
+from sevwatch.reviews import sessions
+from sevwatch.reviews.reviewer import Person, ReviewerView
 from sevwatch.store.tables import TICKETS, read_texts
 from tests.support.access import token_for
-from tests.support.timeline import TAKEOVER
-from tests.web.console.conftest import NO_AUDITS
+from tests.support.timeline import MONDAY, TAKEOVER
+from tests.web.console.conftest import AUDIT_ALL, NO_AUDITS
 
 
 @dataclass
@@ -48,9 +52,39 @@ def choose(page, words):
 
 def reasons(owner):
     store = owner.app.state.deployment.store
-    facts = [(t.id, fact) for t in TICKETS.get_many(store, ("T-1", "T-2")).values() for fact in t.facts]
-    latest = {(key, fact.reviewer): (key, fact.id) for key, fact in facts if type(fact) is Reviewed}
-    return [text.reason for text in read_texts(store, latest.values()).values()]
+    tickets = map(corrected, TICKETS.get_many(store, ("T-1", "T-2")).values())
+    reviews = [(t.id, fact) for t in tickets for fact in t.facts if type(fact) is Reviewed]
+    # Of a person's labels the latest stands. A slip in any other review must be gone.
+    standing = {(key, f.reviewer if f.purpose == "calibration" else f.id): (key, f.id) for key, f in reviews}
+    return [text.reason for text in read_texts(store, standing.values()).values()]
+
+
+def ruled_p1(timeline):
+    timeline.rubric(NO_AUDITS).at("09:00").classified("P3", body=TAKEOVER).reviewed("P1", role="expert")
+
+
+def unfold(page, words):
+    page.locator("main details").evaluate("details => (details.open = true)")
+
+
+def write_ups(owner):
+    return [item["note"] for item in owner.get("/v1/post-incident").json()["items"] if item["note"]]
+
+
+def calibration(timeline, labels=()):
+    takeovers(timeline)
+    loop, intake = timeline.deployment.loop, timeline.deployment.intake
+    views = [ReviewerView(loop, intake, timeline.wall, Person(name)) for name in "xyz"]
+    sessions.open_session(views[0])
+    for view, severity in zip(views, labels, strict=False):
+        sessions.give_label(view, MONDAY, 1, severity, "")
+    if labels:
+        sessions.close_session(views[0], MONDAY)
+
+
+def choose_unfolded(page, words):
+    unfold(page, words)
+    choose(page, words)
 
 
 def preview_a_silence(page, words):
@@ -73,7 +107,43 @@ FORMS = {
     "silence": Form(
         "/silences", "expert", takeovers, "Reason", "Silence", silences, preview_a_silence, end_the_silence
     ),
-    "review": Form("/tickets/view?id=T-1", "reviewer", takeovers, "Reason", "Send review", reasons, choose),
+    "ruling": Form(
+        "/tickets/view?id=T-1",
+        "expert",
+        takeovers,
+        "Reason",
+        "Give the ruling",
+        reasons,
+        choose,
+        colleague="refused",
+    ),
+    "queue": Form("/queue/review", "reviewer", takeovers, "Reason", "Send review", reasons, choose),
+    "audit": Form(
+        "/audits", "reviewer", partial(takeovers, rubric=AUDIT_ALL), "Reason", "Send audit", reasons, choose
+    ),
+    "write-up": Form(
+        "/post-incident",
+        "reviewer",
+        ruled_p1,
+        "What went wrong",
+        "Save",
+        write_ups,
+        unfold,
+        colleague="refused",
+    ),
+    "label": Form(
+        f"/calibration/{MONDAY}/label", "reviewer", calibration, "Reason", "Send label", reasons, choose
+    ),
+    "adjudication": Form(
+        f"/calibration/{MONDAY}#ticket-1",
+        "expert",
+        partial(calibration, labels=("P1", "P2")),
+        "Reason",
+        "Record beside",
+        reasons,
+        choose_unfolded,
+        colleague="refused",
+    ),
 }
 
 
@@ -141,6 +211,24 @@ def test_a_refusal_shows_in_the_form_and_unsent_text_outlasts_leaving_the_page(t
     expect(page.get_by_label("Reason")).to_have_value("")
     page.go_back()
     expect(page.get_by_label("Reason")).to_have_value("half a thought")
+
+
+def test_a_second_digit_changes_the_choice_and_enter_reopens_no_closed_item(timeline, visit, console):
+    takeovers(timeline)
+    page = visit("ann", "expert", "/queue/review")
+    for key in ("3", "g", "o", "1", "Enter", "2", "F", "A"):
+        page.keyboard.press(key)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    owner = console("owner")
+    assert (timeline.only("override").expected, reasons(owner)) == ("P1", ["2FA"])
+
+    owner.post("/v1/post-incident", json={"ticket_id": "T-1", "status": "closed", "note": "done"})
+    page.goto("/post-incident?status=closed")
+    unfold(page, "")
+    page.get_by_label("Owner").press("Enter")
+
+    expect(page.get_by_role("status")).to_contain_text("saved, and closed")
 
 
 def test_back_from_a_preview_returns_to_the_form_and_enter_destroys_nothing(timeline, visit):

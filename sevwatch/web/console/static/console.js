@@ -16,13 +16,17 @@ function moveThroughRows(step) {
 function press(element) {
   if (element.matches(TEXT_BOX)) return element.focus();
   element.click();
-  if (element.type === "radio") element.form.elements.reason?.focus();
+  // The focus stays on the choice, so that another digit changes it and is not typed into the reason.
+  if (element.type === "radio") element.focus();
 }
 
 document.addEventListener("keydown", (event) => {
   const typing = event.target.matches(TEXT_BOX);
   if (typing && event.key === "Escape") return event.target.blur();
   if (typing || event.ctrlKey || event.metaKey || event.altKey || event.key.length > 1) return;
+
+  // Someone who types the reason too early must not be carried off to another page.
+  if (event.target.name === "severity" && !/[1-4s?]/.test(event.key)) return;
 
   const keys = prefix + event.key;
   prefix = keys === "g" ? "g " : "";

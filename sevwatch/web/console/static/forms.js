@@ -46,6 +46,7 @@ document.addEventListener("keydown", (event) => {
   const sends = field.matches("input") || (field.matches(TYPED) && (event.ctrlKey || event.metaKey));
   if (event.key !== "Enter" || event.isComposing || !sends || !field.form?.matches(POSTS)) return;
   event.preventDefault();
+  if (field.name === "severity" && field.form.elements.reason) return field.form.elements.reason.focus();
   const buttons = [...field.form.elements].filter((each) => each.type === "submit");
   const main = buttons.length === 1 ? buttons[0] : buttons.find((each) => each.matches(".primary"));
   if (main && !main.matches(".danger") && !event.repeat) main.click();

@@ -1,0 +1,178 @@
+"""Who may lower what, and what is left of a slip."""
+
+import pytest
+from msgspec.structs import replace
+
+from sevwatch.model.facts import Reviewed
+from sevwatch.store.tables import TICKETS
+from sevwatch.store.transaction import read_counts, stored_buckets, transact
+from tests.support.timeline import ROUTINE, TAKEOVER
+
+
+def stored(timeline, ticket_id="T-1"):
+    return TICKETS.get(timeline.deployment.store, ticket_id)
+
+
+def open_pages(timeline):
+    return sorted(f.kind for f in timeline.findings() if (f.status, f.lane) == ("open", "page"))
+
+
+def conclusions(ticket):
+    found = sorted((f.kind, f.status, f.at, f.expert_review_status) for f in ticket.findings)
+    found = [each for each in found if each[1] != "withdrawn"]
+    counted = [each for each in ticket.increments if type(each.cell).__name__ != "Audited"]
+    answers = [each.cell for each in ticket.increments if type(each.cell).__name__ == "Audited"]
+    return found, sorted(map(repr, counted + answers)), ticket.listed
+
+
+@pytest.mark.parametrize("purpose", ["override", "audit"])
+@pytest.mark.parametrize(("slip", "meant"), [("P1", "P3"), ("P4", "P1"), ("P1", "P4")])
+@pytest.mark.parametrize(
+    ("body", "confidence", "role"),
+    [(ROUTINE, 0.9, "reviewer"), (ROUTINE, 0.3, "reviewer"), (TAKEOVER, 0.9, "expert")],
+    ids=["one review", "two reviews", "enforced"],
+)
+def test_a_corrected_slip_leaves_what_the_right_answer_would_have(
+    timeline, body, confidence, role, slip, meant, purpose
+):
+    timeline.rubric("reviews: {first_day_tickets: 1}\n").at("09:00")
+    for ticket_id in ("T-1", "T-2"):
+        timeline.ticket(ticket_id).classified("P3", body=body, confidence=confidence)
+    timeline.at("09:40").reviewed(meant, role=role, purpose=purpose)
+    timeline.ticket("T-1").reviewed(slip, role=role, purpose=purpose)
+
+    timeline.at("09:45").reviewed(meant, role=role, purpose=purpose).advance_to("09:50")
+
+    assert conclusions(stored(timeline)) == conclusions(stored(timeline, "T-2"))
+
+
+def test_a_slip_that_was_sent_twice_goes_as_a_whole(timeline):
+    timeline.at("09:00").classified("P3", body=ROUTINE).at("09:40").reviewed("P1").at("09:41").reviewed("P1")
+
+    timeline.at("09:42").reviewed("P3")
+
+    assert timeline.kinds() == []
+
+
+def test_a_later_answer_is_a_new_opinion_unless_it_names_the_slip(timeline):
+    timeline.at("09:00").classified("P3", body=ROUTINE).at("09:40").reviewed("P1", id="slip")
+    timeline.at("09:45").escalated()
+    timeline.ticket("T-2").at("09:00").classified("P3", body=ROUTINE).at("09:40").reviewed("P1")
+
+    timeline.at("11:00").reviewed("P3").ticket("T-1").reviewed("P3", corrects="slip")
+
+    assert [f.ticket_id for f in timeline.findings("sla_missed")] == ["T-2"]
+    store = timeline.deployment.store
+    counts = read_counts(store, stored_buckets(store))
+    cells = [(cell, amount.n) for cells in counts.buckets.values() for cell, amount in cells.items()]
+    assert sum(n for cell, n in cells if type(cell).__name__ == "Clocked" and cell.severity == "P1") == 1
+
+
+@pytest.mark.parametrize("other", [{"reviewer": "reviewer-2"}, {"relayed_by": "helpdesk"}])
+def test_nobody_else_can_take_a_review_back(timeline, other):
+    timeline.at("09:00").classified("P3", body=ROUTINE, confidence=0.3).reviewed("P1", id="mine")
+
+    timeline.reviewed("P3", corrects="mine", **other)
+
+    assert open_pages(timeline) == ["critical_underclassified"]
+
+
+def test_a_correction_does_not_answer_an_emergency_that_came_after_the_slip(timeline):
+    timeline.at("09:00").classified("P3", body=ROUTINE).reviewed("P2", role="expert", id="slip")
+    timeline.at("09:05").message(TAKEOVER)
+
+    timeline.at("09:06").reviewed("P4", role="expert", corrects="slip")
+
+    assert open_pages(timeline) == ["critical_underclassified"]
+
+
+def test_the_pager_follows_each_correction(alerting):
+    def paging():
+        return [each["event_action"] for each in alerting.wait(60, 20).pagerduty.events][-1]
+
+    alerting.classified("P3", body=ROUTINE, confidence=0.3).at("09:01")
+
+    assert (alerting.reviewed("P1"), paging())[1] == "trigger"
+    assert (alerting.reviewed("P3"), paging())[1] == "resolve"
+    assert (alerting.reviewed("P1"), paging())[1] == "trigger"
+
+
+@pytest.mark.parametrize("role", ["reviewer", "expert"])
+@pytest.mark.parametrize("ruled", [True, False])
+@pytest.mark.parametrize("body", [ROUTINE, TAKEOVER], ids=["by a person", "by a rule"])
+def test_an_audit_closes_no_page_and_asks_an_expert(timeline, body, ruled, role):
+    timeline.at("09:00").classified("P3", body=body, confidence=0.3)
+    timeline.reviewed("P1", "first", role="expert" if ruled else "reviewer")
+
+    for auditor in ("a", "b", "c"):
+        timeline.reviewed("P4", auditor, purpose="audit", role=role)
+
+    assert open_pages(timeline) == ["critical_underclassified"]
+    assert ("confirmed_misses" in stored(timeline).listed, "queue" in stored(timeline).listed) == (
+        ruled,
+        True,
+    )
+    assert "until an expert looks again" in timeline.only("review_disagreement").summary
+
+    timeline.reviewed("P4", "second", role="expert")
+    assert (open_pages(timeline), timeline.only("review_disagreement").status) == ([], "resolved")
+    assert "queue" not in stored(timeline).listed
+
+
+def test_an_audit_does_not_stop_the_clock_of_a_ticket_filed_as_p1(timeline):
+    timeline.at("09:00").classified("P1", body=ROUTINE).reviewed("P4", purpose="audit").advance_to("09:31")
+
+    assert open_pages(timeline) == ["sla_missed"]
+
+
+def test_an_agreeing_audit_leaves_a_ruling_settled(timeline):
+    timeline.at("09:00").classified("P3", body=TAKEOVER).reviewed("P1", "erin", role="expert")
+    before = timeline.findings()
+
+    timeline.reviewed("P1", purpose="audit")
+
+    assert (timeline.findings(), "queue" in stored(timeline).listed) == (before, False)
+
+
+@pytest.mark.parametrize("confidence", [0.9, 0.3])
+def test_an_audit_that_finds_an_open_p1_pages_though_an_expert_ruled_lower(timeline, confidence):
+    timeline.at("09:00").classified("P3", body=ROUTINE, confidence=confidence)
+
+    timeline.reviewed("P3", "erin", role="expert").reviewed("P1", purpose="audit")
+
+    assert open_pages(timeline) == ["critical_underclassified"]
+
+
+def test_three_answers_wait_for_an_expert_and_a_fourth_settles_nothing(timeline):
+    timeline.at("09:00").classified("P3", body=TAKEOVER)
+
+    timeline.reviewed("P1", "a").reviewed("P2", "b").reviewed("P4", "c").reviewed("P4", "d")
+
+    assert open_pages(timeline) == ["critical_underclassified"]
+    assert timeline.only("review_disagreement").summary.endswith("An expert decides.")
+    assert "ruled" not in stored(timeline).listed
+
+
+@pytest.mark.parametrize(
+    "reviews",
+    [
+        [("P1", "a", "expert", "override"), ("P4", "b", "expert", "audit")],
+        [
+            ("P1", "a", "reviewer", "override"),
+            ("P2", "b", "reviewer", "override"),
+            ("P4", "c", "reviewer", "override"),
+        ],
+    ],
+    ids=["an audit", "a third answer"],
+)
+def test_a_page_that_an_earlier_release_closed_stays_closed(timeline, reviews):
+    timeline.at("09:00").classified("P3", body=TAKEOVER)
+    for severity, name, role, purpose in reviews:
+        timeline.reviewed(severity, name, role=role, purpose=purpose)
+    ticket = stored(timeline)
+    ticket.facts = [replace(f, edition=1) if type(f) is Reviewed else f for f in ticket.facts]
+    transact(timeline.deployment.store, "test", lambda tx: tx.put(TICKETS, "T-1", ticket))
+
+    timeline.at("11:00").message("Any news?")
+
+    assert (open_pages(timeline), timeline.findings("sla_missed")) == ([], [])
