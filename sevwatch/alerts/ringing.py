@@ -15,6 +15,7 @@ from sevwatch.model.facts import Classified, Message, Opened, Reviewed
 from sevwatch.model.findings import Finding, Lane
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import MINUTE, Instant
+from sevwatch.monitor.corrections import corrected
 from sevwatch.rules import Rubric
 
 FIRST_GAP = 15.0
@@ -37,7 +38,8 @@ def merged_in(findings: Collection[Finding], family: list[Ticket], rubric: Rubri
 
 
 def _is_p1(ticket: Ticket, rubric: Rubric, *, overdue: bool) -> bool:
-    if levels := [fact.severity for fact in ticket.facts if isinstance(fact, Classified | Reviewed)]:
+    facts = corrected(ticket).facts
+    if levels := [fact.severity for fact in facts if isinstance(fact, Classified | Reviewed)]:
         return overdue and "P1" in levels
     readings = (fact.reading for fact in ticket.facts if isinstance(fact, Opened | Message))
     return any(rule.severity == "P1" for each in readings for rule in rubric.assess_reading(each).enforced)

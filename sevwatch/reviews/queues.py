@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from sevwatch.model.errors import StaleForm, UserError
-from sevwatch.model.facts import Reviewed
+from sevwatch.model.facts import Classified, Fact, Message, Reviewed
 from sevwatch.model.identity import identity
 from sevwatch.monitor.corrections import SLIP_WINDOW
 from sevwatch.monitor.review_reasons import FOR_EXPERTS, Reason, answered_by, review_reasons
@@ -71,15 +71,22 @@ def reasons_for(shown: Shown) -> list[Reason]:
 
 def own_answer(view: ReviewerView, shown: Shown) -> OwnAnswer | None:
     """This person's last review or audit of the ticket, which they may correct."""
-    quiet_since = True
-    for fact in reversed(shown.ticket.facts):
-        if type(fact) is not Reviewed or fact.purpose == "calibration":
-            quiet_since = quiet_since and type(fact) is Reviewed
-        elif view.person.is_(fact.reviewer):
-            # This answer is no longer blind, so it replaces an audit only on request.
-            recent = quiet_since or view.loop.wall() - fact.at <= SLIP_WINDOW
-            return OwnAnswer(fact, recent and fact.purpose == "override")
+    facts, panel = shown.ticket.facts, shown.state.panel
+    for n, fact in reversed(list(enumerate(facts))):
+        if type(fact) is Reviewed and fact.purpose != "calibration" and view.person.is_(fact.reviewer):
+            since = facts[n + 1 :]
+            waits = not since and panel is not None and fact in panel.opinions.values()
+            recent = view.loop.wall() - fact.at <= SLIP_WINDOW and not any(map(_wants_an_answer, since))
+            # An answer given here is not blind, so it replaces an audit only on request.
+            return OwnAnswer(fact, (waits or recent) and fact.purpose == "override")
     return None
+
+
+def _wants_an_answer(fact: Fact) -> bool:
+    """A correction is dated as its slip, and so would leave this standing."""
+    if type(fact) is Reviewed:
+        return fact.purpose != "calibration"
+    return type(fact) is Classified or (type(fact) is Message and fact.author == "customer")
 
 
 def last_ruling(shown: Shown) -> str:

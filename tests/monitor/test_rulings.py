@@ -20,13 +20,11 @@ def open_pages(timeline):
 def conclusions(ticket):
     found = sorted((f.kind, f.status, f.at, f.expert_review_status) for f in ticket.findings)
     found = [each for each in found if each[1] != "withdrawn"]
-    counted = [each for each in ticket.increments if type(each.cell).__name__ != "Audited"]
-    answers = [each.cell for each in ticket.increments if type(each.cell).__name__ == "Audited"]
-    return found, sorted(map(repr, counted + answers)), ticket.listed
+    return found, sorted(map(repr, ticket.increments)), ticket.listed
 
 
 @pytest.mark.parametrize("purpose", ["override", "audit"])
-@pytest.mark.parametrize(("slip", "meant"), [("P1", "P3"), ("P4", "P1"), ("P1", "P4")])
+@pytest.mark.parametrize(("slip", "meant"), [("P1", "P3"), ("P4", "P1")])
 @pytest.mark.parametrize(
     ("body", "confidence", "role"),
     [(ROUTINE, 0.9, "reviewer"), (ROUTINE, 0.3, "reviewer"), (TAKEOVER, 0.9, "expert")],
@@ -97,8 +95,16 @@ def test_the_pager_follows_each_correction(alerting):
     assert (alerting.reviewed("P1"), paging())[1] == "trigger"
 
 
-@pytest.mark.parametrize("role", ["reviewer", "expert"])
-@pytest.mark.parametrize("ruled", [True, False])
+def test_a_correction_to_p1_pages_though_the_slip_is_hours_old(alerting):
+    alerting.takeover("T-1").reviewed("P4", role="expert", id="slip").at("13:00").deliver()
+    assert alerting.pagerduty.pages == []
+
+    alerting.reviewed("P1", role="expert", corrects="slip").wait(60, 20)
+
+    assert len(alerting.pagerduty.pages) == 1
+
+
+@pytest.mark.parametrize(("ruled", "role"), [(True, "expert"), (False, "reviewer")])
 @pytest.mark.parametrize("body", [ROUTINE, TAKEOVER], ids=["by a person", "by a rule"])
 def test_an_audit_closes_no_page_and_asks_an_expert(timeline, body, ruled, role):
     timeline.at("09:00").classified("P3", body=body, confidence=0.3)

@@ -3,6 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import parse_qs
 
+import pytest
+
 from sevwatch.reviews import turns
 from sevwatch.reviews.queues import next_review
 from sevwatch.reviews.reviewer import Person, ReviewerView
@@ -104,6 +106,26 @@ def test_a_review_is_refused_once_if_a_ruling_came_while_it_was_open(unaudited, 
 
     assert (refused.status_code, "expert-1 ruled P1" in refused.json()["detail"]) == (409, True)
     assert late.post("/v1/reviews", json=form | {"seen": refused.json()["seen"]}).status_code == 202
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "likely"),
+    [
+        (lambda timeline: timeline.escalated(), True),
+        (lambda timeline: timeline.advance_to("09:16"), False),
+        (lambda timeline: timeline.message("It is worse now."), False),
+        (lambda timeline: timeline.reviewed("P4", "other", purpose="audit"), False),
+    ],
+    ids=["a handover", "time", "a message", "an audit"],
+)
+def test_the_form_takes_a_second_answer_for_a_slip_only_if_nothing_asks_for_one(
+    unaudited, console, meanwhile, likely
+):
+    unaudited.classified("P3", body=ROUTINE).reviewed("P1", "expert-1", role="expert")
+
+    meanwhile(unaudited)
+
+    assert console("expert-1").get("/v1/tickets/T-1").json()["own_answer"]["likely_slip"] == likely
 
 
 def test_an_audit_is_corrected_from_the_tickets_page(audited, console):
