@@ -84,7 +84,8 @@ spec:
             timeoutSeconds: 5
             failureThreshold: 6
           readinessProbe:
-            httpGet: {path: /readyz, port: http}
+            # Without a ready pod, nobody could acknowledge a page while Kafka is down.
+            httpGet: {path: "/readyz?without=kafka", port: http}
             periodSeconds: 10
             timeoutSeconds: 5
           {{- if and $api (not $embedded) }}

@@ -150,8 +150,8 @@ groups:
     labels:
       severity: critical
     annotations:
-      summary: A replica cannot read Redis or SQLite.
-      description: Check Redis or the volume. Input waits in Kafka or is refused with 503, and is not lost.
+      summary: A replica cannot read or write Redis or SQLite.
+      description: Check Redis and the disk. Input waits in Kafka or is refused with 503, and is not lost.
   - alert: SevwatchFeedSilent
     expr: (max by (job) (sevwatch_open_trends{job="sevwatch", kind="feed_silent"}) > 0) or (max by (job) (ALERTS{job="sevwatch",
       alertname="SevwatchFeedSilent", alertstate="firing"}) unless on (job) max by (job) (sevwatch_open_trends{job="sevwatch",

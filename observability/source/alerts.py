@@ -135,8 +135,8 @@ _HEALTH = [
     Alert(
         "StoreDown",
         "critical",
-        "A replica cannot read Redis or SQLite.",
-        "Check Redis or the volume. Input waits in Kafka or is refused with 503, and is not lost.",
+        "A replica cannot read or write Redis or SQLite.",
+        "Check Redis and the disk. Input waits in Kafka or is refused with 503, and is not lost.",
         f"min by (job) ({_JOB.series('sevwatch_store_up')})",
         "== 0",
         lasting="2m",

@@ -25,7 +25,9 @@ def command(
     settings = service_settings(config, data_dir=data, port=port, host=host, rubric=rubric, model=model)
     with open_deployment(settings) as deployment:
         check_exposure(deployment)
-        own_jobs = [] if settings.kafka_brokers else shared_jobs(deployment)
+        if settings.redis_url and not settings.kafka_brokers:
+            deployment.readiness.recognise_redis()
+        own_jobs = [deployment.readiness.kafka_job()] if settings.kafka_brokers else shared_jobs(deployment)
         with listen(settings.host, settings.port) as listener, running(deployment, own_jobs) as jobs:
             app = create_app(deployment, jobs.problems)
             tune_interpreter()

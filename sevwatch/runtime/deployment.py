@@ -11,6 +11,7 @@ from sevwatch.model.time import Instant
 from sevwatch.reading.encoder.supply import Supply
 from sevwatch.rules import load_rubric
 from sevwatch.rules.opinion import SecondOpinion
+from sevwatch.runtime.readiness import Readiness
 from sevwatch.runtime.settings import Settings
 from sevwatch.store.base import Store
 from sevwatch.store.escalations import Escalations
@@ -27,6 +28,10 @@ class Deployment(Live[Settings]):
     @cached_property
     def door(self) -> Door:
         return Door(self.settings, self.store, self.settings.data_dir)
+
+    @cached_property
+    def readiness(self) -> Readiness:
+        return Readiness(self.settings, self.store, self.escalations)
 
 
 @contextmanager

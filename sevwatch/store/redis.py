@@ -10,6 +10,7 @@ from itertools import chain
 from typing import Any
 
 import redis
+import structlog
 from msgspec import msgpack
 
 from sevwatch.failures.repairs import Failure
@@ -27,6 +28,8 @@ from sevwatch.store.base import (
 )
 from sevwatch.store.redis_client import follow_primary, open_client
 from sevwatch.store.settings import RedisSettings
+
+log = structlog.get_logger()
 
 _REWRITE_TIMEOUT = 600.0
 # Lua's `unpack` fails at 8,000 values, and a pair takes two.
@@ -133,6 +136,8 @@ class RedisStore:
                 raise Conflict(value.decode().removeprefix(self._table("")))
             case b"behind":
                 missing, self._commits = seen - value, value
+                # Only this caller hears of it, and some pass over a failure.
+                log.error("the store went back", commits=missing)
                 raise Failure("lost_state", f"{self._where} has lost at least its last {missing:,} commits")
             case _:
                 self._suspect = True

@@ -1,10 +1,10 @@
 """Liveness and readiness."""
 
+from typing import Literal
+
 from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse
 
-from sevwatch.failures.repairs import Failure, unrepairable
-from sevwatch.store.base import UnusableStore
 from sevwatch.web.context import Deployed
 
 router = APIRouter()
@@ -17,20 +17,11 @@ async def live(request: Request) -> JSONResponse:
 
 
 @router.get("/readyz")
-def ready(request: Request, deployment: Deployed) -> JSONResponse:
-    """Also fails unless a write commits. The cause names hosts and paths, so only the log gives it."""
-    problems = list(request.app.state.problems())
-    try:
-        deployment.store.probe()
-    except (Failure, UnusableStore) as error:
-        lost = isinstance(error, Failure) and error.kind == "lost_state"
-        problems.append("the store is damaged or may have lost data" if lost else "the store takes no writes")
-        if lost:
-            state = "the service is not ready"
-            deployment.escalations.report(
-                unrepairable("lost_state", str(error), "readyz", state, deployment.loop.wall())
-            )
-    return _verdict(problems)
+def ready(request: Request, deployment: Deployed, without: Literal["kafka"] | None = None) -> JSONResponse:
+    """Also fails unless events can be taken. The console works `without` Kafka."""
+    readiness = deployment.readiness
+    kafka = [] if without else readiness.kafka_problems
+    return _verdict([*request.app.state.problems(), *readiness.store_problems(), *kafka])
 
 
 def _verdict(problems: list[str]) -> JSONResponse:

@@ -8,7 +8,7 @@ import redis
 from sevwatch.failures.repairs import Failure
 from sevwatch.store.base import FORMAT, Commit, UnusableStore
 from sevwatch.store.redis import RedisStore
-from tests.support.services import DurableRedis, Redis, free_port, running
+from tests.support.services import DurableRedis, Redis, eventually, free_port, full_disk, running
 from tests.support.tls import self_signed
 
 STAMP = b"12345678"
@@ -49,6 +49,26 @@ def test_a_full_redis_takes_none_of_a_commit(server, client):
 
     assert "maxmemory" in str(refusal(lambda: store.commit(WRITE)))
     assert client.keys() == [b"sevwatch:format"]
+
+
+def test_a_full_disk_refuses_commits_and_keeps_each_one_that_it_took():
+    def refused():
+        try:
+            store.commit(WRITE)
+        except Failure as failure:
+            return failure
+        return taken.append(WRITE)
+
+    server, taken = Redis(), []
+    server.local = True
+    for _ in running(server):
+        store = RedisStore(server.url)
+        with full_disk(server.process):
+            assert "MISCONF" in str(eventually(refused))
+        eventually(lambda: not refused())
+        server.restart()
+
+        assert store.counters(["g"]) == [{"n": len(taken)}]
 
 
 def test_a_foreign_key_under_the_prefix_stops_the_whole_commit(server, client):

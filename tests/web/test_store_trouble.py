@@ -15,6 +15,7 @@ from sevwatch.store.redis import RedisStore
 from sevwatch.store.tables import FAILURES
 from tests.support import services
 from tests.support.access import client_of, token_for
+from tests.support.cluster import classified
 from tests.support.timeline import ROUTINE
 
 FINDINGS = "/v1/findings"
@@ -75,6 +76,40 @@ def test_a_full_redis_is_not_ready_until_there_is_room(timeline, server):
 
     server.config_set("maxmemory", 0)
     assert (probes(http), post(timeline, http)) == ((200, 200), 202)
+
+
+def test_a_full_disk_under_serve_is_loud_and_loses_nothing_that_was_accepted(serve):
+    def send(ticket_id):
+        return served.http.post("/v1/events", json=classified(ticket_id)).status_code
+
+    served = serve()
+    assert send("before") == 202
+    with services.full_disk(served.process):
+        assert (send("during"), probes(served.http)) == (503, (200, 503))
+        assert "sevwatch_store_up 0" in served.http.get("/metrics").text
+
+    assert (probes(served.http), send("after")) == ((200, 200), 202)
+    assert {finding["ticket_id"] for finding in served.findings()} == {"before", "after"}
+    assert (
+        "disk"
+        in services.eventually(lambda: served.http.get("/v1/failures").json()["failures"])[0]["trace"][0][
+            "message"
+        ]
+    )
+
+
+def test_a_redis_that_was_emptied_while_nothing_ran_is_reported_once(timeline, server):
+    def losses_after_a_start():
+        timeline.restart().deployment.readiness.recognise_redis()
+        timeline.deployment.escalations.save()
+        return [each.kind for each in FAILURES.listed(timeline.deployment.store, FAILURES.name)]
+
+    assert losses_after_a_start() == losses_after_a_start() == []
+
+    timeline.close()
+    server.flushall()
+
+    assert losses_after_a_start() == losses_after_a_start() == ["lost_state"]
 
 
 def test_a_service_does_not_start_on_a_damaged_file(timeline):

@@ -51,19 +51,25 @@ class Scraper(Collector):
 
     def collect(self) -> Iterator[Metric]:
         try:
-            self._probe()
+            writable = self._probe()
             stored = list(self._stored())
         except (Failure, GaveUp, UnusableStore) as error:
             log.warning("the store failed a scrape", cause=str(error))
-            stored = []
+            writable, stored = False, []
         yield self._build
-        yield GaugeMetricFamily("sevwatch_store_up", "1 if this replica could read the store.", bool(stored))
+        yield GaugeMetricFamily("sevwatch_store_up", "1 if this replica could use the store.", writable)
         yield from stored
 
-    def _probe(self) -> None:
-        probe = self._prober.submit(last_event_at, self._deployment.store)
+    def _probe(self) -> bool:
+        """Whether it takes writes. On a full disk it can still be read."""
+
+        def look() -> bool:
+            last_event_at(self._deployment.store)
+            return not self._deployment.readiness.store_problems()
+
+        probe = self._prober.submit(look)
         try:
-            probe.result(PATIENCE)
+            return probe.result(PATIENCE)
         except TimeoutError:
             probe.cancel()
             raise Failure("timeout", f"no answer in {PATIENCE:g} s") from None

@@ -115,6 +115,10 @@ class Admin:
             ends = client.list_partition_offsets(dict.fromkeys(ids, OffsetSpec.LATEST))
         return {Partition(*p): Extent(ids[p] or "", firsts[p].offset, ends[p].offset) for p in sorted(ids)}
 
+    def ping(self) -> None:
+        with self._connected() as client:
+            client.describe_topics(self._settings.input_topics)
+
     def topics(self) -> dict[str, Topic | None]:
         """Each topic of the settings; None for one that does not exist."""
         names = self._settings.input_topics + self._settings.output_topics

@@ -3,13 +3,15 @@ import time
 from functools import partial
 
 import pytest
+from fastapi.testclient import TestClient
 
-from sevwatch.failures.repairs import GaveUp, attempt
+from sevwatch.failures.repairs import Failure, GaveUp, attempt
 from sevwatch.runtime.deployment import open_deployment
 from sevwatch.store.tables import DEAD_LETTERS
 from sevwatch.streams.intake import Overloaded, admit
 from sevwatch.streams.kafka import intake
 from sevwatch.streams.local import MAX_WAITING
+from sevwatch.web.app import create_app
 from tests.support.cluster import classified
 from tests.support.services import free_port
 
@@ -44,6 +46,29 @@ def test_nothing_is_accepted_while_kafka_is_down(new_cluster, monkeypatch):
 
     with pytest.raises(GaveUp, match="Kafka at"):
         submit(cluster.settings, classified("T-1"))
+
+
+def test_serve_is_ready_only_for_the_console_while_kafka_is_down(new_cluster, monkeypatch):
+    monkeypatch.setattr("sevwatch.streams.kafka.admin._TIMEOUT_MS", 200)
+    cluster = new_cluster(partitions=0, kafka_brokers=f"127.0.0.1:{free_port()}")
+
+    with open_deployment(cluster.settings) as deployment:
+        http = TestClient(create_app(deployment), "http://127.0.0.1")
+        with pytest.raises(Failure):
+            deployment.readiness.kafka_job().run()
+
+        paths = ("/healthz", "/readyz", "/readyz?without=kafka")
+        assert [http.get(path).status_code for path in paths] == [200, 503, 200]
+
+
+def test_serve_is_ready_before_any_worker_has_made_the_topics(new_cluster):
+    with open_deployment(new_cluster(partitions=0).settings) as deployment:
+        deployment.readiness.kafka_problems = ["Kafka does not answer"]
+        job = deployment.readiness.kafka_job()
+        job.run()
+        job.close()
+
+        assert deployment.readiness.kafka_problems == []
 
 
 def test_more_than_may_wait_is_refused_whole(cluster):
