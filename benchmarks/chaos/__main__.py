@@ -7,6 +7,7 @@ import random
 import signal
 import sys
 import tempfile
+import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -36,11 +37,17 @@ FULL = [
     *("restart_broker", "join", "restart_redis", "leave"),
 ]
 _SECONDS_PER_FAULT = 6
+_TRICKLE_SECONDS = 180
 _STARTED = time.monotonic()
 
 
 def say(text):
     print(f"{time.monotonic() - _STARTED:6.1f} s  {text}", file=sys.stderr, flush=True)
+
+
+def show_logs(cluster):
+    for process in cluster.processes:
+        say(f"the log of process {process.popen.pid} ends:\n{process.log()[-2500:]}")
 
 
 def feed(cluster, records):
@@ -49,15 +56,30 @@ def feed(cluster, records):
         regardless(lambda messages=messages: cluster.producer.send(messages))
 
 
-def strike(cluster, faults, name, records, sent_before):
+def feed_until(over, cluster, records, kept_back):
+    """A burst, and then a trickle of the records kept back, so that input comes all through a long fault."""
+    at = len(records) - kept_back
+    feed(cluster, records[:at])
+    each_second = kept_back // _TRICKLE_SECONDS + 1
+    while at < len(records) and not over.wait(1):
+        feed(cluster, records[at : at + each_second])
+        at += each_second
+    feed(cluster, records[at:])
+
+
+def strike(cluster, faults, name, records, sent_before, kept_back):
     """Send a burst, and strike once the workers are into it."""
     # A worker that finds no server as it starts exits, and no orchestrator here would start it again.
     faults.await_members(2 if name in ("kill", "freeze", "join", "leave") else len(faults.workers))
+    over = threading.Event()
     with ThreadPoolExecutor(1) as pool:
-        feeding = pool.submit(feed, cluster, records)
-        faults.await_applied(sent_before + len(records) // 20)
-        say(f"{name.replace('_', ' ')}, with {faults.applied():,} records applied")
-        getattr(faults, name)()
+        feeding = pool.submit(feed_until, over, cluster, records, kept_back)
+        try:
+            faults.await_applied(sent_before + len(records) // 20)
+            say(f"{name.replace('_', ' ')}, with {faults.applied():,} records applied")
+            getattr(faults, name)()
+        finally:
+            over.set()
         feeding.result()
 
 
@@ -81,12 +103,13 @@ def run(options, stack):
     settings = SETTINGS | pager.settings() | slack.settings()
     settings |= {} if options.short else judge.settings(judge_holds_pages=True)
     cluster = stack.enter_context(Cluster(kafka, redis, partitions=12, **settings))
+    stack.push(lambda kind, *_: kind and show_logs(cluster))
     faults = Faults(cluster, kafka, redis, pager, random.Random(options.seed), program, old)
     faults.await_members(WORKERS)
     start, seconds, sent = time.time(), _SECONDS_PER_FAULT * len(names), 0
     traffic, bursts = bursts_of_traffic(options.events, options.seed, start, seconds, names)
     for name, records in zip(names, bursts, strict=True):
-        strike(cluster, faults, name, records, sent)
+        strike(cluster, faults, name, records, sent, 0 if options.short else len(records) // 4)
         sent += len(records)
     traffic.events.extend(faults.events)
     say("all is sent")

@@ -107,7 +107,7 @@ class Faults:
         old, self.workers = self.workers, []
         for worker in old:
             self.join()
-            self.workers[-1].await_logged("listening")
+            self._await(lambda: self.workers[-1].logged("listening"), "a new worker to start")
             self.figures["old_worker_exits"].append(stop_old(worker))
 
     def restart_broker(self):
