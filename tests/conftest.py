@@ -10,6 +10,7 @@ pytest_plugins = [
     "tests.support.processes",
     "tests.support.refinement",
     "tests.support.alerting",
+    "tests.support.helpdesks",
     "tests.support.otlp",
     "tests.support.browser",
 ]

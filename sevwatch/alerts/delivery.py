@@ -15,8 +15,9 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from sevwatch.alerts.incidents import DesiredState, Incident, Status
-from sevwatch.failures.repairs import Failure, RepairStep, Symptom, decide
+from sevwatch.failures.repairs import Failure, RepairStep, decide
 from sevwatch.model.time import DAY, MINUTE, Instant
+from sevwatch.streams.http_client import Unanswered
 
 Action = Literal["trigger", "update", "edit", "remark", "acknowledge", "resolve", "note", "repeat"]
 """An update notifies people and an edit does not. A repeat says again what was said last."""
@@ -29,15 +30,6 @@ _DOUBT_LASTS = 10 * MINUTE
 _FIRST_REST, _LONGEST_REST = 15.0, 5 * MINUTE
 _FIRST_GAP, _LONGEST_GAP = 10.0, 15 * MINUTE
 _MOST_ATTEMPTS_KEPT = 20
-
-
-class Unanswered(Failure):
-    """The destination may have acted on the request."""
-
-    def __init__(
-        self, message: str, *, retry_after: float | None = None, symptom: Symptom | None = None
-    ) -> None:
-        super().__init__("timeout", message, retry_after=retry_after, symptom=symptom)
 
 
 class Traits(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import structlog
 
 from sevwatch.alerts import tables
-from sevwatch.alerts.destinations.base import Destination, accepted
+from sevwatch.alerts.destinations.base import Destination
 from sevwatch.alerts.lookup import deliveries, waiting
 from sevwatch.alerts.routing import Routing
 from sevwatch.alerts.settings import AlertSettings
@@ -14,11 +14,14 @@ from sevwatch.failures.repairs import Failure
 from sevwatch.model.time import MINUTE
 from sevwatch.store.base import Store, UnusableStore
 from sevwatch.store.escalations import jobs_putting_off
+from sevwatch.streams.helpdesks.polling import lagging
+from sevwatch.streams.http_client import accepted
 from sevwatch.streams.live import Live
 
 log = structlog.get_logger()
 
 _TOO_LATE = 5 * MINUTE
+_POLLED_TOO_LATE = 15 * MINUTE
 _MOST_LOOKED_AT = 1000
 
 
@@ -38,6 +41,9 @@ def hindrances(deployment: Live[AlertSettings], pagers: Mapping[str, Destination
     if store.scan(tables.TIMERS, -math.inf, now - _TOO_LATE, 1):
         found.append("incidents are not being followed")
     found += (f"a bug holds up work of {job}" for job in jobs_putting_off(store, now - _TOO_LATE))
+    for name in lagging(store, deployment.settings, now - _POLLED_TOO_LATE):
+        if not getattr(deployment.settings, f"{name}_webhook_secret"):
+            found.append(f"{name} has no webhook and is not being read")
     if not routing.pagers():
         found.append("no destination takes pages")
     late = now - deployment.settings.alert_fallback_after

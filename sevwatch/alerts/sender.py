@@ -173,6 +173,10 @@ class Sender:
         failure: Failure | None,
     ) -> None:
         now, delivery = self._wall(), self._delivery(tx, incident)
+        if RAISED in message.handle and RAISED not in delivery.handle:
+            delivery.handle = {**delivery.handle, RAISED: "yes"}
+            details = {"helpdesk": self.name, "to": message.alert.expected}
+            record(tx, now, "sevwatch", "ticket.written_back", incident.ticket_id or "", **details)
         if delivery.claim is None or delivery.claim.id != claim.id:
             # This process stalled and another took over. What it sent may have undone the other's work.
             doubt(delivery, claim, now)
@@ -189,9 +193,6 @@ class Sender:
                 tx.tally("pages", self.name, total=round(max(0, now - claim.wanted.since) * 1000))
             if incident.undelivered:
                 tables.LOOK_AGAIN.put(tx, incident.key, now)
-            if RAISED in message.handle:
-                details = {"helpdesk": self.name, "to": message.alert.expected}
-                record(tx, now, "sevwatch", "ticket.written_back", incident.ticket_id or "", **details)
         self._put(tx, delivery)
         tx.rank(tables.DELIVERIES.name, tables.delivery_key(incident.key, self.name), now)
         # Whether it is up to date is decided by a commit that checks the incident, which this one must not.

@@ -15,7 +15,6 @@ from sevwatch.streams.helpdesks.settings import HelpdeskSettings
 
 _SLACK_API = "https://slack.com/api"
 _PAGERDUTY = "https://events.pagerduty.com/v2/enqueue"
-HELPDESKS = ("zendesk", "jira")
 
 
 def signing_key(secret: SecretStr) -> bytes:
@@ -175,8 +174,8 @@ class AlertSettings(HelpdeskSettings):
         for target in targets.values():
             if target.type == "webhook":
                 signing_key(target.secret)
-        if taken := targets.keys() & set(HELPDESKS):
-            raise ValueError(f"alert_destinations: the name {taken.pop()} is kept for write-backs")
+        if self.write_back in targets:
+            raise ValueError(f"alert_destinations: the name {self.write_back} is kept for write-backs")
         named = [name for route in self.alert_routes for name in route.to]
         for name in (*named, *filter(None, (target.fallback for target in targets.values()))):
             if name not in targets:

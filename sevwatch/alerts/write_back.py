@@ -1,6 +1,5 @@
 """Deciding when a ticket's priority is raised in the helpdesk. Once for each ticket, cycle and severity."""
 
-import re
 from collections.abc import Collection, Mapping
 
 from sevwatch.alerts.incidents import Incident, incident_key, note
@@ -12,11 +11,10 @@ from sevwatch.model.findings import Finding
 from sevwatch.model.time import Instant
 from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import Transaction
+from sevwatch.streams.helpdesks.settings import HELPDESKS
 from sevwatch.streams.live import Live
 
 RAISING = frozenset(("critical_underclassified", "underclassified", "override", "severity_changed"))
-# An id goes into the path of a request, so only the helpdesk's own form will do.
-_TICKET_IDS = {"zendesk": re.compile(r"[0-9]{1,20}"), "jira": re.compile(r"[A-Z][A-Z0-9_]{0,99}-[0-9]{1,12}")}
 
 
 def write_back_key(finding: Finding) -> str:
@@ -47,7 +45,8 @@ def queue_write_backs(
     if not (ticket_ids and (helpdesk := settings.write_back)):
         return
     rules = deployment.loop.rubric().rules if settings.write_back_on == "rule" else None
-    for ticket in TICKETS.get_many(tx.store, filter(_TICKET_IDS[helpdesk].fullmatch, ticket_ids)).values():
+    its_own = filter(HELPDESKS[helpdesk].ticket_ids.fullmatch, ticket_ids)
+    for ticket in TICKETS.get_many(tx.store, its_own).values():
         for finding in ticket.findings:
             # Importing history must not rewrite the helpdesk.
             if now - finding.at > settings.backlog_age or not calls_for_raising(finding, rules):

@@ -9,7 +9,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from sevwatch.check.accounts import NO_ROW, REPEAT, Accounts, FileAccount
-from sevwatch.check.files import ABSENCES, ReadOptions, open_events
+from sevwatch.check.files import ABSENCES, EventFile, ReadOptions, open_events
 from sevwatch.check.loading import Load, Loader
 from sevwatch.check.shares import Share, in_shares
 from sevwatch.check.spill import PARTS, Entry, Spill, pack, part_of
@@ -59,6 +59,7 @@ class FileHistory:
         self._links: dict[str, set[str]] = {}
         self._merged_texts: dict[TextKey, Text] = {}
         self._erased_tickets: set[str] = set()
+        self._redacted: dict[str, set[str]] = {}
         self._erased_customers: dict[str, Instant] = {}
         self._erased_at_place: dict[str, int] = {}
 
@@ -85,14 +86,23 @@ class FileHistory:
                 with open_events(path, replace(options, rows=slice(share.first, None, share.of))) as own:
                     yield from self._loader.loads(own, count(first + share.first, share.of))
 
-            notes, others = [], []
-            for load in in_shares(read_share, self._processes if shared else 1):
-                self._take(load)
-                others += load.others
-                if load.notes is not None:
-                    notes.append(load.notes)
-                elif progress:
-                    progress(f"Reading {file.name}", load.progress)
+            self._take_all(account, in_shares(read_share, self._processes if shared else 1), progress)
+
+    def take(self, rows: EventFile) -> None:
+        """Read rows that come from no file."""
+        account = FileAccount(rows.name, rows.format, _TIMED_FROM[rows.times_escalations], self.accounts.read)
+        self.accounts.files.append(account)
+        self._take_all(account, self._loader.loads(rows, count(account.first)), None)
+
+    def _take_all(self, account: FileAccount, loads: Iterable[Load], progress: Progress | None) -> None:
+        notes, others = [], []
+        for load in loads:
+            self._take(load)
+            others += load.others
+            if load.notes is not None:
+                notes.append(load.notes)
+            elif progress:
+                progress(f"Reading {account.name}", load.progress)
         for place, event in sorted(others, key=itemgetter(0)):
             if not (
                 self._add_action(event) if event.type == "agent.action" else self._add_erasure(event, place)
@@ -182,6 +192,11 @@ class FileHistory:
 
     def _add_erasure(self, erasure: Erasure, place: int) -> bool:
         """False for a repeat. It holds whatever `until` is, and does not move the clock."""
+        if erasure.type == "ticket.erased" and erasure.event_id:
+            redacted = self._redacted.setdefault(erasure.ticket_id, set())
+            new = erasure.event_id not in redacted
+            redacted.add(erasure.event_id)
+            return new
         if erasure.type == "ticket.erased":
             new = erasure.ticket_id not in self._erased_tickets
             self._erased_tickets.add(erasure.ticket_id)
@@ -208,6 +223,8 @@ class FileHistory:
         if len({fact.id for fact, _, _ in entries}) < len(entries) or len(entries) > MAX_EVENTS_PER_TICKET:
             entries = _without_repeats(entries, set_aside)
         texts = {fact.id: text for fact, text, _ in entries if text is not None}
+        for fact_id in texts.keys() & self._redacted.get(ticket_id, ()):
+            texts[fact_id] = texts[fact_id].redacted()
         ticket = Ticket(ticket_id, sorted([fact for fact, _, _ in entries], key=in_order))
         if self._erased_customers:
             ticket.erased = any(map(self._of_erased_customer, entries))

@@ -14,6 +14,7 @@ from sevwatch.model.errors import UserError
 
 COMMANDS = (
     "check",
+    "connect",
     "serve",
     "worker",
     "kafka",

@@ -47,6 +47,7 @@ class TicketOpened(_WithContent):
     """A customer opened a ticket."""
 
     type: Literal["ticket.opened"] = "ticket.opened"
+    default_severity: Name | None = Field(None, description="The agent's call, if it makes no other in time.")
 
 
 class TicketClassified(_WithContent):
@@ -152,6 +153,7 @@ class TicketErased(_TicketEvent):
 
     type: Literal["ticket.erased"] = "ticket.erased"
     by: Name | None = None
+    event_id: Name | None = Field(None, description="Delete only the body of the event with this id.")
 
 
 class CustomerErased(_Event):

@@ -61,6 +61,7 @@ class _Fact(Struct, frozen=True, array_like=True, gc=False):
 
 class Opened(_Fact, frozen=True, tag=1):
     reading: Reading | None = None
+    default: Severity | None = None
 
 
 class Classified(_Fact, frozen=True, tag=2):
@@ -175,6 +176,9 @@ class Text(Struct, omit_defaults=True):
     arrived_at: Instant | None = None
     """Set only if the event is dated later than it arrived."""
     masked: bool = False
+
+    def redacted(self) -> "Text":
+        return structs.replace(self, body=None, quotes=None)
 
     def __post_init__(self) -> None:
         if self.masked:

@@ -46,3 +46,5 @@ class Ticket(Struct, array_like=True):
     """What it has taken beyond `MAX_EVENTS_PER_TICKET`, by kind."""
     merge_waits: bool = False
     """It was merged into a large family, and is judged with it when its timer fires."""
+    redacted: tuple[str, ...] = ()
+    """Tombstones: the ids of the facts whose words are not stored, even if they have yet to arrive."""

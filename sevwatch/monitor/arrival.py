@@ -40,7 +40,7 @@ _PLACE = {
 
 
 # Stored ids rest on these, so a key that a later release adds to an event must stay out.
-_LATER_KEYS = {"relayed_by", "cause", "removes", "corrects"}
+_LATER_KEYS = {"relayed_by", "default_severity", "event_id", "cause", "removes", "corrects"}
 _CONTENT = {
     kind: itemgetter(*sorted(kind.model_fields.keys() - {"at", "id", *_LATER_KEYS}))
     for kind in get_args(events.Event)
@@ -116,7 +116,7 @@ class Reader:
             return facts.Message(*head, event.author, reading, gist), text
         if event.type == "ticket.opened":
             reading, opening = self._content(event)
-            return facts.Opened(*head, reading), opening
+            return facts.Opened(*head, reading, self.rubric.severity(event.default_severity)), opening
         if event.type == "ticket.escalated":
             return facts.Escalated(*head, self.rubric.severity(event.severity), event.to, event.by), None
         if event.type == "ticket.merged":

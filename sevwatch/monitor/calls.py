@@ -1,5 +1,7 @@
 """The evidence, the agent's calls, and the mismatches between them."""
 
+from msgspec import structs
+
 from sevwatch.detectors.mismatch import UNDER, Mismatch, mismatches
 from sevwatch.model import facts
 from sevwatch.model.counts import Stratum
@@ -10,10 +12,15 @@ from sevwatch.monitor import changes, clocks, drafts
 from sevwatch.monitor.findings import ABOUT_THE_CALL, resolve
 from sevwatch.monitor.state import State
 
+_NOBODY = facts.Version("default")
+
 
 def opened(state: State, fact: facts.Opened, ticket_id: str) -> None:
     state.opened = True
     _await_call(state, fact.at)
+    if fact.default:
+        head = fact.at, fact.seq, fact.id, fact.rubric, fact.synthetic
+        state.default_call = facts.Classified(*head, fact.default, version=_NOBODY)
     if fact.reading is not None:
         brought = state.case.take(fact.reading, state.rubric, ticket_id, fact.id, new_words=False)
         compare(state, fact.at, {rule.severity for rule, _ in brought})
@@ -70,7 +77,17 @@ def classified(state: State, fact: facts.Classified, ticket_id: str) -> None:
         state.first_call, state.stratum = fact, Stratum(fact.severity, flagged, unsure, state.case.unchecked)
 
 
+def take_default(state: State, at: Instant) -> bool:
+    """Let the default stand as the call, if there is one and no other."""
+    if state.call is not None or state.default_call is None:
+        return False
+    classified(state, structs.replace(state.default_call, at=at), state.ticket_id)
+    return True
+
+
 def call_overdue(state: State) -> None:
+    if take_default(state, state.call_due):
+        return
     at, state.call_due, state.overdue = state.call_due, NEVER, True
     if state.opened and not state.done:
         within = spell_duration(state.rubric.policy.thresholds.classify_within)

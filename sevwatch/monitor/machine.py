@@ -41,6 +41,7 @@ class TicketState(State):
         elif type(fact) is facts.Escalated:
             clocks.escalated(self, fact)
         elif type(fact) is facts.Reviewed:
+            calls.take_default(self, fact.at)
             rulings.reviewed(self, fact, ticket_id)
         elif type(fact) is facts.Judged:
             suspicions.judged(self, fact)

@@ -61,6 +61,8 @@ class State:
     stratum: Stratum | None = None
     call_due = NEVER
     """When the lack of a call starts to count."""
+    default_call: facts.Classified | None = None
+    """What the call is if the agent leaves the helpdesk's default in place."""
     opened = False
     overdue = False
 

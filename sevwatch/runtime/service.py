@@ -10,24 +10,28 @@ import structlog
 
 from sevwatch.failures.repairs import Failure
 from sevwatch.governance.retention import expire
-from sevwatch.model.time import HOUR
+from sevwatch.model.time import HOUR, MINUTE
 from sevwatch.reading import language
 from sevwatch.reviews.upkeep import expire_reviewing
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.runtime.jobs.alerts import alert_jobs
 from sevwatch.runtime.jobs.governance import upkeep_jobs
+from sevwatch.runtime.jobs.helpdesks import polling_jobs
 from sevwatch.runtime.jobs.judge import judge_jobs
 from sevwatch.runtime.jobs.lease import Leases
 from sevwatch.runtime.jobs.refinement import refinement_jobs
 from sevwatch.runtime.jobs.rubric_file import RubricFile
 from sevwatch.runtime.jobs.runner import Job, Jobs
 from sevwatch.runtime.jobs.trends import watch_trends
+from sevwatch.streams.helpdesks.polling import lagging
 from sevwatch.streams.otlp.receiving import finish_traces
 
 log = structlog.get_logger()
 
 _START_GRACE = 3.0
 """After a restart, senders get this long to deliver what they held before timers fire without it."""
+_POLLING_GRACE = 2 * MINUTE
+"""The same for polling to catch up on what a helpdesk's staff did meanwhile."""
 
 
 def _timers(deployment: Deployment) -> list[Job]:
@@ -35,6 +39,8 @@ def _timers(deployment: Deployment) -> list[Job]:
     first = loop.wall() + _START_GRACE
 
     def fire() -> bool:
+        if loop.wall() < first + _POLLING_GRACE and lagging(loop.store, deployment.settings, first - MINUTE):
+            return False
         with deployment.turn:
             return loop.wall() >= first and loop.fire_timers(deployment.clock)
 
@@ -105,6 +111,7 @@ SHARED_JOBS: tuple[Callable[[Deployment], Sequence[Job]], ...] = (
     refinement_jobs,
     upkeep_jobs,
     alert_jobs,
+    polling_jobs,
     judge_jobs,
 )
 

@@ -130,6 +130,8 @@ class Batch:
         self._ids_in(ticket).add(fact.id)
         self._changed[ticket.id] = ticket
         self.added.append((ticket.id, fact))
+        if text and fact.id in ticket.redacted:
+            text = text.redacted()
         self._texts[ticket.id, fact.id] = text
         if text is not None:
             self._keep(ticket, fact, text)
@@ -156,6 +158,23 @@ class Batch:
         for key in text_keys(ticket):
             self.tx.put(TEXTS, key, None)
         record(self.tx, self.wall, by, "ticket.erased", ticket.id)
+        return True
+
+    def redact(self, ticket: Ticket, fact_id: str, by: str) -> bool:
+        """Delete one event's words for good. False if that was done before."""
+        if ticket.erased or fact_id in ticket.redacted:
+            return False
+        ticket.redacted += (fact_id,)
+        if text := self.tx.get(TEXTS, key := text_key((ticket.id, fact_id))):
+            self.tx.put(TEXTS, key, text := text.redacted())
+            self._sweep = self._sweep or Sweep()
+            record(self.tx, self.wall, by, "ticket.redacted", ticket.id)
+            if (ticket.id, fact_id) in self._texts:
+                self._texts[ticket.id, fact_id] = text
+        if not ticket.facts:
+            self.tx.rank(TICKETS.name, ticket.id, day_of(self.wall))
+        left = self.tx.get_many(TEXTS, (text_key((ticket.id, fact.id)) for fact in ticket.facts))
+        forget_words(self.tx, ticket, left.values())
         return True
 
     def erase_customer(self, customer_id: str, until: Instant, by: str) -> bool:

@@ -99,7 +99,7 @@ def test_a_takeover_reaches_the_fraud_team_and_so_does_its_end(alerting):
         ({"digest_at": 9}, "such as 09:00"),
         ({"digest_timezone": "Mars"}, "not a time zone"),
         ({"ticket_url": URL}, "{id}"),
-        ({"jira_webhook_secret": "credential"}, "needs SEVWATCH_JIRA_AGENT_ACCOUNTS"),
+        ({"write_back": "freshdesk"}, "one of zendesk, jira, intercom"),
         ({"write_back": "zendesk", "zendesk_url": URL}, "SEVWATCH_ZENDESK_OWN_ACCOUNT"),
         ({"zendesk_own_account": 7, "zendesk_agent_accounts": [6, 7]}, "not the same one"),
     ],

@@ -73,9 +73,9 @@ def write_back(world, priority, *replies, rivals=0, expire=False):
 def write_back_to_jira(world, priority):
     jira = world.outside.jira
     world.restart(**jira.settings())
-    jira.priorities["SUP-7"] = priority
+    jira.change("SUP-7", priority)
     world.ticket("SUP-7").classified("P4").reviewed("P2").wait(5)
-    return jira.priorities["SUP-7"]
+    return jira.priority("SUP-7")
 
 
 def contended(world, rivals):

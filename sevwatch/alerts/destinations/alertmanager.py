@@ -5,8 +5,9 @@ from typing import Any
 
 from sevwatch.alerts.alert import Alert
 from sevwatch.alerts.delivery import Traits
-from sevwatch.alerts.destinations.base import Destination, Notification, accepted
+from sevwatch.alerts.destinations.base import Destination, Notification
 from sevwatch.model.time import MINUTE, rfc3339
+from sevwatch.streams.http_client import accepted
 
 _PATH = "/api/v2/alerts"
 _ALIVE_FOR = 10 * MINUTE

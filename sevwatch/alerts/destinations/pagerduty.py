@@ -6,9 +6,10 @@ from typing import Any
 
 from sevwatch.alerts.alert import Alert
 from sevwatch.alerts.delivery import Traits
-from sevwatch.alerts.destinations.base import Destination, Notification, accepted
+from sevwatch.alerts.destinations.base import Destination, Notification
 from sevwatch.model.escaping import one_line
 from sevwatch.model.time import MINUTE, rfc3339
+from sevwatch.streams.http_client import accepted
 
 _ACTIONS = {"acknowledged": "acknowledge", "resolved": "resolve"}
 _LONGEST_SUMMARY = 255

@@ -3,10 +3,11 @@
 import re
 from typing import Any
 
-from sevwatch.alerts.delivery import Traits, Unanswered
-from sevwatch.alerts.destinations.base import Destination, Notification, Reply, accepted
+from sevwatch.alerts.delivery import Traits
+from sevwatch.alerts.destinations.base import Destination, Notification
 from sevwatch.alerts.destinations.slack_blocks import blocks, brief, headline
 from sevwatch.failures.repairs import Failure
+from sevwatch.streams.http_client import Reply, Unanswered, accepted
 
 _NO_PREVIEWS = {"unfurl_links": False, "unfurl_media": False}
 _ERROR = re.compile(r"[a-z_]{1,50}")

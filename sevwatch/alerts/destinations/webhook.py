@@ -9,8 +9,9 @@ import msgspec
 
 from sevwatch.alerts.alert import Alert
 from sevwatch.alerts.delivery import Traits
-from sevwatch.alerts.destinations.base import Destination, Notification, accepted
+from sevwatch.alerts.destinations.base import Destination, Notification
 from sevwatch.model.time import rfc3339
+from sevwatch.streams.http_client import accepted
 
 _TYPES = {"trigger": "opened", "acknowledge": "acknowledged", "resolve": "resolved", "note": "noted"}
 

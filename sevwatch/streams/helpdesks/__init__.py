@@ -1,5 +1,5 @@
-"""Helpdesk webhooks as events. Whose account made a change decides what the change means.
+"""Helpdesks, in and out. Whose account made a change decides what the change means.
 
-A new helpdesk is a file here that turns its webhook into a `changes.Change`, its fields in `settings`, and a
-route in `web.hooks.helpdesks`. Writing a priority back to it is a file in `alerts.destinations`.
+A helpdesk is one file here, with its settings and a subclass of `helpdesk.Connector`, and it is registered in
+`settings`. Its webhook route, polling, `sevwatch connect` and write-back all follow from that.
 """

@@ -1,62 +1,66 @@
-"""Zendesk's and Jira's webhooks. The answer comes once the events are stored."""
+"""The helpdesks' webhooks. The answer comes once the events are stored."""
 
-from functools import partial
+from collections.abc import Awaitable, Callable
+from contextlib import closing, suppress
+from typing import Any
 
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 
+from sevwatch.model.decoding import InvalidEvent, check_nesting, load_json
+from sevwatch.model.errors import UserError
 from sevwatch.runtime.deployment import Deployment
-from sevwatch.store.tables import TICKETS, read_texts
-from sevwatch.streams.helpdesks import jira, zendesk
-from sevwatch.streams.helpdesks.changes import Raw
+from sevwatch.streams.helpdesks.changes import Raw, dig, unusable
+from sevwatch.streams.helpdesks.helpdesk import Connector
+from sevwatch.streams.helpdesks.known import Known
+from sevwatch.streams.helpdesks.relay import admitted
+from sevwatch.streams.helpdesks.settings import HELPDESKS
 from sevwatch.web.context import Deployed
 from sevwatch.web.events import receipt
-from sevwatch.web.hooks.signed import relay, signed_body
+from sevwatch.web.hooks.signed import signed_body
 
 router = APIRouter()
 
-_OPENING_FACTS = 5
+_TO_LOOK_UP = 2.0
+"""For each request to the helpdesk, which is waiting for its answer meanwhile."""
 
 
-@router.post("/v1/hooks/zendesk", status_code=202)
-async def from_zendesk(request: Request, deployment: Deployed) -> JSONResponse:
-    settings, now = deployment.settings, deployment.loop.wall()
-    signature = request.headers.get("x-zendesk-webhook-signature", "")
-    timestamp = request.headers.get("x-zendesk-webhook-signature-timestamp", "")
-    body = await signed_body(
-        request,
-        "Zendesk",
-        settings.zendesk_webhook_secret,
-        lambda secret, body: zendesk.is_signed(secret, body, timestamp, signature, now),
-    )
-    return await run_in_threadpool(
-        lambda: _store(deployment, "zendesk", zendesk.read_zendesk(body, settings))
-    )
+def _hook(kind: type[Connector[Any]]) -> Callable[[Request, Deployment], Awaitable[JSONResponse]]:
+    async def hook(request: Request, deployment: Deployed) -> JSONResponse:
+        helpdesk = kind(deployment.settings, Known(deployment.store), _TO_LOOK_UP, deployment.loop.wall)
+        body = await signed_body(
+            request,
+            kind.name.title(),
+            helpdesk.setting("webhook_secret"),
+            lambda secret, body: helpdesk.is_signed(secret, body, request.headers),
+        )
+        return await run_in_threadpool(_take, deployment, helpdesk, body)
+
+    return hook
 
 
-@router.post("/v1/hooks/jira", status_code=202)
-async def from_jira(request: Request, deployment: Deployed) -> JSONResponse:
-    settings, signature = deployment.settings, request.headers.get("x-hub-signature", "")
-    body = await signed_body(
-        request,
-        "Jira",
-        settings.jira_webhook_secret,
-        lambda secret, body: jira.is_signed(secret, body, signature),
-    )
-    return await run_in_threadpool(
-        lambda: _store(deployment, "jira", jira.read_jira(body, settings, partial(_customer, deployment)))
-    )
-
-
-def _store(deployment: Deployment, service: str, events: list[Raw]) -> JSONResponse:
-    """A dead letter is stored too, and a helpdesk that is given errors switches its webhook off."""
-    answer = receipt(*relay(deployment, service, events))
-    answer.status_code = 202
+def _take(deployment: Deployment, helpdesk: Connector[Any], body: bytes) -> JSONResponse:
+    """An event's dead letter is no error, since a helpdesk that is given errors switches its webhook off."""
+    try:
+        with closing(helpdesk):
+            events, status = helpdesk.read(body), 202
+    except UserError as error:
+        events, status = [_unusable(helpdesk, body, str(error))], 422
+    incoming = admitted(events, helpdesk.name, deployment.loop.reader(), deployment.loop.wall())
+    answer = receipt(incoming, deployment.intake.submit(incoming) if incoming else [])
+    answer.status_code = status
     return answer
 
 
-def _customer(deployment: Deployment, ticket_id: str) -> str | None:
-    ticket = TICKETS.get(deployment.store, ticket_id)
-    keys = [(ticket_id, fact.id) for fact in ticket.facts[:_OPENING_FACTS]] if ticket else []
-    return next((t.customer_id for t in read_texts(deployment.store, keys).values() if t.customer_id), None)
+def _unusable(helpdesk: Connector[Any], body: bytes, reason: str) -> Raw:
+    """It names its ticket if it can, so that an erasure finds it."""
+    with suppress(InvalidEvent):
+        check_nesting(body)
+        payload = load_json(body)
+        return unusable(dig(payload, *helpdesk.ticket_path), reason, payload)
+    return unusable(None, reason, body.decode(errors="replace"))
+
+
+for _name, _kind in HELPDESKS.items():
+    router.post(f"/v1/hooks/{_name}", status_code=202, name=f"from_{_name}")(_hook(_kind))

@@ -3,7 +3,7 @@
 import time
 from contextlib import ExitStack
 
-from tests.support.standins.helpdesks import Jira, Zendesk
+from tests.support.standins.helpdesks import Intercom, Jira, Zendesk
 from tests.support.standins.pagerduty import PagerDuty
 from tests.support.standins.server import Reply, Service
 from tests.support.standins.slack import Slack
@@ -17,6 +17,7 @@ _SERVICES = {
     "webhook": Webhook,
     "zendesk": Zendesk,
     "jira": Jira,
+    "intercom": Intercom,
     "watchdog": Service,
 }
 

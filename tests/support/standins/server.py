@@ -20,6 +20,7 @@ class Reply(NamedTuple):
     waits_for: threading.Event | None = None
     drips: str | None = None
     """Send the "headers" or the "body" a byte at a time, for as long as the caller listens."""
+    headers: dict | None = None
 
 
 class Request(NamedTuple):
@@ -135,6 +136,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(reply.status)
         if reply.retry_after is not None:
             self.send_header("Retry-After", str(reply.retry_after))
+        for name, value in (reply.headers or {}).items():
+            self.send_header(name, value)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)

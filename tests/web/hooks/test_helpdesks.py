@@ -1,16 +1,19 @@
 import base64
 import hmac
 import json
+import re
 
 import pytest
 
+from sevwatch.history.search import Query
 from sevwatch.model.facts import Reviewed
 from sevwatch.model.time import rfc3339
 from sevwatch.store.tables import TICKETS
 from sevwatch.streams.dead_letters import newest_dead_letters
 from tests.support.access import OWNER_TOKEN, client_of
-from tests.support.standins.helpdesks import zendesk_event
-from tests.support.timeline import TAKEOVER
+from tests.support.helpdesks import HELPDESKS, SECRET_WORDS
+from tests.support.standins.helpdesks import AGENT, CUSTOMER, STAFF, zendesk_event
+from tests.support.timeline import ROUTINE, TAKEOVER
 
 SECRET = b"test-secret"
 
@@ -67,7 +70,9 @@ def test_a_zendesk_ticket_pages_is_raised_without_a_loop_and_resolves_on_escalat
 
 def test_the_recorded_jira_bodies_make_one_ticket_in_any_order(alerting, http, public_data):
     for path in sorted((public_data / "jira-webhooks").glob("*.json")):
-        assert from_jira(http, path.read_bytes()).json()["accepted"] == 1
+        body = json.loads(path.read_bytes())
+        body["issue"]["fields"]["reporter"] = {"accountId": "customer"}
+        assert from_jira(http, json.dumps(body).encode()).json()["accepted"] == 1
 
     facts = TICKETS.get(alerting.store, "TES-41").facts
     assert [type(fact).__name__ for fact in facts] == ["Opened", "Message", "StatusChanged", "Reviewed"]
@@ -87,6 +92,51 @@ def test_an_unknown_priority_is_a_dead_letter_and_no_error_for_the_helpdesk(aler
     assert (answer.status_code, letter.ticket_id) == (202, "481")
 
 
-@pytest.mark.parametrize("service", ["zendesk", "jira", "slack"])
+@pytest.mark.parametrize("service", ["zendesk", "jira", "intercom", "slack"])
 def test_a_hook_without_a_secret_is_off(timeline, service):
     assert client_of(timeline).post(f"/v1/hooks/{service}", content=b"{}").status_code == 404
+
+
+def found_by(world, words):
+    return [ticket_id for ticket_id, _ in world.deployment.history().find(Query(words))]
+
+
+@pytest.mark.parametrize("name", HELPDESKS)
+@pytest.mark.parametrize("order", [1, -1], ids=["in order", "the redaction first"])
+def test_a_redaction_erases_that_comment_alone(connect, name, order):
+    world = connect(name, polling=False)
+    world.do(1, CUSTOMER, "open", ROUTINE)
+    webhooks = world.at("09:01").do(1, CUSTOMER, "say", SECRET_WORDS, dropped=True)
+    webhooks += world.at("09:02").do(1, STAFF, "redact", SECRET_WORDS, dropped=True)
+
+    for helpdesk, body in webhooks[::order] * 2:
+        world.post(helpdesk, body)
+
+    assert (found_by(world, "quetzalcoatl"), found_by(world, "invoice")) == ([], [world.helpdesk.id(1)])
+    assert [bool(text.body) for text in world.texts(1)] == [True, False]
+
+
+@pytest.mark.parametrize("name", HELPDESKS)
+def test_a_permanent_deletion_erases_the_ticket_and_ends_its_page(connect, name):
+    world = connect(name, polling=False)
+    world.do(1, CUSTOMER, "open", TAKEOVER)
+    world.at("09:01").do(1, AGENT, "prioritise", "P4")
+
+    world.at("09:02").do(1, STAFF, "delete")
+
+    assert (world.texts(1), found_by(world, "password")) == ([], [])
+    assert world.only("critical_underclassified").status == "resolved"
+
+
+@pytest.mark.parametrize("name", HELPDESKS)
+@pytest.mark.parametrize("payload", [b"<html>", b"\xff", b"[" * 500, None])
+def test_an_unusable_payload_is_a_dead_letter_with_its_reason(connect, name, payload):
+    world = connect(name, polling=False)
+    [(helpdesk, body)] = world.do(1, CUSTOMER, "open", ROUTINE, dropped=True)
+    undated = re.sub(rb'"(time|timestamp|created_at)": [^,}]+', rb'"\1": "soon"', body)
+
+    answer = world.post(helpdesk, payload or undated)
+
+    [letter] = newest_dead_letters(world.deployment.store, 10)
+    assert (answer.status_code, answer.json()["rejected"][0]["reason"]) == (422, letter.reason)
+    assert letter.ticket_id == (None if payload else helpdesk.id(1))
