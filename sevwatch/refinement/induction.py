@@ -10,6 +10,7 @@ from operator import and_, or_
 from typing import NamedTuple
 
 from sevwatch.reading.phrases.spelling import inflections
+from sevwatch.refinement.everyday_words import ENOUGH, weight
 from sevwatch.refinement.terms import FILLER, Phrase, can_be_named
 
 MOST_CONDITIONS = 3
@@ -35,6 +36,7 @@ class Term(NamedTuple):
     text: str
     is_phrase: bool
     tickets: int
+    weight: int = ENOUGH
 
 
 Condition = tuple[Term, ...]
@@ -53,7 +55,7 @@ def matched(rule: Conjunction) -> int:
 def terms_of(tickets: Sequence[TicketTraits], wanted: int, *, with_fields: bool) -> list[Term]:
     """What the `wanted` tickets have in common. A phrase matches its inflections, as it will in a rubric."""
     chosen = [ticket for position, ticket in enumerate(tickets) if wanted >> position & 1]
-    shared = Counter(phrase for ticket in chosen for phrase in ticket.phrases if _readable(phrase))
+    shared = Counter(phrase for ticket in chosen for phrase in ticket.phrases if weight(phrase))
     common = heapq.nsmallest(_MOST_TERMS, shared, key=lambda phrase: (-shared[phrase], len(phrase), phrase))
     written_as: defaultdict[Phrase, list[Phrase]] = defaultdict(list)
     for phrase in common:
@@ -65,7 +67,7 @@ def terms_of(tickets: Sequence[TicketTraits], wanted: int, *, with_fields: bool)
         for form in ticket.phrases & written_as.keys():
             for phrase in written_as[form]:
                 holders[phrase].append(position)
-    terms = [Term(" ".join(phrase), True, bits(holders[phrase])) for phrase in common if phrase in holders]
+    terms = [Term(" ".join(p), True, bits(holders[p]), weight(p)) for p in common if p in holders]
     terms += _field_terms(tickets, chosen) if with_fields else ()
     # Of terms that pick the same tickets, the most specific is the safest on tickets not yet seen.
     best: dict[int, Term] = {}
@@ -83,20 +85,23 @@ def best_rule(terms: Sequence[Term], wanted: int, unwanted: int) -> Conjunction 
     beam: list[Conjunction] = [()]
     finalists: list[Conjunction] = []
     for _ in range(MOST_CONDITIONS):
-        trials: dict[int, tuple[float, Conjunction]] = {}
+        trials: dict[tuple[int, bool], tuple[float, Conjunction]] = {}
         for rule in beam:
-            held = matched(rule)
+            held, weighs = matched(rule), _weight(rule)
             right, wrong = held & wanted, held & unwanted
+            said = {word for (term,) in rule for word in term.text.split()} - FILLER
             for term in usable:
-                if (hits := (right & term.tickets).bit_count()) >= _LEAST_SUPPORT:
+                hits = (right & term.tickets).bit_count()
+                if hits >= _LEAST_SUPPORT and _adds_to(said, term):
                     misses = (wrong & term.tickets).bit_count()
                     gain = hits * (math.log(hits / (hits + misses + 1)) - prior)
-                    trials.setdefault(held & term.tickets & (wanted | unwanted), (gain, (*rule, (term,))))
+                    # Of rules that pick the same tickets, a safe one is tried beside the shortest.
+                    picks = held & term.tickets & (wanted | unwanted), weighs + term.weight >= ENOUGH
+                    trials.setdefault(picks, (gain, (*rule, (term,))))
         beam = [rule for _, rule in heapq.nlargest(_BEAM, trials.values(), key=lambda trial: trial[0])]
-        ranked = heapq.nlargest(
-            2, (rule for _, rule in trials.values()), key=lambda r: _worth(r, wanted, unwanted)
-        )
-        finalists += [*ranked, *beam[:2]]
+        safe = (rule for _, rule in trials.values() if _weight(rule) >= ENOUGH)
+        finalists += heapq.nlargest(2, safe, key=lambda rule: _worth(rule, wanted, unwanted))
+        finalists += [rule for rule in beam if _weight(rule) >= ENOUGH][:2]
     widened = (_widen(rule, usable, wanted, unwanted) for rule in dict.fromkeys(finalists))
     best = max(widened, key=lambda rule: _worth(rule, wanted, unwanted), default=None)
     return best if best and _worth(best, wanted, unwanted) > 0 else None
@@ -115,27 +120,34 @@ def _widen(rule: Conjunction, terms: Sequence[Term], wanted: int, unwanted: int)
         for index, condition in enumerate(rule):
             if not condition[0].is_phrase or len(condition) == _MOST_ALTERNATIVES:
                 continue
-            rest = matched(rule[:index] + rule[index + 1 :]) & missed
+            others = rule[:index] + rule[index + 1 :]
+            rest, least = matched(others) & missed, ENOUGH - _weight(others)
+            said = {word for other in others for term in other for word in term.text.split()} - FILLER
             right, wrong = rest & wanted, rest & unwanted
             for term in terms:
                 if term.is_phrase and (more := (right & term.tickets).bit_count() - _WORDING_COST) > gain:
                     more -= _FALSE_COST * (wrong & term.tickets).bit_count()
-                    if more > gain:
+                    if more > gain and term.weight >= least and _adds_to(said, term):
                         gain, step = more, (*rule[:index], (*condition, term), *rule[index + 1 :])
         if step is None:
             return rule
         rule = step
 
 
-def _readable(phrase: Phrase) -> bool:
-    """Filler alone makes no condition, though a denial such as "did not" does."""
-    return "not" in phrase or not FILLER.issuperset(phrase)
+def _weight(rule: Conjunction) -> int:
+    """That of the least that a ticket can say and still match."""
+    return sum(min(term.weight for term in condition) for condition in rule)
 
 
-def _specific_first(term: Term) -> tuple[bool, int, int, str]:
+def _adds_to(said: set[str], term: Term) -> bool:
+    """An everyday word does not count twice."""
+    return term.weight >= ENOUGH or said.isdisjoint(term.text.split())
+
+
+def _specific_first(term: Term) -> tuple[bool, int, int, int, str]:
     words = term.text.split()
     telling = sum(word not in FILLER for word in words)
-    return term.is_phrase, -min(telling, 2), len(words), term.text
+    return term.is_phrase, -term.weight, -min(telling, 2), len(words), term.text
 
 
 def _field_terms(tickets: Sequence[TicketTraits], chosen: Sequence[TicketTraits]) -> Iterator[Term]:

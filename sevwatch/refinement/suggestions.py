@@ -112,13 +112,18 @@ def suggest(history: History, precision: float = PRECISION, since: Instant = -ma
         labelled = [Labelled(case.messages, case.traits, case.label == severity) for case in cases]
         for discovery in discover(labelled, precision):
             drafts.append(discovery.draft)
-            found.append(_rule(discovery, cases, severity, sample))
+            if (name := discovery.draft.name) in rubric.rules:
+                notes.append(
+                    f"Rule {name} is in the rubric already, and would catch more if it were enforced."
+                )
+            else:
+                found.append(_rule(discovery, cases, severity, sample))
         if presumed and any(each.wanted for each in labelled):
             notes.append(
                 "Few reviews confirm the agent, so unreviewed tickets were taken to be filed rightly."
             )
     found += _exceptions(rubric, sample)
-    if not found:
+    if not (found or drafts):
         notes.append("No short rule learned from earlier reviews held up on later ones.")
     return Suggestions(found, len(sample.reviewed), len(missed), list(dict.fromkeys(notes)))
 
