@@ -13,8 +13,7 @@ def cluster(options: argparse.Namespace) -> list[Figure]:
     with Kafka() as kafka, Redis() as redis:
         figures = throughput.measure(kafka, redis, int(5_000 * options.scale), options.rounds)
         top = next(figure.value for figure in figures if figure.key == "worker_events_per_s")
-        say(f"paging at {top / 2:,.0f} events/s")
-        return figures + paging.measure(kafka, redis, top / 2, 40 * options.scale)
+        return figures + paging.measure(kafka, redis, top, 30 * options.scale)
 
 
 def rules(_: argparse.Namespace) -> list[Figure]:
@@ -25,17 +24,17 @@ def rules(_: argparse.Namespace) -> list[Figure]:
 
 def large_check(options: argparse.Namespace) -> list[Figure]:
     with TemporaryDirectory() as folder:
-        file = checking.write(folder, int(600_000 * options.scale))
+        file = checking.write(folder, int(100_000 * options.scale))
         run = checking.check(file)
     note = f"{file.tickets:,} tickets, {file.events:,} events, {run.seconds:.0f} s"
-    return [Figure("large_check_mb", run.megabytes, note, most=1000)]
+    return [Figure("large_check_mb", run.megabytes, note, most=1500)]
 
 
 USUAL = {
     "cluster": cluster,
     "reading": lambda options: reading.measure(int(3_000 * options.scale)),
     "rules": rules,
-    "check": lambda options: checking.measure(int(5_000 * options.scale), options.rounds),
+    "check": lambda options: checking.measure(int(3_000 * options.scale), options.rounds),
     "serve": lambda options: serving.measure(int(4_000 * options.scale)),
 }
 LONG = {

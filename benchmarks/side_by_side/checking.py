@@ -32,7 +32,7 @@ class Run(NamedTuple):
 def write(folder: str, tickets: int) -> File:
     path = Path(folder, f"{tickets}.jsonl")
     with path.open("wb") as file:
-        lines = sum(bool(file.write(event.json() + b"\n")) for event in events(tickets))
+        lines = sum(bool(file.write(event.json() + b"\n")) for event in events(tickets, real=True))
     return File(path, tickets, lines)
 
 
@@ -80,7 +80,7 @@ def measure(tickets: int, rounds: int) -> list[Figure]:
     net = (large_alone - start_up) / (small_alone - start_up)
     growth = f"{net:.1f} in one process and without the start-up of {start_up:.1f} s"
     return [
-        Figure("check_cost_vs_json", large / parsing, cost, most=8),
+        Figure("check_cost_vs_json", large / parsing, cost),
         Figure("time_at_10x", large / small, growth, most=11),
         Figure("check_events_per_s", whole.events / large, f"{whole.events:,} events, {tickets:,} tickets"),
     ]

@@ -3,8 +3,9 @@
 import time
 from itertools import islice
 
-from benchmarks.side_by_side.figures import Figure, Unsound, expect, percentile, stolen_seconds
+from benchmarks.side_by_side.figures import Figure, Unsound, expect, percentile, say, stolen_seconds
 from benchmarks.side_by_side.stream import RUBRIC, events, paced, undated
+from benchmarks.side_by_side.throughput import load
 from sevwatch.streams.kafka.admin import INPUT_PARTITIONS
 from tests.support.cluster import Cluster, classified
 from tests.support.services import Kafka, Redis, eventually
@@ -19,8 +20,20 @@ alert_routes: [{lanes: page, to: webhook}, {to: slack}]
 """
 
 
-def measure(kafka: Kafka, redis: Redis, rate: float, seconds: float) -> list[Figure]:
+def measure(kafka: Kafka, redis: Redis, top: float, seconds: float) -> list[Figure]:
+    """`top` is the most events a second that the worker takes."""
+    return [
+        Figure("page_p99_ms", *_p99(kafka, redis, top / 2, seconds), most=500),
+        Figure("page_p99_busy_ms", *_p99(kafka, redis, top * 0.9, seconds), most=2000),
+        Figure("page_p99_importing_ms", *_p99(kafka, redis, top / 10, seconds / 2, int(top * seconds / 2))),
+    ]
+
+
+def _p99(kafka: Kafka, redis: Redis, rate: float, seconds: float, imported: int = 0) -> tuple[float, str]:
+    """With `imported`, so many old events are put in the topic just before."""
+    say(f"paging at {rate:,.0f} events/s, behind {imported:,}")
     stream = list(islice(events(real=True), int(rate * seconds)))
+    history = list(islice(events(imported, "old-", real=True), imported))
     produced: dict[str, float] = {}
     with StandIns() as services:
         settings = services.webhook.settings() | services.slack.settings()
@@ -28,6 +41,7 @@ def measure(kafka: Kafka, redis: Redis, rate: float, seconds: float) -> list[Fig
             (config := cluster.folder / "settings.yaml").write_text(_ROUTING)
             cluster.start(config=config).await_logged("assigned")
             cluster.catch_up()
+            load(cluster, history)
             start, stolen_before = time.time(), stolen_seconds()
             for due in paced(iter(stream), rate, seconds, _TICK):
                 now = time.time()
@@ -38,7 +52,8 @@ def measure(kafka: Kafka, redis: Redis, rate: float, seconds: float) -> list[Fig
             achieved = len(stream) / (time.time() - start)
             stolen = (stolen_seconds() - stolen_before) / (time.time() - start)
             cluster.catch_up()
-            expect("the events under load", cluster.events(), {"accepted": len(stream) + len(produced)})
+            sent = len(history) + len(stream) + len(produced)
+            expect("the events under load", cluster.events(), {"accepted": sent})
             try:
                 eventually(lambda: produced.keys() <= _received(services).keys(), "every page")
             except TimeoutError:
@@ -49,7 +64,7 @@ def measure(kafka: Kafka, redis: Redis, rate: float, seconds: float) -> list[Fig
     waits = [1000 * (received[ticket_id] - at) for ticket_id, at in produced.items()]
     spread = f"median {percentile(waits, 0.5):.0f}, most {max(waits):.0f}"
     note = f"{len(waits)} pages at {achieved:,.0f} events/s; {spread}; the host took {stolen:.0%} of a core"
-    return [Figure("page_p99_ms", percentile(waits, 0.99), note, most=1000)]
+    return percentile(waits, 0.99), note
 
 
 def _received(services: StandIns) -> dict[str, float]:

@@ -42,8 +42,8 @@ def measure(tickets: int) -> list[Figure]:
     with TemporaryDirectory() as folder:
         served = Served(Path(folder), rubric=RUBRIC)
         try:
-            batched = post(served.url, list(events(tickets)), _BATCH, clients=4)
-            single = post(served.url, list(events(few, "S-")), 1, clients=16)
+            batched = post(served.url, list(events(tickets, real=True)), _BATCH, clients=4)
+            single = post(served.url, list(events(few, "S-", real=True)), 1, clients=16)
         finally:
             served.stop()
         stored = sum(file.stat().st_size for file in served.data.iterdir())

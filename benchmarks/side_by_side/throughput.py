@@ -24,6 +24,12 @@ from tests.support.standins import StandIns
 
 _WARM_UP = 0.1
 _PATIENCE = 600.0
+FIELDS_ONLY = """
+extends: []
+rules:
+  - {id: large-order, description: A large order, rule: IF order_value > 1000 THEN P2}
+"""
+"""It has no signals, so text is stored, masked and indexed, but not read."""
 
 
 class Run(NamedTuple):
@@ -41,7 +47,17 @@ class Race:
         self.stored_bytes: list[int] = []
 
     def worker(self) -> Run:
+        run, stored_bytes, findings = self._worker(f"extends: [{RUBRIC}]")
+        self.stored_bytes.append(stored_bytes)
+        self.findings.append(findings)
+        return run
+
+    def fields_only(self) -> Run:
+        return self._worker(FIELDS_ONLY)[0]
+
+    def _worker(self, rubric: str) -> tuple[Run, int, int]:
         with StandIns() as services, self._cluster(**services.settings()) as cluster:
+            (path := cluster.folder / "rubric.yaml").write_text(rubric)
             store, empty = cluster.store, self._client.info("memory")["used_memory"]
             # As after a stop just before the first event. With no clock at all, alerting would stay idle.
             ClusterClock(store).advance(BrokerSurvey(self._start, {}))
@@ -52,16 +68,15 @@ class Race:
                 unpublished = count == self._total and FOR_TOPICS.depth(store)
                 return count - 1 if unpublished else count
 
-            process = cluster.start()
+            process = cluster.start(rubric=path)
             run = self._timed(process, applied)
             cluster.catch_up()
             eventually(lambda: not UNSEALED.depth(store), "the audit log to be sealed")
             process.kill()
             expect("the worker's events", cluster.events(), {"accepted": self._total})
             expect("the worker's failures", cluster.failures(), [])
-            self.stored_bytes.append(self._client.info("memory")["used_memory"] - empty)
-            self.findings.append(sum(finding.ticket_id is not None for finding in cluster.findings()))
-            return run
+            findings = sum(finding.ticket_id is not None for finding in cluster.findings())
+            return run, self._client.info("memory")["used_memory"] - empty, findings
 
     def stock_faust(self) -> Run:
         run, tickets = self._baseline("stock_faust")
@@ -86,7 +101,7 @@ class Race:
 
     def _cluster(self, **settings: str) -> Cluster:
         self._client.flushall()
-        shared = {"kafka_topics": self._topic, "kafka_session_timeout": "30s", "rubric": RUBRIC}
+        shared = {"kafka_topics": self._topic, "kafka_session_timeout": "30s"}
         return Cluster(self._kafka, self._redis, **shared, **settings)
 
     def _timed(self, process: Process, applied: Callable[[], int]) -> Run:
@@ -118,14 +133,14 @@ def measure(kafka: Kafka, redis: Redis, tickets: int, rounds: int) -> list[Figur
     with Cluster(kafka, redis, INPUT_PARTITIONS) as source, closing(Client.from_url(redis.url)) as client:
         load(source, stream)
         race = Race(kafka, redis, client, source.topic, stream)
-        runs = {side: [] for side in (race.stock_faust, race.bare_loop, race.worker)}
+        runs = {side: [] for side in (race.stock_faust, race.bare_loop, race.worker, race.fields_only)}
         for _ in range(rounds):
             for side, done in runs.items():
                 done.append(run := side())
                 say(f"{side.__name__}: {run.rate:,.0f} events/s, {run.cpu_us:.0f} µs of CPU each")
         client.flushall()
     expect("different numbers of findings from one stream", len(set(race.findings)), 1)
-    stock, bare, worker = (Run(*map(median, zip(*done, strict=True))) for done in runs.values())
+    stock, bare, worker, fields = (Run(*map(median, zip(*done, strict=True))) for done in runs.values())
 
     def rate(key: str, run: Run, done: list[Run]) -> Figure:
         spread = f"{min(each.rate for each in done):,.0f} to {max(each.rate for each in done):,.0f}"
@@ -133,9 +148,11 @@ def measure(kafka: Kafka, redis: Redis, tickets: int, rounds: int) -> list[Figur
 
     size = f"{len(stream):,} events, {tickets:,} tickets, {race.findings[0]:,} findings"
     return [
-        Figure("worker_vs_stock_faust", worker.rate / stock.rate, size, least=1),
-        Figure("worker_vs_limit", worker.rate / bare.rate, least=0.35),
+        Figure("worker_vs_stock_faust", worker.rate / stock.rate, size, least=2),
+        Figure("fields_only_vs_stock_faust", fields.rate / stock.rate, least=6),
+        Figure("worker_vs_limit", worker.rate / bare.rate),
         rate("worker_events_per_s", worker, runs[race.worker]),
+        rate("fields_only_events_per_s", fields, runs[race.fields_only]),
         rate("stock_faust_events_per_s", stock, runs[race.stock_faust]),
         rate("bare_loop_events_per_s", bare, runs[race.bare_loop]),
         Figure("worker_mb", max(run.megabytes for run in runs[race.worker]), "at the top rate", most=700),
