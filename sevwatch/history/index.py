@@ -4,6 +4,7 @@ Entries have no stamp of their own. Whoever writes one has read its ticket and w
 that race, one meets a conflict.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from sevwatch.history.terms import tag, words_in
@@ -20,6 +21,7 @@ MOST_WORDS = 100_000
 _EACH_END = 100_000
 """How many characters are indexed at each end of a message, so that a huge one does not hold up a page."""
 _CUSTOMER = "_customer_"
+_CUSTOMERS = re.compile(_CUSTOMER + r"\S+")
 
 
 def customer_index(customer_id: str) -> str:
@@ -110,4 +112,4 @@ def _replace(tx: Transaction, ticket_id: str, old: Entry | None, new: Entry | No
 
 
 def _customers(entry: Entry | None) -> dict[str, float]:
-    return {term: entry.at for term in entry.terms.split() if term.startswith(_CUSTOMER)} if entry else {}
+    return dict.fromkeys(_CUSTOMERS.findall(entry.terms), entry.at) if entry else {}

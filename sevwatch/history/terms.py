@@ -5,6 +5,7 @@ Terms are stored. A change to how they are made needs a new store format and a n
 
 import re
 import unicodedata
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import pairwise
 
@@ -33,6 +34,7 @@ def words_asked(query: str) -> set[str]:
     return {word + "*" * (word.isalpha() and len(word) >= _SHORTEST_PREFIX) for word in words}
 
 
+@lru_cache(1024)
 def tag(kind: str, value: str) -> str:
     """A term that no word can equal, and that does not spell out its value."""
     return f"_{kind}_{blake2b(value.encode(errors='replace'), digest_size=8).hexdigest()}"

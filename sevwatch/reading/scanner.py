@@ -87,6 +87,8 @@ class Scanner:
 
     def scan(self, subject: str | None, body: str | None, encoder: "Encoder | None" = None) -> Scan:
         """Without an encoder, wording counts alone."""
+        if not (self._worded or self.uses_encoder):
+            return Scan()
         message, scan = lay_out(subject, body), Scan()
         own = self._mentions([text for text, voice in message.passages if voice == "own"])
         self._read(scan, own, own, encoder)

@@ -16,15 +16,14 @@ ordinary event fails too: then the fault is general, and input must stay with it
 import json
 import os
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from sevwatch.failures.repairs import FORESEEN, GaveUp, describe_bug, isolating, unrepairable
 from sevwatch.model.decoding import InvalidEvent, decode_event, encode_event
-from sevwatch.model.events import Erasure, TicketEvent
+from sevwatch.model.events import Erasure, TicketClassified, TicketEvent, TicketMessage, TicketOpened
 from sevwatch.model.facts import Acted, Fact, Judged, Reviewed, Text
 from sevwatch.model.ticket import TICKET_IS_FULL
 from sevwatch.model.time import MINUTE, Instant, rfc3339
@@ -55,8 +54,6 @@ Clock = Callable[[Transaction], Instant]
 """The time up to which all input is applied. It is asked anew in each try, since a cluster stores it."""
 
 TIMERS_PER_BATCH = 500
-_READERS = min(os.cpu_count() or 1, 3)
-"""Only the encoder runs outside the interpreter's lock, so more threads gain nothing."""
 _ORDINARY = {"type": "ticket.classified", "severity": "P4", "body": "Please send me a copy of my invoice."}
 
 
@@ -108,23 +105,12 @@ class Loop:
         return Reader(self.rubric(), self._opinion)
 
     def read(self, incoming: Sequence[Ready]) -> list[Ready]:
-        """Read the texts, on several cores. What cannot be read is left for `apply` to deal with."""
+        """The slow step, for callers to take early. What cannot be read is left for `apply` to deal with."""
         reader, ready = self.reader(), list(incoming)
-        texts = [(at, item) for at, item in enumerate(ready) if getattr(item, "body", None)]
-        shares: dict[int, list[tuple[int, TicketEvent]]] = defaultdict(list)
-        for at, item in texts:
-            if isinstance(item, TicketEvent):
-                # By ticket, so that a text that comes twice is remembered the second time.
-                shares[hash(item.ticket_id) % _READERS].append((at, item))
-
-        def read_share(share: list[tuple[int, TicketEvent]]) -> None:
-            for at, event in share:
+        for at, item in enumerate(incoming):
+            if type(item) is TicketOpened or type(item) is TicketClassified or type(item) is TicketMessage:
                 with suppress(Exception):
-                    ready[at] = Arrival(event, *reader.read(event))
-
-        threads = len(shares) > 1 and reader.rubric.scanner.uses_encoder
-        with ThreadPoolExecutor(_READERS) as pool:
-            list((pool.map if threads else map)(read_share, shares.values()))
+                    ready[at] = Arrival(item, *reader.read(item))
         return ready
 
     def apply(
@@ -211,7 +197,7 @@ class Loop:
             raise GaveUp(unrepairable("bug", describe_bug(error), source, state, wall)) from None
 
     def _prepare(self, item: Ready, reader: Reader, source: str) -> _Prepared:
-        if isinstance(item, DeadLetter | Arrival):
+        if isinstance(item, Arrival | DeadLetter):
             return item
         if item.type == "agent.action":
             return read_action(item)

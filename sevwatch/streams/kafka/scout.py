@@ -5,12 +5,14 @@ the same partitions, and has the tickets that look grave applied at once. The wo
 record in its turn, so whatever the scout misses or fails at is only as late as it would have been.
 """
 
+import asyncio
 import time
 from collections import OrderedDict
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from kafka import KafkaConsumer, TopicPartition, errors
+from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka.errors import KafkaError
 
 from sevwatch.model.events import TicketEvent
 from sevwatch.model.time import HOUR
@@ -18,14 +20,15 @@ from sevwatch.monitor.arrival import Reader
 from sevwatch.streams.intake import admit
 from sevwatch.streams.kafka.admin import Partition
 from sevwatch.streams.kafka.applier import Applier
-from sevwatch.streams.kafka.fetcher import MOST_RECORDS, Progress
+from sevwatch.streams.kafka.fetcher import Progress
 from sevwatch.streams.kafka.positions import KafkaRecord
 from sevwatch.streams.kafka.records import origin, payload
 from sevwatch.streams.kafka.settings import KafkaSettings
 from sevwatch.streams.live import Live
 
-_SLOW_BATCH = 0.5
-_STAYS_OUT = 5.0
+_SLOW_BATCH = 1.0
+_STAYS_OUT = 2.0
+_AT_ONCE = 500
 _FRESH = HOUR
 """An older event is history, whose ticket may well be closed further on."""
 _LARGEST_RECORD = 100_000
@@ -75,7 +78,8 @@ class Glances:
 class Scout:
     def __init__(self, deployment: Live[KafkaSettings], progress: Progress, applier: Applier) -> None:
         self._deployment, self._progress, self._applier = deployment, progress, applier
-        self._consumer: Any = None
+        self._consumer: AIOKafkaConsumer | None = None
+        self._runner = asyncio.Runner()
         self._glances, self._turn, self._out_until = Glances(), progress.turn, 0.0
 
     def run(self) -> bool:
@@ -88,8 +92,8 @@ class Scout:
             self.close()
             return False
         try:
-            records = self._ahead()
-        except errors.KafkaError:
+            records = self._runner.run(self._ahead())
+        except (KafkaError, OSError):
             # The worker meets the same trouble, and reports it.
             self.close()
             return False
@@ -101,26 +105,25 @@ class Scout:
     def close(self) -> None:
         consumer, self._consumer, self._glances = self._consumer, None, Glances()
         if consumer:
-            consumer.close()
+            self._runner.run(consumer.stop())
 
-    def _ahead(self) -> list[KafkaRecord]:
+    async def _ahead(self) -> list[KafkaRecord]:
         applied = self._progress.applied
         starts = {
             TopicPartition(*p): applied[p].offset for p in self._progress.assigned or () if p in applied
         }
-        if not starts:
-            return []
-        if self._consumer is None:
-            self._consumer = KafkaConsumer(
+        if self._consumer is None and starts:
+            self._consumer = AIOKafkaConsumer(
                 **self._deployment.settings.kafka_connection(),
                 isolation_level="read_committed",
                 fetch_max_wait_ms=50,
                 request_timeout_ms=10_000,
             )
+            await self._consumer.start()
             self._consumer.assign(list(starts))
             for partition, offset in starts.items():
                 self._consumer.seek(partition, offset)
-        fetched = self._consumer.poll(100, MOST_RECORDS)
+        fetched = await self._consumer.getmany(timeout_ms=100, max_records=_AT_ONCE) if self._consumer else {}
         return [
             r for partition, some in fetched.items() for r in some if r.offset >= starts.get(partition, 0)
         ]
