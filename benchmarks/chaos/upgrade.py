@@ -1,6 +1,7 @@
 """The release that the chaos run upgrades from."""
 
 import io
+import re
 import subprocess
 import tarfile
 from pathlib import Path
@@ -29,6 +30,6 @@ def old_source(folder):
 def stop_old(worker):
     """Its exit status. It either stops when asked, or has stopped by itself and said why."""
     status = worker.stop()
-    if status and not (status == 2 and "upgrade sevwatch" in worker.log().splitlines()[-1]):
+    if status and not (status == 2 and re.search(r"^sevwatch: .*; upgrade", worker.log(), re.MULTILINE)):
         raise RuntimeError(f"a worker of {OLD_COMMIT} exited with {status}:\n{worker.log()[-3000:]}")
     return status

@@ -4,7 +4,7 @@ import json
 from typing import Literal
 
 import structlog
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from sevwatch.model.time import Instant
 from sevwatch.reading.encoder.supply import load_encoder
@@ -126,7 +126,9 @@ def adopt(tx: Transaction, rubric: Rubric, adoption: Adoption, last_file: Rubric
     file_digest = last_file.digest if last_file else current.file_digest if current else ""
     for each in filter(None, (rubric, last_file)):
         tx.put(_DUMPS, each.digest, each.dump())
-    tx.put(_IN_FORCE, ONLY, _InForce(adoption, file_digest))
+    # A worker of format 1 must get as far as the rubric's format, to stop with a message and not a crash.
+    legible = structs.replace(adoption, how="file") if adoption.how == "upgraded" else adoption
+    tx.put(_IN_FORCE, ONLY, _InForce(legible, file_digest))
     key = f"{adoption.at:.6f}:{rubric.digest}"
     tx.put_listed(ADOPTIONS, key, adoption, adoption.at)
     action = "rubric.adopted" if adoption.how == "file" else f"rubric.{adoption.how}"
