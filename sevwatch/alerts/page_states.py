@@ -17,7 +17,7 @@ from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.silences import Silence, silenced_until
 from sevwatch.model.findings import Lane
 from sevwatch.model.ticket import Ticket
-from sevwatch.model.time import MINUTE, NEVER, Instant
+from sevwatch.model.time import MINUTE, Instant
 from sevwatch.store.tables import TICKETS
 from sevwatch.streams.live import Live
 
@@ -53,9 +53,11 @@ class PageState(NamedTuple):
 
     @property
     def urgency(self) -> tuple[bool, bool, float, Instant, str]:
-        """Least is first: pages, then what nobody has taken, then the earliest deadline, then the oldest."""
-        left = NEVER if self.seconds_left is None else self.seconds_left
-        return self.lane != "page", not self.untaken, left, self.opened_at, self.key
+        """Least is first: pages, then what nobody has taken, then the earliest deadline, then the oldest.
+
+        Without a deadline nothing says that it can wait, so it counts as due now.
+        """
+        return self.lane != "page", not self.untaken, self.seconds_left or 0.0, self.opened_at, self.key
 
 
 class PageStates:
@@ -149,7 +151,7 @@ class PageStates:
         if incident.members:
             read = self.of_incidents(lookup.members_of(self._store, incident.key, _MEMBERS_READ)).values()
             members = sorted(read, key=lambda state: state.urgency)
-            left = members[0].seconds_left if members else None
+            left = next((each.seconds_left for each in members if each.seconds_left is not None), None)
             ends = [member.silenced_until for member in members]
             index = tables.arrivals_index(incident.key, incident.lane)
             unseen = unseen and self._store.size(index, incident.bell.covered + 1, math.inf)

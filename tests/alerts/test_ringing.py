@@ -116,12 +116,12 @@ def test_a_button_covers_the_tickets_of_its_own_message(storm):
 def test_the_console_and_the_api_cover_what_they_showed(storm):
     http = client_of(storm)
     shown = http.get(f"/v1/incidents/{storm.key}").json()["arrivals"]
-    assert f'name="up_to" value="{shown}"><button class="slim" name="key" value="{storm.key}"' in (
-        http.get("/incidents").text
+    assert (
+        f'value="{storm.key}"><input type="hidden" name="seen" value="{shown}"' in http.get("/incidents").text
     )
     storm.takeover("LATER").wait(60, step=20)
 
-    http.post("/incidents/acknowledge", data={"key": storm.key, "up_to": shown})
+    http.post("/incidents/acknowledge", data={"key": storm.key, "seen": shown})
 
     assert "LATER" in ringing(storm.wait(1))
     assert http.post(f"/v1/incidents/{storm.key}/acknowledge?up_to={shown}").status_code == 409

@@ -1,6 +1,5 @@
 // Keeps an open page true: time left counts down, what is marked data-live is read again, and the page says
 // so when it cannot be. A data-live-from anywhere on the page names another address to read it from.
-"use strict";
 
 const READ_EVERY = 15000;
 const LIVE = ["[data-live]", ".heading p", ".sidebar nav a"];
