@@ -183,6 +183,20 @@ def _escalation() -> dict[str, list[Panel]]:
                 count("n", f"round({escalated}) > 0"),
             ),
         ],
+        "Surges": [
+            chart(
+                "Surges going on",
+                "Many customers writing about one thing. The digest lane has those that are expected.",
+                "locale",
+                _by_label("sevwatch_open_surges", "lane"),
+            ),
+            chart(
+                "Tickets in surges",
+                "All that have joined a surge that is going on. The slope is its rate.",
+                "locale",
+                _by_label("sevwatch_surge_tickets", "lane"),
+            ),
+        ],
         "Reviews": [
             figure("Reviewer agreement", _ABOUT_AGREEMENT, "percent", *_estimate(_AGREEMENT), width=12),
             figure(

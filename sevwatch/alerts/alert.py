@@ -11,6 +11,7 @@ from msgspec import Struct
 from sevwatch.alerts.groups import some
 from sevwatch.alerts.incidents import DesiredState, Incident, IncidentKind, Status, leading
 from sevwatch.alerts.settings import AlertSettings
+from sevwatch.detectors.surges.label import Label
 from sevwatch.model.assessment import Rule
 from sevwatch.model.escaping import one_line
 from sevwatch.model.facts import Text
@@ -42,6 +43,7 @@ _NEXT: Mapping[Kind, str] = {
     "feed_silent": "Check the agent and whatever sends its events.",
     "calibration_overdue": "Start a calibration session.",
     "low_reviewer_agreement": "Go through the disagreements with the reviewers.",
+    "ticket_surge": "Read a few of the tickets. Open an incident, or mark the surge as expected.",
     "behaviour_shift": "Compare the versions, and roll back if the change was not meant.",
 }
 _NEXT_FOR_GROUP = "Work through the list, and look for a common cause. This resolves with its last ticket."
@@ -121,6 +123,8 @@ class Context(NamedTuple):
     """How many of a group's open tickets came after the ring or acknowledgement before this one."""
     rules: Mapping[str, Rule] = {}
     tickets_page: str | None = None
+    label: Label | None = None
+    """Of a surge."""
 
 
 def compose(
@@ -149,6 +153,15 @@ def compose(
         _about_group(alert, incident, context)
     elif incident.findings:
         _about_findings(alert, incident, leading(incident.findings))
+    if context.label:
+        page = context.tickets_page or page
+        alert.tickets = tuple(incident.findings[0].details["ticket_ids"])
+        alert.open_tickets = incident.findings[0].details["tickets"]
+        if settings.alert_text:
+            alert.subject, alert.quote = (
+                context.label.phrase,
+                "\n".join(context.label.examples.values()) or None,
+            )
     if incident.ticket_id is not None:
         page = f"/tickets/view?id={url_quote(incident.ticket_id, safe='')}"
         _about_ticket(alert, incident, incident.ticket_id, context, settings, now)

@@ -14,6 +14,7 @@ from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.silences import Silence, silenced_until
 from sevwatch.alerts.ticket_lists import tickets_page
 from sevwatch.alerts.write_back import RAISING, write_back_key
+from sevwatch.history.surges import stored_label
 from sevwatch.model.findings import Lane
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import Instant, rfc3339, stamp
@@ -116,6 +117,8 @@ def alert_for(
     store, context = deployment.store, Context()
     if incident.members:
         context = _members_named(store, incident)
+    elif incident.findings and incident.findings[0].kind == "ticket_surge":
+        context = Context(label=stored_label(store, incident.findings[0].id))
     elif incident.ticket_id and (found := deployment.history().named([incident.ticket_id])):
         state = found[0].state
         while state.merged_into and (survivor := deployment.history().named([state.merged_into])):

@@ -22,6 +22,8 @@ def tickets_behind(trend: Finding, policy: Policy) -> str | None:
     outcomes = day_of(trend.at - policy.thresholds.outcome_days * DAY)
     window = day_of(trend.at - (policy.targets.window_days - 1) * DAY)
     match trend.kind:
+        case "ticket_surge":
+            return f"/surges/{trend.id}"
         case "low_mean_confidence":
             since, filters = trend.at - HOUR, {}
         case "p4_escalation_rate":

@@ -8,9 +8,10 @@ from itertools import islice
 from sevwatch.check.accounts import NO_ROW, REPEAT, ROW_BITS
 from sevwatch.check.files import EventFile, Row
 from sevwatch.check.spill import Entry, pack
+from sevwatch.detectors.surges.feed import opening_of
 from sevwatch.model.decoding import InvalidEvent
 from sevwatch.model.events import AgentAction, Erasure
-from sevwatch.model.facts import Fact, Merged, Reading, Text
+from sevwatch.model.facts import Classified, Fact, Merged, Opened, Reading, Text
 from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor.arrival import Reader
 from sevwatch.monitor.family import shows_handling
@@ -46,7 +47,7 @@ class Loader:
     reader: Reader
     until: Instant
     whole_text: bool
-    """Without it, only what findings show is kept: subjects, links and quoted sentences."""
+    """Without it, only what findings show is kept: subjects, links, opening words and quoted sentences."""
 
     def loads(self, file: EventFile, positions: Iterator[int]) -> Iterator[Load]:
         """`positions` gives each row's position in the whole input."""
@@ -91,7 +92,7 @@ class Loader:
                 if text is not None:
                     load.text_checked = load.text_checked or _was_checked(fact, text)
                     room -= len(text.body or "") + len(text.reasoning or "")
-                    text = text if whole_text else _shown(text)
+                    text = text if whole_text else _shown(fact, text)
                 ticket_id = event.ticket_id
                 owner = owner or ticket_id
                 groups[ticket_id].append((fact, text, place if owner == ticket_id else NO_ROW))
@@ -112,8 +113,9 @@ def _was_checked(fact: Fact, text: Text) -> bool:
     return has_words and by_customer and bool(reading.signals or not reading.unchecked)
 
 
-def _shown(text: Text) -> Text | None:
-    if not (text.subject or text.quotes or text.url or text.customer_id):
+def _shown(fact: Fact, text: Text) -> Text | None:
+    body = opening_of(text.body) if isinstance(fact, Opened | Classified) else None
+    if not (text.subject or body or text.quotes or text.url or text.customer_id):
         return None
     subject = text.subject and text.subject[:_SUBJECT_KEPT]
-    return Text(subject, quotes=text.quotes, url=text.url, customer_id=text.customer_id, masked=True)
+    return Text(subject, body, quotes=text.quotes, url=text.url, customer_id=text.customer_id, masked=True)

@@ -1,15 +1,19 @@
 """Judging a gathered history, and what comes of it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 
 from sevwatch.check.accounts import Accounts
 from sevwatch.check.gathering import FileHistory, Progress
+from sevwatch.check.letters import FileFeed, PackedLetter, pack_letter
 from sevwatch.check.shares import Share, in_shares
 from sevwatch.check.spill import PARTS
-from sevwatch.check.sweep import trend_findings
+from sevwatch.check.sweep import labelled_surges, trend_findings
 from sevwatch.check.tally import Tally, Texts, stated_probability
 from sevwatch.detectors.estimates.audit_plan import AuditPlan, draw
+from sevwatch.detectors.surges.label import Label
+from sevwatch.detectors.surges.surge import Surge
 from sevwatch.history.tickets import Past
 from sevwatch.history.versions import list_open_tickets
 from sevwatch.model.counts import Counts
@@ -31,6 +35,7 @@ class Outcome(Tally):
     now: Instant
     too_late: int
     trends: list[Finding] = field(default_factory=list)
+    surges: list[tuple[Surge, Label]] = field(default_factory=list)
 
 
 @dataclass
@@ -39,6 +44,7 @@ class _Part:
 
     unused: list[tuple[int, str]] = field(default_factory=list)
     findings: list[tuple[Finding, Texts]] = field(default_factory=list)
+    letters: list[PackedLetter] = field(default_factory=list)
 
     def set_aside(self, place: int, reason: str) -> None:
         self.unused.append((place, reason))
@@ -50,23 +56,26 @@ def conclude(
     """Judge every ticket. `sink` gets each finding, in no useful order."""
     outcome = Outcome(history.rubric, history.accounts, history.first_at, history.now, history.too_late)
     judged = in_shares(lambda share: _judge(history, share, bool(sink)), history.processes)
-    for done, result in enumerate(judged):
-        if isinstance(result, Tally):
-            outcome.add(result)
-            continue
-        for place, reason in result.unused:
-            history.accounts.set_aside(place, reason)
-        for finding, texts in result.findings:
-            if sink:
-                sink(finding, texts)
-        if progress:
-            progress("Judging the tickets", done / PARTS)
+    with closing(FileFeed()) as feed:
+        for done, result in enumerate(judged):
+            if isinstance(result, Tally):
+                outcome.add(result)
+                continue
+            feed.add(result.letters)
+            for place, reason in result.unused:
+                history.accounts.set_aside(place, reason)
+            for finding, texts in result.findings:
+                if sink:
+                    sink(finding, texts)
+            if progress:
+                progress("Judging the tickets", done / PARTS)
+        outcome.surges = labelled_surges(feed, history.rubric, history.now)
     if outcome.audited[False]:
         _draw_audits(history, outcome.counts, audit_key, unanswered_too=not outcome.audited[True])
     if outcome.tickets:
         outcome.trends = trend_findings(outcome.counts, history.rubric, history.last_at, history.now)
     list_open_tickets(outcome.trends, history)
-    for finding in outcome.trends:
+    for finding in (*outcome.trends, *(surge.finding() for surge, _ in outcome.surges)):
         outcome.count(finding)
         if sink:
             sink(finding, {})
@@ -79,6 +88,7 @@ def _judge(history: FileHistory, share: Share, tell_findings: bool) -> Iterator[
     def take(tickets: Iterable[Past], part: _Part) -> _Part:
         for past in tickets:
             tally.take(past)
+            part.letters.append(pack_letter(past))
             if past.findings:
                 quoted = (key for finding in past.findings for key in finding.text_keys())
                 texts = {key: text for key in quoted if (text := history.text(past, key))}

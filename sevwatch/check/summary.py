@@ -8,6 +8,7 @@ from msgspec import to_builtins
 from sevwatch.check.outcome import Outcome
 from sevwatch.detectors.estimates.figures import overrides, rule_mismatch_rate, severity_changes
 from sevwatch.detectors.estimates.metrics import five_metrics
+from sevwatch.detectors.surges.label import surge_json
 from sevwatch.model.counts import Called, Found
 from sevwatch.model.findings import KINDS
 from sevwatch.model.time import DAY, NEVER, rfc3339
@@ -15,11 +16,12 @@ from sevwatch.rules.unseen import unseen_names
 
 BY_REVIEW = "(a reviewer said P1)"
 BY_CLOCK = "(a P1 missed its deadline)"
+BY_SURGE = "(a surge of tickets)"
 
 
 class Pages(NamedTuple):
     cause: str
-    """A rule's id, `BY_REVIEW` or `BY_CLOCK`."""
+    """A rule's id, `BY_REVIEW`, `BY_CLOCK` or `BY_SURGE`."""
     pages: int
     per_day: float
 
@@ -39,6 +41,7 @@ def pages_by_rule(outcome: Outcome) -> list[Pages]:
         elif cell.lane == "page" and cell.kind == "sla_missed" and not cell.rule:
             pages[BY_CLOCK] += amount.n
     pages[BY_REVIEW] = outcome.paged_by_review
+    pages[BY_SURGE] = sum(surge.lane == "page" for surge, _ in outcome.surges)
     days = days_covered(outcome)
     return [Pages(cause, n, n / days) for cause, n in sorted(pages.items(), key=lambda p: (-p[1], p[0])) if n]
 
@@ -102,6 +105,7 @@ def summary(outcome: Outcome) -> dict[str, Any]:
         "tickets": outcome.tickets,
         "text_checked": accounts.text_checked,
         "findings": {kind: outcome.findings[kind] for kind in KINDS},
+        "surges": [surge_json(*each) for each in outcome.surges],
         "pages_by_rule": [pages._asdict() for pages in pages_by_rule(outcome)],
         "rule_mismatches": to_builtins(rule_mismatch_rate(counts)),
         "overrides": to_builtins(overrides(counts)),

@@ -1,7 +1,16 @@
-"""The detectors about many tickets, run along a file's counts as the service would have run them."""
+"""The detectors about many tickets, run along a file as the service would have run them."""
 
+from bisect import bisect_left
+from collections.abc import Iterable
+from itertools import groupby
+
+from sevwatch.check.letters import FileFeed
 from sevwatch.detectors.confidence import confidence_conditions
 from sevwatch.detectors.feed import feed_condition
+from sevwatch.detectors.surges.feed import Receipt
+from sevwatch.detectors.surges.label import Label, label_of
+from sevwatch.detectors.surges.surge import Surge
+from sevwatch.detectors.surges.watch import SurgeWatch, end_the_calm, look_after, subjects_of
 from sevwatch.detectors.trends import Condition, follow
 from sevwatch.model.counts import SLOT, Confident, Counts
 from sevwatch.model.findings import Finding
@@ -29,6 +38,26 @@ def trend_findings(counts: Counts, rubric: Rubric, last_event_at: Instant, now: 
         look(list(daily_conditions(counts, policy, at)), at)
     silent_from = last_event_at + policy.thresholds.feed_silent_after
     look([feed_condition(last_event_at, policy.thresholds, now)], min(silent_from, now))
+    return list(found.values())
+
+
+def labelled_surges(feed: FileFeed, rubric: Rubric, now: Instant) -> list[tuple[Surge, Label]]:
+    found = surges_in(SurgeWatch(feed, subjects_of(rubric)), feed.finish(), rubric, now)
+    return [(surge, label_of(surge, feed)) for surge in found]
+
+
+def surges_in(watch: SurgeWatch, receipts: Iterable[Receipt], rubric: Rubric, now: Instant) -> list[Surge]:
+    """`receipts` are sorted. Each surge is dated when the service would have seen it."""
+    found: dict[str, Surge] = {}
+    surges: list[Surge] = []
+    recent: list[Receipt] = []
+    for end, new in groupby(receipts, lambda receipt: look_after(receipt[0])):
+        recent += new
+        del recent[: bisect_left(recent, (end - HOUR, ""))]
+        surges = end_the_calm(surges, min(end, now))
+        watch.look(surges, recent, end, min(end, now), rubric)
+        found.update((surge.id, surge) for surge in surges)
+    end_the_calm(surges, now)
     return list(found.values())
 
 

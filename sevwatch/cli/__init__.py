@@ -21,6 +21,7 @@ COMMANDS = (
     "demo",
     "calibration",
     "alerts",
+    "surges",
     "dead-letters",
     "token",
     "audit",

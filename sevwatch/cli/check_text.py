@@ -20,6 +20,7 @@ _REJECTS_SHOWN = 5
 def text_lines(outcome: Outcome, most: int) -> Iterator[str]:
     sections = [
         *_misses(outcome, most),
+        *_surges(outcome, most),
         _pages(outcome),
         _findings(outcome),
         _metrics(outcome),
@@ -63,6 +64,21 @@ def _miss(miss: Miss) -> Iterator[str]:
         yield f"    “{one_line(miss.sentence)}”"
     later = " The facts came after the agent's call." if finding.after_new_facts else ""
     yield f"    {one_line(finding.summary)}{later}"
+
+
+def _surges(outcome: Outcome, most: int) -> Iterator[tuple[str, list[str]]]:
+    lines = []
+    for surge, label in sorted(outcome.surges, key=lambda each: -each[0].count)[:most]:
+        seen = f"seen after {spell_duration(surge.at - surge.began)}"
+        about = f"“{label.phrase}”" if label.phrase else ""
+        lines += [
+            f"{_minute(surge.at)}  {surge.lane}  {seen}  {about}".rstrip(),
+            f"    {surge.finding().summary}",
+        ]
+    if len(outcome.surges) > most:
+        lines.append(f"… and {len(outcome.surges) - most:,} smaller; --format jsonl lists them all")
+    if outcome.surges:
+        yield f"Surges: {len(outcome.surges):,}", lines
 
 
 def _pages(outcome: Outcome) -> tuple[str, list[str]]:

@@ -1,4 +1,4 @@
-"""A past for the demo: tickets, their reviews, and a model change that went badly and was rolled back."""
+"""A past for the demo: tickets, their reviews, a bad model change that was rolled back, and a surge."""
 
 import heapq
 import math
@@ -6,13 +6,16 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any
 
+from sevwatch.demo import surge
 from sevwatch.demo.traffic import AGENT, GOOD, POOR, Life, Sent, Traffic, event
+from sevwatch.detectors.surges.watch import STEP
 from sevwatch.model.decoding import parse_event
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import DAY, HOUR, MINUTE, NEVER, Instant, rfc3339
 from sevwatch.reviews.reviewer import Person, ReviewerView
 from sevwatch.reviews.sessions import close_session, give_label, open_session
 from sevwatch.runtime.deployment import Deployment
+from sevwatch.runtime.jobs.surges import SurgeJob
 from sevwatch.runtime.jobs.trends import watch_trends
 
 TICKETS_PER_DAY = 300
@@ -57,10 +60,12 @@ def live_through(
     """Play `start` to `end` on a deployment whose clock `set_wall` moves, and return what is left."""
     agenda, lives, truths = Agenda(), dict[str, Life](), dict[str, Severity]()
     agenda.add([action for action in _actions(end) if action[0] > start])
-    now = start
+    now, surging_from, surges = start, end - surge.LASTS, SurgeJob(deployment)
+    if start < surging_from:
+        agenda.add(surge.surge_events(traffic, surging_from))
     while now < end:
-        earlier, now = now, min(now + _STEP, end)
-        arrivals = round(TICKETS_PER_DAY * (now - earlier) / DAY)
+        earlier, now = now, min(now + _STEP, surging_from) if now < surging_from else min(now + STEP, end)
+        arrivals = int(TICKETS_PER_DAY * (now - earlier) / DAY + traffic.random.random())
         for at in sorted(traffic.random.uniform(earlier, now) for _ in range(arrivals)):
             life = traffic.ticket(at, POOR if end - _SWITCHED < at < end - _ROLLED_BACK else GOOD)
             agenda.add(life.events)
@@ -75,7 +80,9 @@ def live_through(
             pass
         if earlier < end - _CALIBRATED <= now:
             _calibrate(deployment, traffic, truths)
-        if (end - now) % DAY < _STEP:
+        if now >= surging_from:
+            surges.run()
+        if now == end or (now < surging_from and (end - now) % DAY < _STEP):
             watch_trends(deployment.loop, deployment.clock)
     return agenda
 

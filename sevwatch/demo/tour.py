@@ -18,8 +18,9 @@ _TICK = 0.25
 def tour(
     client: httpx.Client, traffic: Traffic, agenda: Agenda, per_second: float, going: Callable[[], bool]
 ) -> Iterator[dict[str, Any]]:
-    """Each finding that is raised from now on, while `going` holds."""
-    seen = {finding["id"] for finding in _newest(client)}
+    """A surge that is going on, and each finding that is raised from now on, while `going` holds."""
+    surging = {"kind": "ticket_surge", "status": "open"}
+    seen = {finding["id"] for finding in _newest(client) if not surging.items() <= finding.items()}
     next_at = time.time()
     agenda.add(_staged(f"DEMO-{int(next_at) % 100_000}", next_at))
     while going():

@@ -22,6 +22,7 @@ from sevwatch.runtime.jobs.lease import Leases
 from sevwatch.runtime.jobs.refinement import refinement_jobs
 from sevwatch.runtime.jobs.rubric_file import RubricFile
 from sevwatch.runtime.jobs.runner import Job, Jobs
+from sevwatch.runtime.jobs.surges import surge_jobs
 from sevwatch.runtime.jobs.trends import watch_trends
 from sevwatch.streams.helpdesks.polling import lagging
 from sevwatch.streams.otlp.receiving import finish_traces
@@ -105,6 +106,7 @@ SHARED_JOBS: tuple[Callable[[Deployment], Sequence[Job]], ...] = (
     _timers,
     _traces,
     _trends,
+    surge_jobs,
     _retention,
     _history,
     _reviewing,

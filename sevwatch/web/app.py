@@ -30,6 +30,7 @@ ROUTES = (
     "findings",
     "failures",
     "incidents",
+    "surges",
     "hooks.slack",
     "hooks.pagerduty",
     "hooks.helpdesks",

@@ -62,7 +62,8 @@ def blocks(alert: Alert, *, buttons: bool) -> list[Block]:
     if alert.tickets:
         names = ", ".join(escaped(one_line(name), 100) for name in alert.tickets[:_LISTED])
         more = (alert.open_tickets or 0) - len(alert.tickets[:_LISTED])
-        found.append(_section(f"*Still open*\n{names}" + (f" and {more:,} more" if more > 0 else "")))
+        heading = "Tickets" if alert.kind == "trend" else "Still open"
+        found.append(_section(f"*{heading}*\n{names}" + (f" and {more:,} more" if more > 0 else "")))
     if alert.next_action:
         found.append(_section(f"*Next:* {escaped(alert.next_action)}"))
     if alert.runbook:

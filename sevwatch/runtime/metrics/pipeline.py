@@ -7,7 +7,8 @@ from typing import get_args
 
 from sevwatch.alerts.lookup import Waiting, count_open, waiting
 from sevwatch.alerts.tables import active_silences
-from sevwatch.model.findings import TrendKind
+from sevwatch.history.surges import SURGES, WATCHED_SURGES
+from sevwatch.model.findings import Lane, TrendKind
 from sevwatch.model.time import Instant
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.runtime.metrics.gauges import Gauges
@@ -32,6 +33,7 @@ def pipeline_metrics(deployment: Deployment, agents: Collection[str]) -> Gauges:
     for queue, index in _QUEUES.items():
         gauges.set("sevwatch_queue_depth", "Items waiting.", store.size(index), queue=queue)
     _trends(gauges, store, wall)
+    _surges(gauges, store)
     _alerts(gauges, deployment, wall)
     _actions(gauges, store, agents)
     return gauges
@@ -47,6 +49,16 @@ def _trends(gauges: Gauges, store: Store, wall: Instant) -> None:
     standing = Counter(finding.kind for finding in trends.standing.values())
     for kind in get_args(TrendKind):
         gauges.set("sevwatch_open_trends", "Open findings about many tickets.", standing[kind], kind=kind)
+
+
+def _surges(gauges: Gauges, store: Store) -> None:
+    going = [surge for surge in SURGES.listed(store, WATCHED_SURGES) if surge.ended_at is None]
+    for lane in get_args(Lane):
+        own = [surge for surge in going if ("digest" if surge.expected else surge.lane) == lane]
+        gauges.set("sevwatch_open_surges", "Surges that are going on.", len(own), lane=lane)
+        gauges.set(
+            "sevwatch_surge_tickets", "Their tickets so far.", sum(each.count for each in own), lane=lane
+        )
 
 
 def _alerts(gauges: Gauges, deployment: Deployment, wall: Instant) -> None:

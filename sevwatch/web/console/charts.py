@@ -131,6 +131,27 @@ def totals(title: str, by_day: Mapping[int, int]) -> Chart:
     return Chart(title, _PERIODS[period], plot.drawn(title, _count, plot.dates(first, last) + bars))
 
 
+def timeline(title: str, part: Mapping[int, int], whole: Mapping[int, int], seen_at: float) -> Chart:
+    """Bars of some tickets over a line of all. Both are by minute, and `whole` leaves no minute out."""
+    first, last = min(whole), max(whole)
+    minutes = next((n for n in (1, 2, 5, 10) if len(whole) / n < _MOST_MARKS), 15)
+    starts = range(first, last + 1, minutes * 60)
+    some, every = (
+        [sum(counts.get(at + 60 * n, 0) for n in range(minutes)) for at in starts] for counts in (part, whole)
+    )
+    plot, slots = _Plot(0, _round_up(max(*some, *every, 2)), height=190), len(starts)
+    clock = {at: f"{datetime.fromtimestamp(at, UTC):%H:%M}" for at in (*starts, last)}
+    places = [((slot + 0.5) / slots, n) for slot, n in enumerate(every)]
+    marks = [plot.label(0, clock[first], "start"), plot.label(1, clock[last], "end")]
+    for at, n, (middle, total) in zip(starts, some, places, strict=True):
+        marks.append(plot.box("bar", middle, 0.75 / slots, n, f"{clock[at]}: {n:,} of {total:,}"))
+    marks += [plot.line("line", *pair) for pair in pairwise(places)]
+    seen = min((seen_at - first) / (slots * minutes * 60), 1)
+    marks.append(plot.line("target", (seen, 0), (seen, plot.high)))
+    hint = f"Tickets in {minutes} min. The line is all tickets; the dashes are when it was seen."
+    return Chart(title, hint, plot.drawn(title, _count, marks))
+
+
 def reliability(curve: Sequence[ReliabilityPoint]) -> Markup | None:
     """Stated confidence across, the share of calls upheld up. An honest agent lies on the diagonal."""
     if not curve:

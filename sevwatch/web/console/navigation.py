@@ -21,6 +21,7 @@ GROUPS = ("Watch", "Review", "Improve", "Operate")
 NAVIGATION = (
     MenuLink("Watch", "Overview", "/", "o"),
     MenuLink("Watch", "Incidents", "/incidents", "i", "viewer", OPEN),
+    MenuLink("Watch", "Surges", "/surges", "w"),
     MenuLink("Watch", "Findings", "/findings", "f"),
     MenuLink("Watch", "Tickets", "/tickets", "t"),
     MenuLink("Review", "Queue", "/queue", "q", "reviewer", "queue"),

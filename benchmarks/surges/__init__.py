@@ -1,0 +1,1 @@
+"""Planted surges and quiet cases on real messages. `python -m benchmarks.surges` runs them."""

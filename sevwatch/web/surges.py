@@ -1,0 +1,93 @@
+"""Surges. None of this shows how a ticket was filed, so it unblinds no review."""
+
+from collections import Counter
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+
+from sevwatch.alerts.surges import mark_expected
+from sevwatch.detectors.surges.label import label_of, surge_json
+from sevwatch.detectors.surges.surge import Surge
+from sevwatch.history.surges import SURGES, StoredFeed
+from sevwatch.model.masking import masked
+from sevwatch.model.time import HOUR, MINUTE, rfc3339
+from sevwatch.web.access import Expert, Viewer
+from sevwatch.web.console.charts import timeline
+from sevwatch.web.console.layout import page, page_router, see
+from sevwatch.web.context import Deployed
+from sevwatch.web.inputs import Limit
+from sevwatch.web.paging import Start, spell_place
+
+router = APIRouter()
+pages = page_router()
+
+_SHOWN = 50
+
+
+@router.get("/v1/surges")
+def surges(deployment: Deployed, caller: Viewer, limit: Limit = 20, after: Start = None) -> dict[str, Any]:
+    """The latest first."""
+    found, feed = SURGES.page(deployment.store, SURGES.name, limit, after), StoredFeed(deployment.store)
+    return {
+        "surges": [surge_json(each, label_of(each, feed)) for each in found],
+        "next": spell_place(found.next),
+    }
+
+
+@router.get("/v1/surges/{surge_id}")
+def surge(surge_id: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]:
+    """With the tickets of each minute, and all tickets that it lists."""
+    found = _found(SURGES.get(deployment.store, surge_id))
+    return surge_json(found, label_of(found, StoredFeed(deployment.store))) | {
+        "minutes": {rfc3339(at): n for at, n in sorted(found.minutes.items())},
+        "tickets": [{"ticket_id": key, "received_at": rfc3339(at)} for key, at in found.tickets.items()],
+    }
+
+
+@router.post("/v1/surges/{surge_id}/expected")
+def expected(surge_id: str, deployment: Deployed, caller: Expert) -> dict[str, Any]:
+    found = _found(mark_expected(deployment, surge_id, caller.name))
+    return surge_json(found, label_of(found, StoredFeed(deployment.store)))
+
+
+@pages.get("/surges")
+def surges_page(request: Request, deployment: Deployed, caller: Viewer, after: Start = None) -> Response:
+    return page(request, caller, "surges.html", **surges(deployment, caller, after=after))
+
+
+@pages.get("/surges/{surge_id}")
+def surge_page(
+    request: Request,
+    surge_id: str,
+    deployment: Deployed,
+    caller: Viewer,
+    skip: Annotated[int, Query(ge=0)] = 0,
+) -> Response:
+    found, feed = _found(SURGES.get(deployment.store, surge_id)), StoredFeed(deployment.store)
+    letters = feed.letters(list(found.tickets)[skip : skip + _SHOWN])
+    start = min(found.minutes) - 20 * MINUTE
+    end = int(min(max(found.ended_at or deployment.now(), found.at), start + 12 * HOUR)) + 1
+    every = Counter(at - at % MINUTE for at, _ in feed.received(start, end))
+    return page(
+        request,
+        caller,
+        "surge.html",
+        surge=surge_json(found, label_of(found, feed)),
+        chart=timeline(
+            "Timeline", found.minutes, {at: every[at] for at in range(start, end, MINUTE)}, found.at
+        ),
+        tickets=[(key, found.tickets[key], masked(letter.words, 200)) for key, letter in letters.items()],
+        next=skip + _SHOWN if skip + _SHOWN < len(found.tickets) else None,
+    )
+
+
+@pages.post("/surges/{surge_id}/expected")
+def expected_form(surge_id: str, deployment: Deployed, caller: Expert) -> Response:
+    found = _found(mark_expected(deployment, surge_id, caller.name))
+    return see(f"/surges/{found.id}", "Marked as expected. A surge on another subject will still be raised.")
+
+
+def _found(surge: Surge | None) -> Surge:
+    if surge is None:
+        raise HTTPException(404, "no such surge; it may have expired")
+    return surge
