@@ -44,7 +44,8 @@ def message(state: State, fact: facts.Message, ticket_id: str) -> None:
         clocks.urgent_again(state, at)
     elif by_customer:
         clocks.customer_wrote(state, fact, [rule for rule, _ in brought])
-    for rule, enforced in brought if by_customer else ():
+    # A bot's words are not read, so its rules come from fields: a tag that the ticket got only now.
+    for rule, enforced in brought if fact.author != "staff" else ():
         overlooked = state.ruling is None and state.hindsight.causes.get(rule.severity) == "agent_error"
         if (enforced or rule.severity != suspected) and not overlooked:
             state.clock.first_seen(rule.severity, at)

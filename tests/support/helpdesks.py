@@ -1,10 +1,11 @@
 """A timeline that is connected to a helpdesk's stand-in, by webhook, by polling or by both."""
 
 import pytest
+from fastapi.testclient import TestClient
 
 from sevwatch.runtime.jobs.helpdesks import polling_jobs
 from sevwatch.store.tables import FAILURES, TICKETS, read_texts
-from tests.support.access import client_of
+from sevwatch.web.app import create_app
 from tests.support.standins import StandIns
 from tests.support.standins.helpdesks import AGENT, COLLEAGUE, CUSTOMER, STAFF, TRIGGER
 from tests.support.timeline import ROUTINE, TAKEOVER, Timeline
@@ -50,6 +51,7 @@ DAY = [
     (1300, 5, STAFF, "solve"),
 ]
 DROPPED = range(600, 660)
+_URL = "http://127.0.0.1:8080"
 
 
 class Connected(Timeline):
@@ -76,7 +78,7 @@ class Connected(Timeline):
     def close(self):
         for job in self._jobs or ():
             job.close()
-        self._jobs = None
+        self._jobs = self._http = None
         super().close()
 
     def do(self, number, who, *act, dropped=False, **more):
@@ -88,7 +90,8 @@ class Connected(Timeline):
 
     def post(self, helpdesk, body):
         headers = helpdesk.signed(body, self.wall)
-        return client_of(self).post(f"/v1/hooks/{helpdesk.name}", content=body, headers=headers)
+        self._http = self._http or TestClient(create_app(self.deployment, routes=["hooks.helpdesks"]), _URL)
+        return self._http.post(f"/v1/hooks/{helpdesk.name}", content=body, headers=headers)
 
     def poll(self, seconds=0, step=30):
         """Do all that polling can do now, and again at each step."""

@@ -1,16 +1,29 @@
 """Polling each helpdesk whose credentials are set."""
 
+import structlog
+from pydantic import SecretStr
+
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.runtime.jobs.runner import Job
 from sevwatch.streams.helpdesks.known import Known
-from sevwatch.streams.helpdesks.polling import Poller, polled
-from sevwatch.streams.helpdesks.settings import HELPDESKS
+from sevwatch.streams.helpdesks.polling import Poller
+from sevwatch.streams.helpdesks.settings import HELPDESKS, variable
+
+log = structlog.get_logger()
 
 
 def polling_jobs(deployment: Deployment) -> list[Job]:
     settings, jobs = deployment.settings, []
-    for name in polled(settings):
-        helpdesk = HELPDESKS[name](settings, Known(deployment.store), wall=deployment.loop.wall)
-        poller = Poller(deployment, helpdesk)
-        jobs.append(Job(poller.origin, 0.5, poller.run, helpdesk.close))
+    for name, kind in HELPDESKS.items():
+        helpdesk = kind(settings, Known(deployment.store), wall=deployment.loop.wall)
+        if helpdesk.polled:
+            log.info("polling", helpdesk=name)
+            poller = Poller(deployment, helpdesk)
+            jobs.append(Job(poller.origin, 0.5, poller.run, helpdesk.close))
+        elif settings.poll and any(
+            isinstance(getattr(settings, each), SecretStr) for each in kind.credentials
+        ):
+            log.warning(
+                "not polling", helpdesk=name, missing=list(map(variable, helpdesk.missing_credentials()))
+            )
     return jobs

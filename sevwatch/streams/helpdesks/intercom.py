@@ -213,9 +213,8 @@ class Intercom(Connector[IntercomSettings]):
         first = {name: value for name, value in current.items() if name not in edited}
         first["tags"] = _tags_at(tags, began or whole.created_at)
         change = self._change(whole, first)
-        severity = self._severity_in(whole)
         told_by_step = any(self._severity_set(step) is not None for step in steps)
-        opens = topic is None or topic.endswith(".created") or began in (step.created_at for step in steps)
+        opens = topic is None or topic.endswith(".created") or began in [step.created_at for step in steps]
         if began is not None and opens:
             # Most conversations never get a priority, which is to file them as ordinary.
             events += change._replace(at=began).opened("P3")
@@ -230,7 +229,7 @@ class Intercom(Connector[IntercomSettings]):
                 "intercom:created:opened", *self.known.describing(whole.id)
             )
         if not told_by_step and (opens or topic == "conversation.priority.updated"):
-            events += self._found_at(change, severity, now, now if not opens else began or now)
+            events += self._found_at(change, whole, now, (began or now) if opens else now)
         return events + self._caught_up(change._replace(id=f"intercom:{int(now)}", at=now), current, events)
 
     def _took(self, change: Change, step: _Step, now: Instant) -> list[Raw]:
@@ -247,13 +246,15 @@ class Intercom(Connector[IntercomSettings]):
         state = step.ticket_state if step.part_type.startswith("ticket_state") else step.part_type
         return events + (change.moved(_STATUSES[state]) if state in _STATUSES else [])
 
-    def _found_at(self, change: Change, severity: str | None, now: Instant, began: Instant) -> list[Raw]:
+    def _found_at(self, change: Change, whole: _Conversation, now: Instant, began: Instant) -> list[Raw]:
         """A priority that no step explains. Intercom does not say who set it, so it is taken as the call."""
         facts = self.known.ticket(change.ticket_id).facts
         levels = [f.severity for f in facts if isinstance(f, Classified | Reviewed) and "intercom:" in f.id]
+        # A later change of the attribute leaves a step, and may be a write-back.
+        severity = _severity(whole.priority) if facts else self._severity_in(whole)
         if severity is None or levels[-1:] == [_NAMES.read(severity)]:
             return []
-        at = now if levels else began
+        at = now if facts else began
         return change._replace(id=f"intercom:priority@{int(at)}", at=at).prioritised(severity)
 
     def _caught_up(self, change: Change, current: Raw, events: list[Raw]) -> list[Raw]:

@@ -224,12 +224,12 @@ class Jira(Connector[JiraSettings]):
             return []
         webhook = parse(body, _Webhook)
         issue, fields, comment = webhook.issue, webhook.issue.fields, webhook.comment
-        priority = self._severity(fields.priority and fields.priority.name)
+        priority = self._severity(_name_of(fields.priority))
         if webhook.name == "jira:issue_created":
             # Its changelog lists the first value of each field, which is no change.
             at, _ = dated(webhook.timestamp, fields.created)
             return _created(self._change(issue, "created", at, webhook.user), priority)
-        fields.reporter = fields.reporter or self._reporter(issue.key, comment and comment.author)
+        fields.reporter = fields.reporter or self._reporter(issue.key, comment.author if comment else None)
         changelog = webhook.changelog or _Changelog()
         at, _ = dated(webhook.timestamp, fields.updated)
         change = self._change(issue, changelog.id or str(round(webhook.timestamp * 1000)), at, webhook.user)
@@ -238,7 +238,7 @@ class Jira(Connector[JiraSettings]):
         if comment and webhook.name == "comment_deleted":
             return change.redacted(f"jira:comment-{comment.id}:message")
         done = {fields.status.name: dig(fields.status.category, "key")} if fields.status else {}
-        outcome = fields.resolution and fields.resolution.name
+        outcome = _name_of(fields.resolution)
         events = self._changed(change, changelog, priority, done, outcome)
         if comment:
             events += self._commented(issue, comment, dated(webhook.timestamp, comment.created)[0])
@@ -296,7 +296,7 @@ class Jira(Connector[JiraSettings]):
         comments = self._pages(f"{path}/comment?orderBy=created&expand=properties&", "comments")
         # Back to how the issue was created, and then forward again.
         fields, summary = _fields(issue), issue.fields.summary
-        priority = issue.fields.priority and issue.fields.priority.name
+        priority = _name_of(issue.fields.priority)
         for item in reversed([item for entry in entries for item in entry.items]):
             fields |= item.as_fields(item.was)
             priority = item.was if item.is_about("priority") else priority
@@ -336,7 +336,7 @@ class Jira(Connector[JiraSettings]):
         categories: Mapping[Any, Any],
         resolution: str | None,
     ) -> list[Raw]:
-        settings, events, fields = self.settings, [], {}
+        settings, events, fields = self.settings, [], Raw()
         for item in changelog.items:
             fields |= item.as_fields(item.name)
             if item.is_about("priority"):
@@ -367,7 +367,7 @@ class Jira(Connector[JiraSettings]):
 
     def _change(self, issue: _Issue, name: str, at: Instant, user: _User | None) -> Change:
         fields, base = issue.fields, self.settings.jira_url or issue.address.partition("/rest/")[0]
-        reporter = fields.reporter and fields.reporter.id
+        reporter = fields.reporter.id if fields.reporter else None
         content = {
             "subject": fields.summary,
             "body": _words(fields.description),
@@ -495,14 +495,19 @@ def _fields(issue: _Issue) -> Raw:
     kind, fields = issue.fields.issuetype, {"tags": sorted(issue.fields.labels or ())}
     found: Raw = fields | ({"ticket_type": kind.name.lower()} if kind and kind.name else {})
     for key, value in (issue.fields.model_extra or {}).items():
-        plain = _words(value) if dig(value, "type") == "doc" else value
+        plain: object = _words(value) if dig(value, "type") == "doc" else value
         if key.startswith(_CUSTOM) and (plain := field_value(plain)) not in ("", []):
             first = value[0] if isinstance(value, list) else None
             is_organization = "/organization/" in str(dig(first, "_links", "self"))
             name = "organization" if is_organization else _titled(issue.names.get(key) or key)
-            joined = name == "organization" and isinstance(plain, list)
-            found.setdefault(name, ", ".join(map(str, plain)) if joined else plain)
+            if name == "organization" and isinstance(plain, list):
+                plain = ", ".join(map(str, plain))
+            found.setdefault(name, plain)
     return found
+
+
+def _name_of(named: _Named | None) -> str | None:
+    return named.name if named else None
 
 
 def _titled(title: str) -> str:

@@ -211,7 +211,7 @@ class Poller:
             self._deployment.escalations.report(escalation(self.origin, state, self._trace))
             self._reported_at = now
         self._trace = ()
-        if under_way.listing:
+        if under_way.listing or failure.expired:
             self._round, self._not_before = None, now + max(step.wait, self._deployment.settings.poll_every)
 
 

@@ -13,7 +13,12 @@ def admitted(events: Sequence[Raw], helpdesk: str, reader: Reader, wall: Instant
     """A helpdesk has the rights of an ingest token, and may also erase what was erased there."""
     incoming: list[Incoming] = []
     for event in events:
-        raw = json.dumps(event, ensure_ascii=False).encode(errors="replace")
+        payload = event.get("payload")
+        raw = (
+            payload
+            if type(payload) is bytes
+            else json.dumps(event, ensure_ascii=False).encode(errors="replace")
+        )
         if event["type"] == UNUSABLE:
             incoming.append(dead_letter(raw, relayed_by(helpdesk), event["reason"], wall))
         else:

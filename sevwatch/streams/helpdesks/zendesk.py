@@ -218,7 +218,8 @@ class Zendesk(Connector[ZendeskSettings]):
             case "custom_status_changed":
                 return self._set(change, "custom_status_id", event.current, None, ticket.priority)
             case "tags_changed" | "type_changed" | "organization_changed":
-                return _edited(change, fields)
+                changed = kind.removesuffix("_changed")
+                return _edited(change, {name: v for name, v in fields.items() if name.endswith(changed)})
             case "custom_field_changed":
                 title = dig(event.custom_field, "title") or f"field {dig(event.custom_field, 'id')}"
                 return _edited(change, {field_name(str(title)): field_value(event.current)})
@@ -228,7 +229,7 @@ class Zendesk(Connector[ZendeskSettings]):
                 said = said._replace(id=f"zd:comment-{comment.id or webhook.id}")
                 return self._commented(said, ticket, comment.body, comment.is_public, {})
             case "comment_redacted" | "comment_made_private":
-                return self._redacted(change, ticket, event.comment and event.comment.id)
+                return self._redacted(change, ticket, event.comment.id if event.comment else None)
             case "merged" if event.target_ticket_id:
                 return [change._replace(id="zd:merged").event("merged", into=event.target_ticket_id)]
             case "marked_as_spam" | "soft_deleted":
@@ -269,14 +270,22 @@ class Zendesk(Connector[ZendeskSettings]):
         page = self._get(f"/api/v2/incremental/tickets/cursor?{query}", _Export)
         if not (page.end_of_stream or page.after_cursor):
             raise Failure("malformed_output", "the export neither ends nor says how to go on")
-        tickets = [self._listed(item, "id", "updated_at") for item in page.tickets]
+        # What Zendesk does to a ticket itself, such as scrubbing it, moves only the first of these.
+        tickets = [
+            self._listed(
+                item, "id", "generated_timestamp" if dig(item, "generated_timestamp") else "updated_at"
+            )
+            for item in page.tickets
+        ]
         return ListedPage(tickets, None if page.end_of_stream else page.after_cursor)
 
     def history(self, ticket: Listed) -> list[Raw]:
         now = shaped(ticket.data, _Ticket)
         if now.status != "deleted":
             return self._as_stored(now.id, self._audited(now))
-        change = self._change(now, ticket.updated, 0, None, {})._replace(actor="staff")
+        if not self.known.ticket(now.id).facts:
+            return []
+        change = self._change(now, now.updated_at or ticket.updated, 0, None, {})._replace(actor="staff")
         if now.subject == "SCRUBBED":
             return change._replace(id="zd:scrubbed").deleted()
         return self._as_stored(now.id, self._set(change, "status", "deleted", None, None))
@@ -298,8 +307,10 @@ class Zendesk(Connector[ZendeskSettings]):
             if first:
                 events += self._created(change, priority, _word(values.get("group_id")))
                 # What the webhook of a new ticket lacks, since its event may be the one that is kept.
-                edits = {k: v for k, v in edits.items() if k not in ("tags", "ticket_type") and v != ""}
-            events += _edited(change, edits)
+                more = {k: v for k, v in edits.items() if k not in ("tags", "ticket_type") and v != ""}
+                events += change.edited(more)
+            else:
+                events += _edited(change, edits)
             for each in () if first else made:
                 by = self._setter(change, audit, each) if each.field_name == "priority" else change
                 events += self._set(by, each.field_name, each.value, each.previous_value, priority)
@@ -314,7 +325,7 @@ class Zendesk(Connector[ZendeskSettings]):
                     events += (change._replace(id="zd:merged").event("merged", into=other) for other in into)
             for each in audit.events:
                 if each.type in ("CommentRedactionEvent", "CommentPrivacyChange"):
-                    events += self._redacted(change, ticket, each.comment_id, audited=True)
+                    events += self._redacted(change, ticket, each.comment_id)
         return events
 
     def _setter(self, change: Change, audit: _Audit, event: _AuditEvent) -> Change:
@@ -393,16 +404,15 @@ class Zendesk(Connector[ZendeskSettings]):
             )
         ]
 
-    def _redacted(
-        self, change: Change, ticket: _Ticket, comment_id: str | None, audited: bool = False
-    ) -> list[Raw]:
+    def _redacted(self, change: Change, ticket: _Ticket, comment_id: str | None) -> list[Raw]:
         """Where the comment cannot be told from others, they lose their words too."""
-        own, stored = f"zd:comment-{comment_id}:message", [f.id for f in self.known.ticket(ticket.id).facts]
-        ids = [own]
+        stored = [fact.id for fact in self.known.ticket(ticket.id).facts if fact.at <= change.at]
+        ids = [f"zd:comment-{comment_id}:message"]
         if _BLACKED_OUT in (ticket.description or ""):
             ids += ["zd:created:opened", *self.known.describing(ticket.id)]
-        elif own not in stored:
-            unsure = ("zd:chat-",) if audited or self.polled else ("zd:chat-", _BY_DELIVERY)
+        if ids[0] not in stored:
+            # Polling finds an older comment by its time.
+            unsure = ("zd:chat-",) if self.polled else ("zd:chat-", _BY_DELIVERY)
             ids += (each for each in stored if each.startswith(unsure) and each.endswith(":message"))
         return change.redacted(*dict.fromkeys(ids))
 
@@ -548,7 +558,9 @@ def _mark(content: object) -> str:
 
 
 def _edited(change: Change, fields: Raw) -> list[Raw]:
-    return change._replace(id=f"zd:{_mark(sorted(fields.items()))}@{int(change.at)}").edited(fields)
+    """An event for each field, as webhooks have it."""
+    changes = ((change._replace(id=f"zd:{_mark(pair)}@{int(change.at)}"), pair) for pair in fields.items())
+    return [event for each, pair in changes for event in each.edited(dict([pair]))]
 
 
 def _chatted(said: Change, words: str) -> list[Raw]:

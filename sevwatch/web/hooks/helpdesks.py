@@ -59,7 +59,7 @@ def _unusable(helpdesk: Connector[Any], body: bytes, reason: str) -> Raw:
         check_nesting(body)
         payload = load_json(body)
         return unusable(dig(payload, *helpdesk.ticket_path), reason, payload)
-    return unusable(None, reason, body.decode(errors="replace"))
+    return unusable(None, reason, body)
 
 
 for _name, _kind in HELPDESKS.items():

@@ -56,7 +56,11 @@ def test_trouble_at_any_step_of_a_round_loses_no_ticket(connect, name, trouble):
     for step in range(8):
         world.helpdesk.script(*[None] * step, trouble)
 
-    world.advance_to("09:30").poll(1200, step=60)
+    world.advance_to("09:30")
+    for _ in range(20):
+        if all(stored()):
+            break
+        world.poll(60, step=60)
 
     assert stored() == [True] * 4
     assert newest_dead_letters(world.deployment.store, 10) == []

@@ -13,7 +13,8 @@ from tests.support.services import eventually
 
 def play(world, midnight, acts):
     for minute, number, *act in acts:
-        world.advance_to(midnight + minute * MINUTE).poll().do(number, *act)
+        world.advance_to(midnight + minute * MINUTE)
+        (world.poll() if minute % 5 == 0 else world).do(number, *act)
 
 
 def outcome(world, now):

@@ -5,7 +5,7 @@ import pytest
 from sevwatch.model.decoding import parse_event
 from sevwatch.runtime.settings import Settings
 from sevwatch.streams.helpdesks.zendesk import Zendesk
-from tests.support.helpdesks import SECRET_WORDS
+from tests.support.helpdesks import RUBRIC, SECRET_WORDS
 from tests.support.standins.helpdesks import zendesk_event
 from tests.support.timeline import ROUTINE, TAKEOVER
 
@@ -233,3 +233,14 @@ def test_a_ticket_that_was_merged_in_an_outage_is_caught_up(connect):
     audit["events"].append({"type": "Change", "field_name": "status", "value": "closed"})
 
     assert world.poll(120).stored(1).links == ["2"]
+
+
+def test_a_later_field_counts_once_and_starts_the_clock_from_then(connect):
+    world = connect("zendesk").rubric(RUBRIC)
+    world.do(1, CUSTOMER, "open", ROUTINE, priority="low", organization_id=None)
+    world.at("12:00").do(1, STAFF, "plan", "platinum")
+    world.do(1, STAFF, "tag", "vip")
+
+    assert world.poll(120).facts(1) == ["Opened", "Classified", "Message", "Message"]
+    assert world.only("critical_underclassified").after_new_facts
+    assert world.advance_to("12:31").findings("sla_missed")[-1].due_at == world.time("12:30")
