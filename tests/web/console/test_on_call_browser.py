@@ -73,6 +73,20 @@ def test_acknowledging_survives_an_expired_sign_in_a_colleague_back_and_a_slip(u
     expect(button).to_be_visible()
 
 
+def test_a_ticket_that_is_escalated_elsewhere_stops_counting_and_keeps_what_was_typed(unaudited, visit):
+    takeover(unaudited, "T-1")
+    page = with_a_still_clock(visit("ann", "reviewer", "/queue/review"))
+    page.get_by_label("Reason").fill("half a thought")
+
+    takeover(unaudited.escalated(by="lee"), "T-2")
+    page.clock.fast_forward(15_000)
+
+    expect(page.locator(".timeline")).to_contain_text("Escalated by lee")
+    expect(page.locator("[data-left], #lost")).to_have_count(0)
+    expect(page.get_by_label("Reason")).to_have_value("half a thought")
+    expect(page.get_by_label("Reason")).to_be_focused()
+
+
 def test_a_phone_has_the_page_on_its_first_screen_and_figures_keep_their_labels(unaudited, visit):
     takeover(unaudited, "RULED").reviewed("P1", role="expert").escalated()
     takeover(unaudited, "T-1")
