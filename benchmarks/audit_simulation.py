@@ -33,6 +33,7 @@ from sevwatch.monitor.sampling import plan_for
 
 OVERALL, P1 = "severity_misclassification_rate_percent", "p1_misclassification_rate_percent"
 TICKETS_A_DAY = 20_000
+AUDITING = Reviews(audits_per_day=200)
 TRUE_MIX: dict[Severity, float] = {"P1": 0.01, "P2": 0.09, "P3": 0.55, "P4": 0.35}
 MISTAKEN_FOR: dict[Severity, dict[Severity, float]] = {
     "P1": {"P2": 0.4, "P3": 0.5, "P4": 0.1},
@@ -183,7 +184,7 @@ def report_coverage(runs: int) -> None:
         rng = np.random.default_rng([1, round(error_rate * 100)])
         weeks = (generated_days(rng, error_rate, 7) for _ in range(runs))
         print(f"{error_rate:.0%} wrong, 7 days, {answered:.0%} of unflagged audits answered")
-        print(study(rng, weeks, Policy(), answered))
+        print(study(rng, weeks, Policy(reviews=AUDITING), answered))
 
 
 def servicenow_days(folder: Path) -> list[Day]:
@@ -253,7 +254,7 @@ def alarm_times(
 def delay_hours(rng: np.random.Generator, before: float, after: float) -> float:
     """From the rise to the alert, looking hourly; three weeks if there is none by then."""
     calm, limit = 3, 21
-    times = alarm_times(rng, [before] * calm + [after] * limit, Policy(), 24, calm=calm)
+    times = alarm_times(rng, [before] * calm + [after] * limit, Policy(reviews=AUDITING), 24, calm=calm)
     return 24 * (next(times, calm + limit) - calm)
 
 
@@ -264,7 +265,7 @@ def report_alarms(runs: int) -> None:
         (0.02, 4, 1, 7, 200),
         (0.05, 1, 1, 30, 200),
     ]:
-        years, policy = max(1, runs // share), Policy(targets=Targets(window_days=window))
+        years, policy = max(1, runs // share), Policy(reviews=AUDITING, targets=Targets(window_days=window))
         rng = np.random.default_rng([3, agents, looks])
         alarms = len(list(alarm_times(rng, [error_rate] * 365 * years, policy, looks, agents)))
         print(f"true {error_rate:.0%}, {agents} agent(s), {looks} look(s) a day: {alarms} in {years} years")

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -24,7 +25,7 @@ from sevwatch.refinement.override_index import gather_overrides
 from sevwatch.refinement.report import Gathered, OverrideReport, gather, override_report
 from sevwatch.refinement.taxonomy import FAMILIES
 
-command = typer.Typer(no_args_is_help=True, help="Report on what reviewers keep overriding.")
+command = typer.Typer(no_args_is_help=True, help="Report on the week, and on what reviewers keep overriding.")
 
 Out = Annotated[
     Path | None, typer.Option("--out", metavar="FILE", help="Write here, not to standard output.")
@@ -58,6 +59,28 @@ def overrides(
     else:
         text = (as_json(report) if output == "json" else "\n".join(_lines(report, top))) + "\n"
     _emit(text, out, files)
+
+
+@command.command("weekly")
+def weekly(
+    last_day: Annotated[
+        datetime | None,
+        typer.Option(
+            formats=["%Y-%m-%d"], metavar="DATE", help="The last of the seven UTC days. By default, today."
+        ),
+    ] = None,
+    with_text: Annotated[
+        bool, typer.Option("--with-text", help="Add words that may quote customers: patterns and reasons.")
+    ] = False,
+    out: Out = None,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Write the week on one HTML page, to print or forward."""
+    from sevwatch.web.console.weekly import weekly_file
+
+    with existing_deployment(data, config) as deployment:
+        _emit(weekly_file(deployment, last_day.date() if last_day else None, with_text), out, None)
 
 
 @command.command("regressions")

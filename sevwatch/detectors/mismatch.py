@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from sevwatch.detectors.evidence import Case
 from sevwatch.model.assessment import Rule
-from sevwatch.model.findings import TicketKind
+from sevwatch.model.findings import Finding, TicketKind
 from sevwatch.model.severity import SEVERITIES, Severity, most_severe
 
 UNDER: tuple[TicketKind, ...] = ("critical_underclassified", "underclassified", "suspected_underclassified")
 """Strongest first. A ticket has one of them for each expected severity."""
 MISMATCH: tuple[TicketKind, ...] = (*UNDER, "overclassified")
+_RULING, _REVIEWER = "the ruling is", "a reviewer says"
 
 
 class Mismatch(NamedTuple):
@@ -54,7 +55,7 @@ def mismatches(
 
     if routine and "P1" in (ruling, raised_to):
         rules = tuple(dict.fromkeys(rule for rule, _ in case.held if rule.severity == "P1"))
-        who = "the ruling is" if ruling == "P1" else "a reviewer says"
+        who = _RULING if ruling == "P1" else _REVIEWER
         yield Mismatch("critical_underclassified", "P1", f"{said}, but {who} P1.", rules, _signals(rules))
         standing = "P1"
 
@@ -88,6 +89,11 @@ def mismatches(
         if SEVERITIES.index(allowed) - SEVERITIES.index(assigned) >= 2:
             summary = f"{said}, but with every factor known the risk score is {risk.score}."
             yield Mismatch("overclassified", allowed, summary)
+
+
+def raised_by_review(finding: Finding) -> bool:
+    """A finding keeps its first telling, so that says who found it."""
+    return any(f", but {who} P1." in finding.summary for who in (_RULING, _REVIEWER))
 
 
 def _rules(case: Case, severity: Severity, *, enforced: bool) -> tuple[Rule, ...]:

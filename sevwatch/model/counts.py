@@ -21,6 +21,9 @@ MICRO = 1_000_000
 SLOT = 5 * MINUTE
 SPEED_BOUNDS = (60, 300, 900, 1800, 3600, 4 * 3600, 8 * 3600, DAY, 2 * DAY, 7 * DAY)
 
+MissCause = Literal["rule", "review", "new_facts", "review_of_new_facts", "repeat"]
+"""What raised a critical finding. All but one of a ticket's are repeats, so that it counts once."""
+
 
 class Stratum(Struct, frozen=True, array_like=True, gc=False):
     """The kind of ticket, as it looked at its first classification, that sets its chance of an audit."""
@@ -119,6 +122,11 @@ class Found(_Cell, frozen=True, tag="found"):
     status: FindingStatus
     rule: str = ""
     review: ReviewStatus | None = None
+    cause: MissCause | None = None
+    """This and the rest are given for a critical miss with rule "", unless an earlier release counted it."""
+    version: Version | None = None
+    speed: int | None = None
+    """The index of the first of `SPEED_BOUNDS` that holds the time since the ticket was received."""
 
 
 class Shadowed(_Cell, frozen=True, tag="shadowed"):

@@ -130,7 +130,7 @@ class Reviews(Section):
     consensus_before_paging: dict[str, Duration] = Field(
         default={}, description="Categories whose page waits for a ruling, each with its time-out."
     )
-    audits_per_day: Count = 200
+    audits_per_day: Count = 20
     first_day_tickets: Count = Field(20_000, description="The volume assumed for a day with no day before.")
     calibration_every: Duration = 31 * DAY
     calibration_size: Count = 50

@@ -3,6 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
+from sevwatch.detectors.mismatch import raised_by_review
 from sevwatch.detectors.sla import Clock
 from sevwatch.model.counts import (
     MICRO,
@@ -16,6 +19,7 @@ from sevwatch.model.counts import (
     Ended,
     Found,
     Increment,
+    MissCause,
     Paired,
     Ruled,
     Served,
@@ -45,10 +49,8 @@ def increments_of(state: TicketState, findings: Sequence[Finding], draw: Draw | 
             )
     if state.case.shadow:
         increments += _shadow_increments(state)
-    for finding in findings:
-        for rule in ("", *finding.rules):
-            cell = Found(finding.kind, finding.lane, finding.status, rule, finding.expert_review_status)
-            increments.append(Increment(day_of(finding.at), cell))
+    if findings:
+        increments += _finding_increments(state, findings)
     return increments
 
 
@@ -96,6 +98,28 @@ def _call_increments(state: TicketState, call: Classified) -> list[Increment]:
             Increment(day, Ended(version.agent, call.severity, final < call.severity, no_action))
         )
     return increments
+
+
+def _finding_increments(state: TicketState, findings: Sequence[Finding]) -> Iterator[Increment]:
+    critical = [finding for finding in findings if finding.kind == "critical_underclassified"]
+    critical.sort(key=lambda f: (f.expert_review_status == "dismissed", f.after_new_facts, f.at))
+    for finding in findings:
+        for rule in ("", *finding.rules):
+            cell = Found(finding.kind, finding.lane, finding.status, rule, finding.expert_review_status)
+            if not rule and finding.kind == "critical_underclassified":
+                cell = replace(
+                    cell,
+                    cause=_cause(finding) if finding is critical[0] else "repeat",
+                    version=state.first_call.version if state.first_call else None,
+                    speed=bisect_left(SPEED_BOUNDS, finding.at - state.received),
+                )
+            yield Increment(day_of(finding.at), cell)
+
+
+def _cause(critical: Finding) -> MissCause:
+    if raised_by_review(critical):
+        return "review_of_new_facts" if critical.after_new_facts else "review"
+    return "new_facts" if critical.after_new_facts else "rule"
 
 
 def _clock_increment(clock: Clock) -> Increment:

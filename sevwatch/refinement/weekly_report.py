@@ -5,6 +5,7 @@ from typing import get_args
 
 from sevwatch.alerts.actions import queue_message
 from sevwatch.model.time import DAY, HOUR, Instant, day_of
+from sevwatch.refinement.first_fix import without_quotes
 from sevwatch.refinement.fix_queue import Pattern
 from sevwatch.refinement.override_index import gather_overrides
 from sevwatch.refinement.report import OverrideReport, override_report
@@ -64,13 +65,11 @@ def _text(report: OverrideReport, url: str | None) -> str:
     lines.append(
         f"{url.rstrip('/')}/overrides?days=7" if url else "In full: sevwatch report overrides --since 7d"
     )
+    lines.append(f"One page to forward: {url.rstrip('/') + '/weekly' if url else 'sevwatch report weekly'}")
     return "\n".join(lines)
 
 
 def _spell(pattern: Pattern) -> str:
-    """A name made from what tickets share may quote them, and a queued message cannot be erased."""
-    about = ", ".join([*list(pattern.changes)[:2], *(f"rule {rule}" for rule in list(pattern.rules)[:2])])
-    name = f"{pattern.pattern} ({about})" if pattern.named else about
     marks = ", VETO" * pattern.veto + ", proposed scores" * pattern.proposed
-    example = pattern.examples[0].ticket_id
-    return f"{name}: {pattern.occurrences:,} tickets such as {example}, score {pattern.combined:,.0f}{marks}"
+    such_as = f"{pattern.occurrences:,} tickets such as {pattern.examples[0].ticket_id}"
+    return f"{without_quotes(pattern)}: {such_as}, score {pattern.combined:,.0f}{marks}"

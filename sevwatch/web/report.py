@@ -6,7 +6,7 @@ from sevwatch.check.outcome import Outcome
 from sevwatch.check.summary import days_covered, headline_without_text, notes, pages_by_rule
 from sevwatch.model.counts import Found
 from sevwatch.web.console.charts import Chart, totals
-from sevwatch.web.console.figures import for_template, measure
+from sevwatch.web.console.figures import Period, for_template, measure
 from sevwatch.web.console.rendering import standalone
 
 
@@ -15,7 +15,7 @@ def render_report(outcome: Outcome) -> str:
     measured = measure(outcome.counts, policy)
     return standalone(
         "report.html",
-        **for_template(measured, policy),
+        **for_template(measured, policy, Period(outcome.counts)),
         outcome=outcome,
         headline=headline_without_text(outcome),
         likely=[miss for miss in outcome.misses if miss.finding.kind == "critical_underclassified"],

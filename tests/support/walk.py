@@ -32,7 +32,7 @@ rules:
   - {id: big-order, rule: IF order_value > 1000 THEN P2}
 sla: {track: all}
 thresholds: {mean_confidence_min_tickets: 3}
-reviews: {first_day_tickets: 1000, calibration_size: 5}
+reviews: {audits_per_day: 200, first_day_tickets: 1000, calibration_size: 5}
 """
 CALM = (
     "Could I have my invoice?",

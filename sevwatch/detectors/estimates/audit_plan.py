@@ -6,6 +6,7 @@ from itertools import product
 
 from msgspec import Struct
 
+from sevwatch.detectors.estimates.intervals import proportion_interval
 from sevwatch.model.counts import Called, Counts, Stratum
 from sevwatch.model.policy import Reviews
 from sevwatch.model.severity import SEVERITIES
@@ -59,6 +60,11 @@ def _routine_probability(tickets: Counter[int], budget: int) -> float:
         budget -= n
         demand -= emphasis * n
     return 1.0
+
+
+def expected_interval(audits: int, rate: float) -> tuple[float, float]:
+    """The 95% interval that so many equally weighted audits give, if `rate` of the calls are wrong."""
+    return proportion_interval(rate * audits, audits)
 
 
 def draw_key(secret: str) -> bytes:

@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 
 from msgspec import Struct
 
+from sevwatch.detectors.estimates.countable import COUNTABLES
 from sevwatch.detectors.estimates.error_rates import estimate_share
 from sevwatch.detectors.estimates.intervals import TWO_SIDED, proportion_interval
 from sevwatch.detectors.estimates.metrics import agreeing_pairs, percent
 from sevwatch.detectors.estimates.samples import EVERYONE, Ledger, Slice, pooled, weigh
-from sevwatch.model.counts import MICRO, Amount, Bucket, Called, Changed, Clocked, Counts, Ruled
+from sevwatch.model.counts import MICRO, Amount, Bucket, Called, Clocked, Counts, Ruled
 from sevwatch.model.facts import Version
-from sevwatch.model.severity import SEVERITIES, Severity, is_missed_p1
+from sevwatch.model.severity import SEVERITIES, Severity
 
 
 class Ratio(Struct, frozen=True):
@@ -31,21 +32,18 @@ def _ruled(counts: Counts, part: Slice) -> list[tuple[Ruled, Amount]]:
     return [(cell, amount) for _, cell, amount in counts.dated(Ruled) if part.holds(cell.version)]
 
 
+def _totals(counts: Counts, part: Slice, *names: str) -> list[int]:
+    return [COUNTABLES[name].total(counts, part) for name in names]
+
+
 def rule_mismatch_rate(counts: Counts, part: Slice = EVERYONE) -> Ratio:
     """First calls that were below what an enforced rule required, or unusable there, of all first calls."""
-    mismatched = tickets = 0
-    for cell, amount in _called(counts, part):
-        tickets += amount.n
-        if cell.floor and (cell.stratum.severity is None or cell.floor < cell.stratum.severity):
-            mismatched += amount.n
-    return _ratio(mismatched, tickets)
+    return _ratio(*_totals(counts, part, "below_rule", "classified"))
 
 
 def override_rate(counts: Counts, part: Slice = EVERYONE) -> Ratio:
     """Tickets ever overridden, of those with a ruling. Reviews seek out errors, so this reads high."""
-    ruled = _ruled(counts, part)
-    overridden = sum(amount.n for cell, amount in ruled if cell.overridden)
-    return _ratio(overridden, sum(amount.n for _, amount in ruled))
+    return _ratio(*_totals(counts, part, "overridden", "ruled"))
 
 
 class Overrides(Struct, frozen=True):
@@ -58,13 +56,7 @@ class Overrides(Struct, frozen=True):
 
 
 def overrides(counts: Counts, part: Slice = EVERYONE) -> Overrides:
-    ruled = [(cell, amount.n) for cell, amount in _ruled(counts, part)]
-    return Overrides(
-        tickets=sum(n for cell, n in ruled if cell.overridden),
-        raised=sum(n for cell, n in ruled if cell.first and cell.ruling < cell.first),
-        lowered=sum(n for cell, n in ruled if cell.first and cell.first < cell.ruling),
-        missed_p1=sum(n for cell, n in ruled if is_missed_p1(cell.first, cell.ruling)),
-    )
+    return Overrides(*_totals(counts, part, "overridden", "raised", "lowered", "missed_p1"))
 
 
 class SeverityChanges(Struct, frozen=True):
@@ -75,11 +67,7 @@ class SeverityChanges(Struct, frozen=True):
 
 
 def severity_changes(counts: Counts, part: Slice = EVERYONE) -> SeverityChanges:
-    tickets: Counter[bool] = Counter()
-    for _, cell, amount in counts.dated(Changed):
-        if part.holds(cell.version):
-            tickets[cell.raised] += amount.n
-    return SeverityChanges(tickets[True], tickets[False])
+    return SeverityChanges(*_totals(counts, part, "raised_later", "lowered_later"))
 
 
 class MatrixRow(Struct, frozen=True):

@@ -49,6 +49,11 @@ class Metric(Struct, frozen=True, omit_defaults=True):
     by_severity: "dict[Severity, Metric] | None" = None
     without_confidence: int | None = None
 
+    @property
+    def floor_says_more(self) -> bool:
+        """Whether confirmed misses prove a higher rate than the audits estimate. Only one is shown."""
+        return self.floor_percent is not None and (self.value is None or self.value < self.floor_percent)
+
 
 _NOT_MEASURED = Metric(None, None, None, 0, "not_measured")
 

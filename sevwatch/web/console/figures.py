@@ -1,19 +1,25 @@
 """The figures of some counts, and their charts. The overview and the report of `check` both show them."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from sevwatch.detectors.estimates import figures
+from sevwatch.detectors.estimates.audit_plan import expected_interval
+from sevwatch.detectors.estimates.countable import COUNTABLES
 from sevwatch.detectors.estimates.figures import MatrixRow, Overrides, Ratio, ReliabilityPoint, TrendDay
+from sevwatch.detectors.estimates.headline import is_attributed, miss_trend, usual_delay
 from sevwatch.detectors.estimates.metrics import Metric, five_metrics
 from sevwatch.detectors.estimates.samples import EVERYONE, Slice
 from sevwatch.detectors.estimates.wording import METRIC_NAMES
-from sevwatch.model.counts import Counts
+from sevwatch.model.counts import Counts, days
 from sevwatch.model.policy import Policy
-from sevwatch.web.console.charts import Chart, Point, daily, reliability, totals
-from sevwatch.web.console.rendering import percent
+from sevwatch.model.time import DAY, rfc3339
+from sevwatch.store.base import Store
+from sevwatch.store.transaction import read_counts
+from sevwatch.web.console.charts import Behind, Chart, Point, daily, reliability, totals
+from sevwatch.web.console.rendering import percent, url
 
 
 class Figures(Struct, frozen=True):
@@ -40,51 +46,113 @@ def measure(counts: Counts, policy: Policy, part: Slice = EVERYONE) -> Figures:
     )
 
 
-def for_template(measured: Figures, policy: Policy) -> dict[str, Any]:
+class Period(NamedTuple):
+    """Some days' counts for one agent or model, as a page shows them. Each number comes with its list."""
+
+    counts: Counts
+    part: Slice = EVERYONE
+    first: int = 0
+    last: int = 0
+    console: str | None = None
+    """What comes before `/tickets` in a link. None where there is no console to link to."""
+
+    def __call__(self, name: str) -> Behind:
+        return Behind(COUNTABLES[name].total(self.counts, self.part), self.address(name))
+
+    def address(self, name: str) -> str | None:
+        if self.console is None:
+            return None
+        agent, model = EVERYONE if COUNTABLES[name].of_the_team else self.part
+        first, last = rfc3339(self.first)[:10], rfc3339(self.last)[:10]
+        path = f"{self.console}/tickets"
+        return url(path, figure=name, first_day=first, last_day=last, agent=agent, model=model)
+
+    def between(self, first: int, last: int) -> "Period":
+        return self._replace(counts=self.counts.within(days(first, last)), first=first, last=last)
+
+    def everyone(self) -> "Period":
+        return self._replace(part=EVERYONE)
+
+
+def read_period(store: Store, part: Slice, last: int, length: int, console: str | None) -> Period:
+    """So many days up to `last`, and at least the two weeks that the trend compares."""
+    first = last - (max(length, 14) - 1) * DAY
+    return Period(read_counts(store, days(first, last)), part, first, last, console)
+
+
+def for_template(measured: Figures, policy: Policy, period: Period) -> dict[str, Any]:
     """What templates/figures.html needs."""
     return {
         "figures": measured,
+        "period": period,
         "metric_names": METRIC_NAMES,
-        "charts": [chart for chart in _charts(measured.trends, policy) if chart.svg],
-        "reliability_chart": reliability(measured.reliability),
+        "charts": [chart for chart in _charts(measured.trends, policy, period) if chart.svg],
+        "reliability_chart": reliability(measured.reliability, lambda band: period(f"band_{band}")),
     }
 
 
-def _charts(days: list[TrendDay], policy: Policy) -> list[Chart]:
-    def shares(pick: Callable[[TrendDay], Ratio]) -> list[Point]:
-        return [Point(d.day, pick(d).percent, note=f"({pick(d).count:,} of {pick(d).of:,})") for d in days]
+def headline(known: Period, period: Period, policy: Policy) -> dict[str, Any]:
+    """What templates/headline.html needs. `known` holds `period`, and the two weeks that end with it."""
+    week = known.between(period.last - 6 * DAY, period.last)
+    before = known.between(period.last - 13 * DAY, period.last - 7 * DAY)
+    targets, budget = policy.targets, policy.reviews.audits_per_day
+    return {
+        "delay": usual_delay(period.counts, period.part),
+        "trend": miss_trend(week.counts, before.counts, period.part),
+        "week": week,
+        "week_before": before,
+        "policy": policy,
+        "precision": {
+            a_day: expected_interval(a_day * targets.window_days, targets.misclassification)
+            for a_day in sorted({5, 20, 50, 200, budget})
+        },
+    }
 
-    targets = policy.targets
+
+def bars(title: str, name: str, period: Period, on: Iterable[int]) -> Chart:
+    by_day = {day: period.between(day, day)(name).n for day in on}
+    return totals(title, by_day, lambda first, last: period.between(first, last).address(name))
+
+
+def _charts(trends: list[TrendDay], policy: Policy, period: Period) -> list[Chart]:
+    def point(day: int, value: float | None, name: str, note: str) -> Point:
+        behind = period.between(day, day)(name)
+        return Point(day, value, note=f"({behind.n:,} {note})", behind=behind)
+
+    def shares(pick: Callable[[TrendDay], Ratio], name: str, said: str) -> list[Point]:
+        return [point(d.day, pick(d).percent, name, f"{said}of {pick(d).of:,}") for d in trends]
+
+    targets, on = policy.targets, [d.day for d in trends]
     errors = [
-        Point(
-            d.day,
-            d.misclassification_percent,
-            d.misclassification_low,
-            d.misclassification_high,
-            f"(n = {d.audits:,})",
+        point(d.day, d.misclassification_percent, "audited", "audits")._replace(
+            low=d.misclassification_low, high=d.misclassification_high
         )
-        for d in days
+        for d in trends
     ]
-    mismatches = shares(lambda d: d.rule_mismatches) if any(d.rule_mismatches.count for d in days) else []
-    confidence = [Point(d.day, d.confidence) for d in days]
+    mismatches = shares(lambda d: d.rule_mismatches, "below_rule", "") if period("below_rule").n else []
+    confidence = [point(d.day, d.confidence, "with_confidence", "calls") for d in trends]
+    in_time = shares(lambda d: d.sla_met, "late", "late ")
+    agreement = shares(lambda d: d.agreement, "pairs_differing", "differ ")
     return [
+        # An earlier release did not note whose miss it was, and its days must not read as none.
+        bars("Missed P1s caught", "caught", period, on if is_attributed(period.counts, period.part) else ()),
+        daily("Filed below a rule", "share of all calls", mismatches, percent),
+        daily("Escalated in time", "deadlines met or missed", in_time, percent, top=100),
         daily(
             "Misclassified, by audit",
-            "with 95% intervals",
+            "weighted, with 95% intervals",
             errors,
             percent,
             target=100 * targets.misclassification,
         ),
-        daily("Filed below a rule", "share of all calls", mismatches, percent),
-        daily("Escalated in time", "clocks met or due", shares(lambda d: d.sla_met), percent, top=100),
         daily("Mean confidence", "as stated", confidence, "{:.2f}".format, target=targets.confidence, top=1),
         daily(
             "Reviewers agree",
             "pairs of blind reviews",
-            shares(lambda d: d.agreement),
+            agreement,
             percent,
             target=100 * targets.reviewer_agreement,
             top=100,
         ),
-        totals("Tickets classified", {d.day: d.tickets for d in days}),
+        bars("Tickets classified", "classified", period, on),
     ]

@@ -34,6 +34,7 @@ _CHANGE = "sevwatch_change"
 _MEDIA = {
     "console.css": "text/css",
     "console.js": "text/javascript",
+    "figures.js": "text/javascript",
     "forms.js": "text/javascript",
     "oncall.js": "text/javascript",
     "icon.svg": "image/svg+xml",

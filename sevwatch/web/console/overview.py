@@ -6,22 +6,25 @@ from fastapi import APIRouter, Query, Request, Response
 from msgspec import to_builtins
 
 from sevwatch.alerts.tables import FAILING
+from sevwatch.detectors.estimates.countable import COUNTABLES
 from sevwatch.detectors.estimates.figures import agents_seen
 from sevwatch.detectors.estimates.samples import Slice
-from sevwatch.model import counts
-from sevwatch.model.time import DAY, rfc3339, stamp
+from sevwatch.model.time import DAY, day_of, rfc3339, stamp
+from sevwatch.refinement.first_fix import first_fixes
 from sevwatch.reviews.post_incident import items
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import DEAD_LETTERS, FAILURES, last_event_at
-from sevwatch.store.transaction import read_counts
 from sevwatch.web.access import Caller, Viewer
-from sevwatch.web.console.figures import Figures, for_template, measure
+from sevwatch.web.background import in_background
+from sevwatch.web.console import weekly
+from sevwatch.web.console.figures import Period, for_template, headline, measure, read_period
 from sevwatch.web.console.incidents import most_urgent
 from sevwatch.web.console.layout import page, page_router
 from sevwatch.web.context import Deployed
 
 router = APIRouter()
 pages = page_router()
+pages.include_router(weekly.pages)
 
 Days = Annotated[int | None, Query(ge=1, le=365)]
 Name = Annotated[str, Query(max_length=256)]
@@ -38,22 +41,24 @@ _COUNTED = {
 
 def _overview(
     deployment: Deployment, caller: Caller, days: int | None, part: Slice
-) -> tuple[dict[str, Any], Figures]:
+) -> tuple[dict[str, Any], Period, Period]:
     store, rubric, now = deployment.store, deployment.loop.rubric(), deployment.loop.wall()
     days = days or rubric.policy.targets.window_days
-    counted = read_counts(store, counts.days(now - (days - 1) * DAY, now))
+    today = day_of(now)
+    known = read_period(store, part, today, days, "")
+    period = known.between(today - (days - 1) * DAY, today)
     data = {
         "days": days,
         "agent": part.agent,
         "model": part.model,
-        "agents": agents_seen(counted),
+        "agents": agents_seen(period.counts),
         "rubric_version": rubric.version,
         "last_event_at": stamp(last_event_at(store)),
         **most_urgent(deployment, caller),
         "waiting": {name: store.size(index) for name, index in _COUNTED.items()}
         | {"post_incident": len(items(store, "open"))},
     }
-    return data, measure(counted, rubric.policy, part)
+    return data, known, period
 
 
 @router.get("/v1/overview")
@@ -61,8 +66,9 @@ def overview(
     deployment: Deployed, caller: Viewer, days: Days = None, agent: Name = "", model: Name = ""
 ) -> dict[str, Any]:
     """The five metrics and the figures beside them, over the rubric's window unless `days` is given."""
-    data, figures = _overview(deployment, caller, days, Slice(agent or None, model or None))
-    data |= to_builtins(figures)
+    data, _, period = _overview(deployment, caller, days, Slice(agent or None, model or None))
+    data |= to_builtins(measure(period.counts, deployment.loop.rubric().policy, period.part))
+    data["counts"] = {name: period(name).n for name in COUNTABLES}
     for day in data["trends"]:
         day["day"] = rfc3339(day["day"])[:10]
     return data
@@ -77,7 +83,15 @@ def overview_page(
     agent: Name = "",
     model: Name = "",
 ) -> Response:
-    data, figures = _overview(deployment, caller, days, Slice(agent or None, model or None))
-    return page(
-        request, caller, "overview.html", **data, **for_template(figures, deployment.loop.rubric().policy)
-    )
+    data, known, period = _overview(deployment, caller, days, Slice(agent or None, model or None))
+    policy = deployment.loop.rubric().policy
+    data |= for_template(measure(period.counts, policy, period.part), policy, period)
+    return page(request, caller, "overview.html", **data, **headline(known, period, policy))
+
+
+@pages.get("/fix-first")
+def fix_first_page(request: Request, deployment: Deployed, caller: Viewer, days: Days = None) -> Response:
+    """It reads every override, so the overview asks for it once the open pages are on the screen."""
+    days = days or deployment.loop.rubric().policy.targets.window_days
+    fixes = in_background(request, caller, lambda: first_fixes(deployment, deployment.now() - days * DAY))
+    return page(request, caller, "fix_first.html", fixes=fixes[:2], days=days)

@@ -8,12 +8,15 @@ from typing import Annotated, Literal
 
 import fastapi
 
+from sevwatch.detectors.estimates.countable import COUNTABLES, Countable, Selection
+from sevwatch.detectors.estimates.samples import Slice
 from sevwatch.history.search import Query
 from sevwatch.model.errors import UserError
 from sevwatch.model.severity import Severity
-from sevwatch.model.time import Instant
+from sevwatch.model.time import DAY, Instant, day_of
 
 Words = Annotated[str, fastapi.Query(max_length=256)]
+_LONGEST_FIGURE = 366
 
 
 @dataclass
@@ -30,6 +33,9 @@ class Filters:
     severity: Severity | Literal[""] = ""
     since: Words = ""
     until: Words = ""
+    figure: Words = ""
+    first_day: Words = ""
+    last_day: Words = ""
 
     def given(self) -> dict[str, str]:
         """Those in force."""
@@ -39,11 +45,31 @@ class Filters:
     def query(self) -> Query:
         named = (self.agent, self.model, self.prompt_version, self.rule, self.customer)
         agent, model, prompt, rule, customer = map(str.strip, named)
+        if self.figure.strip() and not self._countable().of_the_team:
+            # The figure knows whose first call it was, which the index does not.
+            agent = model = ""
         among = None if self.among == "all" else self.among
         since, until = _instant("since", self.since, -math.inf), _instant("until", self.until, math.inf)
         if since >= until:
             raise UserError("until: give a time after `since`")
         return Query(self.q, among, agent, model, prompt, rule, customer, self.severity or None, since, until)
+
+    def selection(self) -> Selection | None:
+        """The figure whose tickets are asked for."""
+        if not self.figure.strip():
+            if self.first_day or self.last_day:
+                raise UserError("first_day and last_day go with `figure`; else use `since` and `until`")
+            return None
+        first, last = (_instant(name, getattr(self, name), math.nan) for name in ("first_day", "last_day"))
+        if not 0 <= last - first <= _LONGEST_FIGURE * DAY:
+            raise UserError(f"figure: give first_day and then last_day, within {_LONGEST_FIGURE} days of it")
+        part = Slice(self.agent.strip() or None, self.model.strip() or None)
+        return Selection(self._countable(), part, day_of(first), day_of(last))
+
+    def _countable(self) -> Countable:
+        if countable := COUNTABLES.get(self.figure.strip()):
+            return countable
+        raise UserError("figure: there is no such figure; follow a link from the overview")
 
 
 def _spelt_right(request: fastapi.Request, filters: Annotated[Filters, fastapi.Depends()]) -> Filters:

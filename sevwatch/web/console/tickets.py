@@ -1,6 +1,7 @@
 """Finding a ticket, and its page."""
 
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -12,19 +13,18 @@ from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import Page, page_of
 from sevwatch.web.access import Caller, Viewer
 from sevwatch.web.background import in_background
+from sevwatch.web.console.figure_list import figure_list, listed
 from sevwatch.web.console.incident_view import alerts_of_ticket, with_page_states
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.console.ticket_filters import Filtered, Words
-from sevwatch.web.console.ticket_view import for_reviewer, row, whole
+from sevwatch.web.console.ticket_view import for_reviewer, whole
 from sevwatch.web.context import Deployed
 from sevwatch.web.inputs import Limit, view_of
 from sevwatch.web.paging import Start, spell_place
 
 router = APIRouter()
 pages = page_router()
-
-_CONCLUSIONS = ("sentence", "assigned", "confidence", "expected", "ruling", "clock")
 
 
 @router.get("/v1/tickets")
@@ -38,6 +38,9 @@ def search(
 ) -> dict[str, Any]:
     """The latest received first. While `next` is not null, pass it as `start` for more."""
     view, query = view_of(deployment, caller), filters.query()
+    if selection := filters.selection():
+        behind = partial(figure_list, view, deployment.history(), selection, query, after, limit)
+        return in_background(request, caller, behind)
 
     def look() -> Page[str]:
         return page_of(((place, place[0]) for place in deployment.history().find(query, after)), limit)
@@ -48,9 +51,7 @@ def search(
         if (query.severity or query.rule) and view.withholds(ticket, attention):
             continue
         if shown := view.show(ticket):
-            blind = view.awaited(ticket, attention)
-            hidden: dict[str, Any] = dict.fromkeys(_CONCLUSIONS) | {"review_reasons": []} if blind else {}
-            rows.append(row(shown) | hidden | {"blind": blind})
+            rows.append(listed(view, shown, attention))
     total = count(view.store, query.among or TICKETS.name)
     return {"tickets": rows, "total": total, "next": spell_place(found.next)}
 
@@ -80,7 +81,7 @@ def search_page(
         named = view_of(deployment, caller).tickets([typed, typed.removeprefix("#")])
         if named and given.keys() == {"q"}:
             return see(url("/tickets/view", id=named[0][0].id))
-    found = search(request, deployment, caller, filters, after)
+    found: dict[str, Any] = {"figure": None} | search(request, deployment, caller, filters, after)
     found["tickets"] = with_page_states(deployment, caller, found["tickets"])
     return page(request, caller, "tickets.html", given=given, rules=deployment.loop.rubric().rules, **found)
 

@@ -31,8 +31,8 @@ def test_a_plan_spends_the_budget_on_a_day_like_the_last_and_leaves_no_stratum_o
 
 
 def test_the_first_day_is_planned_from_the_setting():
-    assert plan_audits(Counts(), Reviews()).probability(ROUTINE) == 0.01
-    assert plan_audits(Counts(), Reviews(first_day_tickets=400)).probability(ROUTINE) == 0.5
+    assert plan_audits(Counts(), Reviews()).probability(ROUTINE) == 0.001
+    assert plan_audits(Counts(), Reviews(first_day_tickets=400)).probability(ROUTINE) == 0.05
 
 
 def test_a_day_whose_tickets_were_all_taken_back_counts_as_no_day():
@@ -68,4 +68,4 @@ def test_a_draw_repeats_under_its_key_and_is_independent_under_another():
 def test_a_draw_records_its_stratum_and_probability_whatever_the_id_holds():
     result = draw(plan_audits(Counts(), Reviews()), b"", "T-\ud800-☃", Stratum("P1"))
 
-    assert (result.stratum, result.probability) == (Stratum("P1"), pytest.approx(0.03))
+    assert (result.stratum, result.probability) == (Stratum("P1"), pytest.approx(0.003))

@@ -13,7 +13,12 @@ from sevwatch.model.policy import Policy, Reviews, Targets
 def test_both_intervals_cover_the_truth_where_the_reviewed_share_is_far_off(rate, answered):
     rng = np.random.default_rng(11)
 
-    found = study(rng, (generated_days(rng, rate, 7) for _ in range(100)), Policy(), answered)
+    found = study(
+        rng,
+        (generated_days(rng, rate, 7) for _ in range(100)),
+        Policy(reviews=Reviews(audits_per_day=200)),
+        answered,
+    )
 
     assert found.overall.covered >= 0.93
     assert found.p1.covered >= 0.93
@@ -33,7 +38,7 @@ def test_both_intervals_cover_the_truth_on_a_month_of_servicenow(public_data):
 
 
 def test_half_a_year_at_two_percent_raises_no_alarm():
-    policy = Policy(targets=Targets(window_days=7))
+    policy = Policy(reviews=Reviews(audits_per_day=200), targets=Targets(window_days=7))
 
     assert list(alarm_times(np.random.default_rng(13), [0.02] * 180, policy, looks=1)) == []
 

@@ -6,7 +6,7 @@ from fastapi.testclient import TestClient
 from sevwatch.web.access import NAME_COOKIE
 
 NO_AUDITS = "reviews: {audits_per_day: 1, first_day_tickets: 1000000000}\n"
-AUDIT_ALL = "reviews: {first_day_tickets: 1}\n"
+AUDIT_ALL = "reviews: {audits_per_day: 200, first_day_tickets: 1}\n"
 
 
 @pytest.fixture

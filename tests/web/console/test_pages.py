@@ -118,7 +118,7 @@ def test_bars_over_a_long_time_add_up_to_the_same_total():
     chart = totals("title", {day * DAY: 3 for day in range(400)})
 
     assert chart.hint == "a week"
-    assert sum(map(int, re.findall(r": (\d+)</title>", chart.svg))) == 1200
+    assert sum(map(int, re.findall(r": (\d+)</text>", chart.svg))) == 1200
 
 
 def test_a_share_is_never_rounded_to_none_or_all():
