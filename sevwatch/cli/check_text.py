@@ -122,6 +122,9 @@ def _metric(metric: Metric, lacking: str, percent: bool) -> str:
         floor = f"; at least {metric.floor_percent:.1f}%, from {metric.confirmed_misses:,} confirmed"
     if metric.value is None:
         return f"{state}: {lacking}{floor}" if metric.state != "alert" else f"alert: not audited{floor}"
+    if metric.floor_says_more:
+        return f"{state}{floor}"
+    floor = floor and f"; {metric.confirmed_misses:,} confirmed"
     value = f"{metric.value:.1f}%" if percent else f"{metric.value:.2f}"
     if metric.low is not None and metric.high is not None:
         value += f" ({metric.low:.1f} to {metric.high:.1f})"

@@ -41,6 +41,7 @@ ROUTES = (
     "console.audit_log",
     "console.erasure",
     "console.overview",
+    "console.weekly",
     "console.incidents",
     "console.silences",
     "console.findings",

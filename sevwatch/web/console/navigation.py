@@ -24,6 +24,7 @@ NAVIGATION = (
     MenuLink("Watch", "Surges", "/surges", "w"),
     MenuLink("Watch", "Findings", "/findings", "f"),
     MenuLink("Watch", "Tickets", "/tickets", "t"),
+    MenuLink("Watch", "Weekly report", "/weekly", "y"),
     MenuLink("Review", "Queue", "/queue", "q", "reviewer", "queue"),
     MenuLink("Review", "Random audits", "/audits", "a", "reviewer", "audits"),
     MenuLink("Review", "Calibration", "/calibration", "c"),

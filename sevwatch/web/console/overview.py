@@ -16,7 +16,6 @@ from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import DEAD_LETTERS, FAILURES, last_event_at
 from sevwatch.web.access import Caller, Viewer
 from sevwatch.web.background import in_background
-from sevwatch.web.console import weekly
 from sevwatch.web.console.figures import Period, for_template, headline, measure, read_period
 from sevwatch.web.console.incidents import most_urgent
 from sevwatch.web.console.layout import page, page_router
@@ -24,7 +23,6 @@ from sevwatch.web.context import Deployed
 
 router = APIRouter()
 pages = page_router()
-pages.include_router(weekly.pages)
 
 Days = Annotated[int | None, Query(ge=1, le=365)]
 Name = Annotated[str, Query(max_length=256)]

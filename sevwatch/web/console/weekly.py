@@ -4,7 +4,7 @@ from calendar import timegm
 from datetime import date
 from typing import Any
 
-from fastapi import Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
 from sevwatch.detectors.estimates.samples import EVERYONE
@@ -21,6 +21,7 @@ from sevwatch.web.console.layout import page, page_router
 from sevwatch.web.console.rendering import standalone
 from sevwatch.web.context import Deployed
 
+router = APIRouter()
 pages = page_router()
 
 _FIXES = 3
