@@ -10,7 +10,7 @@ from sevwatch.detectors.shift import shift_window
 from sevwatch.detectors.trends import ABOUT_THE_AGENT, Closed
 from sevwatch.history.tickets import StoredHistory
 from sevwatch.model.counts import SLOT
-from sevwatch.model.errors import UserError
+from sevwatch.model.errors import StaleForm, UserError
 from sevwatch.model.facts import Acted
 from sevwatch.model.findings import Finding
 from sevwatch.model.policy import Policy
@@ -21,7 +21,7 @@ from sevwatch.recovery.verification import verify_with_tickets
 from sevwatch.store.audit_log import record
 from sevwatch.store.base import Store
 from sevwatch.store.escalations import sparing
-from sevwatch.store.tables import ACTIONS, ONLY, TRENDS, last_event_at
+from sevwatch.store.tables import ACTIONS, FINDINGS, ONLY, TRENDS, last_event_at
 from sevwatch.streams.batch import Batch
 from sevwatch.streams.loop import Clock, Loop
 
@@ -127,6 +127,8 @@ def watch_recovery(loop: Loop, clock: Clock, now: Instant, closing: Collection[s
 
 def close_alert(batch: Batch, alert_id: str, by: str, note: str) -> None:
     if not _close(batch, alert_id, by, None, note):
+        if (known := batch.tx.get(FINDINGS, alert_id)) and (closer := known.details.get("closed_by")):
+            raise StaleForm(f"this alert was closed already, by {closer}")
         raise UserError(f"{alert_id!r} is not an open alert about an agent")
 
 

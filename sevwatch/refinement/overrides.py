@@ -8,7 +8,6 @@ from sevwatch.model.annotation import Annotation, Family
 from sevwatch.model.facts import Message, Reviewed, Version
 from sevwatch.model.identity import identity
 from sevwatch.model.severity import Severity
-from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET
 from sevwatch.model.time import Instant
 from sevwatch.refinement.scoring import Note, propose_scores
 from sevwatch.refinement.taxonomy import propose_families
@@ -37,7 +36,7 @@ class Override(NamedTuple):
     proposed_scores: dict[str, int]
     proposed_families: list[Family]
     erased: bool
-    full: bool
+    events: int
 
     @property
     def direction(self) -> Direction:
@@ -119,5 +118,5 @@ def override_of(past: Past) -> Override | None:
             later_fact=raised and any(seen.event_id in later for seen in state.case.sources.values()),
         ),
         past.ticket.erased,
-        len(past.ticket.facts) >= MAX_EVENTS_PER_TICKET,
+        len(past.ticket.facts),
     )

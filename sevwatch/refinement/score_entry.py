@@ -8,7 +8,7 @@ from sevwatch.model.annotation import Annotation
 from sevwatch.model.errors import UserError
 from sevwatch.model.events import TicketReviewed
 from sevwatch.model.identity import identity
-from sevwatch.model.ticket import TICKET_IS_FULL
+from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, TICKET_IS_FULL
 from sevwatch.refinement.overrides import NAMING_SESSION, SCORING_SESSION, Override, override_of
 from sevwatch.refinement.scoring import Note, settle
 from sevwatch.streams.intake import unless_set_aside
@@ -42,8 +42,9 @@ def next_to_score(overrides: Iterable[Override], person: str) -> Override | None
     waiting = []
     for override in overrides:
         scorers = [identity(note.reviewer) for note in override.notes if note.scores]
-        can_be_scored = override.direction != "reverted" and not (override.erased or override.full)
-        if can_be_scored and len(scorers) < 2 and identity(person) not in scorers:
+        has_room = not override.erased and override.events < MAX_EVENTS_PER_TICKET
+        wants_scores = has_room and override.direction != "reverted" and len(scorers) < 2
+        if wants_scores and identity(person) not in scorers:
             waiting.append((len(scorers), override.at, override.ticket_id, override))
     return max(waiting)[-1] if waiting else None
 
@@ -62,6 +63,7 @@ def score(
     review = TicketReviewed(
         ticket_id=ticket_id,
         at=datetime.fromtimestamp(deployment.loop.wall(), UTC),
+        seq=sheet.override.events,
         reviewer=person,
         severity=sheet.override.ruling,
         purpose="calibration",

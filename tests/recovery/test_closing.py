@@ -130,3 +130,8 @@ def test_the_command_line_marks_actions_lists_alerts_and_closes_one(alerted):
     assert alert.id in sevwatch("agent", "status", *data).stdout
     assert sevwatch("agent", "close", alert.id, "--by", "lead", "--note", "a drill", *data).returncode == 0
     assert alerted.only(KIND).status == "resolved"
+
+
+def test_removing_the_fix_that_a_verdict_rested_on_opens_the_alert_again(alerted):
+    assert statuses(calls(alerted.acted("fix", id="f-1"), 10, 0.95)) == ["resolved"]
+    assert statuses(alerted.acted("fix", removes="f-1")) == ["open"]

@@ -178,3 +178,13 @@ def test_a_deployment_gives_the_queue_that_its_events_give_as_a_file(log, timeli
 
     assert len(stored["fix_queue"]) == 6
     assert stored["fix_queue"] == json.loads(sevwatch(*asked, log.written()).stdout)["fix_queue"]
+
+
+def test_one_missed_p1_comes_before_many_routine_changes_with_the_reviewers_reasons(log):
+    for n in range(30):
+        log.call("P4", "Where is my invoice?").review("P3", reason="Not cosmetic." if n else "not cosmetic")
+    log.call("P3", "A stranger has my keys.").review("P1", role="expert", reason="Burglary")
+    missed, routine = log.report().fix_queue
+
+    assert missed.combined < routine.combined
+    assert (missed.missed_p1, missed.reasons, routine.reasons) == (1, {"Burglary": 1}, {"Not cosmetic.": 30})

@@ -1,11 +1,14 @@
 import pytest
 
+from sevwatch.cli.refinement_options import read_patch
 from sevwatch.model.errors import UserError
 from sevwatch.refinement import patches
 from sevwatch.refinement.proposals import next_version
 from sevwatch.refinement.rubric_changes import adoptions, put_in_force, recheck, roll_back
-from sevwatch.refinement.shadow_records import shadow_records
+from sevwatch.refinement.shadow_records import shadow_records, shadow_tickets
 from sevwatch.rules import load_rubric
+from sevwatch.store.audit_log import UNSEALED
+from tests.support.refinement import RUBRIC, under_small_rubric
 from tests.support.timeline import TAKEOVER
 
 PARROT = "My parrot ordered nine pianos."
@@ -124,3 +127,58 @@ def test_the_rubric_in_force_can_be_written_out_as_a_file(timeline):
     rubric = timeline.deployment.loop.rubric()
     (file := timeline.folder / "shown.yaml").write_text(patches.written_out(rubric))
     assert load_rubric(file).digest == rubric.digest
+
+
+@pytest.mark.parametrize(
+    "rewrite",
+    ["rules: [{id: parrot, rule: IF parrot AND wings > 2 THEN P1}]", "signals: {parrot: {phrases: [owl]}}"],
+)
+def test_a_rewritten_shadow_rule_counts_afresh_and_an_untouched_one_goes_on(timeline, rewrite):
+    shadow(under_small_rubric(timeline).at("09:00"))
+    shadow(timeline, "signals: {piano: {phrases: [piano]}}\nrules: [{id: piano, rule: IF piano THEN P2}]")
+    timeline.classified("P3", body=PARROT)
+    shadow(timeline.at("09:05"), rewrite)
+
+    assert {each.rule: each.matched for each in shadow_records(timeline.deployment)} == {
+        "parrot": 0,
+        "piano": 1,
+    }
+    assert shadow_tickets(timeline.deployment, "parrot", "matched") == []
+    assert shadow_tickets(timeline.deployment, "piano", "matched") == ["T-1"]
+
+
+def test_a_signal_that_a_live_rule_shares_cannot_be_changed_in_shadow(timeline):
+    shadow(under_small_rubric(timeline), "rules: [{id: calm, rule: IF NOT breach AND x > 1 THEN P2}]")
+    with pytest.raises(UserError, match="cannot run in shadow"):
+        shadow(timeline, "signals: {breach: {phrases: [owl]}}")
+
+
+@pytest.mark.parametrize(
+    ("last_lines", "refusal"),
+    [
+        ("rule: IF owl THEN P9", "line 8: "),
+        (
+            "rule: IF owl THEN P1\n    examples:\n      match:\n        - An owl\n        - A crow",
+            "line 12: .*A crow",
+        ),
+        ("rule: IF owl THEN P1\n    examples: {no_match: [An owl]}", "line 9: .*should not match"),
+    ],
+)
+def test_a_mistake_or_a_failing_example_is_refused_with_the_line_as_written(tmp_path, last_lines, refusal):
+    head = "# Owls\n\nsignals:\n  owl: {phrases: [owl]}\nrules:\n  # why\n  - id: owl\n    "
+    (file := tmp_path / "patch.yaml").write_text(head + last_lines)
+    with pytest.raises(UserError, match=refusal):
+        next_version(RUBRIC, read_patch(file), in_shadow=True)
+
+
+def test_the_audit_log_says_which_rule_went_to_which_mode(timeline):
+    shadow(under_small_rubric(timeline))
+    promote(timeline)
+    roll_back(timeline.deployment, None, "lead")
+    links = UNSEALED.table.listed(timeline.deployment.store, UNSEALED.name)
+
+    assert [act.details["rules"] for link in links for act in link.acts if act.by == "lead"] == [
+        {"parrot": "new to shadow"},
+        {"parrot": "shadow to enforce"},
+        {"parrot": "enforce to shadow"},
+    ]

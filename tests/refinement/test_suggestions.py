@@ -121,3 +121,15 @@ def test_on_banking77_the_rules_catch_most_later_fraud_and_noise_gives_none(publ
     assert not banking.suggested(
         [(text, label) for (text, _), label in zip(known, labels, strict=True)], 3000
     ).suggestions
+
+
+@pytest.mark.parametrize("shared", ["on Friday", "last weekend", "in March", "with my payment", "by phone"])
+def test_a_date_or_an_everyday_word_that_only_the_misses_share_is_no_rule(log, shared):
+    for n in range(15):
+        log.routine(10).call("P3", f"Z{'z' * n} {shared}").review("P1")
+    assert suggested(log) == []
+
+
+def test_a_suggestion_that_now_asks_for_a_review_is_not_offered_as_new(log):
+    patch = patch_of(suggested(scams(log))).replace("mode: shadow", "mode: review")
+    assert suggested(log, RUBRIC.patched(patch)) == []

@@ -47,6 +47,12 @@ SCAMS = [
 ]
 
 
+def under_small_rubric(timeline):
+    """With `RUBRIC`, which needs no encoder."""
+    (file := timeline.folder / "small.yaml").write_text(RUBRIC_TEXT)
+    return timeline.restart(rubric=str(file))
+
+
 def scores(*six, **more):
     return dict(zip(SCALES, six, strict=True)) | more
 

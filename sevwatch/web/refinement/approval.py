@@ -82,4 +82,4 @@ def why_stale(deployment: Deployment, given: Proposal, prospect: Prospect) -> st
     if not given.tested or given.tested.startswith(prospect.old.digest):
         return "this is not the change that was last tested"
     latest = rubric_changes.adoptions(deployment)[-1]
-    return f"{latest.by} has put version {latest.version} in force since this was tested"
+    return f"since this was tested, {latest.by} has put version {latest.version} in force"

@@ -98,10 +98,12 @@ def backtest_page(request: Request, caller: Expert) -> Response:
 
 @pages.post("/rubric/backtest")
 def backtest_form(request: Request, deployment: Deployed, caller: Expert, given: Proposed) -> Response:
-    """What would be refused on approval is refused here already."""
+    """What would be refused on approval is refused here already, before the wait for the backtest."""
     if not given.rollback:
         prospect = prospect_of(deployment, given)
         rubric_changes.check_is_new(deployment, prospect.old, prospect.in_mode("shadow"))
+        if prospect.examples.failures:
+            return _proposal_page(request, caller, given, prospect)
     return _proposal_page(request, caller, given, *_backtest(request, deployment, caller, given))
 
 
@@ -138,7 +140,7 @@ def step_form(request: Request, step: Step, deployment: Deployed, caller: Owner,
     def work() -> Response:
         prospect = prospect_of(deployment, given)
         if given.tested != prospect.tested or step != prospect.step:
-            result = None if given.rollback else _replayed(deployment, prospect)
+            result = None if given.rollback or prospect.examples.failures else _replayed(deployment, prospect)
             stale = why_stale(deployment, given, prospect)
             return _proposal_page(request, caller, given, prospect, result, stale)
         version = approve(deployment, step, given, prospect, caller.name).version

@@ -13,9 +13,11 @@ from playwright.sync_api import expect
 
 from sevwatch.model.facts import Reviewed
 from sevwatch.monitor.corrections import corrected
+from sevwatch.recovery.tables import CLOSED, DECISIONS
+from sevwatch.refinement.overrides import notes_of
 from sevwatch.reviews import sessions
 from sevwatch.reviews.reviewer import Person, ReviewerView
-from sevwatch.store.tables import TICKETS, read_texts
+from sevwatch.store.tables import FINDINGS, ONLY, TICKETS, read_texts
 from tests.support.access import token_for
 from tests.support.timeline import MONDAY, TAKEOVER
 from tests.web.console.conftest import AUDIT_ALL, NO_AUDITS
@@ -103,7 +105,73 @@ def silences(owner):
     return [each["reason"] for each in owner.get("/v1/silences").json()["silences"]]
 
 
+def give_scores(page, words):
+    for zero in page.locator("[type=radio][value='0']").all():
+        zero.check()
+
+
+def evidence(owner):
+    [past] = owner.app.state.deployment.history().named(["T-1"])
+    return [note.annotation.evidence_note for note in notes_of(past)]
+
+
+def pressing(name):
+    def press(page):
+        with page.expect_navigation():
+            page.get_by_role("button", name=name).click()
+
+    return press
+
+
+def actions(owner):
+    return [
+        each["reason"] for each in owner.get("/v1/recovery/actions").json()["actions"] if not each["removed"]
+    ]
+
+
+def decisions(owner):
+    listed = DECISIONS.listed(owner.app.state.deployment.store, DECISIONS.name)
+    return list({each.by: each.note for each in listed}.values())
+
+
+def unsure_agent(timeline):
+    timeline.rubric(NO_AUDITS).at("09:00")
+    call = {"severity": "P3", "agent_id": "triage-bot", "confidence": 0.62}
+    timeline.send(*(timeline.event("ticket.classified", ticket_id=f"T-{n}", **call) for n in range(110)))
+    timeline.at("09:01").look_at_trends()
+
+
+def closing_notes(owner):
+    store = owner.app.state.deployment.store
+    closed = (CLOSED.get(store, ONLY) or {}).values()
+    return [FINDINGS.get(store, each.alert.id).details["note"] for each in closed]
+
+
+def one_call(timeline):
+    timeline.rubric(NO_AUDITS).at("09:00").classified("P3", body=TAKEOVER, agent_id="triage-bot")
+
+
 FORMS = {
+    "scores": Form("/overrides/score", "reviewer", ruled_p1, "Evidence", "Save", evidence, give_scores),
+    "action": Form("/recovery", "expert", one_call, "Reason", "Record", actions, undo=pressing("Remove")),
+    "verdict": Form(
+        "/recovery?agent_id=triage-bot&kind=critical_underclassified",
+        "expert",
+        one_call,
+        "Note",
+        "Confirm",
+        decisions,
+    ),
+    "closing": Form(
+        "/recovery",
+        "expert",
+        unsure_agent,
+        "Why it needs",
+        "Close",
+        closing_notes,
+        undo=pressing("Open it again"),
+        colleague="refused",
+    ),
     "silence": Form(
         "/silences", "expert", takeovers, "Reason", "Silence", silences, preview_a_silence, end_the_silence
     ),

@@ -5,10 +5,12 @@ import re
 
 import pytest
 
+from sevwatch.failures.repairs import GaveUp, attempt
 from sevwatch.model.counts import Paired
 from sevwatch.store.transaction import read_counts, stored_buckets
+from sevwatch.streams.http_client import Reply, accepted
 from tests.support.access import client_of, token_for
-from tests.support.refinement import scores
+from tests.support.refinement import scores, under_small_rubric
 
 HOSTILE = "</textarea><script>alert(1)</script>"
 PARROT = "My parrot ordered pianos."
@@ -17,7 +19,7 @@ PARROT = "My parrot ordered pianos."
 @pytest.fixture
 def person(timeline):
     """A client for a name such as `expert-1`, whose first word is the role."""
-    client, tokens = client_of(timeline.at("09:00")), {}
+    client, tokens = client_of(under_small_rubric(timeline).at("09:00")), {}
 
     def act_as(name):
         tokens[name] = tokens.get(name) or token_for(timeline, name, name.partition("-")[0])
@@ -156,3 +158,94 @@ def test_a_shift_is_shown_with_its_comparison_and_open_tickets_until_a_person_cl
 
     person("expert").post("/recovery/close", data={"finding_id": shift.id, "note": "intended"})
     assert timeline.at("09:10").look_at_trends().only("behaviour_shift").status == "resolved"
+
+
+def patterns(person):
+    return [(each["pattern"], each["occurrences"], each["scored"]) for each in report(person)["fix_queue"]]
+
+
+def test_a_name_goes_to_the_whole_pattern_unless_one_ticket_is_moved(overridden, person):
+    def name(reviewer, ticket_id, pattern, **more):
+        sheet = scores(3, 3, 1, 1, 1, 1, ticket_id=ticket_id, pattern=pattern, **more)
+        person(reviewer).post("/overrides/score", data=sheet)
+
+    name("reviewer-1", "T-88", "Parots")
+    assert patterns(person) == [("Parots", 8, 1)]
+    name("reviewer-2", "T-77", "Parrots")
+    assert patterns(person) == [("Parrots", 8, 2)]
+    name("reviewer-2", "T-66", "Pianos", whole_pattern="false")
+    assert patterns(person) == [("Parrots", 7, 2), ("Pianos", 1, 1)]
+
+
+def test_an_erased_ticket_is_skipped_and_takes_no_scores(overridden, person):
+    person("owner-1").post("/v1/erasures", json={"tickets": ["T-88"]})
+    refused = person("reviewer").post("/v1/overrides/scores", json={"ticket_id": "T-88", "effort": 1})
+
+    assert (refused.status_code, "erased" in refused.json()["detail"]) == (422, True)
+    assert "Score T-77" in person("reviewer").get("/overrides/score", follow_redirects=True).text
+
+
+def test_each_figure_links_to_as_many_tickets_as_it_says(timeline, log, person):
+    patch = "signals: {parrot: {phrases: [parrot]}}\nrules: [{id: parrot, rule: IF parrot THEN P1}]"
+    person("owner-1").post("/v1/rubric/shadow", json={"patch": patch})
+    log.call("P3", n=2).review("P4", role="expert").call("P3", PARROT, 3).review("P1", role="expert")
+    timeline.send(*log.act("fix").call("P3").call("P1", n=2).events)
+    viewer, linked = person("viewer"), re.compile(r'href="(/\w+/(?:tickets|findings)\?[^"]*)">(.*?)</a>')
+
+    for path in ("/overrides", "/rubric", "/recovery?agent_id=triage-bot"):
+        figures = linked.findall(viewer.get(path).text)
+        assert len(figures) >= 3
+        for address, label in figures:
+            said = re.search(r"\b\d+\b", re.sub(r"<h3>.*</h3>|<[^>]*>", " ", label))[0]
+            assert viewer.get(html.unescape(address)).text.count("/tickets/view?id=") == int(said), address
+
+
+def test_the_api_approves_only_what_was_tested_and_a_dry_run_changes_nothing(timeline, person):
+    owner, patch = person("owner-1"), {"patch": "rules: [{id: outage, mode: review}]"}
+    tested = {"tested": owner.post("/v1/rubric/backtest", json=patch).json()["tested"]}
+    other = {"patch": "rules: [{id: breach, mode: review}]"}
+
+    assert "not the change" in owner.post("/v1/rubric/promote", json=other | tested).json()["detail"]
+    version = owner.post("/v1/rubric/promote", json=patch | tested).json()["version"]
+    assert owner.post("/v1/rubric/rollback", json={"dry_run": True}).json()["edits"] == [
+        {"what": "rule outage", "before": "mode: review", "after": "mode: enforce"}
+    ]
+    assert timeline.deployment.loop.rubric().version == version
+
+
+def test_resending_a_dead_letter_is_on_record(person):
+    event = {"type": "ticket.opened", "ticket_id": "T-1", "at": "2026-03-02T08:00:00Z"}
+    person("owner-1").post("/v1/events", json=event | {"at": "soon"})
+    [letter] = person("owner-1").get("/v1/dead-letters").json()["dead_letters"]
+    person("owner-2").post(f"/v1/dead-letters/{letter['id']}/replay", json=event)
+    entry = person("owner-1").get("/v1/audit-log").json()["entries"][0]
+
+    assert (entry["by"], entry["action"], entry["subject"]) == ("owner-2", "dead_letter.resent", letter["id"])
+    assert entry["details"] == {"type": "ticket.opened", "ticket_id": "T-1", "mended": True}
+
+
+def test_an_erasure_warns_only_of_typed_ids_and_gives_no_receipt_for_nothing(timeline, person):
+    owner, sure = person("owner-1"), {"confirmed": "true"}
+    owner.post(
+        "/v1/events", json={"type": "ticket.opened", "ticket_id": "T-9", "customer_id": "c-1", "at": "?"}
+    )
+    assert "c-1</textarea>" in owner.get("/erasure?customer_id=c-1").text
+
+    receipt = owner.post("/erasure", data=sure | {"customers": "c-1"}).text
+    nothing = owner.post("/erasure", data=sure | {"customers": "c-2"}).text
+    timeline.opened(body=PARROT, customer_id="c-2", at="2026-03-02T08:00:00Z")
+
+    assert ("Erased by" in receipt, "Check the ids" in receipt) == (True, False)
+    assert ("Erased by" in nothing, "Check the ids" in nothing) == (False, True)
+    assert PARROT not in owner.get("/v1/tickets/T-1").text
+
+
+@pytest.mark.parametrize(
+    ("status", "shown"), [(500, "Server error"), (429, "Rate limit"), (408, "Slow or down")]
+)
+def test_a_failure_is_listed_as_what_it_was(timeline, person, status, shown):
+    with pytest.raises(GaveUp) as gave_up:
+        attempt(lambda: accepted(Reply(status, b"", None)), "webhook", sleep=lambda seconds: None)
+    timeline.deployment.escalations.report(gave_up.value.escalation)
+    timeline.deployment.escalations.save()
+    assert f">{shown}<" in person("viewer").get("/failures").text

@@ -1,0 +1,51 @@
+"""A rubric owner changes the rubric in a browser, with slips, and with a colleague at work too."""
+
+from playwright.sync_api import expect
+
+from tests.support.refinement import under_small_rubric
+
+PATCH = "signals: {dispute: {phrases: [%s]}}\nrules: [{id: dispute, rule: IF dispute THEN P1}]\n"
+
+
+def press(page, name, then):
+    page.get_by_role("button", name=name, exact=True).first.click()
+    expect(page.locator("main")).to_contain_text(then)
+
+
+def test_what_goes_in_force_is_what_was_on_the_screen(timeline, visit):
+    under_small_rubric(timeline).at("09:00").classified("P3", body="I will file a chargeback.")
+    page, colleague = (visit(name, "owner", "/rubric/backtest", token=True) for name in ("ann", "bob"))
+    box, in_force = page.get_by_label("A patch"), timeline.deployment.loop.rubric
+
+    box.fill(PATCH % "chargebak" + "version: small")
+    press(page, "Backtest", "give this version a new name")
+    expect(box).to_have_value(PATCH % "chargebak" + "version: small")
+    box.fill(PATCH % "chargebak")
+    press(page, "Backtest", "No past ticket")
+    box.fill(PATCH % "chargeback")
+    press(page, "Run in shadow", "Nothing was approved")
+    expect(page.locator("#p1_gained")).to_contain_text("T-1")
+    assert in_force().version == "small"
+
+    colleague.get_by_label("A patch").fill("rules: [{id: big, rule: IF amount > 9 THEN P2}]")
+    press(colleague, "Backtest", "What changes")
+    press(colleague, "Run in shadow", "is in force.")
+    page.context.clear_cookies()
+    press(page, "Run in shadow", "sign-in has expired")
+    page.request.post("/sign-in", form={"token": page.token}, max_redirects=0)
+    press(page, "Run in shadow", "bob has put version")
+    press(page, "Run in shadow", "Backtest to promote")
+    assert in_force().spec.signals["dispute"].phrases == ("chargeback",)
+
+    page.locator("tr", has_text="dispute").get_by_role("button", name="Backtest to promote").click()
+    page.get_by_label("dispute will").select_option("review")
+    press(page, "Promote", "Nothing was approved")
+    press(page, "Promote", "Asks for a review")
+    press(page, "Backtest to enforce", "What changes")
+    press(page, "Promote", "Versions")
+    assert in_force().rules["dispute"].mode == "enforce"
+
+    page.get_by_role("link", name="Change it").click()
+    expect(page.locator("main pre")).to_have_text(["mode: enforce", "mode: review"])
+    press(page, "Roll back", "Asks for a review")
+    assert (in_force().rules["dispute"].mode, in_force().rules["big"].mode) == ("review", "shadow")
