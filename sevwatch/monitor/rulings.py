@@ -51,6 +51,9 @@ def _audit_only_counts(state: State, panel: Panel, audit: Reviewed) -> bool:
     over = state.at_rest or state.contained
     if not (lower or severity == state.ruling or (over and severity == state.upheld)):
         return False
+    if audit.role == "expert" and severity == state.ruling == stands and (panel.challenge or panel.opinions):
+        # An expert has looked again, and a ruling that lowers nothing says so.
+        return False
     panel.count_audit(audit, challenges=lower)
     raised_by_news = severity < (state.standing or severity) and changes.raised_by_news(state, severity)
     state.audit_answers = {**state.audit_answers, severity: _deserved(state, severity, raised_by_news)}

@@ -125,6 +125,19 @@ def test_an_audit_closes_no_page_and_asks_an_expert(timeline, body, ruled, role)
     assert "queue" not in stored(timeline).listed
 
 
+def test_an_experts_audit_that_upholds_the_ruling_settles_a_lower_one(timeline):
+    timeline.at("09:00").classified("P3", body=ROUTINE).reviewed("P2", "a").reviewed(
+        "P4", "b", purpose="audit"
+    )
+
+    timeline.reviewed("P2", "erin", role="expert", purpose="audit")
+
+    assert (timeline.only("review_disagreement").status, "queue" in stored(timeline).listed) == (
+        "resolved",
+        False,
+    )
+
+
 def test_an_audit_does_not_stop_the_clock_of_a_ticket_filed_as_p1(timeline):
     timeline.at("09:00").classified("P1", body=ROUTINE).reviewed("P4", purpose="audit").advance_to("09:31")
 
