@@ -268,7 +268,7 @@ def _why_resolved(incident: Incident, state: TicketState | None) -> str:
     if state is None:
         return "The ticket is no longer kept."
     if all(finding.status == "withdrawn" for finding in incident.findings):
-        return "Withdrawn: an event that arrived late shows that there was no fault."
+        return "Withdrawn: a correction, or an event that arrived late, shows that there was no fault."
     if state.done:
         return "The ticket was resolved."
     if state.clock.handovers:

@@ -21,6 +21,7 @@ from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, TICKET_IS_FULL, Ticket
 from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor.admission import admission
 from sevwatch.monitor.arrival import Reader, read_action
+from sevwatch.monitor.corrections import corrected
 from sevwatch.monitor.erasure import reaches_in_file
 from sevwatch.monitor.family import family_of, findings_of, judge
 
@@ -132,7 +133,7 @@ class FileHistory:
                 ticket, texts = self._assemble(ticket_id, entries, set_aside)
                 timed_from = self._timed_from(entries) if others else timed
                 state = judge([ticket], rubrics, now, timed_from)[ticket_id]
-                yield Past(ticket, state, list(state.findings.values()), texts)
+                yield Past(corrected(ticket), state, list(state.findings.values()), texts)
 
     def linked(self, set_aside: SetAside | None = None) -> Iterator[Past]:
         entries: dict[str, list[Entry]] = {ticket_id: [] for ticket_id in self._links}
@@ -149,7 +150,7 @@ class FileHistory:
             for member in family:
                 _, texts = left.pop(member.id)
                 if member.id in states:
-                    yield Past(member, states[member.id], findings_of(member.id, states), texts)
+                    yield Past(corrected(member), states[member.id], findings_of(member.id, states), texts)
 
     def text(self, past: Past, key: TextKey) -> Text | None:
         """The words that a ticket's finding quotes. After a merge they may be another ticket's."""

@@ -42,7 +42,7 @@ def audited_ticket(view: ReviewerView, key: bytes, handle: str) -> Ticket:
             raise UserError("you have opened or reviewed this ticket, so someone else must audit it")
         if not attention.in_flight(ticket, view.loop.wall()):
             return ticket
-    raise StaleForm("someone else answered this audit first, so it takes no more answers; skip to the next")
+    raise StaleForm("someone else answered this audit first, so yours cannot be recorded; skip to the next")
 
 
 def named_by(view: ReviewerView, key: bytes, handle: str) -> list[str]:

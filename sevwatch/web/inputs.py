@@ -1,5 +1,6 @@
 """What routes take: the caller as a reviewer, and a body that may be JSON or a form."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any
 from urllib.parse import parse_qsl
 
@@ -50,10 +51,12 @@ def posted(model: type[BaseModel]) -> Any:
             raise UserError(str(error)) from None
         except ValidationError as error:
             problems = error.errors(include_input=False)[:5]
-            named = (
-                f"{'.'.join(map(str, p['loc'])) or 'body'}: {p['msg'].removeprefix('Value error, ')}"
-                for p in problems
-            )
-            raise UserError("; ".join(named)) from None
+            raise UserError("; ".join(map(_in_words, problems))) from None
 
     return Depends(read)
+
+
+def _in_words(problem: Mapping[str, Any]) -> str:
+    empty = problem["type"] == "missing" or problem.get("ctx") == {"min_length": 1}
+    cause = "this is required" if empty else problem["msg"].removeprefix("Value error, ")
+    return f"{'.'.join(map(str, problem['loc'])) or 'body'}: {cause}"

@@ -56,7 +56,10 @@ def audit_page(request: Request, deployment: Deployed, caller: Reviewer, handle:
     """Each audit has an address of its own, so that Back and reloading keep to it."""
     view, key, audit = view_of(deployment, caller), deployment.settings.draw_key, None
     if handle:
-        blind = read_blind(view, audited_ticket(view, key, handle))
+        ticket = audited_ticket(view, key, handle)
+        if "audits" in ticket.listed:
+            turns.reserve(view, "audits", ticket.id)
+        blind = read_blind(view, ticket)
         if blind is None:
             raise HTTPException(404, "this ticket's words have expired or were erased")
         audit = {"handle": handle} | to_builtins(blind)
