@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 from benchmarks.chaos.faults import NEED_BROKERS, NEED_SENTINEL, PATIENCE, WORKERS, Faults, regardless
-from benchmarks.chaos.paging import FAILING_SHARE, SETTINGS, Pager, await_pages
+from benchmarks.chaos.paging import FAILING_SHARE, SETTINGS, Pager, await_pages, await_surge
 from benchmarks.chaos.sabotage import BREAKS
 from benchmarks.chaos.traffic import bursts_of_traffic
 from benchmarks.chaos.upgrade import old_source
@@ -33,7 +33,7 @@ SHORT = ["kill_all_during_delivery", "restart_redis", "kill", "freeze", "restart
 # The upgrade is first, and each Redis fault is far from the next, since a replica must be copied anew.
 FULL = [
     *("upgrade", "kill_all_during_delivery", "fail_over", "acknowledge_storm", "lose_leader"),
-    *("fill_redis_disk", "freeze", "fill_broker_disk", "keep_old_primary", "kill"),
+    *("fill_redis_disk", "freeze", "fill_broker_disk", "keep_old_primary", "kill", "surge"),
     *("restart_broker", "join", "restart_redis", "leave"),
 ]
 _SECONDS_PER_FAULT = 6
@@ -118,13 +118,14 @@ def run(options, stack):
     settle(cluster, faults, sent)
     say("all is applied")
     pages = await_pages(cluster, pager, 10 if options.broken else PATIENCE, bool(NEED_SENTINEL & set(names)))
-    for problem in pages.problems[:20]:
+    surge = await_surge(cluster, pager, PATIENCE) if "surge" in names else []
+    for problem in (*pages.problems[:20], *surge):
         say(problem)
     for worker in faults.workers:
         worker.kill()
     say("comparing with sevwatch check")
     lost, duplicated, findings = judge_run(cluster, traffic, ClusterClock(cluster.store).now())
-    lost["pages"] = len(pages.problems)
+    lost |= {"pages": len(pages.problems), "surges": len(surge)}
     return {
         "events": len(traffic.events),
         "faults": len(names) + 1,

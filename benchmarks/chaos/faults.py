@@ -8,6 +8,7 @@ from contextlib import ExitStack, suppress
 from kafka.errors import KafkaError
 
 from benchmarks.chaos.paging import INJURY
+from benchmarks.chaos.traffic import surge_events
 from benchmarks.chaos.upgrade import stop_old
 from sevwatch.alerts.actions import acknowledge
 from sevwatch.alerts.incidents import ticket_key
@@ -137,12 +138,17 @@ class Faults:
 
     def fill_redis_disk(self):
         """Of every Redis at once. Each worker must say so, in its log and in its readiness."""
+        nodes = getattr(self._redis, "nodes", [self._redis])
         with ExitStack() as disks:
-            for node in getattr(self._redis, "nodes", [self._redis]):
+            for node in nodes:
                 disks.enter_context(full_disk(node.process))
             for worker in self.workers:
                 self._await(lambda worker=worker: "MISCONF" in worker.log(), "the full disk to be reported")
                 self._await(lambda worker=worker: worker.get("/readyz").status_code == 503, "unreadiness")
+        # A replica ends itself if it cannot store what its primary sends.
+        for node in nodes:
+            if node.process.poll() is not None:
+                node.start()
 
     def fail_over(self):
         """Two pages and an acknowledgement are among the writes that the replica never gets."""
@@ -184,12 +190,20 @@ class Faults:
         self._await(lambda: self._pager.status_of(key) == "acknowledged", "the pager to be told")
         sent = time.monotonic()
         self._send(classified("storm-late", body=_DATA_LOSS, id="call"))
-        sender = self._await(lambda: self._cluster.holder_of("sending to pagerduty"), "a sender")
-        self.workers.remove(sender)
-        sender.kill()
-        self._fill_up()
+        self._kill_holder_of("sending to pagerduty")
         self._await(lambda: self._pager.rang_for("storm-late"), "the storm to ring again")
         self.figures["storm_rang_again_after_s"].append(round(time.monotonic() - sent))
+
+    def surge(self):
+        """The worker that looks for surges is killed as one arrives. The end of the run looks for it."""
+        self._send(*surge_events(time.time()))
+        self._kill_holder_of("surges")
+
+    def _kill_holder_of(self, job):
+        holder = self._await(lambda: regardless(lambda: self._cluster.holder_of(job)), f"a worker for {job}")
+        self.workers.remove(holder)
+        holder.kill()
+        self._fill_up()
 
     @property
     def _primary(self):

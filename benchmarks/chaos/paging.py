@@ -5,8 +5,10 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from sevwatch.alerts.incidents import ticket_key
+from benchmarks.chaos.traffic import SURGING
+from sevwatch.alerts.incidents import incident_key, ticket_key
 from sevwatch.alerts.tables import INCIDENTS
+from sevwatch.history.surges import SURGES
 from sevwatch.model.findings import as_json
 from sevwatch.store.outbox import FOR_ALERTS
 from tests.support.cluster import classified
@@ -91,6 +93,22 @@ def await_pages(cluster, pager, patience, may_repeat):
     with suppress(TimeoutError):
         eventually(lambda: not FOR_ALERTS.depth(cluster.store) and not look().problems, timeout=patience)
     return look()
+
+
+def await_surge(cluster, pager, patience):
+    """What is wrong with the surge: it is to be found once, and to ring once."""
+
+    def problems():
+        surges = [each for each in SURGES.listed(cluster.store, SURGES.name) if each.tickets.keys() & SURGING]
+        if len(surges) != 1:
+            return [f"the surge was found {len(surges)} times"]
+        with pager.lock:
+            rings = sum(page.incident == incident_key("trend", surges[0].id) for page in pager.pages)
+        return [] if rings == 1 else [f"the surge rang {rings} times"]
+
+    with suppress(TimeoutError):
+        eventually(lambda: not problems(), timeout=patience)
+    return problems()
 
 
 def _covers(cluster, pager, findings):

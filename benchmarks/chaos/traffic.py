@@ -6,7 +6,7 @@ import zlib
 from typing import NamedTuple
 
 from benchmarks.chaos.upgrade import OLD_TICKETS
-from sevwatch.model.time import DAY, MINUTE, rfc3339
+from sevwatch.model.time import DAY, HOUR, MINUTE, rfc3339
 
 ROUTINE = (
     "Could you send me last month's invoice again?",
@@ -19,6 +19,8 @@ SEVERE = (
     "We have a security breach in progress.",
     "Our whole site is down and nobody can pay.",
 )
+SURGING = [f"surge-{n}" for n in range(50)]
+_COMPLAINT = "My discount code is not accepted in the basket."
 POISON = (
     b"not json %d",
     b'{"type":"ticket.classified","ticket_id":"cut-%d","at":"2026-',
@@ -73,6 +75,17 @@ def make_traffic(least, seed, start, seconds, prefix="T"):
     poison = [POISON[n % len(POISON)] % n for n in range(max(len(POISON), least // 1000))]
     placed += [(rng.uniform(0, least), Sent(None, raw)) for raw in poison]
     return Traffic([record for _, record in sorted(placed, key=lambda entry: entry[0])], events, poison)
+
+
+def surge_events(now):
+    """Two ordinary days, and then many customers with one complaint. Elsewhere no ticket names a customer."""
+
+    def ticket(ticket_id, ago, body):
+        head = {"type": "ticket.classified", "ticket_id": ticket_id, "id": "call", "customer_id": ticket_id}
+        return head | {"at": rfc3339(int(now - ago)), "severity": "P4", "body": body}
+
+    usual = [ticket(f"usual-{n}", 3 * HOUR + n * 10 * MINUTE, ROUTINE[n % len(ROUTINE)]) for n in range(280)]
+    return usual + [ticket(name, MINUTE + 4 * n, _COMPLAINT) for n, name in enumerate(SURGING)]
 
 
 def _ticket(rng, prefix, number, last):

@@ -31,7 +31,7 @@ _POM = f"""<project><modelVersion>4.0.0</modelVersion>
 <version>{KAFKA_VERSION}</version></dependency>
 <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId>
 <version>1.7.36</version></dependency></dependencies></project>"""
-_JVM = "-Xmx384m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dorg.slf4j.simpleLogger.defaultLogLevel=warn"
+_JVM = "-Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dorg.slf4j.simpleLogger.defaultLogLevel=warn"
 # Below the ports that the system hands out, in a stretch of its own for each process that runs tests.
 _FIRST_PORT = 1000 * int(os.environ.get("PYTEST_XDIST_WORKER", "").removeprefix("gw") or os.getpid())
 _PORTS = (10_000 + (_FIRST_PORT + n) % 20_000 for n in itertools.count())
