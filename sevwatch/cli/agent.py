@@ -77,7 +77,7 @@ def status(deployment: Deployment) -> None:
             action.id,
             action.agent,
             action.action,
-            action.removed_at and "(removed)",
+            None if action.removed_at is None else "(removed)",
             action.by and f"by {action.by}",
             action.reason,
         )

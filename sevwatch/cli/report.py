@@ -23,7 +23,7 @@ from sevwatch.refinement.exports import fix_queue_csv, regression_set
 from sevwatch.refinement.fix_queue import Order, Pattern
 from sevwatch.refinement.override_index import gather_overrides
 from sevwatch.refinement.report import Gathered, OverrideReport, gather, override_report
-from sevwatch.refinement.taxonomy import FAMILIES
+from sevwatch.refinement.taxonomy import FAMILIES, METHODS
 
 command = typer.Typer(no_args_is_help=True, help="Report on the week, and on what reviewers keep overriding.")
 
@@ -53,7 +53,7 @@ def overrides(
     if output == "html":
         from sevwatch.web.console.rendering import standalone
 
-        text = standalone("refinement/standalone.html", report=report, families=FAMILIES)
+        text = standalone("refinement/standalone.html", report=report, families=FAMILIES, methods=METHODS)
     elif output == "csv":
         text = fix_queue_csv(report)
     else:
@@ -167,7 +167,7 @@ def _pattern(rank: int, pattern: Pattern) -> Iterator[str]:
         yield f"{'':>7}Reason given on {n:,}: {one_line(reason, 100)}"
     for family in pattern.tags.families:
         yield f"{'':>7}{'~' * pattern.tags.proposed}Fault: {FAMILIES[family].what_failed} ({family})"
-    if methods := [f"{name} ({code})" for code, name in pattern.tags.methods.items()]:
+    if methods := [f"{METHODS[code].in_words} ({code})" for code in pattern.tags.methods]:
         yield f"{'':>7}Test with: {'; '.join(methods)}"
     for example in pattern.examples[:2]:
         if example.text:

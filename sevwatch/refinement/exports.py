@@ -10,7 +10,7 @@ from sevwatch.model.escaping import csv_cell
 from sevwatch.model.time import rfc3339
 from sevwatch.refinement.fix_queue import confirmed_families
 from sevwatch.refinement.report import Gathered, OverrideReport
-from sevwatch.refinement.taxonomy import FAMILIES
+from sevwatch.refinement.taxonomy import FAMILIES, METHODS
 
 
 def fix_queue_csv(report: OverrideReport) -> str:
@@ -46,7 +46,8 @@ def fix_queue_csv(report: OverrideReport) -> str:
         figures = (getattr(pattern, column) for column in columns)
         row = (rank, *figures, pattern.direction, *map("; ".join, lists), pattern.examples[0].text)
         faults = (FAMILIES[family].what_failed for family in pattern.tags.families)
-        in_words = map("; ".join, (pattern.reasons, faults, pattern.tags.methods.values()))
+        methods = (METHODS[code].in_words for code in pattern.tags.methods)
+        in_words = map("; ".join, (pattern.reasons, faults, methods))
         writer.writerow(map(csv_cell, (*row, pattern.missed_p1, *in_words)))
     return text.getvalue()
 

@@ -90,7 +90,7 @@ def edits(old: Rubric, new: Rubric) -> list[Edit]:
 
 
 def _parts(rubric: Rubric) -> dict[str, Any]:
-    data = rubric.data | {"version": None}
+    data: dict[str, Any] = rubric.data | {"version": None}
     rules = data.get("rules", ())
     data["rules"] = {
         rule["id"]: {"mode": "enforce"} | {k: rule[k] for k in rule if k != "id"} for rule in rules

@@ -12,6 +12,12 @@ class Fault(NamedTuple):
     """Where to start testing for it."""
 
 
+class Method(NamedTuple):
+    name: str
+    in_words: str
+    """Ends the sentence "Test with"."""
+
+
 FAMILIES: Mapping[Family, Fault] = {
     "SF1": Fault("Reading of the task, intent or constraint", ("EM2", "EM14")),
     "SF2": Fault("Use of context or state", ("EM3", "EM11")),
@@ -22,22 +28,22 @@ FAMILIES: Mapping[Family, Fault] = {
     "SF7": Fault("A multi-step process, tool call or action", ("EM7", "EM8")),
     "SF8": Fault("An escalation, safety, privacy or authorisation boundary", ("EM10", "EM14")),
 }
-METHODS: Mapping[str, str] = {
-    "EM1": "repeated runs of one ticket",
-    "EM2": "paraphrases of the ticket",
-    "EM3": "context added or removed",
-    "EM4": "checking answers against their sources",
-    "EM5": "checking facts",
-    "EM6": "schema validation",
-    "EM7": "a review of each step",
-    "EM8": "the agent's trace",
-    "EM9": "comparing confidence with accuracy",
-    "EM10": "safety and policy test cases",
-    "EM11": "long inputs and tight budgets",
-    "EM12": "results split by kind of ticket",
-    "EM13": "a regression set",
-    "EM14": "people grading against a rubric",
-    "EM15": "watching production for drift",
+METHODS: Mapping[str, Method] = {
+    "EM1": Method("repeated runs", "repeated runs of one ticket"),
+    "EM2": Method("paraphrase", "paraphrases of the ticket"),
+    "EM3": Method("context added or removed", "context added or removed"),
+    "EM4": Method("grounding", "checking answers against their sources"),
+    "EM5": Method("factuality", "checking facts"),
+    "EM6": Method("schema validation", "schema validation"),
+    "EM7": Method("process review", "a review of each step"),
+    "EM8": Method("agent trace", "the agent's trace"),
+    "EM9": Method("calibration", "comparing confidence with accuracy"),
+    "EM10": Method("safety and policy", "safety and policy test cases"),
+    "EM11": Method("stress and budget", "long inputs and tight budgets"),
+    "EM12": Method("slices", "results split by kind of ticket"),
+    "EM13": Method("regression", "a regression set"),
+    "EM14": Method("human rubric", "people grading against a rubric"),
+    "EM15": Method("production drift", "watching production for drift"),
 }
 _RELATIONS = """
     absent ignored misweighted contaminated misinterpreted stale invented unsupported false unfaithful
@@ -63,4 +69,4 @@ def methods_for(families: Iterable[Family], chosen: Iterable[str] = ()) -> dict[
         *(code.upper() for code in chosen),
         *(m for family in families for m in FAMILIES[family].methods),
     ]
-    return {code: METHODS[code] for code in codes if code in METHODS}
+    return {code: METHODS[code].name for code in codes if code in METHODS}

@@ -84,7 +84,15 @@ def overrides_page(
     request: Request, deployment: Deployed, caller: Viewer, order: Order = "combined", days: Days = 30
 ) -> Response:
     report = _report(request, deployment, caller, order, days)
-    return page(request, caller, "refinement/overrides.html", report=report, days=days, families=FAMILIES)
+    return page(
+        request,
+        caller,
+        "refinement/overrides.html",
+        report=report,
+        days=days,
+        families=FAMILIES,
+        methods=METHODS,
+    )
 
 
 @pages.get("/overrides/tickets")
