@@ -59,7 +59,7 @@ def command(
         except GaveUp as gave_up:
             raise UserError(f"cannot read {title}: {gave_up.escalation.trace[-1].message}") from None
     if outcome.tickets:
-        typer.echo("\n".join(["", *text_lines(outcome, top), "", *_setters(connector, pull.setters)]))
+        typer.echo("\n".join(["", *_setters(connector, pull.setters), "", *text_lines(outcome, top)]))
     else:
         typer.echo(f"\nThis account sees no ticket that was opened in the last {days} days.")
     typer.echo("\n".join(["", *_going_live(connector, settings, login)]))
@@ -79,7 +79,11 @@ def _judged(pull: Pull, reader: Reader, days: int) -> Outcome:
                 yield row
 
         history.take(EventFile(pull.name, "its API", pull.notes, True, pull.progress, rows))
-        return conclude(history, progress=bar.show)
+        outcome = conclude(history, progress=bar.show)
+    # A quiet hour in the helpdesk says nothing about a feed that does not exist yet.
+    outcome.trends = [trend for trend in outcome.trends if trend.kind != "feed_silent"]
+    del outcome.findings["feed_silent"]
+    return outcome
 
 
 def _setters(connector: Connector[Any], setters: Counter[tuple[str, bool]]) -> Iterator[str]:
@@ -90,7 +94,8 @@ def _setters(connector: Connector[Any], setters: Counter[tuple[str, bool]]) -> I
         yield "  Nobody changed one."
     elif not all(is_agent for _, is_agent in setters):
         setting = variable(f"{connector.name}_agent_accounts")
-        yield f"  If one of these people is your AI agent, put its id in {setting} and run this again."
+        yield "  If one of these people is your AI agent, the figures below are wrong."
+        yield f"  Put its id in {setting}, and run this again."
 
 
 def _going_live(connector: Connector[Any], settings: Settings, login: Login) -> Iterator[str]:
@@ -99,7 +104,7 @@ def _going_live(connector: Connector[Any], settings: Settings, login: Login) -> 
     for setting in sorted(settings.model_fields_set, key=list(Settings.model_fields).index):
         if setting.startswith(f"{name}_"):
             yield f"  {_exported(setting, getattr(settings, setting))}"
-    yield "  export SEVWATCH_SLACK_WEBHOOK_URL=…  # or SEVWATCH_PAGERDUTY_ROUTING_KEY: where pages go"
+    yield "  # Say where pages go, in SEVWATCH_SLACK_WEBHOOK_URL or SEVWATCH_PAGERDUTY_ROUTING_KEY"
     yield "  sevwatch serve"
     every = spell_duration(settings.poll_every)
     yield f"It polls every {every} from then on. Nothing older pages anyone, and nothing was sent just now."
@@ -115,6 +120,7 @@ def _going_live(connector: Connector[Any], settings: Settings, login: Login) -> 
 
 
 def _exported(setting: str, value: object) -> str:
+    """The lines can be pasted as they are, without harm to a secret."""
     if isinstance(value, SecretStr):
-        return f"export {variable(setting)}=…  # as it is set now"
+        return f"# {variable(setting)} stays as it is now"
     return f"export {variable(setting)}={quote(value if isinstance(value, str) else json.dumps(value))}"

@@ -37,7 +37,7 @@ def test_it_shows_the_last_30_days_misses_and_the_settings_and_changes_nothing(s
     said = connect(name, helpdesk.credentials() | helpdesk.meanings() | stand_ins.settings(), tmp_path).output
 
     assert f"Likely missed P1s: 1\n  {helpdesk.id(2)} " in said
-    assert "Pages per day" in said
+    assert ("Pages per day" in said, "feed_silent" in said) == (True, False)
     assert f"export SEVWATCH_{name.upper()}_URL={helpdesk.url}" in said
     assert not any(
         secret in said for secret in ("client-secret", "api-token", "access-token", "@example.com")

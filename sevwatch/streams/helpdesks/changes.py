@@ -14,7 +14,7 @@ from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Type
 from sevwatch.model.decoding import InvalidEvent, check_nesting, load_json
 from sevwatch.model.errors import UserError
 from sevwatch.model.events import Author, Outcome, Status
-from sevwatch.model.time import Instant, rfc3339
+from sevwatch.model.time import HOUR, Instant, rfc3339
 
 Actor = Literal["agent", "sevwatch", "automation", "customer", "staff"]
 Raw = dict[str, Any]
@@ -131,6 +131,11 @@ class Change(NamedTuple):
     order: int = 0
     """Among changes of one kind with one time."""
 
+    @property
+    def age(self) -> float:
+        """The ticket's, at this change."""
+        return self.at - (self.opened_at or self.at)
+
     def event(self, kind: str, /, **keys: object) -> Raw:
         seq = _ORDER.index(kind) * _MOST_AT_ONCE + self.order
         head = {"type": f"ticket.{kind}", "id": f"{self.id}:{kind}", "seq": seq}
@@ -144,12 +149,11 @@ class Change(NamedTuple):
     def prioritised(self, priority: str | None) -> list[Raw]:
         if self.actor == "agent" or (self.actor == "automation" and priority):
             agent = self.account if self.actor == "agent" else "automation"
-            opened_at = self.opened_at and rfc3339(self.opened_at)
-            return [
-                self.event(
-                    "classified", severity=priority, agent_id=agent, opened_at=opened_at, **self.content
-                )
-            ]
+            content = self.content | {"opened_at": self.opened_at and rfc3339(self.opened_at)}
+            if self.actor == "automation" and self.age > HOUR:
+                # Automations sweep old tickets too. One from before sevwatch must not page for its past.
+                content |= {"subject": None, "body": None, "opened_at": None}
+            return [self.event("classified", severity=priority, agent_id=agent, **content)]
         if self.actor == "staff" and priority:
             return [self.event("reviewed", reviewer=self.person, severity=priority)]
         return []

@@ -14,7 +14,7 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.events import Name
 from sevwatch.model.identity import account_name
 from sevwatch.model.severity import Severity
-from sevwatch.model.time import MINUTE, Duration, Instant
+from sevwatch.model.time import DAY, MINUTE, Duration, Instant
 from sevwatch.streams.helpdesks.changes import Actor, Change, PartT, Raw, dig, instant, parse
 from sevwatch.streams.helpdesks.known import Known
 from sevwatch.streams.http_client import HttpClient, Reply, accepted
@@ -210,6 +210,11 @@ class Connector(ABC, Generic[SettingsT]):
             return Listed(str(dig(item, key)), instant(dig(item, *updated)), item)
         except ValueError:
             return Listed(str(dig(item, key)), self.wall() - MINUTE, item)
+
+    def _reworded(self, change: Change, priority: str | None) -> list[Raw]:
+        """A new subject or description is read, unless it is all that is known of an old ticket."""
+        known = change.age < DAY or self.known.describing(change.ticket_id)
+        return change.opened(priority) if known else []
 
     def _actor(self, account: str | None, otherwise: Actor) -> Actor:
         if is_among(self.setting("own_account"), account):

@@ -342,7 +342,7 @@ class Jira(Connector[JiraSettings]):
             if item.is_about("priority"):
                 events += change.prioritised(self._severity(item.name))
             elif item.is_about("summary", "description"):
-                events += change.opened(priority)
+                events += self._reworded(change, priority)
             elif item.is_about("status"):
                 status = STATUSES.get(column_key(item.name or ""), "open")
                 if category := categories.get(item.name):

@@ -382,7 +382,7 @@ class Zendesk(Connector[ZendeskSettings]):
             case "custom_status_id" if is_among(self.settings.zendesk_escalation_statuses, word):
                 return change.escalated(word, priority)
             case "subject" | "description" if _BLACKED_OUT not in (word or ""):
-                return change._replace(id=f"zd:{field}@{second}").opened(priority)
+                return self._reworded(change._replace(id=f"zd:{field}@{second}"), priority)
         return []
 
     def _commented(

@@ -6,6 +6,7 @@ from sevwatch.model.decoding import parse_event
 from sevwatch.model.errors import UserError
 from sevwatch.runtime.settings import Settings
 from sevwatch.streams.helpdesks.jira import Jira
+from tests.support.access import client_of
 from tests.support.standins.helpdesks import AGENT, COLLEAGUE, CUSTOMER, STAFF
 from tests.support.timeline import ROUTINE, TAKEOVER
 
@@ -191,6 +192,7 @@ def test_a_review_before_any_call_overrides_the_default(connect):
     world.at("09:01").do(1, STAFF, "prioritise", "P2")
 
     assert world.only("override").assigned == "P3"
+    assert client_of(world).get("/tickets/view", params={"id": "SUP-1"}).status_code == 200
 
 
 def test_data_center_is_polled_and_only_named_staff_are_staff(connect):

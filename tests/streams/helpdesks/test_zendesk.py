@@ -244,3 +244,12 @@ def test_a_later_field_counts_once_and_starts_the_clock_from_then(connect):
     assert world.poll(120).facts(1) == ["Opened", "Classified", "Message", "Message"]
     assert world.only("critical_underclassified").after_new_facts
     assert world.advance_to("12:31").findings("sla_missed")[-1].due_at == world.time("12:30")
+
+
+def test_an_automation_or_an_edit_on_a_ticket_from_before_sevwatch_does_not_bring_up_its_past():
+    old = {"description": TAKEOVER, "detail": {"created_at": "2026-01-01T00:00:00Z"}}
+
+    [call] = read("priority_changed", SYSTEM, current="NORMAL", **old)
+
+    assert (call.severity, call.body, call.opened_at) == ("normal", None, None)
+    assert read("subject_changed", STAFF, current="Renamed", **old) == []
