@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import get_args
 
 from sevwatch.alerts.actions import queue_message
-from sevwatch.model.time import DAY, HOUR, Instant, day_of
+from sevwatch.model.time import DAY, HOUR, Instant, day_of, rfc3339
 from sevwatch.refinement.first_fix import without_quotes
 from sevwatch.refinement.fix_queue import Pattern
 from sevwatch.refinement.override_index import gather_overrides
@@ -38,7 +38,7 @@ def send_weekly_report(deployment: Live[RefinementSettings]) -> None:
             if report and report.overrides.tickets:
                 name = f"overrides-{datetime.fromtimestamp(due, UTC):%Y-%m-%d}"
                 queue_message(
-                    tx, settings, name, "The week's overrides", _text(report, settings.public_url), wall
+                    tx, settings, name, "The week's overrides", _text(report, settings.public_url, due), wall
                 )
 
     transact(store, "weekly report", work)
@@ -50,7 +50,7 @@ def _last_due(wall: Instant, day: Weekday, hour: int) -> Instant:
     return float(due if due <= wall else due - WEEK)
 
 
-def _text(report: OverrideReport, url: str | None) -> str:
+def _text(report: OverrideReport, url: str | None, due: Instant) -> str:
     totals = report.overrides
     lines = [
         f"{totals.tickets:,} tickets overridden: {totals.raised:,} raised ({totals.missed_p1:,} missed P1s),"
@@ -65,7 +65,9 @@ def _text(report: OverrideReport, url: str | None) -> str:
     lines.append(
         f"{url.rstrip('/')}/overrides?days=7" if url else "In full: sevwatch report overrides --since 7d"
     )
-    lines.append(f"One page to forward: {url.rstrip('/') + '/weekly' if url else 'sevwatch report weekly'}")
+    last_day = rfc3339(due - DAY)[:10]
+    where = f"{url.rstrip('/')}/weekly?last_day=" if url else "sevwatch report weekly --last-day "
+    lines.append(f"One page to forward: {where}{last_day}")
     return "\n".join(lines)
 
 

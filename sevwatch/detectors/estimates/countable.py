@@ -40,12 +40,13 @@ class Countable(NamedTuple):
         """A ticket can have several deadlines or pairs of reviews. It is in any other figure once."""
         return "deadline" if self.kind is Clocked else "pair" if self.kind is Paired else "ticket"
 
-    def holds(self, cell: Any, part: Slice) -> bool:
+    def holds(self, cell: Cell, part: Slice) -> bool:
         if type(cell) is not self.kind or not self.test(cell):
             return False
         if self.of_the_team or part == EVERYONE:
             return True
-        return cell.version is not None and part.holds(cell.version)
+        version = getattr(cell, "version", None)
+        return version is not None and part.holds(version)
 
     def total(self, counts: Counts, part: Slice = EVERYONE) -> int:
         cells = (each for bucket in counts.buckets.values() for each in bucket.items())

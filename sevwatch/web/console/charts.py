@@ -62,7 +62,7 @@ class _Plot(NamedTuple):
 
     def box(self, kind: str, middle: float, width: float, value: float) -> Markup:
         size = {"width": _x(width), "height": round(self.y(self.low) - self.y(value), 1)}
-        return _tag("rect", kind, x=_x(middle - width / 2), y=self.y(value), **size)
+        return _tag("rect", kind, "", x=_x(middle - width / 2), y=self.y(value), **size)
 
     def point(self, middle: float, width: float, told: str, behind: Behind | None) -> Markup:
         inside = self.box("hover", middle, width, self.high) + _tag("text", "told", told, x=-40, y=14)

@@ -5,8 +5,13 @@ from html import unescape
 
 import pytest
 from msgspec.structs import replace
+from typer.testing import CliRunner
 
-from sevwatch.model.counts import Found
+from sevwatch.cli import report
+from sevwatch.detectors.estimates.headline import miss_trend
+from sevwatch.detectors.estimates.samples import EVERYONE
+from sevwatch.model.counts import Bucket, Called, Counts, Found, Stratum
+from sevwatch.model.facts import Version
 from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import transact
 from tests.web.console.conftest import AUDIT_ALL, NO_AUDITS
@@ -163,6 +168,34 @@ def test_the_weekly_file_quotes_no_customer_and_loads_nothing(busy, console):
     assert "P3 to P1" in answer.text
     assert not re.search("hacked|A question|upheld-|<script|href=|src=", answer.text)
     assert console("viewer-1").get("/weekly?last_day=2030-01-01").status_code == 422
+
+
+@pytest.mark.parametrize(("flags", "quoted"), [([], False), (["--with-text"], True)])
+def test_the_command_writes_the_week_and_quotes_only_if_asked(unaudited, flags, quoted):
+    unaudited.classified("P3", body=HACKED).reviewed("P1", role="expert", reason="Ann Lee was locked out")
+    folder = str(unaudited.deployment.settings.data_dir)
+
+    done = CliRunner().invoke(
+        report.command, ["weekly", "--data", folder, "--last-day", "2026-03-08", *flags]
+    )
+
+    assert "2 Mar 2026 to 8 Mar 2026" in done.output
+    assert "1 ticket overridden, with 1 missed P1" in done.output
+    assert ("Ann Lee" in done.output) == quoted
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "direction"), [(2, 12, "rising"), (12, 2, "falling"), (3, 5, "no_clear_change")]
+)
+def test_a_trend_is_called_only_beyond_chance(before, now, direction):
+    def week(misses):
+        counts = Counts()
+        counts.add(Bucket("day", 0), Called(Version("bot"), Stratum("P3"), None), 1000)
+        counts.add(Bucket("day", 0), Found("critical_underclassified", "page", "open", cause="rule"), misses)
+        return counts
+
+    assert miss_trend(week(now), week(before), EVERYONE) == (now, before, direction)
+    assert miss_trend(week(now), Counts(), EVERYONE) == (now, None, None)
 
 
 def test_charts_tell_by_touch_and_keyboard_and_the_week_prints_on_a_page(busy, visit):
