@@ -8,7 +8,7 @@ DEV := $(VENV)/.dev
 # The tests start hundreds of processes, each of which would compile every library again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-all lint chaos bench encoder lock
+.PHONY: demo test test-all lint reference chaos bench encoder lock
 
 demo: $(BASE)
 	$(BIN)/sevwatch demo $(ARGS)
@@ -23,6 +23,9 @@ lint: $(DEV)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict sevwatch
 	$(BIN)/lint-imports
+
+reference: $(DEV)
+	$(BIN)/python -m tests.reference
 
 chaos: $(DEV)
 	$(BIN)/python -m benchmarks.chaos $(ARGS)

@@ -1,59 +1,59 @@
-"""The docs against the code. `python -m tests.test_docs` rewrites the table of settings."""
+"""The docs against the code."""
 
-import json
 import re
 from pathlib import Path
 
 import pytest
-from pydantic import BaseModel
 
 from sevwatch.cli import COMMANDS
-from sevwatch.model.time import parse_duration, spell_duration
 from sevwatch.runtime.settings import Settings
+from tests import reference
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SETTINGS_PAGE = ROOT / "docs" / "settings.md"
-TABLE_HEAD = "| Setting | Default | Meaning |\n|---|---|---|\n"
+MANUAL = sorted((ROOT / "docs").glob("*.md"))
+FOLDERS = ("sevwatch", "tests", "benchmarks", "training", "observability", "helm", "examples", ".ci")
+FILES = [*ROOT.iterdir(), *MANUAL, *(path for folder in FOLDERS for path in (ROOT / folder).rglob("*"))]
+PAGES = [path for path in FILES if path.suffix == ".md"]
+FENCED = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
 
 
-def default_of(field):
-    default = field.get_default(call_default_factory=True)
-    if default is None or default in ("", (), [], {}) or isinstance(default, BaseModel):
-        return ""
-    if isinstance(default, dict):
-        return ", ".join(f"`{key}: {value}`" for key, value in default.items())
-    if isinstance(default, tuple):
-        return f"`{json.dumps(default)}`"
-    if any(getattr(rule, "func", None) is parse_duration for rule in field.metadata):
-        return f"`{spell_duration(default)}`"
-    return f"`{str(default).lower() if isinstance(default, bool) else default}`"
+def prose(page):
+    return FENCED.sub("", page.read_text(encoding="utf-8"))
 
 
-def settings_page():
-    names = (name for part in Settings.__mro__ for name in vars(part).get("__annotations__", ()))
-    fields = [(name, Settings.model_fields[name]) for name in names if name in Settings.model_fields]
-    rows = [f"| `{name}` | {default_of(field)} | {field.description} |\n" for name, field in fields]
-    return SETTINGS_PAGE.read_text().partition(TABLE_HEAD)[0] + TABLE_HEAD + "".join(rows)
+def leads_somewhere(target, anchor):
+    if not (anchor and target.is_file()):
+        return target.exists() and not anchor
+    headings = re.findall(r"^#+ (.+)", prose(target), re.MULTILINE)
+    return anchor in {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-def anchors(page):
-    headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
-    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
-
-
-def test_the_settings_page_lists_every_setting():
+def test_the_reference_is_up_to_date():
     assert all(field.description for field in Settings.model_fields.values())
-    assert SETTINGS_PAGE.read_text() == settings_page(), "run: python -m tests.test_docs"
+    assert reference.PAGE.read_text(encoding="utf-8") == reference.page(), "run: make reference"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere_and_named_settings_and_commands_exist(page):
-    text = page.read_text()
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", text):
-        target = page.parent / path if path else page
-        assert target.exists(), path
-        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose(page))
+    dead = [(path, at) for path, at in links if not leads_somewhere(page.parent / path if path else page, at)]
+    assert dead == []
+
+
+def test_pages_that_code_and_configuration_name_exist():
+    sources = [path for path in FILES if path.suffix in (".py", ".yaml", ".yml", ".txt", ".html", ".toml")]
+    dead = [
+        (str(source.relative_to(ROOT)), path, anchor)
+        for source in sources
+        for path, anchor in re.findall(r"\b(docs/[\w-]+\.md)#?([\w-]*)", source.read_text("utf-8", "replace"))
+        if not leads_somewhere(ROOT / path, anchor)
+    ]
+    assert dead == []
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *MANUAL], ids=lambda page: page.name)
+def test_named_settings_and_commands_exist(page):
+    text = page.read_text(encoding="utf-8")
     variables = {name.lower() for name in re.findall(r"SEVWATCH_([A-Z_]*[A-Z])\b(?!_)", text)}
     assert variables <= {*Settings.model_fields, "config", "data"}
     code = "\n".join(re.findall(r"```sh.*?```|`[^`\n]+`", text, re.DOTALL))
@@ -61,9 +61,5 @@ def test_links_lead_somewhere_and_named_settings_and_commands_exist(page):
 
 
 def test_the_readme_lists_every_page():
-    listed = set(re.findall(r"docs/([\w-]+\.md)", PAGES[0].read_text()))
-    assert listed == {page.name for page in PAGES[1:]}
-
-
-if __name__ == "__main__":
-    SETTINGS_PAGE.write_text(settings_page())
+    listed = set(re.findall(r"docs/([\w-]+\.md)", (ROOT / "README.md").read_text(encoding="utf-8")))
+    assert listed == {page.name for page in MANUAL}

@@ -10,7 +10,7 @@ from sevwatch.model.time import Duration
 
 class JudgeSettings(BaseModel):
     judge_url: SecretStr | None = Field(
-        None, description="An OpenAI-compatible API, up to its `/v1`. It switches the [judge](judge.md) on."
+        None, description="An OpenAI-compatible API, up to its `/v1`. It switches the judge on."
     )
     judge_model: str | None = Field(None, max_length=256, description="The model that the judge asks.")
     judge_key: SecretStr | None = Field(None, description="Sent to the judge's API as a Bearer token.")

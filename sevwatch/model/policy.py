@@ -26,10 +26,15 @@ class Section(BaseModel):
 
 
 class Calendar(Section):
-    applies_to: tuple[BelowP1, ...] = ("P2", "P3", "P4")
-    timezone: str = "UTC"
-    hours: dict[str, tuple[str, ...]] = Field(examples=[{"mon-fri": ["09:00-12:00", "13:00-17:00"]}])
-    holidays: tuple[date, ...] = ()
+    applies_to: tuple[BelowP1, ...] = Field(
+        ("P2", "P3", "P4"), description="The severities whose clock keeps these hours."
+    )
+    timezone: str = Field("UTC", description="Such as `Europe/Berlin`.")
+    hours: dict[str, tuple[str, ...]] = Field(
+        examples=[{"mon-fri": ["09:00-12:00", "13:00-17:00"]}],
+        description="Shifts by weekday. One may pass midnight, and `00:00-23:59` is all day.",
+    )
+    holidays: tuple[date, ...] = Field((), description="Dates, such as `[2026-12-25]`.")
 
     @field_validator("timezone")
     @classmethod
@@ -80,15 +85,19 @@ def _shift(text: str) -> tuple[int, int]:
 
 class Sla(Section):
     track: Literal["auto", "all", "flagged", "off"] = Field(
-        "auto", description="`auto` is `all` once the feed has shown an escalation, status or staff message."
+        "auto", description="Which tickets get a clock. `auto` is `all` once the feed has shown any handling."
     )
     met_by: Literal["answer", "escalation"] = Field(
         "answer", description="With `escalation`, a staff message does not meet the clock of a P1 or P2."
     )
-    limits: dict[Severity, Duration] = _LIMITS
+    limits: dict[Severity, Duration] = Field(
+        _LIMITS, description="The time to escalate. Exactly on the limit is met."
+    )
     warn_after: Share = Field(2 / 3, description="The share of the limit after which a warning is raised.")
-    pause_while_pending: tuple[BelowP1, ...] = ()
-    calendar: Calendar | None = None
+    pause_while_pending: tuple[BelowP1, ...] = Field(
+        (), description="Severities whose clock stops while the ticket is pending."
+    )
+    calendar: Calendar | None = Field(None, description="Working hours. Without them, clocks always run.")
 
     @field_validator("track", mode="before")
     @classmethod
@@ -102,38 +111,43 @@ class Sla(Section):
 
 
 class Thresholds(Section):
-    classify_within: Duration = 5 * MINUTE
-    low_confidence: Share = 0.60
-    mean_confidence: Share = 0.70
-    mean_confidence_min_tickets: Count = 100
-    p4_escalation_rate: Share = 0.05
-    p4_escalation_min_tickets: Count = 100
-    p1_no_action_rate: Share = 0.30
-    p1_no_action_min_tickets: Count = 20
-    outcome_days: int = Field(7, ge=1, le=90)
-    feed_silent_after: Duration = 30 * MINUTE
+    classify_within: Duration = Field(
+        5 * MINUTE, description="With no call by then, a ticket is `unclassified`."
+    )
+    low_confidence: Share = Field(0.60, description="A call below it goes to two reviewers.")
+    mean_confidence: Share = Field(0.70, description="An agent's hourly mean below it raises an alert.")
+    mean_confidence_min_tickets: Count = Field(100, description="The calls needed for that.")
+    p4_escalation_rate: Share = Field(0.05, description="The most P4s that may be escalated higher.")
+    p4_escalation_min_tickets: Count = Field(100, description="The P4s needed for that.")
+    p1_no_action_rate: Share = Field(0.30, description="The most P1s that may end with no action.")
+    p1_no_action_min_tickets: Count = Field(20, description="The P1s needed for that.")
+    outcome_days: int = Field(7, ge=1, le=90, description="The window of those two rates, up to 90.")
+    feed_silent_after: Duration = Field(30 * MINUTE, description="The silence that raises `feed_silent`.")
 
 
 class Targets(Section):
     """Targets and alert levels of the five metrics, as shares."""
 
-    misclassification: Share = 0.02
-    misclassification_alert: Share = 0.05
-    p1_misclassification: Share = 0.01
-    reviewer_agreement: Share = 0.90
-    confidence: Share = 0.85
-    window_days: int = Field(30, ge=1, le=365, description="The days over which the service reports them.")
+    misclassification: Share = Field(0.02, description="The target for the audited error rate.")
+    misclassification_alert: Share = Field(0.05, description="Its alert level.")
+    p1_misclassification: Share = Field(0.01, description="Target and alert level for missed true P1s.")
+    reviewer_agreement: Share = Field(0.90, description="Target and alert level for blind reviews.")
+    confidence: Share = Field(0.85, description="The target for mean confidence.")
+    window_days: int = Field(30, ge=1, le=365, description="The window of the five metrics, up to 365.")
 
 
 class Reviews(Section):
-    high_risk_categories: tuple[str, ...] = ("security", "financial", "customer_impact")
+    high_risk_categories: tuple[str, ...] = Field(
+        ("security", "financial", "customer_impact"),
+        description="Rule categories in which a ruling takes two reviewers or an expert.",
+    )
     consensus_before_paging: dict[str, Duration] = Field(
         default={}, description="Categories whose page waits for a ruling, each with its time-out."
     )
-    audits_per_day: Count = 20
+    audits_per_day: Count = Field(20, description="The budget for random audits.")
     first_day_tickets: Count = Field(20_000, description="The volume assumed for a day with no day before.")
-    calibration_every: Duration = 31 * DAY
-    calibration_size: Count = 50
+    calibration_every: Duration = Field(31 * DAY, description="How long until a calibration is overdue.")
+    calibration_size: Count = Field(50, description="The tickets in a session.")
 
 
 class ExpectedSurge(Section):
@@ -154,9 +168,9 @@ class ExpectedSurge(Section):
 
 
 class Surges(Section):
-    enabled: bool = True
+    enabled: bool = Field(True, description="Look for many customers writing about one thing.")
     min_customers: int = Field(10, ge=5, le=1000, description="The fewest customers that make a surge.")
-    expected: tuple[ExpectedSurge, ...] = ()
+    expected: tuple[ExpectedSurge, ...] = Field((), description="Planned surges, such as a sale.")
 
 
 class Policy(Section):

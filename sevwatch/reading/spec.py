@@ -82,7 +82,7 @@ class SignalSpec(Section):
     ] = SignalExamples()
     likeness: Probability = Field(0.5, description="How like `means` and the examples a sentence must be.")
     phrases: tuple[str, ...] = Field((), description="Plain wording; no character has a special meaning.")
-    patterns: tuple[str, ...] = Field((), description="Wording with <lists>, a|b, optional? and ~3 gaps.")
+    patterns: tuple[str, ...] = Field((), description="Wording with `<list>`, `a|b`, `maybe?` and `~3`.")
     together: tuple[Together, ...] = ()
     clues: dict[str, Annotated[int, Field(ge=1, le=100)]] = Field(
         default={}, description="Patterns too weak to count alone, each with its points."

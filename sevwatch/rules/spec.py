@@ -75,12 +75,14 @@ class Examples(Section):
 
 
 class RuleSpec(Section):
-    id: Label
+    id: Label = Field(
+        description="Names the rule on findings. `risk_score` and `second_opinion` are reserved."
+    )
     rule: str = Field(examples=["IF customer_angry AND order_value > $1000 THEN P2"])
     mode: Literal["enforce", "review", "shadow", "off"] = "enforce"
-    category: Labels = ()
+    category: Labels = Field((), description="Tags, such as `security`, for `reviews` and alert routes.")
     description: str = ""
-    runbook: Line = Field("", description="What to do, or a link to it. Shown on the rule's alerts.")
+    runbook: Line = Field("", description="What to do, in up to 500 characters, or a link. Shown on alerts.")
     examples: Examples = Examples()
 
     @field_validator("id")
@@ -102,7 +104,9 @@ class Factor(Section):
 
 
 class RiskSpec(Section):
-    thresholds: dict[Literal["P1", "P2", "P3"], Annotated[int, Field(ge=1)]] = _THRESHOLDS
+    thresholds: dict[Literal["P1", "P2", "P3"], Annotated[int, Field(ge=1)]] = Field(
+        _THRESHOLDS, description="The points that each severity takes."
+    )
     issue_type: Factor = Factor()
     customer_impact: Factor = Factor()
     financial_impact: Factor = Factor()
@@ -122,7 +126,7 @@ class RubricSpec(Policy):
     """A sevwatch rubric."""
 
     version: Label | None = Field(None, description="Shown on findings. By default, a digest of the content.")
-    languages: Labels = ("en",)
+    languages: Labels = Field(("en",), description="The languages that the signals cover.")
     words: dict[str, tuple[str, ...]] = Field(default={}, description="Named word lists, for signals to use.")
     signals: dict[str, SignalSpec] = Field(
         default={}, max_length=MAX_SIGNALS, description="What to look for in the text."

@@ -50,6 +50,7 @@ def entries(
 
 @router.get("/v1/audit-log/heads")
 def get_heads(deployment: Deployed, caller: Owner) -> Any:
+    """The last link of each chain."""
     return to_builtins(heads(deployment.store))
 
 
@@ -59,6 +60,7 @@ def export(
     caller: Owner,
     output: Annotated[Literal["jsonl", "csv"], Query(alias="format")] = "jsonl",
 ) -> StreamingResponse:
+    """The whole log, as `jsonl` or `csv`."""
     parts, media = (as_csv, "text/csv") if output == "csv" else (as_jsonl, "application/jsonl")
     headers = {"Content-Disposition": f'attachment; filename="audit-log.{output}"'}
     return StreamingResponse(parts(deployment.store), media_type=media, headers=headers)
@@ -68,7 +70,7 @@ def export(
 def post_verify(
     deployment: Deployed, caller: Owner, exported: Annotated[Exported, posted(Exported)]
 ) -> dict[str, Any]:
-    """The body, if there is one, holds heads that were exported earlier."""
+    """Answers with `intact` and `problems`. The body may hold heads that were exported earlier."""
     try:
         return verified(deployment, convert(exported.root, dict[str, Head]))
     except ValidationError:

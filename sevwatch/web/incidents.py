@@ -118,6 +118,7 @@ def silences(deployment: Deployed, caller: Viewer) -> dict[str, Any]:
 
 @router.post("/v1/silences", status_code=201)
 def create_silence(deployment: Deployed, caller: Expert, asked: SilenceRequest) -> dict[str, Any]:
+    """Hold back the alerts that match every field given."""
     return silence_json(
         deployment.act("silences", lambda tx, now: actions.create_silence(tx, asked, caller.name, now))
     )
@@ -125,6 +126,7 @@ def create_silence(deployment: Deployed, caller: Expert, asked: SilenceRequest) 
 
 @router.delete("/v1/silences/{silence_id}")
 def end_silence(silence_id: str, deployment: Deployed, caller: Expert) -> dict[str, Any]:
+    """End a silence now."""
     ended = deployment.act("silences", lambda tx, now: actions.end_silence(tx, silence_id, caller.name, now))
     if ended is None:
         raise HTTPException(404, "no such silence")

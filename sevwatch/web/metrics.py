@@ -14,6 +14,7 @@ _TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8"
 
 @router.get("/metrics")
 def metrics(request: Request, deployment: Deployed) -> Response:
+    """The [metrics](#metrics), for Prometheus. It asks for `metrics_token` if that is set."""
     state = request.app.state
     if not hasattr(state, "scraper"):
         state.scraper = Scraper(deployment)

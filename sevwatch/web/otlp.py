@@ -67,6 +67,7 @@ router = APIRouter(route_class=_OtlpRoute)
 
 @router.post("/v1/traces")
 async def post_traces(request: Request, deployment: Deployed, caller: Ingest) -> Response:
+    """OpenTelemetry traces, over OTLP/HTTP."""
     rejected, message = await _take(request, deployment, "traces")
     partial = traces.ExportTracePartialSuccess(rejected_spans=rejected, error_message=message)
     return _reply(request, traces.ExportTraceServiceResponse(partial_success=partial if message else None))
@@ -74,6 +75,7 @@ async def post_traces(request: Request, deployment: Deployed, caller: Ingest) ->
 
 @router.post("/v1/logs")
 async def post_logs(request: Request, deployment: Deployed, caller: Ingest) -> Response:
+    """OpenTelemetry logs, over OTLP/HTTP."""
     rejected, message = await _take(request, deployment, "logs")
     partial = logs.ExportLogsPartialSuccess(rejected_log_records=rejected, error_message=message)
     return _reply(request, logs.ExportLogsServiceResponse(partial_success=partial if message else None))

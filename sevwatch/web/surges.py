@@ -46,6 +46,7 @@ def surge(surge_id: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]
 
 @router.post("/v1/surges/{surge_id}/expected")
 def expected(surge_id: str, deployment: Deployed, caller: Expert) -> dict[str, Any]:
+    """Mark a surge as expected, which ends its incident."""
     found = _found(mark_expected(deployment, surge_id, caller.name))
     return surge_json(found, label_of(found, StoredFeed(deployment.store)))
 

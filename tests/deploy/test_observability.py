@@ -120,7 +120,7 @@ def test_the_dashboards_tell_the_demos_story(demo):
 
 def test_the_manual_names_every_metric(demo):
     client, _ = demo
-    page = (ROOT / "docs/monitoring.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
     families = {*re.findall(r"^# TYPE (\w+)", client.get("/metrics").text, re.MULTILINE), *ONLY_WITH_KAFKA}
     stems = {re.sub(r"^sevwatch_(agent_|model_)?|_(low|high|n)$", "", name) for name in families}
 

@@ -25,7 +25,7 @@ def pipeline_metrics(deployment: Deployment, agents: Collection[str]) -> Gauges:
     gauges, store, wall = Gauges(), deployment.store, deployment.loop.wall()
     gauges.set(
         "sevwatch_last_event_age_seconds",
-        "Since a real triage event last arrived.",
+        "Since a real triage event last arrived. Absent before the first.",
         _age(last_event_at(store), wall),
     )
     overdue = next((due for _, due in store.scan("timers", -math.inf, wall, 1)), wall)
@@ -55,7 +55,9 @@ def _surges(gauges: Gauges, store: Store) -> None:
     going = [surge for surge in SURGES.listed(store, WATCHED_SURGES) if surge.ended_at is None]
     for lane in get_args(Lane):
         own = [surge for surge in going if ("digest" if surge.expected else surge.lane) == lane]
-        gauges.set("sevwatch_open_surges", "Surges that are going on.", len(own), lane=lane)
+        gauges.set(
+            "sevwatch_open_surges", "Surges going on. An expected one is under `digest`.", len(own), lane=lane
+        )
         gauges.set(
             "sevwatch_surge_tickets", "Their tickets so far.", sum(each.count for each in own), lane=lane
         )
@@ -68,7 +70,12 @@ def _alerts(gauges: Gauges, deployment: Deployment, wall: Instant) -> None:
             FOR_TOPICS.depth(store), _age(FOR_TOPICS.oldest(store), wall) or 0, 0
         )
     for name, outbox in outboxes.items():
-        gauges.set("sevwatch_outbox_depth", "Messages due and not sent.", outbox.depth, destination=name)
+        gauges.set(
+            "sevwatch_outbox_depth",
+            "Unsent messages. `incidents` is news not yet grouped; `kafka topics` is unpublished records.",
+            outbox.depth,
+            destination=name,
+        )
         gauges.set("sevwatch_outbox_age_seconds", "The wait of the oldest.", outbox.age, destination=name)
     for lane, n in count_open(store).items():
         gauges.set("sevwatch_open_incidents", "Incidents that are not resolved.", n, lane=lane)
@@ -83,7 +90,11 @@ def _actions(gauges: Gauges, store: Store, agents: Collection[str]) -> None:
             last.setdefault((acted.agent if acted.agent in agents else "other", acted.action), acted.at)
     for (agent, action), at in last.items():
         gauges.set(
-            "sevwatch_action_timestamp_seconds", "When this was last done.", at, agent=agent, action=action
+            "sevwatch_action_timestamp_seconds",
+            "The last action of each kind. An agent with no series of its own is `other`.",
+            at,
+            agent=agent,
+            action=action,
         )
 
 

@@ -79,7 +79,12 @@ def quality_metrics(counts: Counts, slices: Slices, policy: Policy, now: Instant
             if FIVE[name].sliced_as:
                 _measure(gauges, f"{prefix}_{FIVE[name].sliced_as}", FIVE[name], metric, **labels)
     for label, omitted in (("agent", slices.omitted_agents), ("model", slices.omitted_models)):
-        gauges.set("sevwatch_omitted_names", "Names with no series of their own.", omitted, label=label)
+        gauges.set(
+            "sevwatch_omitted_names",
+            "Names past the 10 busiest agents and 20 of their models. They count in overall figures.",
+            omitted,
+            label=label,
+        )
     return gauges
 
 
@@ -133,5 +138,7 @@ def _unaudited_rates(gauges: Gauges, prefix: str, counts: Counts, now: Instant, 
             ("override", "Ruled tickets that were overridden.", "Ruled tickets.", override_rate(within)),
         ):
             name = f"{prefix}_{name}_percent"
-            gauges.set(name, f"{meaning} Not an error rate.", ratio.percent, **labels, span=span)
+            gauges.set(
+                name, f"{meaning} Not an error rate. Days are UTC.", ratio.percent, **labels, span=span
+            )
             gauges.set(f"{name}_n", counted, ratio.of or None, **labels, span=span)

@@ -44,7 +44,9 @@ class _Quality(NamedTuple):
 class Scraper(Collector):
     def __init__(self, deployment: Deployment) -> None:
         self._deployment = deployment
-        self._build = InfoMetricFamily("sevwatch_build", "This replica.", {"version": version("sevwatch")})
+        self._build = InfoMetricFamily(
+            "sevwatch_build", "This replica's release.", {"version": version("sevwatch")}
+        )
         self._prober = ThreadPoolExecutor(1, "store-probe")
         self._computing = threading.Lock()
         self._last: _Quality | None = None
@@ -57,7 +59,11 @@ class Scraper(Collector):
             log.warning("the store failed a scrape", cause=str(error))
             writable, stored = False, []
         yield self._build
-        yield GaugeMetricFamily("sevwatch_store_up", "1 if this replica could use the store.", writable)
+        yield GaugeMetricFamily(
+            "sevwatch_store_up",
+            "0 if the store takes no writes or is five seconds late. If unreadable, no figures come.",
+            writable,
+        )
         yield from stored
 
     def _probe(self) -> bool:

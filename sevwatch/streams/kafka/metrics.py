@@ -24,7 +24,7 @@ def cluster_metrics(store: Store) -> Iterator[Metric]:
     yield lags
     clock = ClusterClock(store)
     behind = GaugeMetricFamily(
-        "sevwatch_kafka_lag_seconds", "How long ago all input was last known to be applied."
+        "sevwatch_kafka_lag_seconds", "Since all input was last applied. It also grows if no worker runs."
     )
     if now := clock.now():
         behind.add_metric([], max(0.0, time.time() - now))

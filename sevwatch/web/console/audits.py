@@ -45,7 +45,7 @@ def next_one(deployment: Deployed, caller: Reviewer, skip: Skipped = ()) -> dict
 
 @router.post("/v1/audits", status_code=202)
 def answer(deployment: Deployed, caller: Reviewer, given: Auditing) -> dict[str, Any]:
-    """Answering one of your last 20 audits again corrects it."""
+    """Answering one of your last 20 audits again corrects it. 409 if someone else answered first."""
     view = view_of(deployment, caller)
     give_audit(view, deployment.settings.draw_key, given.handle, given.severity, given.reason)
     return {"handle": given.handle, "reviewer": caller.name, "severity": given.severity}

@@ -50,6 +50,7 @@ def calibrations(deployment: Deployed, caller: Viewer) -> dict[str, Any]:
 
 @router.post("/v1/calibrations", status_code=201)
 def open_session(deployment: Deployed, caller: Expert, given: Drawing) -> dict[str, Any]:
+    """Draw a session of up to 500 tickets."""
     return outline(
         deployment.loop, sessions.open_session(view_of(deployment, caller), given.seed, given.size)
     )
@@ -96,12 +97,14 @@ def label(session_id: str, deployment: Deployed, caller: Reviewer, given: Labell
 
 @router.post("/v1/calibrations/{session_id}/close")
 def close(session_id: str, deployment: Deployed, caller: Expert) -> dict[str, Any]:
+    """Close the session, and answer with its report."""
     closed = sessions.close_session(view_of(deployment, caller), session_id)
     return detail(view_of(deployment, caller), closed)
 
 
 @router.post("/v1/calibrations/{session_id}/adjudications", status_code=202)
 def adjudicate(session_id: str, deployment: Deployed, caller: Expert, given: Adjudicating) -> dict[str, Any]:
+    """Settle a disagreement. It changes no figure."""
     sessions.adjudicate(
         view_of(deployment, caller), session_id, given.number, given.severity, given.reason, given.seen
     )

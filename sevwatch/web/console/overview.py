@@ -63,7 +63,9 @@ def _overview(
 def overview(
     deployment: Deployed, caller: Viewer, days: Days = None, agent: Name = "", model: Name = ""
 ) -> dict[str, Any]:
-    """The five metrics and the figures beside them, over the rubric's window unless `days` is given."""
+    """The five metrics, over the rubric's window unless `days` is given. `counts` has the name and value of
+    each figure whose tickets can be listed.
+    """
     data, _, period = _overview(deployment, caller, days, Slice(agent or None, model or None))
     data |= to_builtins(measure(period.counts, deployment.loop.rubric().policy, period.part))
     data["counts"] = {name: period(name).n for name in COUNTABLES}

@@ -58,7 +58,9 @@ def queue(deployment: Deployed, caller: Reviewer, after: Start = None, limit: Li
 
 @router.post("/v1/reviews", status_code=202)
 def review(deployment: Deployed, caller: Reviewer, given: Reviewing) -> dict[str, Any]:
-    """A review in the caller's name and role."""
+    """A review in the caller's name and role. `corrects` takes the ticket's `own_answer.id`. With its
+    `last_ruling` as `seen`, the answer is 409 if someone has ruled since.
+    """
     annotation = given.annotation
     if given.pattern:
         annotation = (annotation or Annotation()).model_copy(update={"pattern": given.pattern})

@@ -36,7 +36,14 @@ def search(
     after: Start = None,
     limit: Limit = 50,
 ) -> dict[str, Any]:
-    """The latest received first. While `next` is not null, pass it as `start` for more."""
+    """The tickets that match every filter, the latest received first (with `among=ruled` alone, the latest
+    ruled). `q` is words. `among` is `open`, `critical` (held to be P1) or `ruled`, and `total` counts its
+    tickets whatever the other filters. `severity` is the agent's latest call, and `rule` one that held in any
+    mode. `since` and `until` bound the time of receipt. `figure` lists the tickets behind a figure of the
+    overview from `first_day` to `last_day`; `agent` and `model` then mean the first call's. Its `total` is
+    the rows' `times` (deadlines or pairs of reviews), plus `figure.withheld` (you may still be asked to
+    review them blind) and `figure.expired` (no longer stored).
+    """
     view, query = view_of(deployment, caller), filters.query()
     if selection := filters.selection():
         behind = partial(figure_list, view, deployment.history(), selection, query, after, limit)

@@ -28,6 +28,7 @@ _TO_LOOK_UP = 2.0
 
 def _hook(kind: type[Connector[Any]]) -> Callable[[Request, Deployment], Awaitable[JSONResponse]]:
     async def hook(request: Request, deployment: Deployed) -> JSONResponse:
+        """Takes the helpdesk's signed webhooks."""
         helpdesk = kind(deployment.settings, Known(deployment.store), _TO_LOOK_UP, deployment.loop.wall)
         body = await signed_body(
             request,

@@ -76,6 +76,7 @@ def is_signed(secrets: str, body: bytes, signatures: str) -> bool:
 
 @router.post("/v1/hooks/pagerduty", status_code=202)
 async def from_pagerduty(request: Request, deployment: Deployed) -> Response:
+    """Takes incident events, signed by PagerDuty."""
     signatures = request.headers.get("x-pagerduty-signature", "")
     body = await signed_body(
         request,

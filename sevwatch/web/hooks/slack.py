@@ -57,6 +57,7 @@ def is_signed(secret: str, body: bytes, timestamp: str, signature: str, now: Ins
 
 @router.post("/v1/hooks/slack")
 async def from_slack(request: Request, deployment: Deployed) -> Response:
+    """Takes presses of the buttons on alerts, signed by Slack."""
     timestamp = request.headers.get("x-slack-request-timestamp", "")
     signature, now = request.headers.get("x-slack-signature", ""), deployment.loop.wall()
     body = await signed_body(

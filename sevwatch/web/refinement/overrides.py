@@ -68,11 +68,13 @@ class ScoreForm(Scores):
 def get_overrides(
     request: Request, deployment: Deployed, caller: Viewer, order: Order = "combined", days: Days = 0
 ) -> Response:
+    """The override report. `order` is `combined`, `count`, `severity` or `burden`."""
     return as_response(_report(request, deployment, caller, order, days))
 
 
 @router.post("/v1/overrides/scores", status_code=202)
 def post_scores(deployment: Deployed, caller: Reviewer, given: Annotated[Scores, posted(Scores)]) -> Response:
+    """Score an override. With `whole_pattern`, `pattern` names its whole pattern."""
     annotation = Annotation.model_validate(given.model_dump())
     how = {"expert": caller.may("expert"), "whole_pattern": given.whole_pattern}
     score(deployment, given.ticket_id, caller.name, annotation, **how)

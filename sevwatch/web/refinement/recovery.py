@@ -92,6 +92,7 @@ def get_actions(deployment: Deployed, caller: Viewer) -> Response:
 def post_action(
     deployment: Deployed, caller: Expert, given: Annotated[MarkerForm, posted(MarkerForm)]
 ) -> Response:
+    """Record an action. It refuses a future time and, once any agent is known, an unknown agent."""
     at = given.at.replace(tzinfo=given.at.tzinfo or UTC).timestamp() if given.at else deployment.loop.wall()
     said = (given.reason, given.model, given.prompt_version)
     return as_response(
@@ -103,6 +104,7 @@ def post_action(
 def post_removal(
     deployment: Deployed, caller: Expert, given: Annotated[Removal, posted(Removal)]
 ) -> Response:
+    """Take back an action that was recorded by mistake."""
     return as_response({"id": remove_action(deployment, given.id, caller.name, given.agent_id).id}, 202)
 
 
@@ -110,6 +112,7 @@ def post_removal(
 def post_reopening(
     deployment: Deployed, caller: Expert, given: Annotated[Reopening, posted(Reopening)]
 ) -> Response:
+    """Open an alert that a person closed by mistake."""
     deployment.change(lambda batch: reopen_alert(batch, given.finding_id, caller.name), "verdict")
     return as_response({"finding_id": given.finding_id, "status": "open"})
 
@@ -118,6 +121,7 @@ def post_reopening(
 def get_verdict(
     request: Request, deployment: Deployed, caller: Viewer, agent_id: Name, kind: Name = _CRITICAL
 ) -> Response:
+    """Whether the agent has recovered."""
     return as_response(_verdict(request, deployment, caller, agent_id, kind))
 
 
@@ -125,6 +129,7 @@ def get_verdict(
 def post_decision(
     request: Request, deployment: Deployed, caller: Expert, given: Annotated[Decided, posted(Decided)]
 ) -> Response:
+    """Confirm or reject the verdict."""
     verdict = _verdict(request, deployment, caller, given.agent_id, given.kind, given)
     if verdict.verdict != given.verdict:
         raise UserError(f"the verdict is now {verdict.verdict}; look at it again")
@@ -138,6 +143,7 @@ def post_decision(
 def post_closing(
     deployment: Deployed, caller: Expert, given: Annotated[Closing, posted(Closing)]
 ) -> Response:
+    """Close an alert about an agent without a verdict."""
     deployment.change(lambda batch: close_alert(batch, given.finding_id, caller.name, given.note), "verdict")
     return as_response({"finding_id": given.finding_id, "status": "resolved"})
 

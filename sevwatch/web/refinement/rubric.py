@@ -34,27 +34,36 @@ Proposed = Annotated[Proposal, posted(Proposal)]
 
 @router.get("/v1/rubric")
 def get_versions(deployment: Deployed, caller: Viewer) -> Response:
+    """The versions, and what shadow rules would have done."""
     return as_response(_versions(deployment))
 
 
 @router.get("/v1/rubric/suggestions")
 def get_suggestions(request: Request, deployment: Deployed, caller: Expert) -> Response:
+    """Proposed rules and exceptions."""
     return as_response(_suggestions(request, deployment, caller))
 
 
 @router.post("/v1/rubric/backtest")
 def post_backtest(request: Request, deployment: Deployed, caller: Expert, given: Proposed) -> Response:
+    """Backtest a `patch` or a `rule`, or a `rollback` to a `version`. Answers with `edits`, `failed_examples`
+    and `tested` too.
+    """
     prospect, result = _backtest(request, deployment, caller, given)
     return as_response(structs.asdict(result) | _described(prospect))
 
 
 @router.post("/v1/rubric/recheck")
 def post_recheck(request: Request, deployment: Deployed, caller: Owner, given: Proposed) -> Response:
+    """Read open, unruled tickets again. This can page."""
     return as_response(_recheck(request, deployment, caller, given)._asdict())
 
 
 @router.post("/v1/rubric/{step}")
 def post_step(request: Request, step: Step, deployment: Deployed, caller: Owner, given: Proposed) -> Response:
+    """`step` is `shadow`, `promote` or `rollback`. Send the `tested` of a backtest or a `dry_run`, and any
+    other change is refused.
+    """
     given.rollback = step == "rollback"
     if given.dry_run:
         return as_response(_described(prospect_of(deployment, given)))
