@@ -103,7 +103,7 @@ def test_a_person_closes_it_and_a_later_episode_is_heard(alerted):
     alert = alerted.only(KIND)
     alerted.deployment.change(lambda batch: close_alert(batch, alert.id, "lead", "a drill"), "test")
     assert statuses(alerted) == ["resolved"]
-    with pytest.raises(UserError, match="not an open alert"):
+    with pytest.raises(UserError, match="closed already, by lead"):
         alerted.deployment.change(lambda batch: close_alert(batch, alert.id, "lead", ""), "test")
 
     statuses(alerted.at(alerted.wall + 2 * DAY))

@@ -93,7 +93,7 @@ def test_only_real_rulings_that_differ_are_occurrences_and_each_ticket_is_one(lo
     log.call("P3", ROUTINE[0], synthetic=True).review("P2", **note)
     log.call("P3", ROUTINE[0]).review("P2", purpose="calibration", **note)
     log.call("P3", ROUTINE[0]).review("P3", **note)
-    log.call("P3", ROUTINE[0]).review("P2", **note).review("P3", role="expert")
+    log.call("P3", ROUTINE[0]).review("P2", **note).review("P3", "expert-1", role="expert")
     log.events *= 2
     report = log.report()
 

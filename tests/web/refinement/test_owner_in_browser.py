@@ -1,7 +1,9 @@
-"""A rubric owner changes the rubric in a browser, with slips, and with a colleague at work too."""
+"""An owner's forms in a browser, with slips, an expired sign-in and a colleague at work too."""
 
 from playwright.sync_api import expect
 
+from sevwatch.store.tables import TICKETS
+from sevwatch.streams.intake import dead_letter
 from tests.support.refinement import under_small_rubric
 
 PATCH = "signals: {dispute: {phrases: [%s]}}\nrules: [{id: dispute, rule: IF dispute THEN P1}]\n"
@@ -10,6 +12,12 @@ PATCH = "signals: {dispute: {phrases: [%s]}}\nrules: [{id: dispute, rule: IF dis
 def press(page, name, then):
     page.get_by_role("button", name=name, exact=True).first.click()
     expect(page.locator("main")).to_contain_text(then)
+
+
+def press_while_signed_out(page, name):
+    page.context.clear_cookies()
+    press(page, name, "sign-in has expired")
+    page.request.post("/sign-in", form={"token": page.token}, max_redirects=0)
 
 
 def test_what_goes_in_force_is_what_was_on_the_screen(timeline, visit):
@@ -30,9 +38,7 @@ def test_what_goes_in_force_is_what_was_on_the_screen(timeline, visit):
     colleague.get_by_label("A patch").fill("rules: [{id: big, rule: IF amount > 9 THEN P2}]")
     press(colleague, "Backtest", "What changes")
     press(colleague, "Run in shadow", "is in force.")
-    page.context.clear_cookies()
-    press(page, "Run in shadow", "sign-in has expired")
-    page.request.post("/sign-in", form={"token": page.token}, max_redirects=0)
+    press_while_signed_out(page, "Run in shadow")
     press(page, "Run in shadow", "bob has put version")
     press(page, "Run in shadow", "Backtest to promote")
     assert in_force().spec.signals["dispute"].phrases == ("chargeback",)
@@ -49,3 +55,31 @@ def test_what_goes_in_force_is_what_was_on_the_screen(timeline, visit):
     expect(page.locator("main pre")).to_have_text(["mode: enforce", "mode: review"])
     press(page, "Roll back", "Asks for a review")
     assert (in_force().rules["dispute"].mode, in_force().rules["big"].mode) == ("review", "shadow")
+
+
+def test_a_dead_letter_is_mended_once_and_its_customer_erased_after_a_mistyped_id(timeline, visit):
+    under_small_rubric(timeline).at("09:00")
+    event = '{"type": "ticket.opened", "ticket_id": "T-1", "customer_id": "c-1", "body": "Hi", "at": "%s"}'
+    deployment = timeline.deployment
+    deployment.intake.submit([dead_letter((event % "soon").encode(), "http", "at: no time", timeline.wall)])
+    page, colleague = (visit(name, "owner", "/dead-letters", token=True) for name in ("ann", "bob"))
+    for each in (page, colleague):
+        each.locator("main summary").click()
+
+    page.get_by_label("The event").fill(event % "later")
+    press(page, "Send it in again", "Still unusable")
+    page.get_by_label("The event").fill(event % "2026-03-02T08:00:00Z")
+    press_while_signed_out(page, "Send it in again")
+    press(page, "Send it in again", "No dead letter")
+    press(colleague, "Send it in again", "someone has sent it in again")
+
+    page.goto("/erasure?customer_id=c-11")
+    press(page, "Preview", "Nothing stored has c-11")
+    press(page, "Change the ids", "Customer ids")
+    expect(page.get_by_label("Customer ids")).to_have_value("c-11")
+    page.get_by_label("Customer ids").fill("c-1")
+    press(page, "Preview", "T-1")
+    press_while_signed_out(page, "Erase for good")
+    assert not TICKETS.get(deployment.store, "T-1").erased
+    press(page, "Erase for good", "Erased by ann")
+    assert TICKETS.get(deployment.store, "T-1").erased
