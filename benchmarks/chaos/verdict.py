@@ -1,6 +1,7 @@
 """Comparing what the cluster stored and published with what was sent, and with `sevwatch check`."""
 
 import json
+import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
@@ -25,15 +26,25 @@ def judge_run(cluster, traffic, until):
     findings = [finding for finding in cluster.findings() if finding.ticket_id]
     stored = {(ticket.id, fact.id) for ticket in tickets for fact in ticket.facts}
 
-    # The old release judges by its own rules, so of its tickets only the calls that page are compared.
+    # The old release judges by its own rules, so of its tickets only the pages for a rule are compared.
     current = [event for event in traffic.events if not _old(event["ticket_id"])]
     with ThreadPoolExecutor() as pool:
         listing = pool.submit(_check, cluster, traffic.events, until, "jsonl")
         summary = json.loads(_check(cluster, current, until, "json"))
     lines = map(json.loads, listing.result().splitlines())
-    expected = {line["id"]: line for line in lines if _compared(line.get("ticket_id"), line["kind"])}
-    found = {(f.id, f.status) for f in findings if _compared(f.ticket_id, f.kind)}
+    expected = {
+        line["id"]: line
+        for line in lines
+        if _compared(line.get("ticket_id"), line["kind"], line.get("rules"))
+    }
+    found = {(f.id, f.status) for f in findings if _compared(f.ticket_id, f.kind, f.rules)}
     differing = found ^ {(key, f["status"]) for key, f in expected.items()}
+    for key, status in sorted(differing)[:20]:
+        print(
+            f"finding {key} is {status} only in",
+            "Redis" if (key, status) in found else "check",
+            file=sys.stderr,
+        )
     unlike_tickets = _counts_unlike_tickets(counts, tickets)
     counts.apply((each for ticket in tickets if _old(ticket.id) for each in ticket.increments), -1)
     lost = {
@@ -51,8 +62,8 @@ def _old(ticket_id):
     return ticket_id.startswith(OLD_TICKETS)
 
 
-def _compared(ticket_id, kind):
-    return ticket_id and (kind == "critical_underclassified" or not _old(ticket_id))
+def _compared(ticket_id, kind, rules):
+    return ticket_id and ((kind == "critical_underclassified" and rules) or not _old(ticket_id))
 
 
 def _duplicated(cluster, events):
