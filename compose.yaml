@@ -2,7 +2,13 @@
 #
 #   docker compose up --detach                      # add --profile demo before `up` for made-up traffic
 #   docker compose exec api cat /secrets/token      # signs you in at http://localhost:8080
+#   docker compose exec api cat /secrets/ingest_token    # for whatever sends events
+#   docker compose exec api sevwatch kafka lag      # or any other command
+#   docker compose up --detach --scale worker=4
+#   docker compose up --detach --build              # upgrades
+#   docker compose --profile demo down --volumes    # deletes all data
 #
+# The demo's tickets alert and count like real ones, so it does not start if .env names a destination.
 # Further SEVWATCH_* settings go in a file named .env beside this one.
 name: sevwatch
 

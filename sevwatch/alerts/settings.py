@@ -118,7 +118,10 @@ class AlertSettings(HelpdeskSettings):
     pagerduty_routing_key: Token | None = Field(
         None, description="An Events API v2 integration key. Switches PagerDuty on."
     )
-    pagerduty_url: Url = Field(_PAGERDUTY, description="The whole enqueue URL.")
+    pagerduty_url: Url = Field(
+        _PAGERDUTY,
+        description="The whole enqueue URL. In the EU, `https://events.eu.pagerduty.com/v2/enqueue`.",
+    )
     pagerduty_webhook_secret: Token | None = Field(
         None, description="Switches `/v1/hooks/pagerduty` on. Comma-separated, for several subscriptions."
     )
@@ -126,22 +129,39 @@ class AlertSettings(HelpdeskSettings):
         None,
         description="A read-only REST key, to find the alerts of an incident that has no `incident_key`.",
     )
-    pagerduty_api_url: Url = Field("https://api.pagerduty.com", description="The base of the REST API.")
+    pagerduty_api_url: Url = Field(
+        "https://api.pagerduty.com",
+        description="The base of the REST API. In the EU, `https://api.eu.pagerduty.com`.",
+    )
     alertmanager_url: SecretStr | None = Field(
         None, description="Comma-separated base URLs, one for each Alertmanager. Switches them on."
     )
     webhook_url: SecretUrl | None = Field(None, description="Gets every alert as signed JSON.")
-    webhook_secret: Token | None = Field(None, description="Signs it: `whsec_` and base64 of 24 to 64 bytes.")
+    webhook_secret: Token | None = Field(
+        None,
+        description="Signs it: `whsec_` and base64 of 24 to 64 bytes, as from `openssl rand -base64 32`.",
+    )
     alert_destinations: dict[DestinationName, Annotated[Target, Field(discriminator="type")]] = Field(
-        default={}, description="More destinations by name, for routes and fallbacks."
+        default={},
+        description="More destinations by name, for routes and fallbacks. `type` is `slack` (with `url`,"
+        " or `channel` for the bot), `pagerduty` (`routing_key`), `alertmanager` (`url`) or"
+        " `webhook` (`url`, `secret`). Each takes `fallback` and `per_minute`. One named"
+        " `slack` or `pagerduty` replaces the one made from the settings above.",
     )
     alert_routes: tuple[Route, ...] = Field(
-        (), description="Destinations by lane, kind, rule category and agent. The first match decides."
+        (),
+        description="Each sends what matches all of its `lanes`, `kinds`, `categories` and `agents` `to`"
+        " some destinations. The first match decides, unless it has `also`. `lanes: digest`"
+        " routes digests and summaries, which only Slack and webhooks take.",
     )
     alert_text: Literal["slack"] | bool = Field(
-        "slack", description="Who gets the subject and the sentence, masked: `slack`, all (`true`) or none."
+        "slack",
+        description="Who gets the subject (120 characters) and the sentence that fired the rule (240),"
+        " masked: `slack`, all (`true`) or none (`false`).",
     )
-    alert_dry_run: bool = Field(False, description="Record what would be sent, and send nothing.")
+    alert_dry_run: bool = Field(
+        False, description="Record what would be sent, write-backs included, and send nothing."
+    )
     alert_timeout: Duration = Field(10.0, description="How long a destination has to answer.")
     alert_fallback_after: Duration = Field(
         MINUTE, description="How long a page may stay undelivered before its fallback is told."
@@ -155,7 +175,7 @@ class AlertSettings(HelpdeskSettings):
         "09:00", description="The daily digest's time, or never."
     )
     digest_timezone: Annotated[str, AfterValidator(_zone)] = Field("UTC", description="Its time zone.")
-    heartbeat_url: SecretUrl | None = Field(None, description="Called while a page could be delivered.")
+    heartbeat_url: SecretUrl | None = Field(None, description="Gets a GET while a page could be delivered.")
     heartbeat_every: Duration = Field(MINUTE, description="How often.")
     ticket_url: Url | None = Field(
         None, description="A link with `{id}` in it, for tickets whose events carry no `url`."

@@ -21,7 +21,11 @@ class _Event(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, ser_json_inf_nan="constants")
 
     at: AwareDatetime
-    id: Name | None = Field(None, description="For de-duplication. Without it the content decides.")
+    id: Name | None = Field(
+        None,
+        description="A second event with this id on the same ticket is a duplicate. Without it the"
+        " content decides.",
+    )
     seq: int = Field(0, ge=-(2**63), lt=2**63, description="Orders a ticket's events with the same `at`.")
     synthetic: bool = Field(False, description="A test event: checked like any other, counted in no rate.")
 
@@ -38,7 +42,9 @@ class _TicketEvent(_Event):
 class _WithContent(_TicketEvent):
     subject: str | None = None
     body: str | None = None
-    fields: dict[str, Any] | None = Field(None, description="A flat object of the team's own data.")
+    fields: dict[str, Any] | None = Field(
+        None, description="A flat object of the team's own data. A later value replaces an earlier one."
+    )
     customer_id: Name | None = None
     url: str | None = Field(None, max_length=2048)
 
@@ -60,8 +66,12 @@ class TicketClassified(_WithContent):
     agent_id: Name | None = None
     model: Name | None = None
     prompt_version: Name | None = None
-    started_at: AwareDatetime | None = None
-    opened_at: AwareDatetime | None = None
+    started_at: AwareDatetime | None = Field(None, description="When the agent began, for recovery verdicts.")
+    opened_at: AwareDatetime | None = Field(
+        None,
+        description="When the ticket was received, which starts its clock. It is ignored if it is after"
+        " `at`, or over ten years before.",
+    )
 
 
 class TicketMessage(_TicketEvent):
@@ -69,8 +79,10 @@ class TicketMessage(_TicketEvent):
 
     type: Literal["ticket.message"] = "ticket.message"
     body: str
-    author: Author = "customer"
-    fields: dict[str, Any] | None = None
+    author: Author = Field("customer", description="By default, the customer.")
+    fields: dict[str, Any] | None = Field(
+        None, description="Changed fields. `tags: []` removes the last tag."
+    )
 
 
 class TicketEscalated(_TicketEvent):
@@ -87,7 +99,7 @@ class TicketStatus(_TicketEvent):
 
     type: Literal["ticket.status"] = "ticket.status"
     status: Status
-    author: Author = "staff"
+    author: Author = Field("staff", description="By default, staff.")
     outcome: Outcome | None = None
 
 
@@ -108,13 +120,17 @@ class TicketReviewed(_TicketEvent):
     purpose: Purpose = "override"
     role: Role = "reviewer"
     annotation: Annotation | None = None
-    audit_probability: float | None = Field(None, gt=0, le=1)
+    audit_probability: float | None = Field(
+        None, gt=0, le=1, description="Counts in `sevwatch check` only. The service draws its own audits."
+    )
     session: Name | None = Field(None, description="The calibration session the review belongs to.")
     relayed_by: Name | None = Field(
         None, description="Set by the service: the token or helpdesk that vouched for `reviewer`."
     )
     cause: Cause | None = Field(
-        None, description="Why the severity differs from the call. Without it, the ticket's history decides."
+        None,
+        description="Why the severity differs from the call. Without it, the ticket's history decides. To"
+        " change only this, send the review again with a later `at`.",
     )
     corrects: Name | None = Field(
         None, description="The id of this reviewer's last review, if that was a slip. This takes its place."

@@ -1,4 +1,11 @@
-"""A ticket's status, and the escalation clock that follows from it."""
+"""A ticket's status, and the escalation clock that follows from it.
+
+- The clock runs at the most severe of the last ruling (or else the agent's call), enforced rules on evidence
+  that no ruling has seen, and a review that awaits consensus.
+- A correction moves the deadline, but never restarts the clock or discards paused time. Nothing done before
+  the start meets it, and only a late event that proves the limit was met withdraws a miss.
+- Reviews of a resolved ticket neither page nor move its clock.
+"""
 
 import math
 

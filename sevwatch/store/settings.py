@@ -10,14 +10,23 @@ _SENTINEL_PORT = 26379
 
 
 class RedisSettings(BaseModel):
-    redis_url: SecretStr | None = Field(None, description="`redis://` or `rediss://`. Replaces SQLite.")
+    redis_url: SecretStr | None = Field(
+        None,
+        description="Replaces SQLite. `redis://`, or with TLS"
+        " `rediss://user:password@host:6380/0?ssl_ca_certs=/path/ca.pem`. The `ssl_` options"
+        " apply to Sentinels too, and the login does not.",
+    )
     redis_prefix: str = Field("sevwatch", min_length=1, description="The start of every Redis key.")
     redis_sentinels: str | None = Field(
         None,
         description="Comma-separated `host:port` of the Sentinels. The URL's host is then the name that they"
-        " know the primary by.",
+        " know the primary by. While none answers, a process keeps the primary that it has,"
+        " and a new one does not start. With TLS, the primary's certificate must name the"
+        " address that they give: an IP address, unless they have `announce-hostnames yes`.",
     )
-    redis_sentinel_username: str | None = Field(None, description="The user name for the Sentinels.")
+    redis_sentinel_username: str | None = Field(
+        None, description="The user name for the Sentinels. It needs `sentinel|master`."
+    )
     redis_sentinel_password: SecretStr | None = Field(None, description="The password for the Sentinels.")
 
     @field_validator("redis_sentinels")

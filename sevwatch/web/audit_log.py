@@ -60,7 +60,21 @@ def export(
     caller: Owner,
     output: Annotated[Literal["jsonl", "csv"], Query(alias="format")] = "jsonl",
 ) -> StreamingResponse:
-    """The whole log, as `jsonl` or `csv`."""
+    """The whole log, as `jsonl` or `csv`.
+
+    Each line of JSON is a link, with sorted keys, no spaces, and times in seconds since 1970. It has its
+    `chain` (`operators`, and `local` or one for each partition), `number` and `at`; the `previous` link's
+    hash, or 64 zeros; and its own `hash`, the SHA-256 of the line without `"hash":"…",` and the line break.
+    `rubric` is the digest of the rubric in force. Each of `calls` is `[at, ticket_id, event_id, severity,
+    confidence, agent_id, model, prompt_version, synthetic]`, each of `reviews` is `[at, ticket_id, event_id,
+    severity, reviewer, role, purpose, relayed_by, synthetic]`, and each of `acts` is `{by, action, subject,
+    details}`. A command is `by` `cli:` and its account. Actions include `rubric.promoted`,
+    `rubric.rolled_back` and `rubric.adopted`, with the changed `rules`; `fix.recorded`, `fix.removed` and the
+    like for an agent; and `dead_letter.resent`, with `mended`.
+
+    The CSV has one row for each entry, and cannot be verified. A cell that could be taken for a formula
+    starts with `'`.
+    """
     parts, media = (as_csv, "text/csv") if output == "csv" else (as_jsonl, "application/jsonl")
     headers = {"Content-Disposition": f'attachment; filename="audit-log.{output}"'}
     return StreamingResponse(parts(deployment.store), media_type=media, headers=headers)

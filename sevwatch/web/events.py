@@ -21,7 +21,12 @@ _REASONS = {"rejected": TICKET_IS_FULL, "set_aside": SET_ASIDE}
 
 @router.post("/v1/events", status_code=202)
 async def post_events(request: Request, deployment: Deployed, caller: Sender) -> JSONResponse:
-    """One event, an array or JSON Lines. The answer comes once all of it is stored."""
+    """One event, an array or JSON Lines. The answer comes once all of it is stored.
+
+    In a cluster it is then on every in-sync replica in Kafka, and `duplicate` is always 0. A reviewer or an
+    expert may send only reviews. CloudEvents may be structured, batched or binary: their `type`, `time`,
+    `subject`, and `source` with `id` stand in for a missing `type`, `at`, `ticket_id` and `id`.
+    """
     body = await read_body(request)
     origin = relayed_by(caller.name) if caller.role == "ingest" else "http"
 

@@ -3,6 +3,9 @@
 A page on another site can make a browser send requests here, with its cookies and from its address.
 `Origin` and `Sec-Fetch-Site` give that away. If the page's own name is made to resolve to this service, the
 browser takes it for the same site, and only `Host` gives it away.
+
+A loopback service without credentials also refuses what came through a proxy or a tunnel, as far as
+`Forwarded`, `X-Forwarded-For`, `X-Real-IP` or the public host name show it.
 """
 
 import math

@@ -67,7 +67,13 @@ router = APIRouter(route_class=_OtlpRoute)
 
 @router.post("/v1/traces")
 async def post_traces(request: Request, deployment: Deployed, caller: Ingest) -> Response:
-    """OpenTelemetry traces, over OTLP/HTTP."""
+    """OpenTelemetry traces, over OTLP/HTTP.
+
+    A request may hold 32 MiB, unpacked, and 100,000 records; more gets 413. Records that cannot be used are
+    reported in `partialSuccess`, and the rest is kept. Messages are read from `gen_ai.input.messages`, and
+    from the older `gen_ai.user.message` events and `gen_ai.prompt.0.content`. Tools named for reading, such
+    as `search_tickets`, give no severity.
+    """
     rejected, message = await _take(request, deployment, "traces")
     partial = traces.ExportTracePartialSuccess(rejected_spans=rejected, error_message=message)
     return _reply(request, traces.ExportTraceServiceResponse(partial_success=partial if message else None))

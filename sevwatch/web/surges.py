@@ -26,7 +26,12 @@ _SHOWN = 50
 
 @router.get("/v1/surges")
 def surges(deployment: Deployed, caller: Viewer, limit: Limit = 20, after: Start = None) -> dict[str, Any]:
-    """The latest first."""
+    """The latest first.
+
+    Each is its finding, with `label`, `examples` and `ended_at`. Its `details` has `tickets` and the first
+    500 `ticket_ids`; `per_hour` at its highest and `usual_per_hour`; `found_by` (`subject` or `volume`);
+    `began_at`, `seen_after_minutes` and `paged_at`; whether it is `handled` as urgent; and who `expected` it.
+    """
     found, feed = SURGES.page(deployment.store, SURGES.name, limit, after), StoredFeed(deployment.store)
     return {
         "surges": [surge_json(each, label_of(each, feed)) for each in found],
@@ -36,7 +41,7 @@ def surges(deployment: Deployed, caller: Viewer, limit: Limit = 20, after: Start
 
 @router.get("/v1/surges/{surge_id}")
 def surge(surge_id: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]:
-    """With the tickets of each minute, and all tickets that it lists."""
+    """With the count in each of its `minutes`, and up to 5,000 `tickets`."""
     found = _found(SURGES.get(deployment.store, surge_id))
     return surge_json(found, label_of(found, StoredFeed(deployment.store))) | {
         "minutes": {rfc3339(at): n for at, n in sorted(found.minutes.items())},

@@ -14,7 +14,12 @@ _HOST = r"[A-Za-z0-9._-]+"
 
 
 class AccessSettings(BaseModel):
-    token: SecretStr | None = Field(None, min_length=16, description="A bearer token with the owner role.")
+    token: SecretStr | None = Field(
+        None,
+        min_length=16,
+        description="A bearer token with the owner role. A token has at least 16 characters; `openssl"
+        " rand -hex 32` makes a good one.",
+    )
     ingest_token: SecretStr | None = Field(
         None, min_length=16, description="A bearer token that may only send events and ask the gate."
     )
@@ -24,10 +29,15 @@ class AccessSettings(BaseModel):
         description="The bearer token for /metrics. Unset, it is open, but not through a proxy.",
     )
     proxy_header: str | None = Field(
-        None, pattern=r"^[A-Za-z0-9-]+$", description="The header in which a trusted proxy names the person."
+        None,
+        pattern=r"^[A-Za-z0-9-]+$",
+        description="The header in which a trusted proxy names the person. Two values, or one with a"
+        " comma, are refused, and a valid token takes precedence.",
     )
     proxy_peers: str | None = Field(
-        None, description="Comma-separated addresses or networks from which that header is believed."
+        None,
+        description="Comma-separated addresses or networks from which that header is believed."
+        " `X-Forwarded-For` is never consulted.",
     )
     proxy_roles: dict[str, PersonRole] = Field({}, description="The role of each name the proxy may send.")
     proxy_default_role: PersonRole | Literal["none"] = Field(
@@ -36,10 +46,21 @@ class AccessSettings(BaseModel):
     allowed_hosts: str | None = Field(
         None,
         pattern=f"^{_HOST}(, ?{_HOST})*$",
-        description="Comma-separated host names, without ports, that the service also answers to.",
+        description="Comma-separated host names, without ports, that the service answers to besides IP"
+        " addresses, `localhost` and the host of `public_url`. Any other gets 403. Off"
+        " loopback, the machine's own name, probes, /metrics and requests with a bearer token"
+        " are let through too.",
     )
-    session_length: Duration = Field(12.0 * HOUR, description="How long a browser stays signed in.")
-    keep_audit_log: Duration = Field(400.0 * DAY, description="How long an audit entry stays.")
+    session_length: Duration = Field(
+        12.0 * HOUR,
+        description="How long a browser stays signed in. Its cookie is `HttpOnly` and `SameSite=Lax`, and"
+        " `Secure` over HTTPS.",
+    )
+    keep_audit_log: Duration = Field(
+        400.0 * DAY,
+        description="How long an audit entry stays. Give `audit verify` the same value: it reports links"
+        " that were cut sooner.",
+    )
     compact_within: Duration = Field(
         1.0 * HOUR, description="How soon after an erasure event the store's files are rewritten."
     )

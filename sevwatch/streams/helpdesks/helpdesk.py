@@ -47,7 +47,10 @@ class SharedSettings(BaseModel):
     poll: bool = Field(True, description="Poll each helpdesk whose credentials are set.")
     poll_every: Duration = Field(30.0, description="How often.")
     poll_per_minute: int | None = Field(
-        None, ge=10, description="The requests that polling may make. Unset, it depends on the helpdesk."
+        None,
+        ge=10,
+        description="The requests that polling may make in a minute. Unset: 150 to Zendesk, 600 to Jira"
+        " and 1,500 to Intercom. A changed ticket takes one to three.",
     )
     reviewer_names: dict[str, Name] = Field(
         default={}, description="A name for each account, as `slack:ID` or `jira:ID`: one person, one vote."

@@ -80,9 +80,15 @@ class JiraSettings(SharedSettings):
     jira_escalation_statuses: Names = Field("Escalated", description="Statuses that mean escalated.")
     jira_escalation_groups: Names = Field("", description="Teams, components or assignees that mean it.")
     jira_priorities: dict[str, Severity] = Field(
-        _PRIORITIES, description="Priority names as severities. Write-back uses the first of each."
+        _PRIORITIES,
+        description="Priority names as severities. Setting it replaces them all, and other names go"
+        " through the rubric's aliases. Write-back uses the first of each.",
     )
-    jira_query: str | None = Field(None, description="The issues to poll, in JQL: `project = SUP`.")
+    jira_query: str | None = Field(
+        None,
+        description="The issues to poll, in JQL: `project = SUP`. Unset, all that the account can see; or"
+        " beside a webhook, service projects and the projects of the latest 2,000 tickets.",
+    )
     jira_url: Url | None = Field(None, description="`https://NAME.atlassian.net`, for links and the API.")
     jira_api_url: Url | None = Field(
         None, description="For a token with scopes: `https://api.atlassian.com/ex/jira/CLOUD_ID`."

@@ -20,19 +20,35 @@ class KafkaSettings(BaseModel):
     kafka_topics: str = Field(
         "triage.events",
         pattern=f"^{_TOPIC}(, ?{_TOPIC})*$",
-        description="Comma-separated topics to read. `serve` writes to the first.",
+        description="Comma-separated topics to read. `serve` writes to the first. One that is missing is"
+        " created with 12 partitions, and an output topic with 3.",
     )
-    kafka_findings_topic: TopicName = Field("sevwatch.findings", description="Gets each change to a finding.")
-    kafka_refinement_topic: TopicName = Field("sevwatch.rubric-refinement", description="Gets each override.")
+    kafka_findings_topic: TopicName = Field(
+        "sevwatch.findings",
+        description="Gets each new or changed finding as `/v1/findings` gives it, keyed by its ticket's"
+        " id or else its own. Records can repeat: de-duplicate on `id` and `status`. A"
+        " finding's last record has its current status.",
+    )
+    kafka_refinement_topic: TopicName = Field(
+        "sevwatch.rubric-refinement",
+        description="Gets each override, keyed by its ticket's id: `id`, `status`, `ticket_id`, `at`,"
+        " `agent_id`, `from`, `to`, `reviewers`, `reason`, `rules`, `rubric_version`,"
+        " `annotation`, `synthetic`.",
+    )
     kafka_dead_letter_topic: TopicName = Field(
-        "sevwatch.dead-letters", description="Gets a notice of each unreadable record."
+        "sevwatch.dead-letters",
+        description="Gets each unreadable record, keyed by the letter's id: `id`, `at`, `origin`"
+        " (`topic/partition@offset`), `reason`, `ticket_id`, `raw` (the first 64 KiB),"
+        " `truncated`.",
     )
     kafka_group: str = Field("sevwatch", min_length=1, description="The workers' consumer group.")
     kafka_session_timeout: Duration = Field(
         10.0, description="How long a silent worker keeps its partitions."
     )
     kafka_stall_timeout: Duration = Field(
-        120.0, description="How long a worker may be behind without progress before its health fails."
+        120.0,
+        description="How long a worker may be behind without progress before its health fails. Keep it"
+        " above the producers' transaction time-out.",
     )
     worker_port: int | None = Field(
         None, ge=0, le=65535, description="A worker's probes and metrics. Unset: 8081, or else a free port."
@@ -40,11 +56,14 @@ class KafkaSettings(BaseModel):
     kafka_tls: bool | None = Field(
         None, description="Use TLS. Unset, a password turns it on. A CA or certificate file always does."
     )
-    kafka_ca_file: Path | None = Field(None, description="PEM file of the authorities to trust.")
+    kafka_ca_file: Path | None = Field(
+        None,
+        description="PEM file of the authorities to trust. Certificates and host names are always verified.",
+    )
     kafka_cert_file: Path | None = Field(None, description="PEM client certificate, for mutual TLS.")
-    kafka_key_file: Path | None = Field(None, description="PEM key of the client certificate.")
+    kafka_key_file: Path | None = Field(None, description="Unencrypted PEM key of the client certificate.")
     kafka_sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] = Field(
-        "PLAIN", description="Used when a user name is set."
+        "PLAIN", description="`PLAIN`, `SCRAM-SHA-256` or `SCRAM-SHA-512`, if a user name is set."
     )
     kafka_username: str | None = Field(None, description="The SASL user name.")
     kafka_password: SecretStr | None = Field(None, description="The SASL password.")

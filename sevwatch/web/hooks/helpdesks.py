@@ -28,7 +28,11 @@ _TO_LOOK_UP = 2.0
 
 def _hook(kind: type[Connector[Any]]) -> Callable[[Request, Deployment], Awaitable[JSONResponse]]:
     async def hook(request: Request, deployment: Deployed) -> JSONResponse:
-        """Takes the helpdesk's signed webhooks."""
+        """Takes the helpdesk's signed webhooks.
+
+        It answers 202, or 401 to a wrong signature, 404 without a secret, 413 over 5 MB, 422 to a body that
+        is not the helpdesk's, and 503 if nothing could be stored.
+        """
         helpdesk = kind(deployment.settings, Known(deployment.store), _TO_LOOK_UP, deployment.loop.wall)
         body = await signed_body(
             request,
