@@ -111,11 +111,13 @@ def error_rate(result):
     return json.loads(result.stdout)["metrics"]["severity_misclassification_rate_percent"]
 
 
-def test_only_audits_measure_the_error_rate(check):
+def test_only_audits_measure_the_error_rate(check, tmp_path):
     assert error_rate(check(audited(200), "--format", "json"))["state"] == "not_measured"
     stated = error_rate(check(audited(200, purpose="audit", audit_probability=0.5), "--format", "json"))
     assert (stated["value"], stated["n"]) == (10, 200)
-    drawn = error_rate(check(audited(2000, purpose="audit"), "--format", "json"))
+    rubric = tmp_path / "audits.yaml"
+    rubric.write_text("reviews: {audits_per_day: 200}")
+    drawn = error_rate(check(audited(2000, purpose="audit"), "--format", "json", "--rubric", str(rubric)))
     assert 5 < drawn["n"] == drawn["audits_drawn"] < 50
 
 
