@@ -88,7 +88,9 @@ def _judge(history: FileHistory, share: Share, tell_findings: bool) -> Iterator[
     def take(tickets: Iterable[Past], part: _Part) -> _Part:
         for past in tickets:
             tally.take(past)
-            part.letters.append(pack_letter(past))
+            # The survivor of a merge may have no event of its own.
+            if past.ticket.facts:
+                part.letters.append(pack_letter(past))
             if past.findings:
                 quoted = (key for finding in past.findings for key in finding.text_keys())
                 texts = {key: text for key in quoted if (text := history.text(past, key))}
