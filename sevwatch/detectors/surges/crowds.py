@@ -18,14 +18,21 @@ from sevwatch.reading.encoder.base import Floats
 
 FAULT_WEIGHT = 0.75
 """What sounding like a fresh fault adds to closeness. It is what joins "same here" to "black screen"."""
-WORTH_READING, DOUBTFUL, CLEAR = 6.0, 14.0, 24.0
-"""Surprise, as the log of a likelihood ratio. From the first on, the network reads a short window."""
-ROUGHLY_DOUBTFUL = 18.0
-_GROUP, _SEEDS = 14, 3
-_TIMES_ITS_SHARE, _TIMES_THE_VOLUME, _BUSY_DAY = 4, 8, 3
-_SURPRISING_VOLUME = 9.5
-_MOST_LOOKED_AT, _MOST_READ_CLOSELY, _LEAST_SAMPLE = 500, 200, 30
+DOUBTFUL, ROUGHLY_DOUBTFUL, CLEAR = 14.0, 18.0, 22.0
+"""Surprise, as the log of a likelihood ratio. It takes more where the network has not read the tickets."""
+WORTH_READING = {5 * MINUTE: 7.0, 10 * MINUTE: 11.0}
+"""For each short window, the surprise from which the network reads it."""
+_GROUP, _SEEDS, _MOST_FOR_A_RISE = 14, 3, 3.0
+_TIMES_THE_VOLUME, _BUSY_DAY, _OVERWHELMING = 8, 3, 9.5
+_MOST_LOOKED_AT, _MOST_READ_CLOSELY, _LEAST_SAMPLE = 400, 350, 30
 _MIX_SHOWS_FROM = 40
+
+
+class Window(NamedTuple):
+    receipts: list[Receipt]
+    span: int
+    lately: float
+    """The tickets that came in such a span just before."""
 
 
 class Crowd(NamedTuple):
@@ -75,42 +82,46 @@ def kinship(one: Floats, other: Floats) -> float:
 
 
 def crowd_in(
-    receipts: list[Receipt], span: int, usual: Usual, sketches: Sketches, least: int, *, by_volume: bool
+    window: Window, usual: Usual, sketches: Sketches, least: int, *, by_volume: bool
 ) -> Crowd | None:
-    """`receipts` came in the last `span` seconds."""
-    some = sample(receipts, max(_MOST_LOOKED_AT, 2 * least))
-    customers, scale = sketches.customers(some), len(receipts) / len(some)
+    some = sample(window.receipts, max(_MOST_LOOKED_AT, 2 * least))
+    customers, scale = sketches.customers(some), len(window.receipts) / len(some)
     if len(customers) < least:
         return None
-    window = worded(customers)
-    overwhelming = by_volume and _overwhelming(len(customers) * scale, usual.per_hour * span / HOUR)
-    if overwhelming and _is_no_import(list(customers), window, usual):
-        return Crowd(list(dict.fromkeys([*_typical_first(window), *customers])), clear=True, loose=True)
-    if len(window.receipts) < least or len(usual.sample.receipts) < _LEAST_SAMPLE:
+    tickets, count, expected = worded(customers), len(customers) * scale, usual.per_hour * window.span / HOUR
+    overwhelming = (
+        count >= _TIMES_THE_VOLUME * expected and _rise(count, _BUSY_DAY * expected) >= _OVERWHELMING
+    )
+    if by_volume and overwhelming and _is_no_import(list(customers), tickets, usual):
+        return Crowd(list(dict.fromkeys([*_typical_first(tickets), *customers])), clear=True, loose=True)
+    if len(tickets.receipts) < least or len(usual.sample.receipts) < _LEAST_SAMPLE:
         return None
     fewest = max(math.ceil(least / scale), min(least, 10))
-    surprise, members = _tightest(window.vectors, usual.sample.vectors, usual.total, fewest)
-    if surprise < WORTH_READING or _spread([window.receipts[at] for at in members]) < MINUTE:
+    # A surge comes on top of the other tickets. That counts, but for too little to make one of a busy spell.
+    rise = min(_rise(count, window.lately), _MOST_FOR_A_RISE)
+    surprise, rows = _tightest(tickets.vectors, usual.sample.vectors, usual.total, fewest)
+    surprise, doubtful = surprise + rise, ROUGHLY_DOUBTFUL
+    short = window.span in WORTH_READING and len(tickets.receipts) <= _MOST_READ_CLOSELY
+    if (
+        surprise < (WORTH_READING[window.span] if short else doubtful)
+        or _spread([tickets.receipts[at] for at in rows]) < MINUTE
+        or _recurs(tickets.vectors[rows], len(rows) * scale, usual)
+    ):
         return None
-    doubtful = ROUGHLY_DOUBTFUL
-    if _recurs(window.vectors[members], len(members) * scale, usual):
-        return None
-    if surprise < CLEAR and span <= 5 * MINUTE and len(window.receipts) <= _MOST_READ_CLOSELY:
-        ours, theirs = _read_closely(window, sketches), _read_closely(usual.sample, sketches)
+    if short and surprise < CLEAR:
+        ours, theirs = _read_closely(tickets, sketches), _read_closely(usual.sample, sketches)
         if ours is not None and theirs is not None:
-            doubtful, (surprise, members) = DOUBTFUL, _tightest(ours, theirs, theirs.sum(axis=0), fewest)
+            surprise, rows = _tightest(ours, theirs, theirs.sum(axis=0), fewest)
+            surprise, doubtful = surprise + rise, DOUBTFUL
     if surprise < doubtful:
         return None
-    found = [window.receipts[at] for at in members]
-    return Crowd(found, surprise >= CLEAR, loose=False, share=len(found) / len(window.receipts))
+    found = [tickets.receipts[at] for at in rows]
+    return Crowd(found, surprise >= CLEAR, loose=False, share=len(found) / len(tickets.receipts))
 
 
-def _overwhelming(tickets: float, expected: float) -> bool:
-    busy = _BUSY_DAY * expected
-    return (
-        tickets >= _TIMES_THE_VOLUME * expected
-        and tickets * math.log(tickets / busy) - tickets + busy >= _SURPRISING_VOLUME
-    )
+def _rise(tickets: float, expected: float) -> float:
+    """How surprising a count is."""
+    return tickets * math.log(tickets / expected) - tickets + expected if tickets > expected > 0 else 0.0
 
 
 def _spread(receipts: list[Receipt]) -> int:
@@ -119,14 +130,14 @@ def _spread(receipts: list[Receipt]) -> int:
     return times[-1 - len(times) // 4] - times[len(times) // 4]
 
 
-def _is_no_import(customers: list[Receipt], window: Worded, usual: Usual) -> bool:
+def _is_no_import(customers: list[Receipt], tickets: Worded, usual: Usual) -> bool:
     """Many tickets in the usual mix of subjects are an import or a backlog. A few at a human pace are not."""
     spread = _spread(customers)
     if spread < MINUTE:
         return False
     if len(customers) < _MIX_SHOWS_FROM and spread >= 2.5 * MINUTE:
         return True
-    ours, theirs = window.vectors, usual.sample.vectors
+    ours, theirs = tickets.vectors, usual.sample.vectors
     if min(len(ours), len(theirs)) < 3:
         return spread >= 2.5 * MINUTE
     noise = 1 / len(ours) + 1 / len(theirs)
@@ -138,11 +149,11 @@ def _is_no_import(customers: list[Receipt], window: Worded, usual: Usual) -> boo
     return bool(moved or shift[-1] > max(0.5, 4 * math.sqrt(noise)))
 
 
-def _typical_first(window: Worded) -> list[Receipt]:
-    if not window.receipts:
+def _typical_first(tickets: Worded) -> list[Receipt]:
+    if not tickets.receipts:
         return []
-    subjects = window.vectors[:, :-1]
-    return [window.receipts[at] for at in np.argsort(-subjects @ subjects.mean(axis=0), kind="stable")]
+    subjects = tickets.vectors[:, :-1]
+    return [tickets.receipts[at] for at in np.argsort(-subjects @ subjects.mean(axis=0), kind="stable")]
 
 
 def _read_closely(tickets: Worded, sketches: Sketches) -> Floats | None:
@@ -163,12 +174,17 @@ def _tightest(ours: Floats, theirs: Floats, total: Floats, fewest: int) -> tuple
     seeds = np.argsort(-np.partition(pull, -size, axis=0)[-size:].mean(axis=0) - 0.3 * fault[:, 0])[:_SEEDS]
     closeness = pull[:, seeds]
     closeness[seeds, range(len(seeds))] = np.inf
-    for _ in range(2):
+
+    def towards(closeness: Floats) -> tuple[Floats, Floats]:
         chosen = (closeness >= np.sort(closeness, axis=0)[-size]).astype(np.float32)
-        centres = subjects.T @ chosen
-        usual = theirs[:, :-1] @ centres - mean[:-1] @ centres
-        deviation = usual.std(axis=0) + 1e-6
-        closeness = alike @ chosen * (1 + chosen / (size - 1)) / deviation + fault
+        return chosen, alike @ chosen * (1 + chosen / (size - 1))
+
+    _, summed = towards(closeness)
+    chosen, summed = towards(summed / (summed.std(axis=0) + 1e-6) + fault)
+    centres = subjects.T @ chosen
+    usual = theirs[:, :-1] @ centres - mean[:-1] @ centres
+    deviation = usual.std(axis=0) + 1e-6
+    closeness = summed / deviation + fault
     usual = usual / deviation + FAULT_WEIGHT * (theirs[:, -1:] - mean[-1])
     ranked = np.argsort(-closeness, axis=0, kind="stable").T
     ahead = [
@@ -190,7 +206,8 @@ def _surprise(theirs: NDArray[np.float64], n: int, of: int) -> NDArray[np.float6
         return np.asarray(part * np.log(part / whole) + rest * np.log(rest / whole))
 
     ratio = fit(ours, n) + fit(theirs, of) - fit(ours + theirs, n + of)
-    return np.where(ours / n >= _TIMES_ITS_SHARE * theirs / of, ratio, 0.0)
+    # Among many tickets even an everyday drift is surprising, so a large group must stand out more.
+    return np.where(ours / n >= np.where(ours <= 25, 3, 5) * theirs / of, ratio, 0.0)
 
 
 def _recurs(group: Floats, tickets: float, usual: Usual) -> bool:

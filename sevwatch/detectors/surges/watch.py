@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from sevwatch.detectors.surges.crowds import Crowd, crowd_in, direction_of, kinship, likeness
+from sevwatch.detectors.surges.crowds import Crowd, Window, crowd_in, direction_of, kinship, likeness
 from sevwatch.detectors.surges.feed import Feed, Receipt
 from sevwatch.detectors.surges.sketches import Sketches, SubjectReader
 from sevwatch.detectors.surges.surge import Surge
@@ -17,12 +17,14 @@ from sevwatch.rules import Rubric
 
 STEP = 30
 """The feed is looked at on each whole multiple of this that follows a ticket."""
-WINDOWS = (5 * MINUTE, 15 * MINUTE, HOUR)
+WINDOWS = {5 * MINUTE: STEP, 10 * MINUTE: 2 * MINUTE, 30 * MINUTE: 10 * MINUTE, HOUR: 20 * MINUTE}
+"""Each with how often it is looked at, unless it holds only a few tickets."""
 _REMEMBERED = 3 * HOUR
 """An ended surge is handed in for this long, so that its tickets start no other."""
 _MOST_ASKED, _CORE, _MOST_OPEN = 200, 60, 10
-_FEW = 40
-_THE_SAME, _SURELY_THE_SAME, _ROUNDING = 0.3, 0.7, 1e-3
+_FEW, _LATELY = 40, 30 * MINUTE
+_THE_SAME, _SURELY_THE_SAME, _A_SUBJECT_OF_ITS_OWN = 0.2, 0.7, 0.1
+_ROUNDING = 1e-3
 
 
 def look_after(at: float) -> int:
@@ -58,28 +60,27 @@ class SurgeWatch:
             if surge.ended_at is None:
                 self._follow(surge, last(_calm(surge)), now)
                 self._see_if_expected(surge, now, rubric)
-        for span in WINDOWS if rubric.policy.surges.enabled else ():
-            receipts = last(span)
-            # A long window changes slowly, unless it is nearly empty.
-            if span > WINDOWS[0] and end % (span // 6) and len(receipts) >= _FEW:
+        for span, every in WINDOWS.items() if rubric.policy.surges.enabled else ():
+            if end % every and len(last(span)) >= _FEW:
                 continue
+            receipts = last(span)
+            lately = (len(last(span + _LATELY)) - len(receipts)) * span / _LATELY if span < HOUR else 0.0
             for surge in surges:
                 if surge.clear or surge.expected or surge.ended_at:
                     receipts = [each for each in receipts if each[1] not in surge.tickets]
-            if self._crowd(surges, receipts, span, end, rubric):
+            window = Window(receipts, span, lately)
+            if self._crowd(surges, window, end, rubric):
                 self.baselines.refresh()
-                if crowd := self._crowd(surges, receipts, span, end, rubric):
+                if crowd := self._crowd(surges, window, end, rubric):
                     self._take(surges, crowd, receipts, now, rubric)
 
-    def _crowd(
-        self, surges: list[Surge], receipts: list[Receipt], span: int, end: int, rubric: Rubric
-    ) -> Crowd | None:
+    def _crowd(self, surges: list[Surge], window: Window, end: int, rubric: Rubric) -> Crowd | None:
         least = rubric.policy.surges.min_customers
-        if len(receipts) < least or not (usual := self.baselines.at(end)).known:
+        if len(window.receipts) < least or not (usual := self.baselines.at(end)).known:
             return None
         # During a sale the volume says nothing, but another subject still does.
         by_volume = not any(surge.expected and surge.ended_at is None for surge in surges)
-        return crowd_in(receipts, span, usual, self.sketches, least, by_volume=by_volume)
+        return crowd_in(window, usual, self.sketches, least, by_volume=by_volume)
 
     def _follow(self, surge: Surge, period: list[Receipt], now: Instant) -> None:
         if not surge.add(self._joining(surge, period, now)):
@@ -117,8 +118,12 @@ class SurgeWatch:
             return True
         if 3 * sum(ticket_id in surge.tickets for ticket_id in ids) >= len(ids):
             return True
-        alike = kinship(self.sketches.vectors(ids), self.sketches.vectors(surge.core))
-        return alike >= (_SURELY_THE_SAME if surge.expected else _THE_SAME)
+        vectors = self.sketches.vectors(ids)
+        alike = kinship(vectors, self.sketches.vectors(surge.core))
+        if surge.expected:
+            return alike >= _SURELY_THE_SAME
+        # Tickets with no subject of their own are what the surge has left over, such as "same here".
+        return alike >= _THE_SAME or likeness(vectors) < _A_SUBJECT_OF_ITS_OWN
 
     def _take(
         self,
@@ -131,6 +136,9 @@ class SurgeWatch:
         ids = [ticket_id for _, ticket_id in crowd.receipts]
         going = [each for each in surges if each.ended_at is None]
         surge = next((each for each in going if self._is_part_of(crowd, each)), None)
+        if surge is None and not crowd.clear and not all(each.expected for each in going):
+            # While one surge is going on, it takes a clear case to start another.
+            return
         if surge is None and len(going) >= _MOST_OPEN:
             surge = going[-1]
         if surge is None:

@@ -3,9 +3,9 @@
 from msgspec.msgpack import encode
 
 from sevwatch.detectors.surges.feed import Receipt
-from sevwatch.detectors.surges.watch import STEP, WINDOWS, SurgeWatch, end_the_calm, look_after, subjects_of
+from sevwatch.detectors.surges.watch import STEP, SurgeWatch, end_the_calm, look_after, subjects_of
 from sevwatch.history.surges import SURGES, WATCHED_SURGES, StoredFeed
-from sevwatch.model.time import HOUR
+from sevwatch.model.time import HOUR, MINUTE
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.runtime.jobs.runner import Job
 from sevwatch.store.findings import delete_finding
@@ -53,7 +53,7 @@ class SurgeJob:
         if (self._watch.sketches.subjects is None) != ((subjects := subjects_of(rubric)) is None):
             self._watch = SurgeWatch(self._feed, subjects)
         self._watch.baselines.refresh(only_thin=True)
-        self._watch.sketches.forget_wordless(key for at, key in recent[-200:] if at > now - WINDOWS[0])
+        self._watch.sketches.forget_wordless(key for at, key in recent[-200:] if at > now - 5 * MINUTE)
         for end in ends:
             self._watch.look(surges, recent, end, now, rubric)
         watched = {surge.id for surge in end_the_calm(surges, now)}
