@@ -11,7 +11,7 @@ from sevwatch.model.time import DAY, HOUR
 from sevwatch.reading.encoder.base import Floats
 
 _DAYS = 7
-_KEPT_OF_AN_HOUR, _SAMPLE = 60, 1200
+_KEPT_OF_AN_HOUR, _SAMPLE, _THIN = 60, 1200, 200
 _LEAST_HISTORY, _LEAST_TICKETS = 12 * HOUR, 4
 
 
@@ -107,7 +107,9 @@ class Baselines:
 
     def refresh(self, *, only_thin: bool = False) -> None:
         """History may have been imported since. Hours that were busy already are not read again."""
-        self._usual = {at: each for at, each in self._usual.items() if only_thin and each.tickets >= _SAMPLE}
+        self._usual = {
+            at: each for at, each in self._usual.items() if only_thin and each.tickets >= _THIN and each.known
+        }
 
     def _hour(self, start: int) -> Hour:
         receipts = self._sketches.feed.received(start, start + HOUR)

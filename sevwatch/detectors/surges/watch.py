@@ -22,7 +22,7 @@ WINDOWS = {5 * MINUTE: STEP, 10 * MINUTE: 2 * MINUTE, 30 * MINUTE: 10 * MINUTE, 
 _REMEMBERED = 3 * HOUR
 """An ended surge is handed in for this long, so that its tickets start no other."""
 _MOST_ASKED, _CORE, _MOST_OPEN = 200, 60, 10
-_FEW, _LATELY = 40, 30 * MINUTE
+_FEW, _LATELY = 20, 30 * MINUTE
 _THE_SAME, _SURELY_THE_SAME, _A_SUBJECT_OF_ITS_OWN = 0.2, 0.7, 0.1
 _ROUNDING = 1e-3
 
@@ -61,9 +61,9 @@ class SurgeWatch:
                 self._follow(surge, last(_calm(surge)), now)
                 self._see_if_expected(surge, now, rubric)
         for span, every in WINDOWS.items() if rubric.policy.surges.enabled else ():
-            if end % every and len(last(span)) >= _FEW:
+            receipts, looked_already = last(span), len(last(end % every + STEP)) > len(last(STEP))
+            if looked_already and len(receipts) >= _FEW:
                 continue
-            receipts = last(span)
             lately = (len(last(span + _LATELY)) - len(receipts)) * span / _LATELY if span < HOUR else 0.0
             for surge in surges:
                 if surge.clear or surge.expected or surge.ended_at:
