@@ -97,9 +97,10 @@ class Sketches:
             for ticket_id, letter in letters.items()
             if not (letter.synthetic or is_automatic(letter.subject, letter.opening))
         }
-        worded = [ticket_id for ticket_id, text in words.items() if text] if self.subjects else []
-        vectors = self.subjects.roughly([words[each] for each in worded]) if self.subjects and worded else []
-        by_id = {ticket_id: vector.copy() for ticket_id, vector in zip(worded, vectors, strict=True)}
+        by_id: dict[str, Floats] = {}
+        if self.subjects and (worded := {ticket_id: text for ticket_id, text in words.items() if text}):
+            # Copied, or one row that is still remembered would keep all the others.
+            by_id = dict(zip(worded, map(np.copy, self.subjects.roughly(list(worded.values()))), strict=True))
         return {
             ticket_id: Sketch(_marks(ticket_id, letters[ticket_id].customer_id, text), by_id.get(ticket_id))
             for ticket_id, text in words.items()

@@ -38,7 +38,7 @@ def subjects_of(rubric: Rubric) -> SubjectReader | None:
     from sevwatch.reading.encoder.subjects import Subjects
 
     encoder = rubric.encoder() if rubric.scanner.uses_encoder else None
-    return encoder and Subjects(encoder)
+    return Subjects(encoder) if encoder else None
 
 
 class SurgeWatch:
