@@ -1,4 +1,4 @@
-"""Made-up traffic for the walk-through in docs/refinement.md: parcels taken from lockers with leaked codes.
+"""Made-up traffic for the walk-through in docs/improve.md: parcels taken from lockers with leaked codes.
 
 python examples/locker_fraud.py history      two weeks of resolved tickets, with their reviews
 python examples/locker_fraud.py P3 [COUNT]   new tickets of that fraud, as the agent files them

@@ -19,6 +19,8 @@ from sevwatch import cli
 from sevwatch.cli import file_options
 from sevwatch.model import events
 from sevwatch.model.time import parse_duration, spell_duration
+from sevwatch.refinement.scoring import SCALES
+from sevwatch.refinement.taxonomy import FAMILIES, methods_for
 from sevwatch.rules.spec import Example, Factor, RubricSpec
 from sevwatch.runtime.deployment import open_deployment
 from sevwatch.runtime.jobs.trends import watch_trends
@@ -35,7 +37,7 @@ TEMPLATE = """\
 # Reference
 
 [Settings](#settings) · [Commands](#commands) · [Routes](#routes) · [Metrics](#metrics) · \
-[Event fields](#event-fields) · [Rubric keys](#rubric-keys)
+[Event fields](#event-fields) · [Rubric keys](#rubric-keys) · [Override scores](#override-scores)
 
 `make reference` writes this page from the code, so make changes there.
 
@@ -81,7 +83,15 @@ Required fields are in bold. `sevwatch schema events` gives the types and length
 
 `sevwatch schema rubric` gives the same as a JSON Schema, for editors. Shares run from 0 to 1.
 
-{rubric}"""
+{rubric}
+## Override scores
+
+A review's `annotation` may hold these scores.
+
+{scores}
+Its `family` and `secondary_families` say what failed, and set no priority. `methods` are ways to test for it.
+
+{faults}"""
 
 SHARED_FROM = 3
 """A flag that this many commands have is explained once."""
@@ -298,12 +308,20 @@ def rubric_rows(section, prefix=""):
             yield from rubric_rows(model, f"{prefix}{name}{many}.")
 
 
+def faults():
+    for family, fault in FAMILIES.items():
+        methods = (f"`{method}` {name}" for method, name in methods_for([family]).items())
+        yield f"`{family}`", fault.what_failed, ", ".join(methods)
+
+
 def page():
     return TEMPLATE.format(
         settings=settings(),
         routes=routes(),
         events=event_fields(),
         rubric=table(("Key", "Default", "Meaning"), rubric_rows(RubricSpec)),
+        scores=table(("Score", *"0123"), ((f"`{key}`", *scale) for key, scale in SCALES.items())),
+        faults=table(("Family", "What failed", "Start testing with"), faults()),
         **commands(),
         **metrics(),
     )

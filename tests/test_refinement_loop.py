@@ -1,4 +1,4 @@
-"""The walk-through in docs/refinement.md, command for command, against a running service."""
+"""The walk-through in docs/improve.md, command for command, against a running service."""
 
 import os
 import re
@@ -16,9 +16,7 @@ ROOT = Path(__file__).parents[1]
 
 def walk_through():
     """Each command, with the lines that the page shows under it."""
-    blocks = re.findall(
-        r"```console\n(.*?)```", (ROOT / "docs" / "refinement.md").read_text("utf-8"), re.DOTALL
-    )
+    blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs" / "improve.md").read_text("utf-8"), re.DOTALL)
     for step in re.split(r"^\$ ", "".join(blocks), flags=re.MULTILINE)[1:]:
         command, *shown = step.splitlines()
         yield command, shown

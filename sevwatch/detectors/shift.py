@@ -24,7 +24,7 @@ LEAST_TICKETS = 30
 NEW_FOR = 7 * DAY
 _BASELINE = 14 * DAY
 _EVIDENCE_NEEDED = 17.0
-"""A chi-squared statistic of one degree of freedom. docs/recovery.md has the false alarms it gives."""
+"""A chi-squared statistic of one degree of freedom. docs/improve.md has the false alarms it gives."""
 _LEAST_CONFIDENCE_CHANGE = 0.05
 _SHARES = (*SEVERITIES, "rule_mismatches", "invalid_output")
 _WORDS = {"rule_mismatches": "rule mismatches", "invalid_output": "invalid output"}

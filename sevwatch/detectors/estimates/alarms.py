@@ -19,7 +19,7 @@ from sevwatch.detectors.estimates.error_rates import (
 from sevwatch.detectors.estimates.samples import Answer, AuditTally, Sample, pooled, weigh
 
 EVIDENCE_NEEDED = 25
-"""The growth of the stake that raises an alarm. docs/estimates.md has the false alarms and delay it gives."""
+"""The growth of the stake that raises an alarm. docs/review.md has the false alarms and delay it gives."""
 _RISES = (1.5, 2, 4)
 """The stake is split between bets that suit these multiples of the level."""
 
