@@ -9,6 +9,8 @@ from typing import Literal
 from sevwatch.model.events import Role, TicketReviewed
 
 MAX_NAME = 128
+EXPORT = "export"
+"""Relays the changes in a ticket's exported history."""
 
 Via = Literal["loopback", "setting", "token", "proxy"]
 """What vouches for a sender's name. On `loopback` nothing does, and a `setting`'s token is nobody's own."""

@@ -2,13 +2,13 @@
 
 A review corrects the same person's last one if it names it, if both are audits, or if it gives another
 severity within `SLIP_WINDOW` with nothing in between. Otherwise it is a new opinion, and the old one counts
-for the time that it stood.
+for the time that it stood. So does every change in an exported history, which is read as it happened.
 """
 
 from msgspec.structs import replace
 
 from sevwatch.model.facts import Fact, Judged, Message, Reviewed
-from sevwatch.model.identity import identity
+from sevwatch.model.identity import EXPORT, identity
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import MINUTE
 
@@ -56,7 +56,7 @@ def _answers(facts: list[Fact]) -> list[list[Reviewed]]:
 def _continues(review: Reviewed, attempts: list[Reviewed], previous: Fact | None) -> bool:
     last = attempts[-1]
     # A program may relay a review in anyone's name, and must not undo what that person said themselves.
-    if review.edition < 2 or review.relayed_by not in (None, last.relayed_by):
+    if review.edition < 2 or review.relayed_by == EXPORT or review.relayed_by not in (None, last.relayed_by):
         return False
     if review.purpose == "audit" or (review.corrects and any(review.corrects == a.id for a in attempts)):
         return True

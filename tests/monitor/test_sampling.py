@@ -23,4 +23,6 @@ def test_a_partial_first_day_or_a_quiet_sunday_does_not_flood_the_reviewers(tick
     counts = Counts()
     for ago, n in tickets_days_ago.items():
         counts.add(Bucket("day", (100 - ago) * DAY), Called(Version(), ROUTINE, None), n)
-    assert plan_for(100 * DAY, counts, Reviews()).probability(ROUTINE) == pytest.approx(probability)
+    assert plan_for(100 * DAY, counts, Reviews(audits_per_day=200)).probability(ROUTINE) == pytest.approx(
+        probability
+    )

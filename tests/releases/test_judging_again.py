@@ -2,6 +2,7 @@
 
 from msgspec import structs
 
+from sevwatch.model.counts import Counts, Found
 from sevwatch.store.feed import timed_from
 from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import read_counts, stored_buckets, transact
@@ -24,7 +25,13 @@ def test_judging_every_ticket_again_changes_no_finding_and_no_count(tmp_path, re
     store = timeline.deployment.store
 
     def concluded():
-        return timeline.findings(withdrawn=True), read_counts(store, stored_buckets(store)).buckets
+        """Judging again adds the detail of a miss that the first release did not count."""
+        counts = Counts()
+        for bucket, cells in read_counts(store, stored_buckets(store)).buckets.items():
+            for cell, amount in cells.items():
+                plain = Found(*structs.astuple(cell)[:5]) if type(cell) is Found else cell
+                counts.add(bucket, plain, amount.n, amount.total)
+        return timeline.findings(withdrawn=True), counts.buckets
 
     before = concluded()
     judge_all_again(timeline)

@@ -115,8 +115,8 @@ def _limits(columns: Columns, is_log: bool) -> Iterator[str]:
     if "escalated" not in of:
         yield "There is no escalation time, so the SLA is not measured."
     if "final_priority" in of and "priority" in of:
-        first, final = shown(columns.title("priority")), shown(columns.title("final_priority"))
-        yield f"{first} was taken as the agent's call and {final} as the ruling on it."
+        call, final = shown(columns.title("priority")), shown(columns.title("final_priority"))
+        yield f"{call} was taken as the agent's call and {final} as the ruling on it."
     elif "changelog" in of:
         yield "The changelog's first priority was taken as the agent's call, and changes by staff as rulings."
     elif not is_log:

@@ -27,6 +27,7 @@ from sevwatch.model.events import (
     TicketReviewed,
     TicketStatus,
 )
+from sevwatch.model.identity import EXPORT
 from sevwatch.model.severity import SEVERITIES
 
 HANDLING_ROLES: tuple[Role, ...] = ("comments", "responded", "escalated", "final_priority")
@@ -160,7 +161,13 @@ class TicketRow:
         if severity in SEVERITIES:
             reviewer = (by or "").strip()[:256] or "unknown"
             yield TicketReviewed(
-                ticket_id=self.id, at=at, seq=seq, reviewer=reviewer, severity=severity, role="expert"
+                ticket_id=self.id,
+                at=at,
+                seq=seq,
+                reviewer=reviewer,
+                severity=severity,
+                role="expert",
+                relayed_by=EXPORT,
             )
         else:
             self.skip(

@@ -7,7 +7,11 @@ from tests.support.timeline import TAKEOVER
 @pytest.mark.parametrize("filler", ["😀", "👩‍👩‍👧", "<&>", "é "])
 def test_a_long_subject_is_cut_safely_and_delivered(alerting, filler):
     alerting.takeover(
-        "😀" * 256, subject=filler * 5000, body=f"{filler * 900} {TAKEOVER}", agent_id="<" * 256
+        "😀" * 256,
+        subject=filler * 5000,
+        body=f"{filler * 900} {TAKEOVER}",
+        agent_id="<" * 256,
+        fields={"account_takeover": True},
     ).deliver()
 
     [text] = alerting.slack.texts()

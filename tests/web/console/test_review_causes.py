@@ -20,7 +20,7 @@ def test_a_change_of_severity_is_shown_apart(unaudited, console):
     unaudited.classified("P3", body=ROUTINE).at("09:10").message(NEWS).reviewed("P2")
     expert = console("expert-1")
     assert "Raised from P3 to P2 after new facts" in expert.get("/tickets/view?id=T-1").text
-    assert "1 raised after new facts" in expert.get("/").text
+    assert ">1</a> raised after new facts" in expert.get("/").text
 
 
 def test_a_clock_that_is_not_measured_says_so(timeline, console):
