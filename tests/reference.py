@@ -61,7 +61,7 @@ A flag that is only named above has this meaning:
 ## Routes
 
 A route takes its fields in the query for `GET`, and otherwise in a JSON body unless they begin with `?`.
-A list is paged: while `next` is not null, pass it as `start`. `limit` is at most 200, or 1,000 for findings.
+A list is paged: while `next` is not null, pass it as `start`.
 Apart from a batch of events, a body may be 1 MB, and a reason or a note 4,000 characters.
 
 {routes}
@@ -209,8 +209,10 @@ def route_row(route):
     for parameter in inspect.signature(route.endpoint).parameters.values():
         if model := model_in(parameter.annotation):
             fields += [field.alias or name for name, field in model.model_fields.items() if name != "root"]
-    path = route.path.replace(":path", "")
-    return f"`{method} {path}`", " or ".join(roles), code(fields), inspect.getdoc(route.endpoint) or ""
+    limits = (p.field_info.metadata for each in needs for p in each.query_params if p.alias == "limit")
+    most = "".join(f" (up to {rule.le:,})" for rules in limits for rule in rules if hasattr(rule, "le"))
+    path, listed = route.path.replace(":path", ""), code(fields).replace("`limit`", f"`limit`{most}")
+    return f"`{method} {path}`", " or ".join(roles), listed, inspect.getdoc(route.endpoint) or ""
 
 
 def routes():
