@@ -1,7 +1,8 @@
 """Erasing customer text on request: a preview, the erasure, and what must follow it.
 
 An erasure event deletes a ticket's text in its own commit. A sweep then finds what takes a search (a
-customer's tickets, dead letters), and a compaction rewrites the files that still hold the deleted bytes.
+customer's tickets, dead letters, waiting spans), and a compaction rewrites the files that still hold the
+deleted bytes.
 """
 
 import math
@@ -39,6 +40,7 @@ from sevwatch.streams.batch import Batch
 from sevwatch.streams.intake import unless_set_aside
 from sevwatch.streams.kafka.settings import KafkaSettings
 from sevwatch.streams.live import Live
+from sevwatch.streams.otlp.waiting import erase_waiting, waiting_names
 
 MOST_NAMED = 1000
 LATER_EVENTS = (
@@ -93,8 +95,14 @@ def preview(deployment: Live[KafkaSettings], tickets: Sequence[str], customers: 
         # In a letter of several events there is no telling whose each ticket is.
         if its_customers & people and len(its_tickets) == len(its_customers) == 1:
             ids |= its_tickets
+    waiting = list(waiting_names(store))
+    for traced, its_customers in waiting:
+        seen |= its_customers & people
+        if traced and its_customers & people:
+            ids.add(traced)
     stored = [ticket for ticket in TICKETS.get_many(store, ids).values() if ticket.facts]
     known = {ticket.id for ticket in stored}.union(*(its_tickets for its_tickets, _, _ in named))
+    known |= {traced for traced, _ in waiting if traced}
     return Preview(
         sorted(ids),
         sorted(typed - known),
@@ -138,6 +146,7 @@ def sweep(deployment: Live[KafkaSettings]) -> None:
     if of_customers := [entry for entry in owed.values() if entry.customers]:
         for ticket_ids in slices(_tickets_of_erased_customers(deployment, of_customers), _AT_ONCE):
             deployment.change(partial(_erase_tickets, ticket_ids), "erasure")
+    erase_waiting(store, deployment.loop.rubric())
     letters = [
         letter.id
         for letter in DEAD_LETTERS.listed(store, DEAD_LETTERS.name)
@@ -214,7 +223,7 @@ def _beyond_reach(deployment: Live[KafkaSettings]) -> list[str]:
         "Backups and disk snapshots of the store, and any Redis replicas",
         "Exports, reports, rubric examples and second-opinion models made from these tickets",
         "Dead letters that are whole but name no ticket or customer, until they expire",
-        "OpenTelemetry spans that still wait for the rest of their trace, for 30 minutes at most",
+        "OpenTelemetry spans whose trace has named no ticket or customer yet, for 30 minutes at most",
     ]
     if settings.kafka_brokers:
         topics = settings.input_topics + settings.output_topics

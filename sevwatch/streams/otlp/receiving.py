@@ -18,16 +18,15 @@ from sevwatch.model.time import Instant, rfc3339
 from sevwatch.store.base import Store, slices
 from sevwatch.store.escalations import sparing
 from sevwatch.store.tables import TICKETS, DeadLetter
-from sevwatch.store.transaction import Table, Transaction, first_members, transact
+from sevwatch.store.transaction import Transaction, first_members, transact
 from sevwatch.streams.intake import Incoming, admit, dead_letter, relayed_by
 from sevwatch.streams.live import Live
 from sevwatch.streams.otlp.clues import Clue, ClueFinder
 from sevwatch.streams.otlp.records import Export
 from sevwatch.streams.otlp.settings import OtlpSettings
 from sevwatch.streams.otlp.traces import Trace, digest, opening, settle
+from sevwatch.streams.otlp.waiting import TRACES, conceal
 
-TRACES = Table("otlp_traces", Trace)
-"""Listed by when to look at each again."""
 _FEED = "otlp:feed"
 """When a record was last `heard`, and the first that was `unmapped` since the last call."""
 
@@ -119,6 +118,7 @@ def _advance(deployment: Live[object], arrived: Mapping[str, Sequence[Clue]]) ->
                     lacking += settled.without_severity
                     updates += settled.updates
                     warnings += [_NO_TICKET] * settled.without_ticket
+                    conceal(tx, trace, rubric)
                     look_again = settled.look_again if trace.clues else None
             if look_again is not None:
                 tx.put_listed(TRACES, key, trace, look_again)

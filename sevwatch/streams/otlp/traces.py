@@ -15,11 +15,13 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 import msgspec
-from msgspec import Struct, structs
+from msgspec import Struct
 
+from sevwatch.model.masking import without_secrets
 from sevwatch.model.time import MINUTE, Instant, rfc3339
 from sevwatch.rules import Rubric
 from sevwatch.streams.otlp.clues import EXAMPLE_ENDS, Clue
+from sevwatch.streams.otlp.kept import LONGEST_TEXT, Kept, Words
 
 WAIT = 10.0
 """For the rest of a trace that has a call. The SDK exports every five seconds."""
@@ -29,17 +31,7 @@ KEEP = 30 * MINUTE
 MOST_CLUES = 2000
 
 _DEEPEST = 100
-_LONGEST_TEXT = 200_000
 _ABOUT_THE_CALLER = ("agent_id", "prompt_version", "model")
-
-
-class Kept(Struct):
-    clue: Clue
-    arrived_at: Instant
-    sent: bool = False
-    had_body: bool = False
-    first_said: str = ""
-    """A digest of its first user message. The words themselves are deleted once the ticket has them."""
 
 
 class Trace(Struct):
@@ -79,12 +71,14 @@ def digest(data: Clue | str) -> str:
     return blake2b(msgspec.msgpack.encode(data), digest_size=8).hexdigest()
 
 
+def by_ticket(trace: Trace) -> dict[str | None, list[Kept]]:
+    return _Tree(trace).groups()
+
+
 def settle(trace: Trace, rubric: Rubric, now: Instant) -> Settled:
     """Take from the trace what is ready to be sent."""
-    tree, full = _Tree([kept.clue for kept in trace.clues.values()]), len(trace.clues) > MOST_CLUES
-    groups: dict[str | None, list[Kept]] = defaultdict(list)
-    for kept in trace.clues.values():
-        groups[tree.ticket_of(kept.clue)].append(kept)
+    tree, full = _Tree(trace), len(trace.clues) > MOST_CLUES
+    groups = tree.groups()
     lost = any(rubric.severity(k.clue.severity) and tree.top(k.clue) for k in groups.pop(None, ()))
     settled, times = Settled([], [], [], lost, now), []
     for ticket, group in groups.items():
@@ -102,7 +96,8 @@ def settle(trace: Trace, rubric: Rubric, now: Instant) -> Settled:
             continue
         last = call or max(group, key=lambda kept: kept.clue.end)
         event = _event(trace.id, ticket, last.clue, group, tree)
-        level = str(rubric.severity(call.clue.severity) or call.clue.severity) if call else ""
+        stated = call.clue.severity if call else ""
+        level = without_secrets(str(rubric.severity(stated) or stated))
         if not call and (ticket not in trace.called or _content(group)):
             settled.without_severity.append(event)
         elif call and trace.called.get(ticket) != level:
@@ -112,7 +107,7 @@ def settle(trace: Trace, rubric: Rubric, now: Instant) -> Settled:
             settled.events.append(_opened(ticket, since) | content)
         trace.called[ticket] = level
         for kept in group:
-            kept.sent, kept.clue = True, _without_words(kept.clue)
+            kept.mark_sent()
     recent = [(key, kept) for key, kept in trace.clues.items() if now - kept.arrived_at < KEEP]
     trace.clues = dict(recent[-MOST_CLUES // 2 :] if full else recent)
     trace.called = {ticket: level for ticket, level in trace.called.items() if ticket in groups}
@@ -133,16 +128,20 @@ def _opened(ticket: str, at: Instant) -> dict[str, Any]:
 def _updates(ticket: str, group: list[Kept], rubric: Rubric) -> Iterator[dict[str, Any]]:
     """Only what the rules can use, since any service's spans may name a ticket many times over."""
     read = rubric.ruleset.uses.keys() | rubric.spec.signals.keys()
-    for clue in (kept.clue for kept in group if not kept.sent and not kept.clue.in_passing):
-        fields = {name: value for name, value in clue.fields.items() if name in read}
-        if fields or clue.body:
-            yield _opened(ticket, clue.end) | {"body": (clue.body or "")[:_LONGEST_TEXT], "fields": fields}
+    for kept in (kept for kept in group if not kept.sent and not kept.clue.in_passing):
+        _, body, *_ = kept.words
+        fields = {name: value for name, value in kept.clue.fields.items() if name in read}
+        if fields or body.text:
+            fields |= dict.fromkeys(body.signals, True)
+            yield _opened(ticket, kept.clue.end) | {"body": body.text[:LONGEST_TEXT], "fields": fields}
 
 
 class _Tree:
     """The spans of a trace that have come so far."""
 
-    def __init__(self, clues: list[Clue]) -> None:
+    def __init__(self, trace: Trace) -> None:
+        self._kept = list(trace.clues.values())
+        clues = [kept.clue for kept in self._kept]
         self._parents = {clue.span: clue.parent for clue in clues if clue.parent is not None}
         self.spans: dict[str, list[Clue]] = defaultdict(list)
         for clue in clues:
@@ -154,6 +153,12 @@ class _Tree:
                 self._named[clue.span] |= set() if clue.in_passing else {clue.ticket}
                 for span in self.upwards(clue):
                     self._below[span, clue.in_passing].add(clue.ticket)
+
+    def groups(self) -> dict[str | None, list[Kept]]:
+        groups: dict[str | None, list[Kept]] = defaultdict(list)
+        for kept in self._kept:
+            groups[self.ticket_of(kept.clue)].append(kept)
+        return groups
 
     def upwards(self, clue: Clue) -> Iterator[str]:
         span, seen = clue.span, set[str]()
@@ -177,11 +182,6 @@ class _Tree:
             choices += (self._below[span, in_passing] for in_passing in (False, True) for span in spans)
         tickets = next(filter(None, choices), set())
         return next(iter(tickets)) if len(tickets) == 1 else None
-
-
-def _without_words(clue: Clue) -> Clue:
-    keys = {key: value for key, value in clue.keys.items() if key not in ("reasoning", "customer_id", "url")}
-    return structs.replace(clue, subject=None, body=None, said=(), fields={}, keys=keys)
 
 
 def _due(group: list[Kept], call: Kept | None, tree: _Tree) -> Instant | None:
@@ -223,20 +223,23 @@ def _event(trace: str, ticket: str, call: Clue, group: list[Kept], tree: _Tree) 
 def _content(group: list[Kept]) -> dict[str, Any]:
     """What the ticket has not been given yet."""
     group = sorted(group, key=lambda kept: (kept.clue.start, kept.clue.parent is None))
-    bodies = [kept.clue.body for kept in group if kept.had_body] or _user_messages(group)
-    body = "\n\n".join(dict.fromkeys(filter(None, bodies)))
-    subject = next(filter(None, (kept.clue.subject for kept in group)), None)
+    bodies = [kept.words[1] for kept in group if kept.had_body] or _user_messages(group)
+    # A message may be here twice: masked from a span that waited, and as written from one that did not.
+    texts = dict.fromkeys(words.text for words in bodies if words.text)
+    body = "\n\n".join({without_secrets(text): text for text in texts}.values())
+    subject = next((kept.words[0] for kept in group if kept.clue.subject), Words("", ()))
+    signals = {signal: True for words in (subject, *bodies) for signal in words.signals}
     customers = (kept.clue.keys.get("customer_id") for kept in group)
     content = {
-        "subject": subject and subject[:1000],
-        "body": body and body[:_LONGEST_TEXT],
-        "fields": {name: value for kept in group for name, value in kept.clue.fields.items()},
+        "subject": subject.text[:1000],
+        "body": body[:LONGEST_TEXT],
+        "fields": {name: value for kept in group for name, value in kept.clue.fields.items()} | signals,
         "customer_id": next(filter(None, customers), None),
     }
     return {key: value for key, value in content.items() if value}
 
 
-def _user_messages(group: list[Kept]) -> list[str]:
+def _user_messages(group: list[Kept]) -> list[Words]:
     """Of the first prompt, and of those that go on from it. Others may hold the model's earlier answers."""
     prompts: dict[str, list[Kept]] = defaultdict(list)
     for kept in group:
@@ -244,8 +247,8 @@ def _user_messages(group: list[Kept]) -> list[str]:
             prompts[kept.clue.span].append(kept)
     first, messages = next((prompt[0].first_said for prompt in prompts.values()), ""), []
     for prompt in prompts.values():
-        said = [text for kept in prompt if prompt[0].first_said == first for text in kept.clue.said]
-        while said and said[-1] == EXAMPLE_ENDS:
+        said = [words for kept in prompt if prompt[0].first_said == first for words in kept.words[2:]]
+        while said and said[-1].text == EXAMPLE_ENDS:
             said.pop()
-        messages += list(takewhile(EXAMPLE_ENDS.__ne__, reversed(said)))[::-1]
+        messages += list(takewhile(lambda words: words.text != EXAMPLE_ENDS, reversed(said)))[::-1]
     return messages
