@@ -27,9 +27,10 @@ class Pages(NamedTuple):
 
 
 def days_covered(outcome: Outcome) -> float:
-    """From the first classified ticket's day to the last's, so that a late update does not thin the rates."""
+    """From the day of the first call or miss to the last's, so that a late update does not thin the rates."""
     starts = [start for start, _, _ in outcome.counts.dated(Called)]
-    return (starts[-1] - starts[0]) / DAY + 1 if starts else 1.0
+    starts += (at for at, cell, _ in outcome.counts.dated(Found) if cell.kind == "critical_underclassified")
+    return (max(starts) - min(starts)) / DAY + 1 if starts else 1.0
 
 
 def pages_by_rule(outcome: Outcome) -> list[Pages]:

@@ -5,7 +5,8 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from shlex import quote
+from pathlib import Path
+from shlex import join, quote
 from typing import Annotated, Any
 
 import typer
@@ -51,7 +52,9 @@ def command(
         reader = Reader(
             load_rubric(settings.rubric), SecondOpinion.load(settings.model) if settings.model else None
         )
-        pull = Pull(connector, time.time() - days * DAY)
+        pull = Pull(
+            connector, time.time() - days * DAY, lambda wait: typer.echo(_waiting(title, wait), err=True)
+        )
         try:
             login = pull.sign_in()
             typer.echo(f"Signed in to {title} as {one_line(login.name)} ({one_line(login.id)}).")
@@ -62,7 +65,12 @@ def command(
         typer.echo("\n".join(["", *_setters(connector, pull.setters), "", *text_lines(outcome, top)]))
     else:
         typer.echo(f"\nThis account sees no ticket that was opened in the last {days} days.")
-    typer.echo("\n".join(["", *_going_live(connector, settings, login)]))
+    typer.echo("\n".join(["", *_going_live(connector, settings, login, rubric, config)]))
+
+
+def _waiting(title: str, wait: float) -> str:
+    spelled = spell_duration(round(wait))
+    return f"{title} asks for a wait of {spelled}. Other programs may be using its rate limit."
 
 
 def _judged(pull: Pull, reader: Reader, days: int) -> Outcome:
@@ -98,14 +106,17 @@ def _setters(connector: Connector[Any], setters: Counter[tuple[str, bool]]) -> I
         yield f"  Put its id in {setting}, and run this again."
 
 
-def _going_live(connector: Connector[Any], settings: Settings, login: Login) -> Iterator[str]:
+def _going_live(
+    connector: Connector[Any], settings: Settings, login: Login, rubric: str | None, config: Path | None
+) -> Iterator[str]:
     name = connector.name
     yield typer.style("To go live", bold=True)
     for setting in sorted(settings.model_fields_set, key=list(Settings.model_fields).index):
         if setting.startswith(f"{name}_"):
             yield f"  {_exported(setting, getattr(settings, setting))}"
     yield "  # Say where pages go, in SEVWATCH_SLACK_WEBHOOK_URL or SEVWATCH_PAGERDUTY_ROUTING_KEY"
-    yield "  sevwatch serve"
+    flags = (("--rubric", rubric), ("--config", config))
+    yield "  " + join(["sevwatch", "serve", *(str(part) for flag in flags if flag[1] for part in flag)])
     every = spell_duration(settings.poll_every)
     yield f"It polls every {every} from then on. Nothing older pages anyone, and nothing was sent just now."
     hook = f"{(settings.public_url or 'PUBLIC_URL').rstrip('/')}/v1/hooks/{name}"

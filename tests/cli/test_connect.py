@@ -1,4 +1,5 @@
 import time
+from types import SimpleNamespace
 
 import pytest
 from typer.testing import CliRunner
@@ -12,10 +13,12 @@ from tests.support.standins.helpdesks import AGENT, CUSTOMER, STAFF
 from tests.support.timeline import ROUTINE, TAKEOVER
 
 
-def connect(name, settings, folder):
+def connect(name, settings, folder, *flags):
     variables = {f"SEVWATCH_{key.upper()}": value for key, value in settings.items()}
     variables["SEVWATCH_DATA_DIR"] = str(folder / "data")
-    return CliRunner().invoke(build(("connect",)), ["connect", name], env=variables, catch_exceptions=False)
+    return CliRunner().invoke(
+        build(("connect",)), ["connect", name, *flags], env=variables, catch_exceptions=False
+    )
 
 
 @pytest.mark.parametrize("name", HELPDESKS)
@@ -75,3 +78,33 @@ def test_it_says_when_the_account_is_no_admin_or_the_address_no_helpdesk(stand_i
         connect("zendesk", stand_ins.zendesk.credentials(), tmp_path)
     with pytest.raises(UserError, match="not at SEVWATCH_JIRA_URL"):
         connect("jira", stand_ins.jira.credentials(), tmp_path)
+
+
+def test_going_live_keeps_the_rubric_and_the_settings_that_were_tried(stand_ins, tmp_path):
+    (config := tmp_path / "our settings.yaml").write_text("poll_every: 1m")
+
+    said = connect(
+        "jira", stand_ins.jira.credentials(), tmp_path, "--rubric", "payments", "--config", str(config)
+    )
+
+    assert f"  sevwatch serve --rubric payments --config '{config}'\n" in said.output
+
+
+def test_pages_a_day_are_spread_over_the_days_of_tickets_that_no_agent_filed(stand_ins, tmp_path):
+    zendesk, now = stand_ins.zendesk, time.time()
+    for days in (11, 2):
+        zendesk.clock = lambda at=now - days * DAY: at
+        zendesk.do(zendesk.id(days), CUSTOMER, "open", TAKEOVER)
+    zendesk.clock = time.time
+
+    said = connect("zendesk", zendesk.credentials(), tmp_path).output
+
+    assert "over 10 days" in said
+    assert "0.20  (2 in all)" in said
+
+
+def test_it_says_when_the_helpdesk_makes_it_wait(stand_ins, tmp_path, monkeypatch):
+    monkeypatch.setattr("sevwatch.streams.helpdesks.pulling.time", SimpleNamespace(sleep=lambda _: None))
+    stand_ins.jira.script(Reply(429, {}, retry_after=60))
+
+    assert "Jira asks for a wait of 1m." in connect("jira", stand_ins.jira.credentials(), tmp_path).output

@@ -19,17 +19,22 @@ from sevwatch.streams.helpdesks.relay import admitted
 T = TypeVar("T")
 
 _FAILURES_IN_A_ROW = 3
+_LONG_WAIT = 5.0
+"""Longer than any back-off, so the helpdesk has asked for it."""
 
 
 class Pull:
     """Its steps raise `GaveUp` when the helpdesk cannot be read."""
 
-    def __init__(self, connector: Connector[Any], since: Instant) -> None:
+    def __init__(
+        self, connector: Connector[Any], since: Instant, on_long_wait: Callable[[float], object]
+    ) -> None:
         self.name = connector.name.title()
         self.notes: list[str] = []
         self.setters: Counter[tuple[str, bool]] = Counter()
         """Tickets by who first set their priority, and whether that is taken for the agent."""
         self._connector, self._since, self._listed = connector, since, 0
+        self._on_long_wait = on_long_wait
         self._round = Round(connector, since, deque(maxlen=connector.listings_per_minute))
 
     def sign_in(self) -> Login:
@@ -86,4 +91,9 @@ class Pull:
 
     def _step(self, work: Callable[[], T]) -> T:
         time.sleep(self._round.rest())
-        return attempt(work, self.name)
+        return attempt(work, self.name, sleep=self._wait)
+
+    def _wait(self, seconds: float) -> None:
+        if seconds > _LONG_WAIT:
+            self._on_long_wait(seconds)
+        time.sleep(seconds)
