@@ -1,6 +1,5 @@
 """`sevwatch check`."""
 
-import csv
 import gc
 import json
 import sys
@@ -29,7 +28,7 @@ from sevwatch.cli.history_options import refuse_empty, warn_of_rejected
 from sevwatch.cli.progress import progress_bar
 from sevwatch.detectors.estimates.audit_plan import draw_key
 from sevwatch.model.errors import UserError
-from sevwatch.model.escaping import csv_cell
+from sevwatch.model.escaping import csv_header, csv_row
 from sevwatch.model.findings import KINDS, Lane
 from sevwatch.model.time import Instant
 from sevwatch.monitor.arrival import Reader
@@ -37,8 +36,6 @@ from sevwatch.rules import load_rubric
 from sevwatch.rules.opinion import SecondOpinion
 
 _LANES: tuple[Lane, ...] = get_args(Lane)
-_FOR_EXCEL = "utf-8-sig"
-"""Without a byte order mark, Excel reads a CSV in the local code page."""
 
 
 class Format(StrEnum):
@@ -97,9 +94,7 @@ def command(
     with ExitStack() as stack:
         page = stack.enter_context(_create(report, files)) if report else None
         kept = stack.enter_context(_create(verdicts, files)) if verdicts else None
-        accounts = Accounts(
-            _lister(stack.enter_context(_create(rejects, files, _FOR_EXCEL))) if rejects else None
-        )
+        accounts = Accounts(_lister(stack.enter_context(_create(rejects, files))) if rejects else None)
         history = FileHistory(
             reader,
             until=_instant(until),
@@ -160,17 +155,16 @@ def _instant(text: str | None) -> Instant | None:
     raise UserError(f"--until: {text!r} is not a time such as 2026-03-02T03:07:00Z")
 
 
-def _create(path: Path, inputs: list[str], encoding: str = "utf-8") -> TextIO:
+def _create(path: Path, inputs: list[str]) -> TextIO:
     """Opened before the work starts, so that a wrong path costs no waiting."""
     if path.exists() and any(Path(name).exists() and path.samefile(name) for name in inputs):
         raise UserError(f"{path} is an input; write to another file")
     try:
-        return path.open("w", encoding=encoding, errors="replace", newline="")
+        return path.open("w", encoding="utf-8", errors="replace", newline="")
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}") from None
 
 
 def _lister(file: TextIO) -> Callable[[Unused], object]:
-    writer = csv.writer(file)
-    writer.writerow(Unused._fields)
-    return lambda row: writer.writerow(map(csv_cell, row))
+    file.write(csv_header(Unused._fields))
+    return lambda row: file.write(csv_row(row))

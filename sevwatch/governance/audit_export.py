@@ -1,14 +1,12 @@
 """The audit log as others read it: whole links, which can be verified, or one row an entry."""
 
-import csv
-import io
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from msgspec import json, structs
 
 from sevwatch.model.audit import Call, Link, Review
-from sevwatch.model.escaping import csv_cell
+from sevwatch.model.escaping import csv_header, csv_row
 from sevwatch.model.time import rfc3339
 from sevwatch.store.audit_log import chains, read_links
 from sevwatch.store.base import Store
@@ -46,16 +44,11 @@ def as_jsonl(store: Store) -> Iterator[str]:
 
 
 def as_csv(store: Store, subject: str | None = None) -> Iterator[str]:
-    yield ",".join(AuditEntry._fields) + "\r\n"
+    yield csv_header(AuditEntry._fields)
     for link in all_links(store):
-        rows = io.StringIO()
-        csv.writer(rows).writerows(
-            map(csv_cell, (*entry[:-1], json.encode(entry.details).decode()))
-            for entry in entries_of(link)
-            if subject in (None, entry.subject)
-        )
-        if text := rows.getvalue():
-            yield text
+        entries = (entry for entry in entries_of(link) if subject in (None, entry.subject))
+        if rows := "".join(csv_row((*entry[:-1], json.encode(entry.details).decode())) for entry in entries):
+            yield rows
 
 
 def _details(entry: Call | Review, link: Link) -> dict[str, Any]:

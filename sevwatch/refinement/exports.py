@@ -1,12 +1,10 @@
 """The fix queue as a spreadsheet, and confirmed misses as a regression set for the agent's own team."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator
 
 from msgspec import json
 
-from sevwatch.model.escaping import csv_cell
+from sevwatch.model.escaping import csv_header, csv_row
 from sevwatch.model.time import rfc3339
 from sevwatch.refinement.fix_queue import confirmed_families
 from sevwatch.refinement.report import Gathered, OverrideReport
@@ -15,9 +13,7 @@ from sevwatch.refinement.taxonomy import FAMILIES, METHODS
 
 def fix_queue_csv(report: OverrideReport) -> str:
     columns = ("pattern", "occurrences", "severity_score", "recovery_burden", "combined", "veto", "proposed")
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(
+    text = csv_header(
         (
             "rank",
             *columns,
@@ -48,8 +44,8 @@ def fix_queue_csv(report: OverrideReport) -> str:
         faults = (FAMILIES[family].what_failed for family in pattern.tags.families)
         methods = (METHODS[code].in_words for code in pattern.tags.methods)
         in_words = map("; ".join, (pattern.reasons, faults, methods))
-        writer.writerow(map(csv_cell, (*row, pattern.missed_p1, *in_words)))
-    return text.getvalue()
+        text += csv_row((*row, pattern.missed_p1, *in_words))
+    return text
 
 
 def regression_set(gathered: Gathered) -> Iterator[bytes]:

@@ -224,6 +224,14 @@ def test_the_csv_holds_no_formula(timeline):
     assert (row["subject"], row["by"]) == ("'=cmd()", "'@bot")
 
 
+def test_the_csv_tells_excel_once_that_it_is_utf_8(timeline):
+    timeline.classified("P3", agent_id="Zoë").ticket("T-2").classified("P3")
+
+    text = "".join(as_csv(timeline.deployment.store))
+
+    assert (text.startswith("\ufeffchain,"), text.count("\ufeff"), "Zoë" in text) == (True, 1, True)
+
+
 def test_the_api_pages_through_a_chain_and_verifies_it(timeline):
     for batch in range(5):
         events = [

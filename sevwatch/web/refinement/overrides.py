@@ -137,9 +137,7 @@ def findings_page(
 def fix_queue_file(
     request: Request, deployment: Deployed, caller: Viewer, order: Order = "combined", days: Days = 30
 ) -> Response:
-    return _download(
-        fix_queue_csv(_report(request, deployment, caller, order, days)).encode("utf-8-sig"), "text/csv"
-    )
+    return _download(fix_queue_csv(_report(request, deployment, caller, order, days)).encode(), "text/csv")
 
 
 @pages.get("/overrides/regressions.jsonl")
