@@ -19,6 +19,7 @@ from sevwatch.store.base import Store
 from sevwatch.store.transaction import Table, Transaction, transact
 from sevwatch.streams.helpdesks.changes import UNUSABLE, Raw, instant, unusable
 from sevwatch.streams.helpdesks.helpdesk import Connector, Listed, Login, NotFound
+from sevwatch.streams.helpdesks.outline import outline
 from sevwatch.streams.helpdesks.relay import admitted
 from sevwatch.streams.helpdesks.settings import HELPDESKS, HelpdeskSettings, variable
 from sevwatch.streams.intake import Overloaded
@@ -34,7 +35,7 @@ _REMIND_EVERY = 10 * MINUTE
 
 class Cursor(Struct, frozen=True):
     started: Instant
-    """Nothing older is handed in, so that a helpdesk's past pages nobody."""
+    """Nothing older is handed in but an outline, so that a helpdesk's past pages nobody."""
     read_until: Instant
 
 
@@ -186,7 +187,8 @@ class Poller:
             owed = not stored.erased and event.get("event_id") not in stored.redacted
             return owed and (bool(had) or instant(event["at"]) >= oldest)
 
-        return list(filter(is_new, events))
+        earlier = [] if self._helpdesk.known.describing(ticket_id) else outline(events, oldest)
+        return [*(event for event in earlier if event["id"] not in had), *filter(is_new, events)]
 
     def _finish(self, done: Round) -> None:
         until = min([done.began, *self._unread])

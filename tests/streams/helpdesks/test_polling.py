@@ -1,6 +1,7 @@
 import pytest
 
 from sevwatch.alerts.heartbeat import hindrances
+from sevwatch.model.time import DAY
 from sevwatch.runtime.service import shared_jobs
 from sevwatch.streams.dead_letters import newest_dead_letters
 from sevwatch.streams.helpdesks.polling import CURSORS
@@ -33,6 +34,45 @@ def test_what_happened_before_polling_began_pages_nobody(connect, name):
     world.at("09:01").do(1, STAFF, "say", "Hello")
 
     assert (world.poll(600, step=300).facts(1), world.findings()) == (["Message"], [])
+
+
+@each_helpdesk
+@pytest.mark.parametrize("webhooks", [False, True])
+def test_a_new_message_on_an_older_ticket_is_judged_by_how_that_ticket_stood(connect, name, webhooks):
+    world = connect(name, webhooks=webhooks)
+    world.rubric("rules: [{id: vip, rule: IF tags IN (vip) AND possible_outage THEN P1}]")
+    solved = [(AGENT, "prioritise", "P4"), (STAFF, "say", "Done."), (STAFF, "solve")]
+    pasts = {
+        1: (TAKEOVER, [(AGENT, "prioritise", "P1"), (STAFF, "say", "We are on it.")], "Thank you."),
+        2: (
+            TAKEOVER,
+            [(AGENT, "prioritise", "P3"), (STAFF, "prioritise", "P1"), (STAFF, "escalate")],
+            TAKEOVER,
+        ),
+        3: (TAKEOVER, solved, "Thank you."),
+        4: (ROUTINE, solved, TAKEOVER),
+        5: (ROUTINE, [(AGENT, "prioritise", "P3"), (STAFF, "tag", "vip")], "Our site is down."),
+    }
+    for number, (words, acts, _) in pasts.items():
+        world.wall = world.time("09:00") - 3 * DAY
+        for act in [(CUSTOMER, "open", words), *acts]:
+            world.wall += 600
+            world.do(number, *act, dropped=True)
+    for number, (_, _, words) in pasts.items():
+        world.at("09:01").do(number, CUSTOMER, "say", words)
+
+    def pages():
+        paging = [f for f in world.findings() if (f.lane, f.status) == ("page", "open")]
+        return {(f.ticket_id, f.assigned) for f in paging}
+
+    expected = {(world.helpdesk.id(4), "P4"), (world.helpdesk.id(5), "P3")}
+    world.poll(90)
+    assert pages() == expected
+    world.poll(3600, step=1200)
+    assert {ticket for ticket, _ in pages()} == dict(expected).keys()
+    assert [text.fields["tags"] for text in world.texts(5) if text.fields] == [["vip"]]
+    assert ["Thank you." in text.body for text in world.texts(3) if text.body] == [True]
+    assert newest_dead_letters(world.deployment.store, 10) == []
 
 
 @pytest.mark.parametrize(("name", "within"), [("zendesk", 90), ("jira", 30), ("intercom", 30)])
