@@ -11,7 +11,7 @@ from sevwatch.history.search import Query
 from sevwatch.history.tickets import StoredHistory
 from sevwatch.monitor.step import step
 from sevwatch.streams import batch, pacing
-from tests.support.timeline import Timeline
+from tests.support.timeline import TAKEOVER, Timeline
 
 
 def calls(run):
@@ -137,3 +137,13 @@ def test_a_merge_never_waits_past_the_deadline_that_it_brings(outage):
     timeline.send(*one_more("old", opened=60.5 - 1800))
 
     assert timeline.advance_to(START + 61).only("sla_missed").ticket_id == "outage"
+
+
+def test_a_reply_that_waits_to_be_judged_is_not_taken_for_one_stamped_ahead(timeline):
+    timeline.at("09:00").classified("P1", body=TAKEOVER)
+    timeline.send(*(timeline.event("ticket.message", body="Noted.", author="bot", seq=n) for n in range(99)))
+    late = timeline.at("09:00:00.2").event("ticket.message", body=TAKEOVER)
+    timeline.at("09:00:00.4").message("We are on it.", author="staff").at("09:00:00.6").send(late)
+
+    [past] = timeline.advance_to("09:01").deployment.history().tickets()
+    assert past.state.clock.met_at == timeline.time("09:00:00.4")

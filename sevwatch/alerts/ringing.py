@@ -32,14 +32,13 @@ def merged_in(findings: Collection[Finding], family: list[Ticket], rubric: Rubri
     return {
         ticket.id
         for ticket in family[1:]
-        if _is_p1(ticket, rubric, overdue=overdue)
+        if _is_p1(corrected(ticket, family), rubric, overdue=overdue)
         and not any(finding.lane == "page" and finding.status == "open" for finding in ticket.findings)
     }
 
 
 def _is_p1(ticket: Ticket, rubric: Rubric, *, overdue: bool) -> bool:
-    facts = corrected(ticket).facts
-    if levels := [fact.severity for fact in facts if isinstance(fact, Classified | Reviewed)]:
+    if levels := [fact.severity for fact in ticket.facts if isinstance(fact, Classified | Reviewed)]:
         return overdue and "P1" in levels
     readings = (fact.reading for fact in ticket.facts if isinstance(fact, Opened | Message))
     return any(rule.severity == "P1" for each in readings for rule in rubric.assess_reading(each).enforced)

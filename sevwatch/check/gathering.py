@@ -150,7 +150,8 @@ class FileHistory:
             for member in family:
                 _, texts = left.pop(member.id)
                 if member.id in states:
-                    yield Past(corrected(member), states[member.id], findings_of(member.id, states), texts)
+                    standing = corrected(member, family)
+                    yield Past(standing, states[member.id], findings_of(member.id, states), texts)
 
     def text(self, past: Past, key: TextKey) -> Text | None:
         """The words that a ticket's finding quotes. After a merge they may be another ticket's."""
@@ -193,10 +194,10 @@ class FileHistory:
 
     def _add_erasure(self, erasure: Erasure, place: int) -> bool:
         """False for a repeat. It holds whatever `until` is, and does not move the clock."""
-        if erasure.type == "ticket.erased" and erasure.event_id:
+        if erasure.type == "ticket.erased" and erasure.redacts:
             redacted = self._redacted.setdefault(erasure.ticket_id, set())
-            new = erasure.event_id not in redacted
-            redacted.add(erasure.event_id)
+            new = erasure.redacts not in redacted
+            redacted.add(erasure.redacts)
             return new
         if erasure.type == "ticket.erased":
             new = erasure.ticket_id not in self._erased_tickets

@@ -22,7 +22,7 @@ from sevwatch.store.tables import (
     TEXTS,
     TICKETS,
 )
-from sevwatch.store.tombstones import text_keys
+from sevwatch.store.tombstones import text_keys, tombstone_of
 from sevwatch.store.transaction import Table, Transaction, first_members, stored_buckets, transact
 
 KEEP_COUNTS = 400 * DAY
@@ -85,7 +85,7 @@ def _expire_tickets(tx: Transaction, keys: Sequence[str], before: Instant) -> No
             _keep_without_words(tx, ticket)
             tx.rank(TICKETS.name, ticket.id, before + DAY)
             continue
-        tx.put(TICKETS, ticket.id, Ticket(ticket.id, erased=True) if ticket.erased else None)
+        tx.put(TICKETS, ticket.id, tombstone_of(ticket))
         for index in (TICKETS.name, *ticket.listed):
             tx.rank(index, ticket.id, None)
         for key in text_keys(ticket):

@@ -37,8 +37,8 @@ class _Indexing(NamedTuple):
 
 _INDEXING = Table("indexing", _Indexing)
 
-_Families = dict[str, Mapping[str, TicketState]]
-"""For each ticket yet to be read whose family is judged already, the states of that family."""
+_Families = dict[str, tuple[list[Ticket], Mapping[str, TicketState]]]
+"""For each ticket yet to be read whose family is judged already, that family and its states."""
 
 
 class Past(NamedTuple):
@@ -161,15 +161,16 @@ class StoredHistory:
         texts = read_texts(self._store, ((ticket.id, fact.id) for ticket in tickets for fact in ticket.facts))
         found, timed = [], timed_from(self._store)
         for ticket in tickets:
-            states = families.pop(ticket.id, None)
+            family, states = families.pop(ticket.id, ([], None))
             if states is None:
                 family = family_of(ticket, lambda link: TICKETS.get(self._store, link) or Ticket(link))
                 carry_over(family, self._rubrics)
                 states = judge(family, self._rubrics, max(self.now, ticket.judged_at), timed)
-                families |= {member.id: states for member in family[1:]}
+                families |= {member.id: (family, states) for member in family[1:]}
             own = {fact.id: text for fact in ticket.facts if (text := texts.get((ticket.id, fact.id)))}
             if ticket.id in states:
-                found.append(Past(corrected(ticket), states[ticket.id], findings_of(ticket.id, states), own))
+                standing = corrected(ticket, family)
+                found.append(Past(standing, states[ticket.id], findings_of(ticket.id, states), own))
         return found
 
     def actions(self) -> list[Acted]:

@@ -92,8 +92,8 @@ def envelope(attributes: Mapping[str, str], data: bytes) -> bytes:
     return json.dumps(dict(attributes)).encode()[:-1] + b',"data":' + (data or b"null") + b"}"
 
 
-def ids_named(raw: bytes, key: Literal["ticket_id", "customer_id"]) -> list[str]:
-    """The tickets or customers that an unusable event seems to be about, so that an erasure can find it."""
+def ids_named(raw: bytes, key: Literal["ticket_id", "customer_id", "id"]) -> list[str]:
+    """The ids that an unusable event seems to give, so that an erasure can find it."""
     found: list[object] = []
     if b"\0" in raw[:4]:
         raw = raw.replace(b"\0", b"")  # UTF-16, whose ASCII is enough for most ids

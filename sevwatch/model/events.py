@@ -157,7 +157,10 @@ class AgentAction(_Event):
     reason: str | None = None
     model: Name | None = None
     prompt_version: Name | None = None
-    removes: Name | None = Field(None, description="Not a new action: the one with this id was a mistake.")
+    removes: Name | None = Field(
+        None, description="Not a new action: the one with this id was a mistake. Not for an ingest token."
+    )
+    relayed_by: Name | None = Field(None, description="Set by the service: the token that vouched for `by`.")
 
     @property
     def key(self) -> str:
@@ -169,7 +172,7 @@ class TicketErased(_TicketEvent):
 
     type: Literal["ticket.erased"] = "ticket.erased"
     by: Name | None = None
-    event_id: Name | None = Field(None, description="Delete only the body of the event with this id.")
+    redacts: Name | None = Field(None, description="Delete only the body of the event with this id.")
 
 
 class CustomerErased(_Event):

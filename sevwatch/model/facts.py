@@ -143,6 +143,7 @@ class Acted(Struct, frozen=True):
     synthetic: bool = False
     removed_at: Instant | None = None
     removed_by: str | None = None
+    relayed_by: str | None = None
 
     @property
     def counts(self) -> bool:

@@ -40,7 +40,7 @@ _PLACE = {
 
 
 # Stored ids rest on these, so a key that a later release adds to an event must stay out.
-_LATER_KEYS = {"relayed_by", "default_severity", "event_id", "cause", "removes", "corrects"}
+_LATER_KEYS = {"relayed_by", "default_severity", "redacts", "cause", "removes", "corrects"}
 _CONTENT = {
     kind: itemgetter(*sorted(kind.model_fields.keys() - {"at", "id", *_LATER_KEYS}))
     for kind in get_args(events.Event)
@@ -77,6 +77,7 @@ def read_action(event: events.AgentAction) -> facts.Acted:
         event.model,
         event.prompt_version,
         event.synthetic,
+        relayed_by=event.relayed_by,
     )
 
 

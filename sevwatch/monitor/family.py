@@ -41,7 +41,13 @@ def judge(
     `timed_from` is the time of the first fact in the feed that shows handling, and `NEVER` without one.
     With None, no clock runs whatever the rubric says.
     """
-    family = list(map(corrected, family))
+    return judge_corrected([corrected(member, family) for member in family], rubrics, now, timed_from)
+
+
+def judge_corrected(
+    family: Sequence[Ticket], rubrics: Rubrics, now: Instant, timed_from: Instant | None
+) -> dict[str, TicketState]:
+    """The same for tickets whose slips have been taken out already."""
     hindsight = _hindsight(family, timed_from)
     ticket = family[0]
     if len(family) == 1 and ticket.facts and not any(type(f) is Message and f.after for f in ticket.facts):

@@ -22,7 +22,7 @@ from sevwatch.model.ticket import TICKET_IS_FULL, Ticket
 from sevwatch.model.time import Instant
 from sevwatch.monitor.arrival import event_id
 from sevwatch.monitor.corrections import corrected
-from sevwatch.monitor.family import carry_over, family_of, findings_of, judge
+from sevwatch.monitor.family import carry_over, family_of, findings_of, judge_corrected
 from sevwatch.monitor.machine import TicketState
 from sevwatch.monitor.step import Listing
 from sevwatch.reviews.attention import ATTENTION, Attention, note_seen, note_sent
@@ -94,8 +94,8 @@ class ReviewerView:
         family = family_of(ticket, lambda link: TICKETS.get(self.store, link) or Ticket(link))
         now = max(self.now, ticket.judged_at)
         carry_over(family, self.loop.rubrics)
-        family = list(map(corrected, family))
-        states = judge(family, self.loop.rubrics, now, self._timed_from)
+        family = [corrected(member, family) for member in family]
+        states = judge_corrected(family, self.loop.rubrics, now, self._timed_from)
         panel = states[ticket.id].panel if ticket.id in states else None
         hidden = set(self._pending(family, states.values()))
         family = [
@@ -103,7 +103,7 @@ class ReviewerView:
             for member in family
         ]
         if hidden:
-            states = judge(family, self.loop.rubrics, now, self._timed_from)
+            states = judge_corrected(family, self.loop.rubrics, now, self._timed_from)
         if ticket.id not in states:
             return None
         texts = read_texts(self.store, ((member.id, fact.id) for member in family for fact in member.facts))

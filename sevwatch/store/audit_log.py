@@ -50,7 +50,10 @@ def record_action(tx: Transaction, at: Instant, action: Acted) -> None:
     by = (action.removed_by if removed else action.by) or "an unsigned event"
     what = f"{action.action}.{'removed' if removed else 'recorded'}"
     serving = {"model": action.model, "prompt_version": action.prompt, "synthetic": action.synthetic or None}
-    record(tx, at, by, what, action.agent, dated=rfc3339(int(action.at)), id=action.id, **serving)
+    source = {"dated": rfc3339(int(action.at)), "id": action.id}
+    if action.relayed_by and not removed:
+        source["relayed_by"] = action.relayed_by
+    record(tx, at, by, what, action.agent, **source, **serving)
 
 
 def record_batch(tx: Transaction, at: Instant, chain: str, added: Iterable[tuple[str, Fact]]) -> None:

@@ -1,7 +1,7 @@
 """What an erasure leaves behind, so that no replay or second import brings the text back.
 
-A ticket's tombstone is its own record with `erased` set, which the loop loads anyway. A customer's is kept
-here, under a hash of their id. Neither expires.
+A ticket's tombstone is its own record with `erased` or `redacted` set, which the loop loads anyway. A
+customer's is kept here, under a hash of their id. Neither expires.
 """
 
 from collections.abc import Iterable
@@ -37,6 +37,13 @@ _ANY = "any"
 def text_keys(ticket: Ticket) -> list[str]:
     """Every key in `TEXTS` under which the ticket may have words."""
     return [note_key(ticket.id), *(text_key((ticket.id, fact.id)) for fact in ticket.facts)]
+
+
+def tombstone_of(ticket: Ticket) -> Ticket | None:
+    """What must stay of a ticket that expires."""
+    if ticket.erased:
+        return Ticket(ticket.id, erased=True)
+    return Ticket(ticket.id, redacted=ticket.redacted) if ticket.redacted else None
 
 
 def bury_customer(tx: Transaction, customer_id: str, until: Instant) -> bool:
@@ -76,13 +83,20 @@ def could_be_anyones(letter: DeadLetter) -> bool:
 
 
 def erased_letters(tx: Transaction, letters: Iterable[DeadLetter]) -> list[DeadLetter]:
-    """Those that name an erased ticket or customer. A letter's own date cannot be trusted."""
+    """Those that name an erased ticket, event or customer. A letter's own date cannot be trusted."""
     return [
         letter
         for letter in letters
-        if any(ticket.erased for ticket in tx.get_many(TICKETS, tickets_named(letter)).values())
+        if any(_covers(ticket, letter) for ticket in tx.get_many(TICKETS, tickets_named(letter)).values())
         or erased_until(tx, customers_named(letter))
     ]
+
+
+def _covers(ticket: Ticket, letter: DeadLetter) -> bool:
+    if ticket.erased or not ticket.redacted:
+        return ticket.erased
+    # What was cut off a letter may have been its id.
+    return letter.truncated or not set(ticket.redacted).isdisjoint(ids_named(letter.raw, "id"))
 
 
 def _is_json(raw: bytes) -> bool:

@@ -121,7 +121,8 @@ class Batch:
             return False
         if type(fact) is Message:
             family = family_of(ticket, self.ticket)
-            known_at = self.now if any(t.id in self._changed for t in family) else ticket.judged_at
+            changed = any(member.id in self._changed for member in family)
+            known_at = self.now if changed else pacing.arrived_by(family, self.now)
             fact = note_skew(fact, (known for member in family for known in member.facts), known_at)
         elif type(fact) is Judged:
             fact = in_time(ticket, fact, self.wall)
@@ -165,14 +166,12 @@ class Batch:
         if ticket.erased or fact_id in ticket.redacted:
             return False
         ticket.redacted += (fact_id,)
+        self._sweep = self._sweep or Sweep()
         if text := self.tx.get(TEXTS, key := text_key((ticket.id, fact_id))):
             self.tx.put(TEXTS, key, text := text.redacted())
-            self._sweep = self._sweep or Sweep()
             record(self.tx, self.wall, by, "ticket.redacted", ticket.id)
             if (ticket.id, fact_id) in self._texts:
                 self._texts[ticket.id, fact_id] = text
-        if not ticket.facts:
-            self.tx.rank(TICKETS.name, ticket.id, day_of(self.wall))
         left = self.tx.get_many(TEXTS, (text_key((ticket.id, fact.id)) for fact in ticket.facts))
         forget_words(self.tx, ticket, left.values())
         return True

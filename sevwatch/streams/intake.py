@@ -89,6 +89,10 @@ def _relayed(event: Event, token_name: str) -> Event:
         return sent_by_program(event, token_name)
     if event.type in ("ticket.erased", "customer.erased"):
         raise InvalidEvent("type: an erasure needs the owner role")
+    if event.type == "agent.action":
+        if event.removes:
+            raise InvalidEvent("removes: an ingest token cannot take an action back; ask an expert")
+        return event.model_copy(update={"relayed_by": token_name})
     if event.type == "ticket.judged":
         raise InvalidEvent("type: a judge's verdict needs the owner role")
     return event

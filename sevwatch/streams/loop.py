@@ -223,8 +223,8 @@ class Loop:
 
 
 def _erase(batch: Batch, erasure: Erasure, by: str) -> bool:
-    if erasure.type == "ticket.erased" and erasure.event_id:
-        return batch.redact(batch.ticket(erasure.ticket_id), erasure.event_id, by)
+    if erasure.type == "ticket.erased" and erasure.redacts:
+        return batch.redact(batch.ticket(erasure.ticket_id), erasure.redacts, by)
     if erasure.type == "ticket.erased":
         return batch.erase(batch.ticket(erasure.ticket_id), by)
     return batch.erase_customer(erasure.customer_id, erasure.at.timestamp(), by)

@@ -22,7 +22,7 @@ def wait_for(size: int) -> float:
 
 def rests_until(family: Sequence[Ticket], new: Sequence[Fact], now: Instant) -> Instant | None:
     """When to judge a large family that was judged a moment ago and has only had more of the same."""
-    size = max(len(family), *(len(member.facts) for member in family))
+    size = _size(family)
     if size < LARGE or not new or not all(type(fact) in (Message, StatusChanged) for fact in new):
         return None
     timers = (member.listed["timers"] for member in family if "timers" in member.listed)
@@ -32,6 +32,16 @@ def rests_until(family: Sequence[Ticket], new: Sequence[Fact], now: Instant) -> 
     fresh = set(map(id, new))
     known = _evidence(fact for member in family for fact in member.facts if id(fact) not in fresh)
     return until if _evidence(new) <= known else None
+
+
+def arrived_by(family: Sequence[Ticket], now: Instant) -> Instant:
+    """A time by which all its stored facts had arrived. A large family takes some without being judged."""
+    judged_at, size = family[0].judged_at, _size(family)
+    return judged_at if size < LARGE else max(judged_at, min(now, judged_at + wait_for(size)))
+
+
+def _size(family: Sequence[Ticket]) -> int:
+    return max(len(family), *(len(member.facts) for member in family))
 
 
 def _evidence(facts: Iterable[Fact]) -> set[object]:

@@ -290,3 +290,46 @@ def test_check_shows_no_text_of_a_ticket_that_stands_before_the_erasure_and_is_s
     shown = CliRunner().invoke(build(["check"]), ["check", str(path)]).output
 
     assert ("T-1" in shown, "never been to" in shown) == (True, False)
+
+
+def test_an_erasure_that_carries_its_senders_own_event_id_takes_the_whole_ticket(timeline):
+    timeline.classified("P3", body=UNIQUE)
+
+    assert timeline.send(timeline.event("ticket.erased", event_id="evt-4711")) == ["accepted"]
+
+    assert texts(timeline, "T-1") == []
+
+
+def redact(timeline, event_id):
+    assert timeline.send(timeline.event("ticket.erased", redacts=event_id)) == ["accepted"]
+
+
+@pytest.mark.parametrize("arrived", [True, False])
+def test_a_redaction_outlasts_its_ticket(timeline, arrived):
+    told = [timeline.event("ticket.message", id=body, body=body) for body in (KEPT, UNIQUE)]
+    timeline.send(*told[: 2 * arrived])
+    redact(timeline, UNIQUE)
+    expire(timeline.deployment.store, timeline.wall + 200 * DAY, 90 * DAY, 14 * DAY)
+    assert list(timeline.deployment.history().tickets()) == []
+
+    assert timeline.send(*told) == ["accepted"] * 2
+
+    assert [text.body for text in texts(timeline, "T-1") if text.body] == [KEPT]
+
+
+def test_a_redaction_reaches_the_dead_letter_of_its_event_and_no_other(timeline):
+    def unusable(event_id, body):
+        assert timeline.send(timeline.event("ticket.message", id=event_id, body=body, author="?")) == [
+            "rejected"
+        ]
+
+    unusable("m-1", UNIQUE)
+    unusable("m-2", KEPT)
+
+    redact(timeline, "m-1")
+    sweep(timeline.deployment)
+    unusable("m-1", UNIQUE)
+
+    kept = b"".join(letter.raw for letter in newest_dead_letters(timeline.deployment.store, 9)).decode()
+    assert KEPT in kept
+    assert UNIQUE not in kept

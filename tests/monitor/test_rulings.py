@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from sevwatch.model.facts import Reviewed
+from sevwatch.reviews.reviewer import Person, ReviewerView
 from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import read_counts, stored_buckets, transact
 from tests.support.timeline import ROUTINE, TAKEOVER
@@ -195,3 +196,39 @@ def test_a_page_that_an_earlier_release_closed_stays_closed(timeline, reviews):
     timeline.at("11:00").message("Any news?")
 
     assert (open_pages(timeline), timeline.findings("sla_missed")) == ([], [])
+
+
+def test_an_answer_to_what_a_merged_ticket_brought_is_no_slip(timeline):
+    for ticket_id, written_on in (("T-1", "T-1"), ("T-2", "T-3")):
+        timeline.ticket("T-3").at("08:00").classified("P3", body=ROUTINE)
+        timeline.ticket(ticket_id).classified("P3", body=ROUTINE)
+        if written_on != ticket_id:
+            timeline.ticket(written_on).merged(ticket_id)
+        timeline.ticket(ticket_id).at("09:40").reviewed("P3", role="expert")
+        timeline.ticket(written_on).at("09:42").message("Now none of our 400 staff can get any work done.")
+        timeline.ticket(ticket_id).at("09:44").reviewed("P1", role="expert")
+
+    alone, merged = (sorted((f.kind, f.at) for f in stored(timeline, t).findings) for t in ("T-1", "T-2"))
+    assert merged == alone
+
+
+def test_a_later_merge_does_not_bring_a_slip_back(timeline):
+    timeline.at("08:00").classified("P3", body=ROUTINE).at("09:40").reviewed("P1")
+    timeline.ticket("T-2").at("09:41").classified("P3", body=ROUTINE)
+    timeline.ticket("T-1").at("09:42").reviewed("P3")
+
+    timeline.ticket("T-2").at("10:00").merged("T-1")
+
+    assert timeline.findings("sla_missed") == []
+
+
+def test_a_reviewer_is_shown_what_the_monitor_concluded(timeline):
+    """Without the slip of 09:41 between them, reviewer-2's two answers look like a slip too."""
+    timeline.at("09:00").classified("P3", body=ROUTINE).at("09:39").reviewed("P4", id="slip")
+    timeline.at("09:40").reviewed("P1", "reviewer-2").at("09:41").reviewed("P3", corrects="slip")
+    timeline.at("09:42").reviewed("P2", "reviewer-2")
+    deployment = timeline.deployment
+
+    shown = ReviewerView(deployment.loop, deployment.intake, timeline.wall, Person("e1")).open("T-1")
+
+    assert {f.id for f in shown.findings} == {f.id for f in timeline.findings()}

@@ -4,13 +4,14 @@ import json
 
 import pytest
 
+from sevwatch.governance.audit_export import all_links, entries_of
 from sevwatch.model.errors import UserError
 from sevwatch.model.facts import Acted
 from sevwatch.model.time import HOUR, rfc3339
 from sevwatch.recovery.actions import known_agents, mark_action, remove_action
 from sevwatch.recovery.closing import verdict_now
-from sevwatch.store.audit_log import UNSEALED
-from sevwatch.streams.intake import admit
+from sevwatch.store.audit_log import UNSEALED, seal
+from sevwatch.streams.intake import admit, relayed_by
 from tests.support.refinement import AGENT, BREACH, under_small_rubric
 
 
@@ -74,3 +75,27 @@ def test_a_removal_wins_in_either_order_in_a_file_and_live(timeline, log, order)
     log.events[1:] = log.events[1:][::order]
     under_small_rubric(timeline).at("09:00").send(*log.events, *log.events)
     assert reason(timeline) == log.verdict()["reason"] == "no_action"
+
+
+def send_as_program(timeline, **keys):
+    deployment, event = timeline.deployment, timeline.event("agent.action", agent_id=AGENT, **keys)
+    sent = admit(json.dumps(event).encode(), relayed_by("bot"), deployment.loop.reader(), timeline.wall)
+    return deployment.intake.submit([sent])
+
+
+def test_an_ingest_token_cannot_take_an_action_back(failed):
+    pause = mark_action(failed.deployment, AGENT, "pause", failed.wall, "e1")
+
+    assert send_as_program(failed, action="pause", removes=pause, by="e1") == ["rejected"]
+
+    assert [action.counts for action in failed.deployment.history().actions()] == [True]
+
+
+def test_the_audit_log_names_the_token_that_vouched_for_an_action(failed):
+    send_as_program(failed, action="resume", by="e1", relayed_by="nobody")
+
+    seal(failed.deployment.store)
+
+    entries = (entry for link in all_links(failed.deployment.store) for entry in entries_of(link))
+    [entry] = [each for each in entries if each.action == "resume.recorded"]
+    assert entry.details.get("relayed_by") == "bot"

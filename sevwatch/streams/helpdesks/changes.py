@@ -176,7 +176,7 @@ class Change(NamedTuple):
         return [self.event("escalated", to=to and to[:256], by=self.person, severity=priority)]
 
     def redacted(self, *event_ids: str) -> list[Raw]:
-        return [self.event("erased", event_id=each, by=self.person) for each in event_ids]
+        return [self.event("erased", redacts=each, by=self.person) for each in event_ids]
 
     def deleted(self) -> list[Raw]:
         """For good. Nobody can act on the ticket any more, so its page ends too."""

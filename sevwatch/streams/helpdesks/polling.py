@@ -184,7 +184,7 @@ class Poller:
                 return event["type"] == UNUSABLE or (
                     event["id"] not in had and instant(event["at"]) >= oldest
                 )
-            owed = not stored.erased and event.get("event_id") not in stored.redacted
+            owed = not stored.erased and event.get("redacts") not in stored.redacted
             return owed and (bool(had) or instant(event["at"]) >= oldest)
 
         earlier = [] if self._helpdesk.known.describing(ticket_id) else outline(events, oldest)

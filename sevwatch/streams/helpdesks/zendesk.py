@@ -425,7 +425,7 @@ class Zendesk(Connector[ZendeskSettings]):
             if twin := next((fact for fact in others if _is_twin(fact, event)), None):
                 others.remove(twin)
                 twins[event["id"]] = twin.id
-        return [e | {key: twins[e[key]] for key in ("id", "event_id") if e.get(key) in twins} for e in events]
+        return [e | {key: twins[e[key]] for key in ("id", "redacts") if e.get(key) in twins} for e in events]
 
     def _field(self, name: str | None, value: object) -> Raw:
         match name:

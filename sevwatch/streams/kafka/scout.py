@@ -30,7 +30,7 @@ _SLOW_BATCH = 1.0
 _STAYS_OUT = 2.0
 _AT_ONCE = 500
 _FRESH = HOUR
-"""An older event is history, whose ticket may well be closed further on."""
+"""An older event is history, whose ticket may well be closed further on. It goes only with a fresh one."""
 _LARGEST_RECORD = 100_000
 _REMEMBERED_BYTES = 16 * 2**20
 
@@ -56,7 +56,7 @@ class Glances:
             if not record.value or len(record.value) > _LARGEST_RECORD:
                 continue
             event = admit(payload(record), origin(record), reader, wall)
-            if not isinstance(event, TicketEvent) or event.at.timestamp() < wall - _FRESH:
+            if not isinstance(event, TicketEvent):
                 continue
             seen = self._seen.setdefault(event.ticket_id, [])
             seen.append(
@@ -65,7 +65,7 @@ class Glances:
             self._bytes += seen[-1].size
             if event.ticket_id in self._grave:
                 going.append(seen[-1])
-            elif reader.looks_grave(event):
+            elif event.at.timestamp() >= wall - _FRESH and reader.looks_grave(event):
                 self._grave.add(event.ticket_id)
                 going += seen
             while self._bytes > _REMEMBERED_BYTES:

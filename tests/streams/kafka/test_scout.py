@@ -13,11 +13,13 @@ from sevwatch.streams.kafka.admin import Partition
 from sevwatch.streams.kafka.applier import Applier
 from sevwatch.streams.kafka.fetcher import Progress
 from sevwatch.streams.kafka.positions import read_positions
+from sevwatch.streams.kafka.records import read_records
 from sevwatch.streams.kafka.scout import Glances
 from sevwatch.streams.loop import Loop, stopped_at
 from tests.support.cluster import classified
 from tests.support.services import eventually
 from tests.support.spans import span_of, stand_at
+from tests.support.timeline import TAKEOVER
 
 P = Partition("events", 0)
 ROUTINE = "Please send me a copy of my invoice."
@@ -72,3 +74,20 @@ def test_an_emergency_behind_an_import_is_found_before_the_import_is_read(new_cl
     eventually(lambda: any(finding.ticket_id == "new" for finding in cluster.findings()), "the page")
     [position] = read_positions(cluster.store, [Partition(cluster.topic, 0)]).values()
     assert position.offset < len(old)
+
+
+def test_a_ticket_does_not_overtake_its_own_older_events(timeline):
+    """Heard after the close that answered it, the first message would reopen the ticket and page."""
+    timeline.at("09:00")
+    events = [timeline.event("ticket.classified", severity="P1", body=ROUTINE)]
+    events.append(timeline.at("09:01").event("ticket.message", body=TAKEOVER))
+    events.append(timeline.at("09:20").event("ticket.message", body=TAKEOVER))
+    events.append(timeline.at("09:25").event("ticket.status", status="resolved"))
+    loop, behind = timeline.at("10:10").deployment.loop, stopped_at(timeline.time("09:00"))
+    records = span_of(*events).records
+
+    loop.apply([each.event for each in Glances().overtaking(records, loop.reader(), timeline.wall)], behind)
+    loop.apply(read_records(records, loop.reader(), timeline.wall), behind)
+
+    assert timeline.advance_to("10:11").findings("sla_missed") == []
+    assert [past.state.cycle for past in timeline.deployment.history().tickets()] == [1]
