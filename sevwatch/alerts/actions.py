@@ -10,7 +10,7 @@ from sevwatch.alerts.incidents import Incident, incident_key, note
 from sevwatch.alerts.routing import Routing
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.silences import Silence, SilenceRequest
-from sevwatch.model.errors import UserError
+from sevwatch.model.errors import StaleForm, UserError
 from sevwatch.model.time import Instant
 from sevwatch.store.audit_log import record
 from sevwatch.store.transaction import Transaction
@@ -38,9 +38,15 @@ def acknowledge(
     return incident
 
 
-def undo_acknowledgement(tx: Transaction, key: str, by: str, now: Instant) -> bool:
-    """The incident is open again, and rings. False if it was not acknowledged."""
+def undo_acknowledgement(tx: Transaction, key: str, by: str, now: Instant, whose: str | None = None) -> bool:
+    """The incident is open again, and rings. False if it was not acknowledged.
+
+    `whose` is the person whose acknowledgement is meant. Another's is refused.
+    """
     incident = tx.get(tables.INCIDENTS, key)
+    holder = incident.acknowledged_by if incident and incident.status == "acknowledged" else None
+    if whose and holder and holder != whose:
+        raise StaleForm(f"Not undone: {holder} has taken it since. Press again to undo that.", holder)
     if incident is None or not ringing.undo_acknowledgement(incident, by, now):
         return False
     tables.put_incident(tx, incident, now)

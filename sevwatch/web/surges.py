@@ -5,7 +5,9 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
+from sevwatch.alerts.incidents import incident_key
 from sevwatch.alerts.surges import mark_expected
+from sevwatch.alerts.tables import INCIDENTS
 from sevwatch.detectors.surges.label import label_of, surge_json
 from sevwatch.detectors.surges.surge import Surge
 from sevwatch.history.surges import SURGES, StoredFeed
@@ -13,6 +15,7 @@ from sevwatch.model.masking import masked
 from sevwatch.model.time import HOUR, MINUTE, rfc3339
 from sevwatch.web.access import Expert, Viewer
 from sevwatch.web.console.charts import timeline
+from sevwatch.web.console.incident_view import incident_rows
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.context import Deployed
 from sevwatch.web.inputs import Limit
@@ -74,11 +77,14 @@ def surge_page(
     start = min(found.minutes) - 20 * MINUTE
     end = int(min(max(found.ended_at or deployment.now(), found.at), start + 12 * HOUR)) + 1
     every = Counter(at - at % MINUTE for at, _ in feed.received(start, end))
+    incident = INCIDENTS.get(deployment.store, incident_key("trend", found.id))
+    open_alerts = [incident] if incident and incident.status != "resolved" else []
     return page(
         request,
         caller,
         "surge.html",
         surge=surge_json(found, label_of(found, feed)),
+        open_alerts=incident_rows(deployment, caller, open_alerts),
         chart=timeline(
             "Timeline", found.minutes, {at: every[at] for at in range(start, end, MINUTE)}, found.at
         ),

@@ -98,9 +98,8 @@ class Surge(Struct):
         span = spell_duration(max(self.minutes) + MINUTE - min(self.minutes))
         usual = f"{self.usual_per_hour:,.0f}" if self.usual_per_hour >= 1 else "less than 1"
         alike = "from different customers" if self.loose else "on one subject"
-        said = (
-            f"{self.count:,} tickets {alike} in {span}: {self.per_hour:,.0f} an hour, where {usual} is usual."
-        )
+        rate = f"{self.per_hour:,.0f} an hour, where {usual} is usual"
+        said = f"{self.count:,} tickets {alike} in {span}, reaching {rate}."
         if self.expected:
             return f"{said} It is expected ({self.expected})."
         if self.handled:

@@ -34,6 +34,12 @@ class Chosen(Posted):
     """The incident's arrivals when the page was shown."""
 
 
+class Undone(Posted):
+    key: str
+    seen: str | None = None
+    """Whose acknowledgement the page showed."""
+
+
 def most_urgent(deployment: Deployment, caller: Caller) -> dict[str, Any]:
     """What `open_pages.html` shows: the first pages, and notifications where there are few pages."""
     states = PageStates(deployment)
@@ -121,9 +127,11 @@ def acknowledge_form(
 
 @router.post("/incidents/undo")
 def undo_form(
-    request: Request, deployment: Deployed, caller: Reviewer, chosen: Annotated[Chosen, posted(Chosen)]
+    request: Request, deployment: Deployed, caller: Reviewer, chosen: Annotated[Undone, posted(Undone)]
 ) -> Response:
-    if not deployment.act("console", lambda tx, now: undo_acknowledgement(tx, chosen.key, caller.name, now)):
+    if not deployment.act(
+        "console", lambda tx, now: undo_acknowledgement(tx, chosen.key, caller.name, now, chosen.seen)
+    ):
         raise UserError("There is nothing to undo: it is no longer acknowledged.")
     return see(_back(request), "The acknowledgement is undone, and the alert is open again.")
 

@@ -284,7 +284,7 @@ def test_a_refusal_shows_in_the_form_and_unsent_text_outlasts_leaving_the_page(t
 def test_a_second_digit_changes_the_choice_and_enter_reopens_no_closed_item(timeline, visit, console):
     takeovers(timeline)
     page = visit("ann", "expert", "/queue/review")
-    for key in ("3", "g", "o", "1", "Enter", "2", "F", "A"):
+    for key in ("3", "1", "Enter", "2", "F", "A"):
         page.keyboard.press(key)
     with page.expect_navigation():
         page.keyboard.press("Enter")
@@ -297,6 +297,17 @@ def test_a_second_digit_changes_the_choice_and_enter_reopens_no_closed_item(time
     page.get_by_label("Owner").press("Enter")
 
     expect(page.get_by_role("status")).to_contain_text("saved, and closed")
+
+
+def test_a_reason_typed_straight_after_the_choice_neither_skips_nor_chooses_again(timeline, visit, console):
+    takeovers(timeline)
+    page = visit("ann", "expert", "/queue/review")
+
+    page.keyboard.type("1stolen, 2 logins")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+    assert (timeline.only("override").expected, reasons(console("owner"))) == ("P1", ["stolen, 2 logins"])
 
 
 def test_back_from_a_preview_returns_to_the_form_and_enter_destroys_nothing(timeline, visit):

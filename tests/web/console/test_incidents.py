@@ -47,6 +47,24 @@ def test_a_button_from_before_the_last_ring_is_refused_once(alerting, console):
     assert "Acknowledged by reviewer-1" in again.text
 
 
+def test_an_undo_from_before_a_colleague_took_over_is_refused_once(alerting, console):
+    alerting.takeover("T-1").deliver()
+    first, second = (console(name, alerting.deployment) for name in ("reviewer-1", "reviewer-2"))
+    assert 'name="seen" value="reviewer-1"' in first.post("/incidents/acknowledge", data={"key": KEY}).text
+    second.post("/incidents/undo", data={"key": KEY})
+    alerting.wait(2)
+    second.post("/incidents/acknowledge", data={"key": KEY})
+
+    stale = first.post(
+        "/incidents/undo", data={"key": KEY, "seen": "reviewer-1"}, headers={"Sevwatch-Form": "1"}
+    )
+
+    assert "reviewer-2 has taken it since" in stale.json()["detail"]
+    assert "Acknowledged by reviewer-2" in first.get("/incidents").text
+    again = first.post("/incidents/undo", data={"key": KEY, "seen": stale.json()["seen"]})
+    assert "Acknowledged by" not in again.text
+
+
 def test_an_incident_does_not_betray_pending_answers(alerting, console):
     alerting.classified("P3", body=ROUTINE, confidence=0.3).reviewed("P2").at("09:01")
     alerting.reviewed("P4", "reviewer-2").deliver()

@@ -73,6 +73,25 @@ def test_acknowledging_survives_an_expired_sign_in_a_colleague_back_and_a_slip(u
     expect(button).to_be_visible()
 
 
+def test_a_button_that_has_just_come_under_the_finger_takes_no_press(unaudited, visit):
+    takeover(takeover(unaudited, "T-1").at("09:01"), "T-2")
+    page = with_a_still_clock(visit("ann", "reviewer", "/", **PHONE))
+    animations = page.context.new_cdp_session(page)
+    animations.send("Animation.setPlaybackRate", {"playbackRate": 0})
+    first, second = (page.locator(f"[data-row*='{ticket_id}'] button") for ticket_id in ("T-1", "T-2"))
+
+    with page.expect_navigation():
+        first.press("Enter")
+    expect(second).to_have_css("pointer-events", "none")
+
+    takeover(unaudited.at("09:02"), "T-3")
+    page.clock.fast_forward(15_000)
+    expect(page.locator("#open-pages tr")).to_have_count(3)
+    expect(second).to_have_css("pointer-events", "auto")
+    expect(page.locator("[data-row*='T-3'] button")).to_have_css("pointer-events", "none")
+    expect(first).to_have_css("pointer-events", "none")
+
+
 def test_a_ticket_that_is_escalated_elsewhere_stops_counting_and_keeps_what_was_typed(unaudited, visit):
     takeover(unaudited, "T-1")
     page = with_a_still_clock(visit("ann", "reviewer", "/queue/review"))

@@ -22,11 +22,12 @@ function press(element) {
 
 document.addEventListener("keydown", (event) => {
   const typing = event.target.matches(TEXT_BOX);
-  if (typing && event.key === "Escape") return event.target.blur();
+  const chosen = event.target.matches("[name=severity]:checked");
+  if ((typing || chosen) && event.key === "Escape") return event.target.blur();
   if (typing || event.ctrlKey || event.metaKey || event.altKey || event.key.length > 1) return;
 
-  // Someone who types the reason too early must not be carried off to another page.
-  if (event.target.name === "severity" && !/[1-4s?]/.test(event.key)) return;
+  // What is typed after a choice is its reason. Taken as keys, an "s" in it would skip and a "2" would choose again.
+  if (chosen && !/[1-4 ?]/.test(event.key)) return event.target.form.elements.reason?.focus();
 
   const keys = prefix + event.key;
   prefix = keys === "g" ? "g " : "";

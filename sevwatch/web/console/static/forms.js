@@ -98,6 +98,7 @@ const shown = [];
 
 function show(html, action) {
   const answer = new DOMParser().parseFromString(html, "text/html");
+  answer.body.classList.add("answered");
   const inProgress = document.querySelector("[data-again]");
   if (!inProgress) {
     history.replaceState(shown.push([document.title, document.body]) - 1, "");

@@ -38,17 +38,27 @@ let readAt = new Date();
 let touchedAt = 0;
 let reading = false;
 
+// Rows move, so the focus and a form's refusal go by what they are about.
+const about = (element) => [element.closest("[data-row]")?.dataset.row, element.getAttribute("href"), element.closest("form")?.getAttribute("action")].join();
+
 function replace(part, fresh) {
   const html = fresh.outerHTML;
   if (asSent.get(part) === html) return;
-  // Rows move, so the focus and a form's refusal go by what they are about.
-  const about = (element) => [element.closest("[data-row]")?.dataset.row, element.getAttribute("href"), element.closest("form")?.getAttribute("action")].join();
   const twin = (element, among) => [...fresh.querySelectorAll(among)].find((each) => about(each) === about(element));
   const focused = part === document.activeElement ? fresh : part.contains(document.activeElement) && twin(document.activeElement, "a, button");
   for (const answer of part.querySelectorAll("form .answer")) twin(answer.closest("form"), "form")?.append(answer);
   part.replaceWith(fresh);
   asSent.set(fresh, html);
   if (focused) focused.focus({ preventScroll: true });
+}
+
+// A button that is where it was stays ready. The style sheet holds the others back for a moment.
+function keepingButtonsSteady(change) {
+  const place = (button) => [about(button), Math.round(button.getBoundingClientRect().top)].join();
+  const buttons = () => [...document.querySelectorAll("[data-live] .act button")];
+  const before = new Set(buttons().map(place));
+  change();
+  for (const button of buttons()) button.classList.toggle("steady", before.has(place(button)));
 }
 
 function sayHowItStands(lost, link) {
@@ -75,14 +85,16 @@ async function readAgain() {
   if (!page.querySelector("[data-live]")) return sayHowItStands("Lost contact with sevwatch, and still trying.");
   // A row must not move away under a finger, or while its button waits for an answer.
   if (Date.now() - touchedAt < 1000 || document.querySelector("[data-live] [aria-busy]")) return void setTimeout(readAgain, 1500);
-  for (const parts of LIVE) {
-    const fresh = page.querySelectorAll(parts);
-    document.querySelectorAll(parts).forEach((part, n) => fresh[n] && replace(part, fresh[n]));
-  }
   readAt = new Date();
-  countDown();
-  labelCells();
-  sayHowItStands();
+  keepingButtonsSteady(() => {
+    for (const parts of LIVE) {
+      const fresh = page.querySelectorAll(parts);
+      document.querySelectorAll(parts).forEach((part, n) => fresh[n] && replace(part, fresh[n]));
+    }
+    countDown();
+    labelCells();
+    sayHowItStands();
+  });
 }
 
 // A phone stacks a table's cells and hides its headings, so each figure takes its heading along.
