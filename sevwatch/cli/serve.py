@@ -17,6 +17,7 @@ def command(
 ) -> None:
     """Run the service and its console. With Kafka and Redis set, it is the cluster's API."""
     from sevwatch.runtime.deployment import open_deployment
+    from sevwatch.runtime.jobs.kafka import kafka_job
     from sevwatch.runtime.service import running, shared_jobs, tune_interpreter
     from sevwatch.web.access import check_exposure
     from sevwatch.web.app import create_app
@@ -27,7 +28,7 @@ def command(
         check_exposure(deployment)
         if settings.redis_url and not settings.kafka_brokers:
             deployment.readiness.recognise_redis()
-        own_jobs = [deployment.readiness.kafka_job()] if settings.kafka_brokers else shared_jobs(deployment)
+        own_jobs = [kafka_job(deployment)] if settings.kafka_brokers else shared_jobs(deployment)
         with listen(settings.host, settings.port) as listener, running(deployment, own_jobs) as jobs:
             app = create_app(deployment, jobs.problems)
             tune_interpreter()

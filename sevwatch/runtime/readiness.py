@@ -5,7 +5,6 @@ import time
 from contextlib import suppress
 
 from sevwatch.failures.repairs import Failure, unrepairable
-from sevwatch.runtime.jobs.runner import Job
 from sevwatch.runtime.settings import Settings
 from sevwatch.store.base import Store, UnusableStore
 from sevwatch.store.escalations import Escalations
@@ -32,22 +31,6 @@ class Readiness:
                 return ["the store is damaged or may have lost data"]
             return ["the store takes no writes"]
         return []
-
-    def kafka_job(self) -> Job:
-        """Asking a broker that is down takes longer than a probe may."""
-        from sevwatch.streams.kafka.admin import Admin
-
-        admin = Admin(self._settings)
-
-        def look() -> None:
-            try:
-                admin.ping()
-            except Failure:
-                self.kafka_problems = ["Kafka does not answer"]
-                raise
-            self.kafka_problems = []
-
-        return Job("kafka", 5.0, look, admin.close, leased=False)
 
     def recognise_redis(self) -> None:
         """Without Kafka, only the data folder can tell that Redis was emptied while nothing ran."""

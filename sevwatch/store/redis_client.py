@@ -33,7 +33,8 @@ class _Sentinels(Sentinel):
 
         While none answers, no fail-over can be heard of, and the last primary is kept.
         """
-        views, errors = [], []
+        views: list[Any] = []
+        errors = []
         for sentinel in self.sentinels:
             try:
                 views.append(sentinel.sentinel_master(service_name))

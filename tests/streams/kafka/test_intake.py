@@ -7,6 +7,7 @@ from fastapi.testclient import TestClient
 
 from sevwatch.failures.repairs import Failure, GaveUp, attempt
 from sevwatch.runtime.deployment import open_deployment
+from sevwatch.runtime.jobs.kafka import kafka_job
 from sevwatch.store.tables import DEAD_LETTERS
 from sevwatch.streams.intake import Overloaded, admit
 from sevwatch.streams.kafka import intake
@@ -55,7 +56,7 @@ def test_serve_is_ready_only_for_the_console_while_kafka_is_down(new_cluster, mo
     with open_deployment(cluster.settings) as deployment:
         http = TestClient(create_app(deployment), "http://127.0.0.1")
         with pytest.raises(Failure):
-            deployment.readiness.kafka_job().run()
+            kafka_job(deployment).run()
 
         paths = ("/healthz", "/readyz", "/readyz?without=kafka")
         assert [http.get(path).status_code for path in paths] == [200, 503, 200]
@@ -64,7 +65,7 @@ def test_serve_is_ready_only_for_the_console_while_kafka_is_down(new_cluster, mo
 def test_serve_is_ready_before_any_worker_has_made_the_topics(new_cluster):
     with open_deployment(new_cluster(partitions=0).settings) as deployment:
         deployment.readiness.kafka_problems = ["Kafka does not answer"]
-        job = deployment.readiness.kafka_job()
+        job = kafka_job(deployment)
         job.run()
         job.close()
 
