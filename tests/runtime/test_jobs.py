@@ -9,6 +9,7 @@ from sevwatch.runtime.jobs import runner as jobs
 from sevwatch.runtime.jobs.lease import Leases
 from sevwatch.runtime.jobs.runner import Job, Jobs
 from sevwatch.store.escalations import Escalations
+from sevwatch.store.sqlite import SqliteStore
 from sevwatch.store.tables import FAILURES
 from tests.support.services import eventually
 
@@ -57,3 +58,19 @@ def test_a_run_that_outlasts_its_lease_keeps_it_and_hands_it_over_on_stopping(st
     first.stop()
 
     assert (overlapped, own_ran.wait(60), rival_ran.wait(60)) == (False, True, True)
+
+
+def test_a_run_that_outlasts_the_stop_does_not_report_the_closed_store(tmp_path, monkeypatch):
+    store, began, closed, reported = SqliteStore(tmp_path / "db"), threading.Event(), threading.Event(), []
+    monkeypatch.setattr(Escalations, "report", lambda _, escalation: reported.append(escalation))
+    job = Job("slow", 0.01, lambda: began.set() or (closed.wait(60) and store.probe()), store.probe)
+    running = Jobs([job], Escalations(store))
+    running.start()
+    assert began.wait(60)
+
+    running.stop(patience=0)
+    store.close()
+    closed.set()
+
+    eventually(lambda: "the slow job has died" in running.problems())
+    assert reported == []

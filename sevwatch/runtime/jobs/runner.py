@@ -37,6 +37,7 @@ class Jobs:
         """Without `leases`, this process does every job."""
         self._escalations, self._leases = escalations, leases
         self._stopping = threading.Event()
+        self._stopped = False
         self._threads = [
             threading.Thread(target=self._repeat, args=(job,), name=job.name, daemon=True)
             for job in (*jobs, Job("failures", 1.0, escalations.save, leased=False))
@@ -50,14 +51,18 @@ class Jobs:
         return [f"the {thread.name} job has died" for thread in self._threads if not thread.is_alive()]
 
     def stop(self, patience: float = 15.0) -> None:
+        """A run that outlasts `patience` is left behind. The store closes under it, which is no failure."""
         self._stopping.set()
         for thread in self._threads:
             thread.join(patience)
+        self._stopped = True
 
     def _repeat(self, job: Job) -> None:
         while not self._stopping.is_set():
             if rest := self._take_turn(job):
                 self._stopping.wait(rest)
+        if self._stopped:
+            return
         try:
             if self._leases:
                 self._leases.release(job.name)
@@ -74,11 +79,13 @@ class Jobs:
         try:
             return 0 if attempt(lambda: self._run(job), job.name, sleep=self._stopping.wait) else job.every
         except GaveUp as gave_up:
-            self._escalations.report(gave_up.escalation)
+            failed = gave_up.escalation
         except UnusableStore as error:
-            self._escalations.report(unrepairable("lost_state", str(error), job.name, _AGAIN, time.time()))
+            failed = unrepairable("lost_state", str(error), job.name, _AGAIN, time.time())
         except Exception as error:  # noqa: BLE001
-            self._escalations.report(unrepairable("bug", describe_bug(error), job.name, _AGAIN, time.time()))
+            failed = unrepairable("bug", describe_bug(error), job.name, _AGAIN, time.time())
+        if not self._stopped:
+            self._escalations.report(failed)
         return max(job.every, _REST_AFTER_GIVING_UP)
 
     def _run(self, job: Job) -> bool | None:
