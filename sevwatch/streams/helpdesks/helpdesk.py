@@ -100,6 +100,8 @@ class Connector(ABC, Generic[SettingsT]):
     name: ClassVar[str]
     ticket_ids: ClassVar[re.Pattern[str]]
     """An id goes into the path of a request, so only the helpdesk's own form will do."""
+    event_prefix: ClassVar[str]
+    """How the ids of its events start."""
     credentials: ClassVar[Mapping[str, str]]
     """The settings that its API needs, each with where to get it."""
     subscription: ClassVar[str]

@@ -133,6 +133,7 @@ class _Webhook(Part):
 class Intercom(Connector[IntercomSettings]):
     name = "intercom"
     ticket_ids = re.compile(r"[0-9]{1,20}")
+    event_prefix = "intercom:"
     credentials: ClassVar = {
         "intercom_access_token": "the access token of an app in your Developer Hub that may read "
         "conversations, tickets and admins"

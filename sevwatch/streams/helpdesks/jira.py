@@ -202,6 +202,7 @@ class _Search(Part):
 class Jira(Connector[JiraSettings]):
     name = "jira"
     ticket_ids = re.compile(r"[A-Z][A-Z0-9_]{0,99}-[0-9]{1,12}")
+    event_prefix = "jira:"
     credentials: ClassVar = {
         "jira_url": "your Jira's address, such as https://acme.atlassian.net",
         "jira_email": "the address of an account that can browse the projects (not for Data Center)",

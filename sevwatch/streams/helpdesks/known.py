@@ -5,6 +5,7 @@ from typing import Any
 
 from sevwatch.model.facts import Classified, Opened, Text
 from sevwatch.model.ticket import Ticket
+from sevwatch.model.time import Instant
 from sevwatch.store.base import Store
 from sevwatch.store.tables import TICKETS, read_texts
 
@@ -37,6 +38,12 @@ class Known:
             self._store.scan(TICKETS.name, -math.inf, math.inf, _RECENT, None, True) if self._store else []
         )
         return [ticket_id for ticket_id, _ in found]
+
+    def last_heard(self, event_prefix: str) -> Instant | None:
+        """The time of a helpdesk's latest event on the recent tickets."""
+        tickets = TICKETS.get_many(self._store, self.recent_ids()).values() if self._store else ()
+        facts = (fact for ticket in tickets for fact in ticket.facts)
+        return max((fact.at for fact in facts if fact.id.startswith(event_prefix)), default=None)
 
     def _texts(self, ticket_id: str, fact_ids: list[str]) -> list[Text]:
         keys = [(ticket_id, each) for each in fact_ids]

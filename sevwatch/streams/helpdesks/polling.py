@@ -143,7 +143,7 @@ class Poller:
     def _begin(self, now: Instant) -> Round:
         def load(tx: Transaction) -> Cursor:
             if (cursor := tx.get(CURSORS, self._helpdesk.name)) is None:
-                tx.put(CURSORS, self._helpdesk.name, cursor := Cursor(now // 1, now // 1))
+                tx.put(CURSORS, self._helpdesk.name, cursor := self._first_cursor(now))
             return cursor
 
         self._cursor, self._unread = transact(self._deployment.store, self.origin, load), []
@@ -151,20 +151,26 @@ class Poller:
         self._read = {ticket_id: at for ticket_id, at in self._read.items() if at >= since - OVERLAP}
         return Round(self._helpdesk, since, self._listed_at)
 
+    def _first_cursor(self, now: Instant) -> Cursor:
+        """A store that was rebuilt from Kafka has the tickets and no cursor, so it goes on from those."""
+        heard = self._helpdesk.known.last_heard(self._helpdesk.event_prefix)
+        start = now if heard is None else max(min(heard, now) - OVERLAP, now - DAY)
+        return Cursor(start // 1, start // 1)
+
     def _is_news(self, ticket: Listed) -> bool:
         return ticket.updated >= self._cursor.started and self._read.get(ticket.id) != ticket.updated
 
     def _read_next(self, under_way: Round) -> None:
         ticket, now = under_way.waiting[-1], self._wall()
         try:
-            events = under_way.history(ticket)
+            new = self._new(ticket.id, under_way.history(ticket))
         except Exception as error:  # noqa: BLE001
             failure = error if isinstance(error, Failure) else Failure("bug", describe_bug(error))
-            if not (failure.retry_after or failure.expired):
+            if not (failure.symptom == "rate_limit" or failure.expired):
                 # One ticket must not hold up the rest. The cursor stays before it, so it is tried again.
                 self._unread.append(under_way.waiting.pop().updated)
             raise failure from None
-        if new := self._new(ticket.id, events):
+        if new:
             loop = self._deployment.loop
             self._deployment.intake.submit(admitted(new, self._helpdesk.name, loop.reader(), now))
         under_way.waiting.pop()

@@ -167,6 +167,7 @@ class _Export(Part):
 class Zendesk(Connector[ZendeskSettings]):
     name = "zendesk"
     ticket_ids = re.compile(r"[0-9]{1,20}")
+    event_prefix = "zd:"
     credentials: ClassVar = {
         "zendesk_url": "your Zendesk's address, such as https://acme.zendesk.com",
         "zendesk_client_id": "the identifier of a confidential OAuth client, which an admin kept for "

@@ -3,6 +3,7 @@ import pytest
 from sevwatch.alerts.heartbeat import hindrances
 from sevwatch.model.time import DAY
 from sevwatch.runtime.service import shared_jobs
+from sevwatch.store.transaction import transact
 from sevwatch.streams.dead_letters import newest_dead_letters
 from sevwatch.streams.helpdesks.polling import CURSORS
 from sevwatch.streams.intake import Overloaded
@@ -126,11 +127,12 @@ def test_a_backlog_is_read_within_the_rate_limits(connect):
     assert max(sum(at - 60 < other <= at for other in times) for at in times) <= 23
 
 
-@each_helpdesk
-def test_one_ticket_that_cannot_be_read_holds_the_cursor_and_not_the_others(connect, name):
+@pytest.mark.parametrize(("name", "retry_after"), [("zendesk", None), ("jira", 1), ("intercom", None)])
+def test_one_ticket_that_cannot_be_read_holds_the_cursor_and_not_the_others(connect, name, retry_after):
     world = connect(name, webhooks=False)
     stored = open_tickets(world)
-    world.helpdesk.broken[f"s/{world.helpdesk.id(2)}" if name != "jira" else "SUP-2"] = Reply(500, "")
+    trouble = Reply(500, "", retry_after)
+    world.helpdesk.broken[f"s/{world.helpdesk.id(2)}" if name != "jira" else "SUP-2"] = trouble
 
     world.advance_to("09:30").poll(300)
     assert (stored(), read_until(world)) == ([True, True, False, True], world.time("09:00"))
@@ -138,6 +140,19 @@ def test_one_ticket_that_cannot_be_read_holds_the_cursor_and_not_the_others(conn
 
     world.helpdesk.broken.clear()
     assert all(world.restart().poll(30) and stored())
+
+
+@each_helpdesk
+def test_a_store_that_was_rebuilt_without_its_cursor_reads_what_came_meanwhile(connect, name):
+    world = connect(name, webhooks=False)
+    world.do(1, CUSTOMER, "open", ROUTINE)
+    transact(world.poll(120).deployment.store, "test", lambda tx: tx.put(CURSORS, name, None))
+    world.at("09:10").do(2, CUSTOMER, "open", TAKEOVER)
+    world.do(2, AGENT, "prioritise", "P4")
+
+    world.restart().at("09:30").poll()
+
+    assert [f.ticket_id for f in world.findings() if f.lane == "page"] == [world.helpdesk.id(2)]
 
 
 def test_the_cursor_waits_until_the_events_are_taken(connect, monkeypatch):
