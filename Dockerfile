@@ -1,3 +1,8 @@
+# The image writes only to /data and /tmp. It listens on all addresses, so `serve` needs a token.
+#
+#   docker build --tag sevwatch .    # --build-arg EXTRAS=all adds `sevwatch train`
+#   docker run --env SEVWATCH_TOKEN --volume sevwatch:/data --publish 127.0.0.1:8080:8080 sevwatch
+
 # The full image has a compiler, for a platform on which some dependency has no wheel.
 FROM python:3.11.15-bookworm AS build
 # `all` adds scikit-learn, for `sevwatch train`.

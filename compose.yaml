@@ -9,7 +9,8 @@
 #   docker compose --profile demo down --volumes    # deletes all data
 #
 # The demo's tickets alert and count like real ones, so it does not start if .env names a destination.
-# Further SEVWATCH_* settings go in a file named .env beside this one.
+# It sends no reviews, so the audited rates show no data until you answer audits in the console.
+# Further SEVWATCH_* settings go in a file named .env beside this one; run `up` again after a change.
 name: sevwatch
 
 x-image: &image

@@ -1,5 +1,7 @@
 # Without kafka.brokers this is one embedded replica on a volume.
 # With it, workers and an API run against your Kafka and Redis.
+# The pods meet the `restricted` security standard. Their readiness leaves Kafka out, so that people can
+# reach the console and acknowledge pages while it is down.
 
 image:
   # No image is published: build the Dockerfile and push it to your own registry.
@@ -41,18 +43,20 @@ redis:
 
 auth:
   # A Secret with the key `token`, and optionally `ingest-token`, `metrics-token` and `audit-key`.
-  # If empty the chart makes one and keeps it. Give your own where the chart is rendered without
-  # a cluster (`helm template`, Argo CD), since each rendering would make new tokens.
+  # If empty the chart makes one, which outlasts upgrades and the release. Give your own where the chart
+  # is rendered without a cluster (`helm template`, Argo CD), since each rendering would make new tokens.
   existingSecret: ""
   # Whether /metrics wants the metrics token. With an Ingress it always does.
   protectMetrics: false
 
-# Any setting that is not secret, by its name in a settings file: `keep_tickets: 30d`.
+# Any setting that is not secret, by its name in a settings file: `keep_tickets: 30d`. A secret is refused.
 settings: {}
 # Secrets whose keys are variables, such as SEVWATCH_SLACK_WEBHOOK_URL.
+# Pods read every Secret at their start, so restart them after a change.
 existingSecrets: []
 
-# Pods follow a changed rubric without a restart.
+# Pods follow a changed rubric without a restart. Check it first with `sevwatch rubric test`:
+# running pods keep the last good version, but a new pod will not start on a broken one.
 rubric:
   # Such as --set-file rubric.text=rubric.yaml
   text: |
@@ -97,6 +101,7 @@ service:
   port: 8080
   annotations: {}
 
+# It also sets settings.public_url.
 ingress:
   enabled: false
   className: ""
@@ -106,6 +111,7 @@ ingress:
   annotations: {}
 
 # These two need the Prometheus Operator. `labels` are those that your Prometheus selects by.
+# The scrape job is named NAMESPACE/NAME, and the rules select it.
 serviceMonitor:
   enabled: false
   interval: 30s

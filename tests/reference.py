@@ -15,6 +15,7 @@ from unittest.mock import patch
 import typer
 from pydantic import BaseModel, SecretStr
 
+from observability.source.alerts import GROUPS
 from sevwatch import cli
 from sevwatch.cli import file_options
 from sevwatch.model import events
@@ -37,7 +38,8 @@ TEMPLATE = """\
 # Reference
 
 [Settings](#settings) · [Commands](#commands) · [Routes](#routes) · [Metrics](#metrics) · \
-[Event fields](#event-fields) · [Rubric keys](#rubric-keys) · [Override scores](#override-scores)
+[Prometheus alerts](#prometheus-alerts) · [Event fields](#event-fields) · [Rubric keys](#rubric-keys) · \
+[Override scores](#override-scores)
 
 `make reference` writes this page from the code, so make changes there.
 
@@ -51,7 +53,9 @@ variable is logged. What the monitor decides is set in the [rubric](#rubric-keys
 {settings}
 ## Commands
 
-A command exits with 2 when it cannot run. `sevwatch --version` prints the version.
+A command exits with 2 when it cannot run. `sevwatch --version` prints the version, and `--help` explains any
+command. Every CSV that sevwatch writes is UTF-8 with a byte order mark, for Excel, and a cell that could be
+taken for a formula starts with `'`.
 
 {commands}
 The file flags are {file_flags}.
@@ -64,6 +68,11 @@ A route takes its fields in the query for `GET`, and otherwise in a JSON body un
 A list is paged: while `next` is not null, pass it as `start`.
 Apart from a batch of events, a body may be 1 MB, and a reason or a note 4,000 characters.
 
+Searches, backtests, suggestions, reports and verdicts run as jobs. A request waits for the result, unless it
+sends `Prefer: respond-async`. After three seconds it then gets 202 with `{{"done": 500, "total": 20000}}`,
+and should be repeated until the status changes. A job belongs to the process that was asked, and ends on a
+restart or when nobody has asked about it for two minutes. A process runs up to 16, and answers 503 to more.
+
 {routes}
 ## Metrics
 
@@ -73,7 +82,18 @@ the rubric's `targets.window_days`. So do the percentages. Beside a rate, `NAME_
 store's beginning. Those marked † also come as `sevwatch_agent_X` by `agent`, and as `sevwatch_model_X` by
 `agent` and `model`, where X is {sliced}.
 
+No metric holds customer text, a ticket's id or a reviewer's name. A replica reuses windowed figures that keep
+taking over half a second of CPU for up to five minutes, so replicas may differ for that long.
+
 {metrics}
+## Prometheus alerts
+
+The alerts before `SevwatchDown`, the group `sevwatch-triage`, repeat sevwatch's own findings. An alert whose
+series vanishes keeps firing until the series is back and healthy. In a rule of your own, prefer
+`sevwatch_metric_state` to a comparison with a rate, because it allows for a small sample and follows the
+rubric.
+
+{alerts}
 ## Event fields
 
 Required fields are in bold. `sevwatch schema events` gives the types and lengths.
@@ -316,10 +336,16 @@ def faults():
         yield f"`{family}`", fault.what_failed, ", ".join(methods)
 
 
+def alerts():
+    rows = ((f"`Sevwatch{a.name}`", a.severity, a.means, a.do) for group in GROUPS.values() for a in group)
+    return table(("Alert", "Severity", "Means", "Do"), dict.fromkeys(rows))
+
+
 def page():
     return TEMPLATE.format(
         settings=settings(),
         routes=routes(),
+        alerts=alerts(),
         events=event_fields(),
         rubric=table(("Key", "Default", "Meaning"), rubric_rows(RubricSpec)),
         scores=table(("Score", *"0123"), ((f"`{key}`", *scale) for key, scale in SCALES.items())),

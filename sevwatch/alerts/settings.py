@@ -134,9 +134,21 @@ class AlertSettings(HelpdeskSettings):
         description="The base of the REST API. In the EU, `https://api.eu.pagerduty.com`.",
     )
     alertmanager_url: SecretStr | None = Field(
-        None, description="Comma-separated base URLs, one for each Alertmanager. Switches them on."
+        None,
+        description="Comma-separated base URLs, one for each replica. They become the destinations"
+        " `alertmanager`, `alertmanager-2` and so on. An alert has the labels `alertname` (`SevwatchTicket`,"
+        " `SevwatchTrend`, `SevwatchStorm` or `SevwatchBacklog`), `incident`, `severity` (`critical` or"
+        " `warning`) and `lane`, and where they apply `kind`, `ticket`, `agent`, `rule`, `category` and"
+        " `ring`. Open alerts are posted every minute, and end by themselves ten minutes after the last"
+        " post.",
     )
-    webhook_url: SecretUrl | None = Field(None, description="Gets every alert as signed JSON.")
+    webhook_url: SecretUrl | None = Field(
+        None,
+        description="Gets every alert as `{type, timestamp, data}`, signed by the Standard Webhooks"
+        " specification. `type` is `incident.opened`, `incident.updated`, `incident.acknowledged`,"
+        " `incident.resolved` or, for a digest or summary, `incident.noted`. `data.key` names the incident,"
+        " a higher `data.revision` is newer, and `data.ring` rises when someone must be woken again.",
+    )
     webhook_secret: Token | None = Field(
         None,
         description="Signs it: `whsec_` and base64 of 24 to 64 bytes, as from `openssl rand -base64 32`.",

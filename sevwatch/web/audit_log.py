@@ -72,8 +72,7 @@ def export(
     `rubric.rolled_back` and `rubric.adopted`, with the changed `rules`; `fix.recorded`, `fix.removed` and the
     like for an agent; and `dead_letter.resent`, with `mended`.
 
-    The CSV has one row for each entry, and cannot be verified. A cell that could be taken for a formula
-    starts with `'`.
+    The CSV has one row for each entry, and cannot be verified.
     """
     parts, media = (as_csv, "text/csv") if output == "csv" else (as_jsonl, "application/jsonl")
     headers = {"Content-Disposition": f'attachment; filename="audit-log.{output}"'}

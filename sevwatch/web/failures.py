@@ -24,7 +24,11 @@ Limit = Annotated[int, Query(ge=1, le=100)]
 def dead_letters(
     deployment: Deployed, caller: Owner, limit: Limit = 50, after: Start = None
 ) -> dict[str, Any]:
-    """Newest first."""
+    """Newest first. The class of each is `validation`, `timeout` (whose `symptom` may be `server_error`,
+    `rate_limit` or `no_connection`), `malformed_output`, `stale_state`, `authorization`, `policy`,
+    `lost_state` or `bug`. It lists the repairs that were tried. Repeats of a bug or a loss within an
+    hour share one record.
+    """
     found = newest_dead_letters(deployment.store, limit, after)
     return {"dead_letters": list(map(describe, found)), "next": spell_place(found.next)}
 

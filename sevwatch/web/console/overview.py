@@ -65,6 +65,12 @@ def overview(
 ) -> dict[str, Any]:
     """The five metrics, over the rubric's window unless `days` is given. `counts` has the name and value of
     each figure whose tickets can be listed.
+
+    A metric has `state`, `value` and `n`, and the first three a 95% interval from `low` to `high`. What is
+    unknown is null. Where they apply, it also has `audits_drawn`, `audits_answered_percent` and `effective_n`
+    (the equally weighted audits that would tell as much); `under_percent` and `over_percent` (calls too low
+    and too high); `confirmed_misses` and `floor_percent`; `missed` and `by_severity` for deadlines; and
+    `without_confidence` (calls left out of the mean).
     """
     data, _, period = _overview(deployment, caller, days, Slice(agent or None, model or None))
     data |= to_builtins(measure(period.counts, deployment.loop.rubric().policy, period.part))
