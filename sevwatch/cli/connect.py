@@ -21,13 +21,14 @@ from sevwatch.cli.progress import progress_bar
 from sevwatch.failures.repairs import GaveUp
 from sevwatch.model.errors import UserError
 from sevwatch.model.escaping import one_line
+from sevwatch.model.setting_types import is_among
 from sevwatch.model.time import DAY, spell_duration
 from sevwatch.monitor.arrival import Reader
 from sevwatch.rules import load_rubric
 from sevwatch.rules.opinion import SecondOpinion
 from sevwatch.runtime.settings import Settings, load_settings
-from sevwatch.streams.helpdesks.helpdesk import Connector, Login, is_among
-from sevwatch.streams.helpdesks.pulling import Pull
+from sevwatch.streams.helpdesks.base import Connector, Login
+from sevwatch.streams.helpdesks.recent import RecentTickets
 from sevwatch.streams.helpdesks.settings import HELPDESKS, variable
 
 _SETTERS_SHOWN = 5
@@ -52,17 +53,17 @@ def command(
         reader = Reader(
             load_rubric(settings.rubric), SecondOpinion.load(settings.model) if settings.model else None
         )
-        pull = Pull(
+        recent = RecentTickets(
             connector, time.time() - days * DAY, lambda wait: typer.echo(_waiting(title, wait), err=True)
         )
         try:
-            login = pull.sign_in()
+            login = recent.sign_in()
             typer.echo(f"Signed in to {title} as {one_line(login.name)} ({one_line(login.id)}).")
-            outcome = _judged(pull, reader, days)
+            outcome = _judged(recent, reader, days)
         except GaveUp as gave_up:
             raise UserError(f"cannot read {title}: {gave_up.escalation.trace[-1].message}") from None
     if outcome.tickets:
-        typer.echo("\n".join(["", *_setters(connector, pull.setters), "", *text_lines(outcome, top)]))
+        typer.echo("\n".join(["", *_setters(connector, recent.setters), "", *text_lines(outcome, top)]))
     else:
         typer.echo(f"\nThis account sees no ticket that was opened in the last {days} days.")
     typer.echo("\n".join(["", *_going_live(connector, settings, login, rubric, config)]))
@@ -73,20 +74,20 @@ def _waiting(title: str, wait: float) -> str:
     return f"{title} asks for a wait of {spelled}. Other programs may be using its rate limit."
 
 
-def _judged(pull: Pull, reader: Reader, days: int) -> Outcome:
+def _judged(recent: RecentTickets, reader: Reader, days: int) -> Outcome:
     with closing(FileHistory(reader, until=time.time(), whole_text=False)) as history, progress_bar() as bar:
-        changed = pull.list_tickets()
+        changed = recent.list_tickets()
         typer.echo(f"Tickets changed in the last {days} days: {changed:,}.")
-        if pull.least_time:
-            least = spell_duration(pull.least_time)
+        if recent.least_time:
+            least = spell_duration(recent.least_time)
             typer.echo(f"Within the rate limit that takes at least {least}. Ctrl-C reports on the latest.")
 
         def rows() -> Iterator[Row]:
-            for row in pull.rows(reader):
-                bar.show("Reading the tickets", pull.progress())
+            for row in recent.rows(reader):
+                bar.show("Reading the tickets", recent.progress())
                 yield row
 
-        history.take(EventFile(pull.name, "its API", pull.notes, True, pull.progress, rows))
+        history.take(EventFile(recent.name, "its API", recent.notes, True, recent.progress, rows))
         outcome = conclude(history, progress=bar.show)
     # A quiet hour in the helpdesk says nothing about a feed that does not exist yet.
     outcome.trends = [trend for trend in outcome.trends if trend.kind != "feed_silent"]

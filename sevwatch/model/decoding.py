@@ -65,8 +65,9 @@ def encode_event(event: Event) -> bytes:
     return event.model_dump_json(exclude_none=True).encode()
 
 
-def load_json(raw: bytes) -> Any:
+def load_json(raw: bytes, deepest: int = MAX_NESTING) -> Any:
     """Parse JSON as senders really write it: with a BOM, raw control characters or an emoji cut in half."""
+    check_nesting(raw, deepest)
     try:
         data = json.loads(raw.decode("utf-8-sig"), strict=False)
         return json.loads(json.dumps(data, ensure_ascii=False).encode(errors="replace"))
@@ -102,7 +103,6 @@ def ids_named(raw: bytes, key: Literal["ticket_id", "customer_id", "id"]) -> lis
             found.append(load_json(b'"%s"' % (match[1] or match[2] or match[3])))
     if b"specversion" in raw and len(raw) <= MAX_EVENT_BYTES:
         with suppress(InvalidEvent):
-            check_nesting(raw)
             if isinstance(outer := load_json(raw), Mapping):
                 found.append(_unwrap(outer).get(key))
         if key == "ticket_id" and not any(found) and (subject := re.search(_ID_AFTER_KEY % b"subject", raw)):
@@ -122,7 +122,6 @@ def _unwrap(cloud_event: Mapping[str, Any]) -> dict[str, Any]:
     if isinstance(data, str):
         data = data.encode()
     if isinstance(data, bytes):
-        check_nesting(data)
         data = load_json(data)
     if not isinstance(data, Mapping):
         raise InvalidEvent("data: a CloudEvent must hold the event as a JSON object")

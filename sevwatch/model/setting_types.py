@@ -1,9 +1,24 @@
-"""URLs, addresses and keys as settings hold them, checked when they are read."""
+"""URLs, addresses, keys and lists of names as settings hold them, checked when they are read."""
 
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, SecretStr
+from pydantic import AfterValidator, BeforeValidator, SecretStr
+
+
+def names_in(names: str) -> list[str]:
+    """The entries of a comma-separated list."""
+    return list(filter(None, map(str.strip, names.split(","))))
+
+
+def is_among(names: str, *candidates: object) -> bool:
+    """Whether a comma-separated list holds one of the candidates, whatever its case."""
+    known = names_in(names.casefold())
+    return any(str(each).strip().casefold() in known for each in candidates if each is not None)
+
+
+def revealed(secret: SecretStr | None) -> str:
+    return secret.get_secret_value() if secret else ""
 
 
 def whole_url(text: str) -> str:
@@ -21,7 +36,7 @@ def whole_url(text: str) -> str:
 def with_ports(text: str | None, server: str, default_port: int) -> str | None:
     """Comma-separated addresses, each as `host:port`."""
     addresses = []
-    for address in filter(None, map(str.strip, (text or "").split(","))):
+    for address in names_in(text or ""):
         if "/" in address or "@" in address:
             raise ValueError(f"write each {server} as host:port, without a scheme or credentials")
         has_port = ":" in address.rpartition("]")[2]
@@ -39,6 +54,14 @@ def _token(secret: SecretStr) -> SecretStr:
     return SecretStr(text)
 
 
+def _joined(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value))
+    return str(value) if isinstance(value, int) else value
+
+
+Names = Annotated[str, BeforeValidator(_joined)]
+"""Comma-separated, or a list in the settings file."""
 Url = Annotated[str, AfterValidator(whole_url)]
 SecretUrl = Annotated[SecretStr, AfterValidator(lambda url: SecretStr(whole_url(url.get_secret_value())))]
 Token = Annotated[SecretStr, AfterValidator(_token)]

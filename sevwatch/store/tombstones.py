@@ -9,7 +9,7 @@ from hashlib import sha256
 
 from msgspec import Struct
 
-from sevwatch.model.decoding import InvalidEvent, check_nesting, ids_named, load_json
+from sevwatch.model.decoding import InvalidEvent, ids_named, load_json
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import Instant
 from sevwatch.store.outbox import Outbox
@@ -101,7 +101,6 @@ def _covers(ticket: Ticket, letter: DeadLetter) -> bool:
 
 def _is_json(raw: bytes) -> bool:
     try:
-        check_nesting(raw)
         load_json(raw)
     except InvalidEvent:
         return False

@@ -11,7 +11,7 @@ import msgspec
 from fastapi import HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 
-from sevwatch.model.decoding import MAX_NESTING, InvalidEvent, check_nesting, envelope, load_json
+from sevwatch.model.decoding import MAX_NESTING, InvalidEvent, envelope, load_json
 
 MAX_BODY_BYTES = 10_000_000
 MAX_OTLP_BYTES = 32 * 2**20
@@ -85,8 +85,7 @@ def _array(body: bytes) -> list[bytes]:
         pass
     # Strict JSON has no NaN, but an agent's confidence may be one, and that must not cost the whole array.
     try:
-        check_nesting(body, MAX_NESTING + 1)
-        return [json.dumps(item).encode() for item in load_json(body)[: MAX_EVENTS + 1]]
+        return [json.dumps(item).encode() for item in load_json(body, MAX_NESTING + 1)[: MAX_EVENTS + 1]]
     except InvalidEvent as error:
         raise HTTPException(400, str(error)) from None
 

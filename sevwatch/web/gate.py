@@ -8,7 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from msgspec import to_builtins
 from pydantic import BaseModel, ValidationError
 
-from sevwatch.model.decoding import MAX_EVENT_BYTES, InvalidEvent, check_nesting, load_json
+from sevwatch.model.decoding import MAX_EVENT_BYTES, InvalidEvent, load_json
 from sevwatch.rules.gate import Gate
 from sevwatch.web.access import Ingest
 from sevwatch.web.bodies import read_body
@@ -40,7 +40,6 @@ async def check(request: Request, deployment: Deployed, caller: Ingest) -> dict[
 
 def _question(raw: bytes) -> GateRequest:
     try:
-        check_nesting(raw)
         question = GateRequest.model_validate(load_json(raw))
     except InvalidEvent as error:
         raise HTTPException(400, str(error)) from None

@@ -104,7 +104,7 @@ def test_pages_a_day_are_spread_over_the_days_of_tickets_that_no_agent_filed(sta
 
 
 def test_it_says_when_the_helpdesk_makes_it_wait(stand_ins, tmp_path, monkeypatch):
-    monkeypatch.setattr("sevwatch.streams.helpdesks.pulling.time", SimpleNamespace(sleep=lambda _: None))
+    monkeypatch.setattr("sevwatch.streams.helpdesks.recent.time", SimpleNamespace(sleep=lambda _: None))
     stand_ins.jira.script(Reply(429, {}, retry_after=60))
 
     assert "Jira asks for a wait of 1m." in connect("jira", stand_ins.jira.credentials(), tmp_path).output

@@ -10,8 +10,8 @@ from sevwatch.alerts.destinations.pagerduty import PagerDuty
 from sevwatch.alerts.destinations.slack import SlackBot, SlackWebhook
 from sevwatch.alerts.destinations.webhook import Webhook
 from sevwatch.alerts.settings import AlertSettings, Target, signing_key
+from sevwatch.model.setting_types import revealed
 from sevwatch.model.time import MINUTE
-from sevwatch.streams.helpdesks.helpdesk import told
 from sevwatch.streams.helpdesks.settings import HELPDESKS
 
 
@@ -31,13 +31,13 @@ def _open(target: Target, settings: AlertSettings) -> Destination:
     timeout, buttons = settings.alert_timeout, settings.slack_signing_secret is not None
     match target.type:
         case "slack" if target.channel:
-            token = told(settings.slack_bot_token)
+            token = revealed(settings.slack_bot_token)
             return SlackBot(settings.slack_api_url, token, target.channel, timeout, buttons=buttons)
         case "slack":
-            return SlackWebhook(told(target.url), timeout, buttons=buttons)
+            return SlackWebhook(revealed(target.url), timeout, buttons=buttons)
         case "pagerduty":
-            return PagerDuty(settings.pagerduty_url, told(target.routing_key), timeout)
+            return PagerDuty(settings.pagerduty_url, revealed(target.routing_key), timeout)
         case "alertmanager":
-            return Alertmanager(told(target.url), timeout)
+            return Alertmanager(revealed(target.url), timeout)
         case "webhook":
-            return Webhook(told(target.url), signing_key(target.secret), timeout)
+            return Webhook(revealed(target.url), signing_key(target.secret), timeout)

@@ -8,8 +8,9 @@ from sevwatch.alerts.delivery import Traits
 from sevwatch.alerts.destinations.base import Destination, Notification
 from sevwatch.failures.repairs import Failure
 from sevwatch.model.errors import UserError
+from sevwatch.model.setting_types import is_among
 from sevwatch.model.time import MINUTE
-from sevwatch.streams.helpdesks.helpdesk import Connector, NotFound, is_among
+from sevwatch.streams.helpdesks.base import Connector, NotFound
 
 RAISED = "written"
 """In a handle: sevwatch changed the priority, which did not just turn out to be right already."""

@@ -5,7 +5,6 @@ from pydantic import SecretStr
 
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.runtime.jobs.runner import Job
-from sevwatch.streams.helpdesks.known import Known
 from sevwatch.streams.helpdesks.polling import Poller
 from sevwatch.streams.helpdesks.settings import HELPDESKS, variable
 
@@ -15,7 +14,7 @@ log = structlog.get_logger()
 def polling_jobs(deployment: Deployment) -> list[Job]:
     settings, jobs = deployment.settings, []
     for name, kind in HELPDESKS.items():
-        helpdesk = kind(settings, Known(deployment.store), wall=deployment.loop.wall)
+        helpdesk = kind(settings, deployment.store, wall=deployment.loop.wall)
         if helpdesk.polled:
             log.info("polling", helpdesk=name)
             poller = Poller(deployment, helpdesk)

@@ -6,92 +6,21 @@
 """
 
 import re
-from collections.abc import Iterable
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
-from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError
-
-from sevwatch.model.decoding import InvalidEvent, check_nesting, load_json
-from sevwatch.model.errors import UserError
 from sevwatch.model.events import Author, Outcome, Status
 from sevwatch.model.time import HOUR, Instant, rfc3339
+from sevwatch.streams.payloads import Raw
 
 Actor = Literal["agent", "sevwatch", "automation", "customer", "staff"]
-Raw = dict[str, Any]
-"""An event as JSON data. It is checked on the way in like any other."""
-
-UNUSABLE = "unusable"
-"""The type of what stands in for a payload that could not be read. It becomes a dead letter."""
 
 _AUTHORS: dict[Actor, Author] = {"customer": "customer", "staff": "staff"}
 # One update can be several changes with one time. They are told in the order of a ticket's life.
 _ORDER = ("opened", "fields", "classified", "message", "reviewed", "escalated", "status", "merged", "erased")
 _SENT_WITHIN = 10.0
 _MOST_AT_ONCE = 100_000
-_DEEPEST = 100
 _LONGEST_TEXT = 200_000
 _LONGEST_VALUE = 1000
-_YEAR_9000 = 221_845_392_000
-_TIME: TypeAdapter[AwareDatetime] = TypeAdapter(AwareDatetime)
-
-
-def instant(written: object) -> Instant:
-    """From RFC 3339, or from seconds or milliseconds since 1970."""
-    try:
-        if 0 <= (at := _TIME.validate_python(written).timestamp()) < _YEAR_9000:
-            return at
-    except ValidationError:
-        pass
-    raise ValueError("not a time")
-
-
-Moment = Annotated[Instant, BeforeValidator(instant)]
-
-
-class Part(BaseModel):
-    """A part of what a helpdesk sends. Helpdesks add fields freely, and write ids as numbers or strings."""
-
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-
-PartT = TypeVar("PartT", bound=Part)
-
-
-def parse(body: bytes, shape: type[PartT]) -> PartT:
-    try:
-        check_nesting(body, _DEEPEST)
-        return shaped(load_json(body), shape)
-    except InvalidEvent as error:
-        raise UserError(str(error)) from None
-
-
-def shaped(data: object, shape: type[PartT]) -> PartT:
-    try:
-        return shape.model_validate(data)
-    except ValidationError as error:
-        problem = error.errors(include_input=False)[0]
-        raise UserError(f"{'.'.join(map(str, problem['loc'])) or 'body'}: {problem['msg']}") from None
-
-
-def sifted(items: Iterable[object], shape: type[PartT], ticket_id: str) -> tuple[list[PartT], list[Raw]]:
-    """The items that can be read, and a dead letter to be for each of the others."""
-    sound, letters = [], []
-    for item in items:
-        try:
-            sound.append(shaped(item, shape))
-        except UserError as error:
-            letters.append(unusable(ticket_id, str(error), item))
-    return sound, letters
-
-
-def unusable(ticket_id: str | None, reason: str, payload: object) -> Raw:
-    return {"type": UNUSABLE, "ticket_id": ticket_id, "reason": reason, "payload": payload}
-
-
-def dig(data: object, *path: str) -> Any:
-    for name in path:
-        data = data.get(name) if isinstance(data, dict) else None
-    return data
 
 
 def field_name(title: str) -> str:
@@ -122,14 +51,15 @@ class Change(NamedTuple):
     """The same each time the helpdesk sends it, and the same by webhook as by polling."""
     ticket_id: str
     at: Instant
-    actor: Actor
-    account: str | None
-    person: str
-    """The name under which this account reviews."""
     content: Raw
+    """The ticket's subject, body, fields, customer and link, as the keys of an event."""
     opened_at: Instant | None = None
     order: int = 0
     """Among changes of one kind with one time."""
+    actor: Actor = "automation"
+    account: str | None = None
+    person: str = ""
+    """The name under which this account reviews."""
 
     @property
     def age(self) -> float:

@@ -15,37 +15,14 @@ from pydantic import AliasChoices, Field
 from sevwatch.failures.repairs import Failure
 from sevwatch.model.events import Status
 from sevwatch.model.facts import Classified, Reviewed
-from sevwatch.model.setting_types import Token, Url
+from sevwatch.model.setting_types import Names, Token, Url, is_among, revealed
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import Instant
 from sevwatch.rules.severities import SeverityNames
-from sevwatch.streams.helpdesks.changes import (
-    Actor,
-    Change,
-    Moment,
-    Part,
-    Raw,
-    dated,
-    dig,
-    field_name,
-    field_value,
-    parse,
-    shaped,
-    sifted,
-)
-from sevwatch.streams.helpdesks.helpdesk import (
-    Connector,
-    Listed,
-    ListedPage,
-    Login,
-    Names,
-    NotFound,
-    SharedSettings,
-    Standing,
-    is_among,
-    told,
-)
+from sevwatch.streams.helpdesks.base import Connector, Listed, Login, NotFound, SharedSettings, Standing
+from sevwatch.streams.helpdesks.changes import Actor, Change, dated, field_name, field_value
 from sevwatch.streams.http_client import Reply
+from sevwatch.streams.payloads import Moment, Part, Raw, dig, parse, shaped, sifted
 
 _VERSION = "2.16"
 _CUSTOMERS = ("user", "lead", "contact")
@@ -123,7 +100,7 @@ class _Conversation(Part):
     steps: Any = Field(None, validation_alias=AliasChoices("conversation_parts", "ticket_parts"))
 
 
-class _Webhook(Part):
+class _Notification(Part):
     topic: str
     app_id: str | None = None
     created_at: Moment | None = None
@@ -156,19 +133,19 @@ class Intercom(Connector[IntercomSettings]):
         return hmac.compare_digest(right.encode(), headers.get("x-hub-signature", "").encode())
 
     def read(self, body: bytes) -> list[Raw]:
-        webhook = parse(body, _Webhook)
+        webhook = parse(body, _Notification)
         topic, item, sent = webhook.topic, dig(webhook.data, "item"), webhook.created_at or self.wall()
         self._workspace = webhook.app_id
         if topic in ("conversation.deleted", "conversation_part.redacted"):
             ticket_id = dig(item, "conversation_id") or dig(item, "id")
-            change = Change("intercom:deleted", ticket_id, sent, "staff", None, self.name, {})
+            change = Change("intercom:deleted", ticket_id, sent, {}, actor="staff", person=self.name)
             if topic == "conversation.deleted":
                 return change.deleted()
             # The item is the conversation with that part alone, or the part itself.
             parts = _steps_in(dig(item, "conversation_parts")) or [dig(item, "conversation_part") or item]
             ids = [f"intercom:{dig(part, 'id')}:message" for part in parts[-1:]]
             first = dig(item, "source", "redacted")
-            return change.redacted(*ids, *(self.known.describing(str(ticket_id)) if first else ()))
+            return change.redacted(*ids, *(self.stored.describing(str(ticket_id)) if first else ()))
         item = dig(item, "ticket") if topic == "ticket.closed" else item
         if not topic.startswith(("conversation.", "ticket.")):
             return []
@@ -183,7 +160,7 @@ class Intercom(Connector[IntercomSettings]):
         self._workspace = dig(answer, "app", "id_code")
         return Login(str(answer.get("id")), str(answer.get("name", "")))
 
-    def changed(self, since: Instant, token: str | None) -> ListedPage:
+    def changed(self, since: Instant, token: str | None) -> tuple[list[Listed], str | None]:
         kind, _, after = (token or "conversations ").partition(" ")
         search = {
             "query": {"field": "updated_at", "operator": ">", "value": int(since)},
@@ -191,14 +168,14 @@ class Intercom(Connector[IntercomSettings]):
         }
         answer = self._ask("POST", f"/{kind}/search", search, self._headers())
         if kind == "tickets" and answer.status in (403, 404):
-            return ListedPage([], None)  # A workspace need not have tickets.
+            return [], None  # A workspace need not have tickets.
         page = self._checked(answer).json()
         if not isinstance(items := page.get(kind), list):
             raise Failure("malformed_output", f"the answer holds no {kind}")
         more = dig(page, "pages", "next", "starting_after")
         last = "tickets " if kind == "conversations" else None
         tickets = [self._listed(item, "id", "updated_at")._replace(data=None) for item in items]
-        return ListedPage(tickets, f"{kind} {more}" if more else last)
+        return tickets, f"{kind} {more}" if more else last
 
     def history(self, ticket: Listed) -> list[Raw]:
         return self._events(self._fetch(ticket.id), None)
@@ -220,20 +197,20 @@ class Intercom(Connector[IntercomSettings]):
             # Most conversations never get a priority, which is to file them as ordinary.
             events += change._replace(at=began).opened("P3")
         for step in steps:
-            events += self._took(self._step(change, step), step, now)
+            events += self._step_events(self._change_by(change, step), step, now)
         for at in sorted({tag.applied_at for tag in tags if tag.applied_at}):
             if at > (began or 0) and (topic is None or now - at < 10):
                 tagged = change._replace(id=f"intercom:tags@{int(at)}", at=at)
                 events += tagged.edited({"tags": _tags_at(tags, at)})
         if whole.source and whole.source.redacted:
-            events += change._replace(at=now).redacted(
-                "intercom:created:opened", *self.known.describing(whole.id)
-            )
+            describing = self.stored.describing(whole.id)
+            events += change._replace(at=now).redacted("intercom:created:opened", *describing)
         if not told_by_step and (opens or topic == "conversation.priority.updated"):
-            events += self._found_at(change, whole, now, (began or now) if opens else now)
-        return events + self._caught_up(change._replace(id=f"intercom:{int(now)}", at=now), current, events)
+            events += self._unexplained(change, whole, now, (began or now) if opens else now)
+        latest = change._replace(id=f"intercom:{int(now)}", at=now)
+        return events + self._silent_edits(latest, current, events)
 
-    def _took(self, change: Change, step: _Step, now: Instant) -> list[Raw]:
+    def _step_events(self, change: Change, step: _Step, now: Instant) -> list[Raw]:
         events = []
         if (severity := self._severity_set(step)) is not None:
             events += change.prioritised(_severity(severity))
@@ -247,9 +224,9 @@ class Intercom(Connector[IntercomSettings]):
         state = step.ticket_state if step.part_type.startswith("ticket_state") else step.part_type
         return events + (change.moved(_STATUSES[state]) if state in _STATUSES else [])
 
-    def _found_at(self, change: Change, whole: _Conversation, now: Instant, began: Instant) -> list[Raw]:
+    def _unexplained(self, change: Change, whole: _Conversation, now: Instant, began: Instant) -> list[Raw]:
         """A priority that no step explains. Intercom does not say who set it, so it is taken as the call."""
-        facts = self.known.ticket(change.ticket_id).facts
+        facts = self.stored.ticket(change.ticket_id).facts
         levels = [f.severity for f in facts if isinstance(f, Classified | Reviewed) and "intercom:" in f.id]
         # A later change of the attribute leaves a step, and may be a write-back.
         severity = _severity(whole.priority) if facts else self._severity_in(whole)
@@ -258,11 +235,11 @@ class Intercom(Connector[IntercomSettings]):
         at = now if facts else began
         return change._replace(id=f"intercom:priority@{int(at)}", at=at).prioritised(severity)
 
-    def _caught_up(self, change: Change, current: Raw, events: list[Raw]) -> list[Raw]:
+    def _silent_edits(self, change: Change, current: Raw, events: list[Raw]) -> list[Raw]:
         """A removed tag, and an attribute changed in a webhook that was lost, show only as a difference."""
-        if not (known := self.known.fields(change.ticket_id)):
+        if not (known := self.stored.fields(change.ticket_id)):
             return []
-        stored = {fact.id for fact in self.known.ticket(change.ticket_id).facts}
+        stored = {fact.id for fact in self.stored.ticket(change.ticket_id).facts}
         for event in events:
             known |= event.get("fields", {}) if event.get("id") not in stored else {}
         return change.edited({name: value for name, value in current.items() if known.get(name) != value})
@@ -280,9 +257,9 @@ class Intercom(Connector[IntercomSettings]):
             "fields": fields,
         }
         at = _began(whole) or whole.created_at
-        return Change("intercom:created", whole.id, at, "automation", None, self.name, content, at)
+        return Change("intercom:created", whole.id, at, content, at, person=self.name)
 
-    def _step(self, change: Change, step: _Step) -> Change:
+    def _change_by(self, change: Change, step: _Step) -> Change:
         """Fin's changes can be marked as an admin's, so the author decides."""
         author = step.author or _Author()
         role: Actor = "customer" if author.type in _CUSTOMERS else "automation"
@@ -351,7 +328,7 @@ class Intercom(Connector[IntercomSettings]):
 
     def _headers(self) -> Mapping[str, str]:
         return {
-            "Authorization": f"Bearer {told(self.settings.intercom_access_token)}",
+            "Authorization": f"Bearer {revealed(self.settings.intercom_access_token)}",
             "Intercom-Version": _VERSION,
         }
 

@@ -17,37 +17,15 @@ from sevwatch.check.files.helpdesks import OUTCOMES, STATUSES
 from sevwatch.check.files.json_records import document_text
 from sevwatch.check.files.rows import column_key
 from sevwatch.failures.repairs import Failure
-from sevwatch.model.setting_types import Token, Url
+from sevwatch.model.setting_types import Names, Token, Url, is_among, revealed
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import MINUTE, Instant
-from sevwatch.streams.helpdesks.changes import (
-    Actor,
-    Change,
-    Moment,
-    Part,
-    Raw,
-    dated,
-    dig,
-    field_name,
-    field_value,
-    parse,
-    sifted,
-)
-from sevwatch.streams.helpdesks.helpdesk import (
-    Connector,
-    Listed,
-    ListedPage,
-    Login,
-    Names,
-    NotFound,
-    SharedSettings,
-    Standing,
-    is_among,
-    told,
-)
+from sevwatch.streams.helpdesks.base import Connector, Listed, Login, NotFound, SharedSettings, Standing
+from sevwatch.streams.helpdesks.changes import Actor, Change, dated, field_name, field_value
 from sevwatch.streams.http_client import Reply
+from sevwatch.streams.payloads import Moment, Part, Raw, dig, parse, sifted
 
-_READ = (
+_WEBHOOKS_READ = (
     "jira:issue_created",
     "jira:issue_updated",
     "jira:issue_deleted",
@@ -99,11 +77,11 @@ class JiraSettings(SharedSettings):
     jira_api_token: Token | None = Field(None, description="Its API token, or personal access token.")
 
 
-class _Kind(Part):
+class _WebhookName(Part):
     name: str = Field(alias="webhookEvent")
 
 
-class _User(Part):
+class _Account(Part):
     account_id: str | None = Field(None, alias="accountId")
     account_type: str | None = Field(None, alias="accountType")
     name: str | None = None
@@ -131,8 +109,8 @@ class _Fields(Part):
     status: _Named | None = None
     resolution: _Named | None = None
     issuetype: _Named | None = None
-    reporter: _User | None = None
-    creator: _User | None = None
+    reporter: _Account | None = None
+    creator: _Account | None = None
     labels: list[str] | None = None
 
 
@@ -143,7 +121,7 @@ class _Issue(Part):
     names: dict[str, str | None] = Field(default_factory=dict)
 
 
-class _Item(Part):
+class _FieldChange(Part):
     field: str = ""
     field_id: str | None = Field(None, alias="fieldId")
     field_type: str | None = Field(None, alias="fieldtype")
@@ -167,30 +145,30 @@ class _Item(Part):
 
 class _Changelog(Part):
     id: str | None = None
-    items: tuple[_Item, ...] = ()
+    items: tuple[_FieldChange, ...] = ()
 
 
-class _Entry(_Changelog):
-    author: _User | None = None
+class _LogEntry(_Changelog):
+    author: _Account | None = None
     created: Moment
 
 
-class _Comment(Part):
+class _IssueComment(Part):
     id: str
     body: Any = None
-    author: _User | None = None
+    author: _Account | None = None
     created: Moment | None = None
     public: bool = Field(True, alias="jsdPublic")
     visibility: Any = None
     properties: tuple[Any, ...] = ()
 
 
-class _Webhook(_Kind):
+class _IssueWebhook(_WebhookName):
     timestamp: Moment
     issue: _Issue
-    user: _User | None = None
+    user: _Account | None = None
     changelog: _Changelog | None = None
-    comment: _Comment | None = None
+    comment: _IssueComment | None = None
 
 
 class _Search(Part):
@@ -227,9 +205,9 @@ class Jira(Connector[JiraSettings]):
         return hmac.compare_digest(right.encode(), headers.get("x-hub-signature", "").encode())
 
     def read(self, body: bytes) -> list[Raw]:
-        if parse(body, _Kind).name not in _READ:
+        if parse(body, _WebhookName).name not in _WEBHOOKS_READ:
             return []
-        webhook = parse(body, _Webhook)
+        webhook = parse(body, _IssueWebhook)
         issue, fields, comment = webhook.issue, webhook.issue.fields, webhook.comment
         priority = self._severity(_name_of(fields.priority))
         if webhook.name == "jira:issue_created":
@@ -246,15 +224,15 @@ class Jira(Connector[JiraSettings]):
             return change.redacted(f"jira:comment-{comment.id}:message")
         done = {fields.status.name: dig(fields.status.category, "key")} if fields.status else {}
         outcome = _name_of(fields.resolution)
-        events = self._changed(change, changelog, priority, done, outcome)
+        events = self._logged(change, changelog, priority, done, outcome)
         if comment:
             events += self._commented(issue, comment, dated(webhook.timestamp, comment.created)[0])
         return events
 
-    def _reporter(self, key: str, author: _User | None) -> _User | None:
+    def _reporter(self, key: str, author: _Account | None) -> _Account | None:
         """A comment's webhook does not name the reporter."""
-        if known := self.known.customer(key):
-            return _User(name=known)
+        if known := self.stored.customer(key):
+            return _Account(name=known)
         if author and author.account_type != "customer" and self.polled and self.ticket_ids.fullmatch(key):
             with suppress(Failure):
                 return self._get(f"{self._rest}/issue/{key}?fields=reporter", _Issue).fields.reporter
@@ -262,12 +240,12 @@ class Jira(Connector[JiraSettings]):
 
     def identify(self) -> Login:
         """An expired token is served as a visitor, who finds no issues. Only here is that an error."""
-        user = self._get(f"{self._rest}/myself", _User)
+        user = self._get(f"{self._rest}/myself", _Account)
         if user.id is None:
             raise Failure("authorization", self.refusals[401])
         return Login(user.id, user.shown)
 
-    def changed(self, since: Instant, token: str | None) -> ListedPage:
+    def changed(self, since: Instant, token: str | None) -> tuple[list[Listed], str | None]:
         # A time relative to now does not depend on the account's zone. A token is good for one wording only.
         minutes, _, token = (token or f"{math.ceil((self.wall() - since) / MINUTE)} ").partition(" ")
         chosen = f"({self.settings.jira_query}) AND " if self.settings.jira_query else ""
@@ -282,13 +260,13 @@ class Jira(Connector[JiraSettings]):
             if (end := int(token or 0) + len(page.issues)) < page.total:
                 page.token = str(end)
         tickets = [self._listed(item, "key", "fields", "updated") for item in page.issues]
-        return ListedPage(self._watched(tickets), page.token and f"{minutes} {page.token}")
+        return self._watched(tickets), page.token and f"{minutes} {page.token}"
 
     def _watched(self, tickets: list[Listed]) -> list[Listed]:
         """A webhook has a filter that sevwatch cannot see. Polling must not bring in the rest of the site."""
         if self.settings.jira_query or not (tickets and self.settings.jira_webhook_secret):
             return tickets
-        projects = {key.rpartition("-")[0] for key in self.known.recent_ids()}
+        projects = {key.rpartition("-")[0] for key in self.stored.recent_ids()}
         return [
             each
             for each in tickets
@@ -323,19 +301,19 @@ class Jira(Connector[JiraSettings]):
             change = self._change(issue, entry.id or str(entry.created), entry.created, entry.author)
             change.content.update(fields=fields, subject=summary)
             outcome = next((item.name for item in entry.items if item.is_about("resolution")), None)
-            events += self._changed(change, entry, self._severity(priority), self._categories, outcome)
-        sound, letters = sifted(comments, _Comment, issue.key)
+            events += self._logged(change, entry, self._severity(priority), self._categories, outcome)
+        sound, letters = sifted(comments, _IssueComment, issue.key)
         for comment in sound:
             events += self._commented(issue, comment, comment.created or ticket.updated)
         left = {f"jira:comment-{dig(comment, 'id')}:message" for comment in comments}
         deleted = [
             fact.id
-            for fact in self.known.ticket(issue.key).facts
+            for fact in self.stored.ticket(issue.key).facts
             if fact.id.startswith("jira:comment-") and fact.id not in left and fact.at < ticket.updated
         ]
         return events + letters + self._change(issue, "deleted", ticket.updated, None).redacted(*deleted)
 
-    def _changed(
+    def _logged(
         self,
         change: Change,
         changelog: _Changelog,
@@ -343,7 +321,8 @@ class Jira(Connector[JiraSettings]):
         categories: Mapping[Any, Any],
         resolution: str | None,
     ) -> list[Raw]:
-        settings, events, fields = self.settings, [], Raw()
+        statuses, groups = self.settings.jira_escalation_statuses, self.settings.jira_escalation_groups
+        events, fields = [], Raw()
         for item in changelog.items:
             fields |= item.as_fields(item.name)
             if item.is_about("priority"):
@@ -354,25 +333,22 @@ class Jira(Connector[JiraSettings]):
                 status = STATUSES.get(column_key(item.name or ""), "open")
                 if category := categories.get(item.name):
                     status = "resolved" if category == "done" else "open" if status == "resolved" else status
-                if is_among(settings.jira_escalation_statuses, item.to, item.name):
+                if is_among(statuses, item.to, item.name):
                     events += change.escalated(item.name, priority)
                 outcome = OUTCOMES.get(column_key(resolution or ""))
                 events += change.moved(status, outcome if status == "resolved" else None)
-            elif item.is_about(*_GROUP_FIELDS) and is_among(
-                settings.jira_escalation_groups, item.to, item.name
-            ):
+            elif item.is_about(*_GROUP_FIELDS) and is_among(groups, item.to, item.name):
                 events += change.escalated(item.name or item.to, priority)
         return list({event["id"]: event for event in events + change.edited(fields)}.values())
 
-    def _commented(self, issue: _Issue, comment: _Comment, at: Instant) -> list[Raw]:
+    def _commented(self, issue: _Issue, comment: _IssueComment, at: Instant) -> list[Raw]:
         said = self._change(issue, f"comment-{comment.id}", at, comment.author)
         # Data Center marks an internal comment by a property alone.
         internal = any(dig(each, "value", "internal") in (True, "true") for each in comment.properties)
-        return said.commented(
-            _words(comment.body), public=comment.public and not (comment.visibility or internal)
-        )
+        public = comment.public and not (comment.visibility or internal)
+        return said.commented(_words(comment.body), public=public)
 
-    def _change(self, issue: _Issue, name: str, at: Instant, user: _User | None) -> Change:
+    def _change(self, issue: _Issue, name: str, at: Instant, user: _Account | None) -> Change:
         fields, base = issue.fields, self.settings.jira_url or issue.address.partition("/rest/")[0]
         reporter = fields.reporter.id if fields.reporter else None
         content = {
@@ -382,10 +358,10 @@ class Jira(Connector[JiraSettings]):
             "url": f"{base.rstrip('/')}/browse/{issue.key}" if base else None,
             "fields": _fields(issue),
         }
-        change = Change(f"jira:{name}", issue.key, at, "automation", None, "", content, fields.created)
+        change = Change(f"jira:{name}", issue.key, at, content, fields.created)
         return self._by(change, user.id if user else None, self._role(user, reporter))
 
-    def _role(self, user: _User | None, reporter: str | None) -> Actor:
+    def _role(self, user: _Account | None, reporter: str | None) -> Actor:
         """Customers can hold ordinary accounts, and in Data Center all do."""
         if user is None or user.id is None or user.account_type == "app":
             return "automation"
@@ -412,15 +388,13 @@ class Jira(Connector[JiraSettings]):
             raise Failure("malformed_output", "the answer holds no statuses") from None
         return {dig(each, "name"): dig(each, "statusCategory", "key") for each in statuses}
 
-    def _changelog(self, key: str) -> tuple[list[_Entry], list[Raw]]:
+    def _changelog(self, key: str) -> tuple[list[_LogEntry], list[Raw]]:
         path = f"{self._rest}/issue/{key}"
         if self._in_cloud:
             items = self._pages(f"{path}/changelog?", "values")
         else:
-            whole = self._call("GET", f"{path}?fields=updated&expand=changelog").json()
-            if not isinstance(items := dig(whole, "changelog", "histories"), list):
-                raise Failure("malformed_output", "the answer holds no changelog")
-        entries, letters = sifted(items, _Entry, key)
+            items = self._get_part(f"{path}?fields=updated&expand=changelog", list, "changelog", "histories")
+        entries, letters = sifted(items, _LogEntry, key)
         return sorted(entries, key=lambda entry: entry.created), letters
 
     def _pages(self, path: str, key: str) -> list[object]:
@@ -435,13 +409,9 @@ class Jira(Connector[JiraSettings]):
                 return items
 
     def standing(self, ticket_id: str) -> Standing:
-        issue = self._call("GET", f"{self._rest}/issue/{ticket_id}?fields=priority,status").json()
-        if not isinstance(fields := issue.get("fields"), dict):
-            raise Failure("malformed_output", "the answer holds no issue")
-        finished, name = (
-            dig(fields, "status", "statusCategory", "key") == "done",
-            dig(fields, "priority", "name"),
-        )
+        fields = self._get_part(f"{self._rest}/issue/{ticket_id}?fields=priority,status", dict, "fields")
+        finished = dig(fields, "status", "statusCategory", "key") == "done"
+        name = dig(fields, "priority", "name")
         severity = self._levels.get(str(name).casefold())
         if not (severity or finished or name in (None, "Undefined")):
             # A name that is not known might be the higher one.
@@ -476,8 +446,8 @@ class Jira(Connector[JiraSettings]):
         return str(self.settings.jira_api_url or self.settings.jira_url).rstrip("/")
 
     def _headers(self) -> Mapping[str, str]:
-        token = told(self.settings.jira_api_token)
-        login = base64.b64encode(f"{told(self.settings.jira_email)}:{token}".encode()).decode()
+        token = revealed(self.settings.jira_api_token)
+        login = base64.b64encode(f"{revealed(self.settings.jira_email)}:{token}".encode()).decode()
         return {"Authorization": f"Basic {login}" if self._in_cloud else f"Bearer {token}"}
 
     def _call(self, method: str, path: str, body: object = None) -> Reply:

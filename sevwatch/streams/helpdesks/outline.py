@@ -5,7 +5,7 @@ earlier words, calls and reviews are not: they would page for the past, and coun
 """
 
 from sevwatch.model.time import Instant
-from sevwatch.streams.helpdesks.changes import UNUSABLE, Raw, instant
+from sevwatch.streams.payloads import UNUSABLE, Raw, instant
 
 _OPENING = ("ticket.opened", "ticket.classified")
 _HANDLING = ("ticket.escalated", "ticket.status")

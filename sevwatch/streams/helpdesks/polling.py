@@ -17,13 +17,12 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.time import DAY, MINUTE, Instant, rfc3339
 from sevwatch.store.base import Store
 from sevwatch.store.transaction import Table, Transaction, transact
-from sevwatch.streams.helpdesks.changes import UNUSABLE, Raw, instant, unusable
-from sevwatch.streams.helpdesks.helpdesk import Connector, Listed, Login, NotFound
+from sevwatch.streams.helpdesks.base import Connector, Listed, Login, NotFound
 from sevwatch.streams.helpdesks.outline import outline
-from sevwatch.streams.helpdesks.relay import admitted
 from sevwatch.streams.helpdesks.settings import HELPDESKS, HelpdeskSettings, variable
 from sevwatch.streams.intake import Overloaded
 from sevwatch.streams.live import Live
+from sevwatch.streams.payloads import UNUSABLE, Raw, admitted, instant, unusable
 
 OVERLAP = 10 * MINUTE
 """Searches lag, Zendesk's export leaves out the latest minute, and clocks differ."""
@@ -70,16 +69,16 @@ class Round:
         self._listed_at.append(self._helpdesk.wall())
         try:
             with self._at_right_address():
-                page = self._helpdesk.changed(self._since, token)
-            if token and page.token == token:
+                tickets, next_token = self._helpdesk.changed(self._since, token)
+            if token and next_token == token:
                 raise Failure("malformed_output", "the list of tickets does not move on")
         except Failure as failure:
             # The token may have expired. After a long wait, a list that is relative to now has moved.
             if failure.kind != "timeout" or (failure.retry_after or 0) > OVERLAP / 2:
                 self._token = None
             raise
-        self._found |= {ticket.id: ticket for ticket in page.tickets}
-        self._token, self.listing = page.token, page.token is not None
+        self._found |= {ticket.id: ticket for ticket in tickets}
+        self._token, self.listing = next_token, next_token is not None
         if not self.listing:
             self.waiting = sorted(self._found.values(), key=lambda ticket: ticket.updated)
 
@@ -114,6 +113,7 @@ class Poller:
         self._read: dict[str, Instant] = {}
         """The change at which each ticket in the overlap was last read."""
         self._unread: list[Instant] = []
+        """When each ticket that failed in this round was changed."""
         self._trace: tuple[RepairStep, ...] = ()
         self._not_before = self._reported_at = 0.0
 
@@ -153,7 +153,7 @@ class Poller:
 
     def _first_cursor(self, now: Instant) -> Cursor:
         """A store that was rebuilt from Kafka has the tickets and no cursor, so it goes on from those."""
-        heard = self._helpdesk.known.last_heard(self._helpdesk.event_prefix)
+        heard = self._helpdesk.stored.last_heard(self._helpdesk.event_prefix)
         start = now if heard is None else max(min(heard, now) - OVERLAP, now - DAY)
         return Cursor(start // 1, start // 1)
 
@@ -180,20 +180,20 @@ class Poller:
             self._trace = ()
 
     def _new(self, ticket_id: str, events: list[Raw]) -> list[Raw]:
-        """What is far behind the cursor was read before, even if its ticket has expired since."""
-        stored = self._helpdesk.known.ticket(ticket_id)
+        """The events to hand in. Those far behind the cursor were read before, even if they have expired."""
+        stored = self._helpdesk.stored.ticket(ticket_id)
         had = {fact.id for fact in stored.facts}
         oldest = max(self._cursor.started, self._cursor.read_until - DAY)
 
         def is_new(event: Raw) -> bool:
+            if event["type"] == UNUSABLE:
+                return True
             if event["type"] != "ticket.erased":
-                return event["type"] == UNUSABLE or (
-                    event["id"] not in had and instant(event["at"]) >= oldest
-                )
+                return event["id"] not in had and instant(event["at"]) >= oldest
             owed = not stored.erased and event.get("redacts") not in stored.redacted
             return owed and (bool(had) or instant(event["at"]) >= oldest)
 
-        earlier = [] if self._helpdesk.known.describing(ticket_id) else outline(events, oldest)
+        earlier = [] if self._helpdesk.stored.describing(ticket_id) else outline(events, oldest)
         return [*(event for event in earlier if event["id"] not in had), *filter(is_new, events)]
 
     def _finish(self, done: Round) -> None:

@@ -4,7 +4,8 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from sevwatch.streams.helpdesks.helpdesk import Connector, Names, is_among
+from sevwatch.model.setting_types import Names, is_among
+from sevwatch.streams.helpdesks.base import Connector
 from sevwatch.streams.helpdesks.intercom import Intercom, IntercomSettings
 from sevwatch.streams.helpdesks.jira import Jira, JiraSettings
 from sevwatch.streams.helpdesks.zendesk import Zendesk, ZendeskSettings

@@ -19,38 +19,14 @@ from pydantic import BeforeValidator, Field
 from sevwatch.check.files.helpdesks import STATUSES
 from sevwatch.failures.repairs import Failure
 from sevwatch.model.facts import Fact
-from sevwatch.model.setting_types import Token, Url
+from sevwatch.model.setting_types import Names, Token, Url, is_among, revealed
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import DAY, HOUR, Instant
-from sevwatch.streams.helpdesks.changes import (
-    Actor,
-    Change,
-    Moment,
-    Part,
-    Raw,
-    dated,
-    dig,
-    field_name,
-    field_value,
-    instant,
-    parse,
-    shaped,
-    sifted,
-)
-from sevwatch.streams.helpdesks.helpdesk import (
-    Connector,
-    Listed,
-    ListedPage,
-    Login,
-    Names,
-    NotFound,
-    SharedSettings,
-    Standing,
-    is_among,
-    told,
-)
+from sevwatch.streams.helpdesks.base import Connector, Listed, Login, NotFound, SharedSettings, Standing
+from sevwatch.streams.helpdesks.changes import Actor, Change, dated, field_name, field_value
 from sevwatch.streams.helpdesks.transcripts import chat_lines
 from sevwatch.streams.http_client import Reply
+from sevwatch.streams.payloads import Moment, Part, Raw, dig, instant, parse, shaped, sifted
 
 _TICKET = "zen:event-type:ticket."
 _CHAT = "zen:event-type:messaging_ticket.message_added"
@@ -81,7 +57,7 @@ def _tags(value: object) -> list[str]:
     return sorted(map(str, words))
 
 
-class _Kind(Part):
+class _Typed(Part):
     type: str
 
 
@@ -122,7 +98,7 @@ class _Comment(Part):
     author: _User | None = None
 
 
-class _Event(Part):
+class _WhatChanged(Part):
     current: Any = None
     previous: Any = None
     comment: _Comment | None = None
@@ -132,14 +108,14 @@ class _Event(Part):
     target_ticket_id: str | None = None
 
 
-class _Webhook(_Kind):
+class _TicketWebhook(_Typed):
     id: str
     time: Moment
     detail: _Ticket
-    event: _Event | None = None
+    event: _WhatChanged | None = None
 
 
-class _AuditEvent(_Kind):
+class _AuditEvent(_Typed):
     id: str | None = None
     field_name: str | None = None
     value: Any = None
@@ -193,13 +169,13 @@ class Zendesk(Connector[ZendeskSettings]):
         return hmac.compare_digest(right, headers.get("x-zendesk-webhook-signature", "").encode())
 
     def read(self, body: bytes) -> list[Raw]:
-        if not parse(body, _Kind).type.startswith((_TICKET, _CHAT)):
+        if not parse(body, _Typed).type.startswith((_TICKET, _CHAT)):
             return []
-        webhook = parse(body, _Webhook)
-        return self._as_stored(webhook.detail.id, self._heard(webhook, webhook.detail))
+        webhook = parse(body, _TicketWebhook)
+        return self._as_stored(webhook.detail.id, self._webhook_events(webhook, webhook.detail))
 
-    def _heard(self, webhook: _Webhook, ticket: _Ticket) -> list[Raw]:
-        kind, event = webhook.type.removeprefix(_TICKET), webhook.event or _Event()
+    def _webhook_events(self, webhook: _TicketWebhook, ticket: _Ticket) -> list[Raw]:
+        kind, event = webhook.type.removeprefix(_TICKET), webhook.event or _WhatChanged()
         at, order = dated(webhook.time, ticket.created_at if kind == "created" else ticket.updated_at)
         fields = {"tags": ticket.tags} | self._field("type", ticket.type)
         if not self.polled:
@@ -210,14 +186,14 @@ class Zendesk(Connector[ZendeskSettings]):
             case "created":
                 return self._created(change, ticket.priority, ticket.group_id)
             case "priority_changed":
-                events = self._set(change, "priority", event.current, event.previous, None)
+                events = _prioritised(change, event.previous, event.current)
                 return self._as_audited(ticket, change, event) or events
             case "status_changed" | "subject_changed" | "description_changed":
-                return self._set(change, kind.removesuffix("_changed"), event.current, None, ticket.priority)
+                return self._set(change, kind.removesuffix("_changed"), event.current, ticket.priority)
             case "group_assignment_changed":
-                return self._set(change, "group_id", event.current, None, ticket.priority)
+                return self._set(change, "group_id", event.current, ticket.priority)
             case "custom_status_changed":
-                return self._set(change, "custom_status_id", event.current, None, ticket.priority)
+                return self._set(change, "custom_status_id", event.current, ticket.priority)
             case "tags_changed" | "type_changed" | "organization_changed":
                 changed = kind.removesuffix("_changed")
                 return _edited(change, {name: v for name, v in fields.items() if name.endswith(changed)})
@@ -234,10 +210,10 @@ class Zendesk(Connector[ZendeskSettings]):
             case "merged" if event.target_ticket_id:
                 return [change._replace(id="zd:merged").event("merged", into=event.target_ticket_id)]
             case "marked_as_spam" | "soft_deleted":
-                return self._set(change, "status", "deleted", None, None)
+                return self._set(change, "status", "deleted")
             case "undeleted":
                 status = None if (ticket.status or "").lower() == "deleted" else ticket.status
-                return self._set(change, "status", status or "open", None, None)
+                return self._set(change, "status", status or "open")
             case "permanently_deleted":
                 return change._replace(id="zd:scrubbed").deleted()
         if kind == _CHAT and event.message and event.actor:
@@ -246,15 +222,15 @@ class Zendesk(Connector[ZendeskSettings]):
             return _chatted(said._replace(at=at, order=order), event.message.body or "")
         return []
 
-    def _as_audited(self, ticket: _Ticket, change: Change, event: _Event) -> list[Raw]:
+    def _as_audited(self, ticket: _Ticket, change: Change, event: _WhatChanged) -> list[Raw]:
         """A trigger acts in the name of whoever set it off, and only the audit tells the two apart."""
         if change.actor in ("staff", "sevwatch") and self.polled and self.ticket_ids.fullmatch(ticket.id):
             with suppress(Failure):
                 for audit in self._audits(ticket.id)[0]:
                     for each in audit.events if abs(audit.created_at - change.at) <= 2 else ():
-                        if each.field_name == "priority" and _word(each.value) == _word(event.current):
+                        if each.field_name == "priority" and _lowered(each.value) == _lowered(event.current):
                             setter = self._setter(change, audit, each)
-                            return self._set(setter, "priority", event.current, event.previous, None)
+                            return _prioritised(setter, event.previous, event.current)
         return []
 
     def identify(self) -> Login:
@@ -263,7 +239,7 @@ class Zendesk(Connector[ZendeskSettings]):
             raise Failure("authorization", "Zendesk treats the OAuth client as a visitor who is signed out")
         return Login(user.id, user.name)
 
-    def changed(self, since: Instant, token: str | None) -> ListedPage:
+    def changed(self, since: Instant, token: str | None) -> tuple[list[Listed], str | None]:
         if self.wall() - self._looked_up_at > HOUR:
             self._looked_up_at = self.wall()
             self._records.clear()
@@ -271,27 +247,21 @@ class Zendesk(Connector[ZendeskSettings]):
         page = self._get(f"/api/v2/incremental/tickets/cursor?{query}", _Export)
         if not (page.end_of_stream or page.after_cursor):
             raise Failure("malformed_output", "the export neither ends nor says how to go on")
-        # What Zendesk does to a ticket itself, such as scrubbing it, moves only the first of these.
-        tickets = [
-            self._listed(
-                item, "id", "generated_timestamp" if dig(item, "generated_timestamp") else "updated_at"
-            )
-            for item in page.tickets
-        ]
-        return ListedPage(tickets, None if page.end_of_stream else page.after_cursor)
+        tickets = [self._listed(item, "id", _time_key(item)) for item in page.tickets]
+        return tickets, None if page.end_of_stream else page.after_cursor
 
     def history(self, ticket: Listed) -> list[Raw]:
         now = shaped(ticket.data, _Ticket)
         if now.status != "deleted":
-            return self._as_stored(now.id, self._audited(now))
-        if not self.known.ticket(now.id).facts:
+            return self._as_stored(now.id, self._audit_events(now))
+        if not self.stored.ticket(now.id).facts:
             return []
         change = self._change(now, now.updated_at or ticket.updated, 0, None, {})._replace(actor="staff")
         if now.subject == "SCRUBBED":
             return change._replace(id="zd:scrubbed").deleted()
-        return self._as_stored(now.id, self._set(change, "status", "deleted", None, None))
+        return self._as_stored(now.id, self._set(change, "status", "deleted"))
 
-    def _audited(self, ticket: _Ticket) -> list[Raw]:
+    def _audit_events(self, ticket: _Ticket) -> list[Raw]:
         audits, events = self._audits(ticket.id)
         fields: Raw = {"tags": []}
         values: dict[str | None, Any] = {}
@@ -303,18 +273,20 @@ class Zendesk(Connector[ZendeskSettings]):
             fields = fields | edits
             change = self._change(ticket, audit.created_at, order, audit.author_id, fields, looking_up=True)
             change.content["subject"] = values.get("subject") or ticket.subject
-            priority = _word(values.get("priority"))
+            priority = _lowered(values.get("priority"))
             first = order == 0 and audit.created_at - (ticket.created_at or audit.created_at) <= 2
             if first:
-                events += self._created(change, priority, _word(values.get("group_id")))
+                events += self._created(change, priority, _lowered(values.get("group_id")))
                 # What the webhook of a new ticket lacks, since its event may be the one that is kept.
                 more = {k: v for k, v in edits.items() if k not in ("tags", "ticket_type") and v != ""}
                 events += change.edited(more)
             else:
                 events += _edited(change, edits)
             for each in () if first else made:
-                by = self._setter(change, audit, each) if each.field_name == "priority" else change
-                events += self._set(by, each.field_name, each.value, each.previous_value, priority)
+                if each.field_name == "priority":
+                    events += _prioritised(self._setter(change, audit, each), each.previous_value, each.value)
+                else:
+                    events += self._set(change, each.field_name, each.value, priority)
             for each in [each for each in audit.events if each.type in ("Comment", "VoiceComment")][first:]:
                 author = each.author_id or audit.author_id
                 said = self._by(change, author, _role(ticket, author, staff=self._is_staff(author)))
@@ -347,33 +319,26 @@ class Zendesk(Connector[ZendeskSettings]):
             "url": self.settings.zendesk_url and f"{self._api}/agent/tickets/{ticket.id}",
             "fields": fields,
         }
-        change = Change(
-            "zd:created", ticket.id, at, "automation", None, "", content, ticket.created_at, order
-        )
+        change = Change("zd:created", ticket.id, at, content, ticket.created_at, order)
         staff = not looking_up or by == ticket.requester_id or self._is_staff(by)
         return self._by(change, by, _role(ticket, by, staff=staff))
 
     def _created(self, change: Change, priority: str | None, group: str | None) -> list[Raw]:
         """Zendesk has no default, but many accounts have a trigger that starts every ticket at Normal."""
-        events = self._set(change, "group_id", group, None, priority)
+        events = self._set(change, "group_id", group, priority)
         awaits_agent = self.settings.zendesk_agent_accounts and change.actor != "agent"
-        if not priority or (awaits_agent and _word(priority) == "normal"):
+        if not priority or (awaits_agent and _lowered(priority) == "normal"):
             return change.opened(priority) + events
         setter = change if change.actor == "agent" else change._replace(actor="automation")
-        return change.opened() + self._set(setter, "priority", priority, None, None) + events
+        return change.opened() + _prioritised(setter, None, priority) + events
 
     def _set(
-        self, change: Change, field: str | None, value: object, previous: object, priority: str | None
+        self, change: Change, field: str | None, value: object, priority: str | None = None
     ) -> list[Raw]:
-        """One field of the ticket was changed. `priority` is the one at which it then stood."""
-        word, second = _word(value), int(change.at)
+        """A field other than the priority was changed. `priority` is the one at which it then stood."""
+        word, second = _lowered(value), int(change.at)
         change = change._replace(id=f"zd:{field}-{word}@{second}")
         match field:
-            case "priority":
-                # A customer cannot set a priority, so a trigger did it in their name.
-                by = change._replace(actor="automation") if change.actor == "customer" else change
-                one_id = {"id": f"zd:priority-{_word(previous)}-{word}@{second}:priority"}
-                return [event | one_id for event in by.prioritised(word)]
             case "status" if word in ("deleted", "scrubbed"):
                 return change.moved("resolved", "no_action")
             case "status" if status := STATUSES.get(word or ""):
@@ -390,27 +355,24 @@ class Zendesk(Connector[ZendeskSettings]):
         self, said: Change, ticket: _Ticket, body: str | None, public: bool, speakers: Mapping[str, Actor]
     ) -> list[Raw]:
         """A chat ends as one comment that holds everyone's words."""
-        may_be_chat = said.actor == "automation" or _word(dig(ticket.via, "channel")) in _CHAT_CHANNELS
+        may_be_chat = said.actor == "automation" or _lowered(dig(ticket.via, "channel")) in _CHAT_CHANNELS
         if not (may_be_chat and (lines := chat_lines(body or "", ticket.created_at or 0.0, said.at))):
             return said.commented(body, public=public)
         named = re.findall(r"(?:Conversation|Chat) with (.+)", f"{ticket.subject}\n{ticket.description}")
         speakers = {**speakers, **dict.fromkeys(map(str.strip, named), "customer")}
         # Unless the customer is recognised, anyone may be the customer, and their words must not go unread.
         other: Actor = "automation" if "customer" in (speakers.get(x.speaker) for x in lines) else "customer"
-        return [
-            event
-            for order, (at, speaker, words) in enumerate(lines)
-            for event in _chatted(
-                said._replace(at=at, order=order, actor=speakers.get(speaker, other)), words
-            )
-        ]
+        events = []
+        for order, (at, speaker, words) in enumerate(lines):
+            events += _chatted(said._replace(at=at, order=order, actor=speakers.get(speaker, other)), words)
+        return events
 
     def _redacted(self, change: Change, ticket: _Ticket, comment_id: str | None) -> list[Raw]:
         """Where the comment cannot be told from others, they lose their words too."""
-        stored = [fact.id for fact in self.known.ticket(ticket.id).facts if fact.at <= change.at]
+        stored = [fact.id for fact in self.stored.ticket(ticket.id).facts if fact.at <= change.at]
         ids = [f"zd:comment-{comment_id}:message"]
         if _BLACKED_OUT in (ticket.description or ""):
-            ids += ["zd:created:opened", *self.known.describing(ticket.id)]
+            ids += ["zd:created:opened", *self.stored.describing(ticket.id)]
         if ids[0] not in stored:
             # Polling finds an older comment by its time.
             unsure = ("zd:chat-",) if self.polled else ("zd:chat-", _BY_DELIVERY)
@@ -420,7 +382,7 @@ class Zendesk(Connector[ZendeskSettings]):
     def _as_stored(self, ticket_id: str, events: list[Raw]) -> list[Raw]:
         """A change that is stored under another id gets that id, and so counts once."""
         own = {event.get("id") for event in events}
-        others = [fact for fact in self.known.ticket(ticket_id).facts if fact.id not in own] if own else []
+        others = [fact for fact in self.stored.ticket(ticket_id).facts if fact.id not in own] if own else []
         twins = {}
         for event in events:
             if twin := next((fact for fact in others if _is_twin(fact, event)), None):
@@ -433,7 +395,7 @@ class Zendesk(Connector[ZendeskSettings]):
             case "tags":
                 return {"tags": _tags(value)}
             case "type" if value:
-                return {"ticket_type": _word(value)}
+                return {"ticket_type": _lowered(value)}
             case "organization_id":
                 known = value and self._record("organization", value).get("name")
                 return {"organization": str(known or value or "")}
@@ -461,11 +423,9 @@ class Zendesk(Connector[ZendeskSettings]):
         path = f"/api/v2/{kind}s/{key}"
         if path not in self._records and self.ticket_ids.fullmatch(str(key)):
             try:
-                record = self._call("GET", path).json().get(kind)
+                record = self._get_part(path, dict, kind)
             except NotFound:
                 record = {}
-            if not isinstance(record, dict):
-                raise Failure("malformed_output", f"the answer holds no {kind}")
             self._records[path] = {name: record.get(name) for name in ("name", "title", "role")}
         return self._records.get(path, {})
 
@@ -477,9 +437,8 @@ class Zendesk(Connector[ZendeskSettings]):
             page = self._call("GET", f"/api/v2/tickets/{ticket_id}/audits?{urlencode(query)}").json()
             after = dig(page, "meta", "after_cursor")
             more = dig(page, "meta", "has_more")
-            if not isinstance(page.get("audits"), list) or (
-                more and after in (None, query.get("page[after]"))
-            ):
+            stuck = more and after in (None, query.get("page[after]"))
+            if stuck or not isinstance(page.get("audits"), list):
                 raise Failure("malformed_output", "the answer holds no audits, or no way to the rest")
             items += page["audits"]
             if not more:
@@ -491,13 +450,10 @@ class Zendesk(Connector[ZendeskSettings]):
         return sorted(audits, key=lambda audit: audit.created_at), letters
 
     def standing(self, ticket_id: str) -> Standing:
-        ticket = dig(self._call("GET", f"/api/v2/tickets/{ticket_id}").json(), "ticket")
-        if not isinstance(ticket, dict):
-            raise Failure("malformed_output", "the answer holds no ticket")
-        severity = next(
-            (level for level, name in _PRIORITIES.items() if name == ticket.get("priority")), None
-        )
-        return Standing(severity, ticket.get("status") in ("solved", "closed"), ticket.get("updated_at"))
+        ticket = self._get_part(f"/api/v2/tickets/{ticket_id}", dict, "ticket")
+        levels = (level for level, name in _PRIORITIES.items() if name == ticket.get("priority"))
+        finished = ticket.get("status") in ("solved", "closed")
+        return Standing(next(levels, None), finished, ticket.get("updated_at"))
 
     def set_priority(self, ticket_id: str, wanted: Severity, note: str, standing: Standing) -> None:
         change = {
@@ -520,8 +476,8 @@ class Zendesk(Connector[ZendeskSettings]):
         if self._token is None:
             login = {
                 "grant_type": "client_credentials",
-                "client_id": told(self.settings.zendesk_client_id),
-                "client_secret": told(self.settings.zendesk_client_secret),
+                "client_id": revealed(self.settings.zendesk_client_id),
+                "client_secret": revealed(self.settings.zendesk_client_secret),
                 "scope": "read write" if getattr(self.settings, "write_back", None) == self.name else "read",
             }
             answer = self._ask("POST", "/oauth/tokens", login, {})
@@ -542,9 +498,14 @@ class Zendesk(Connector[ZendeskSettings]):
         return super()._checked(answer)
 
 
-def _word(value: object) -> str | None:
+def _lowered(value: object) -> str | None:
     """Webhooks write in upper case, and audits in lower."""
     return str(value).lower()[:100] or None if isinstance(value, str | int) else None
+
+
+def _time_key(ticket: object) -> str:
+    """What Zendesk does to a ticket itself, such as scrubbing it, moves only the first of these."""
+    return "generated_timestamp" if dig(ticket, "generated_timestamp") else "updated_at"
 
 
 def _role(ticket: _Ticket, account: str | None, *, staff: bool) -> Actor:
@@ -553,23 +514,34 @@ def _role(ticket: _Ticket, account: str | None, *, staff: bool) -> Actor:
     return "staff" if staff and account != ticket.requester_id else "customer"
 
 
-def _mark(content: object) -> str:
+def _digest(content: object) -> str:
     """Short, so that it tells a ticket's events apart and says next to nothing of their words."""
     return blake2b(repr(content).encode(), digest_size=4).hexdigest()
 
 
+def _prioritised(change: Change, previous: object, current: object) -> list[Raw]:
+    # A customer cannot set a priority, so a trigger did it in their name.
+    by = change._replace(actor="automation") if change.actor == "customer" else change
+    # A call and a review share the id, since a webhook and an audit may disagree on who made the change.
+    one_id = {"id": f"zd:priority-{_lowered(previous)}-{_lowered(current)}@{int(change.at)}:priority"}
+    return [event | one_id for event in by.prioritised(_lowered(current))]
+
+
 def _edited(change: Change, fields: Raw) -> list[Raw]:
     """An event for each field, as webhooks have it."""
-    changes = ((change._replace(id=f"zd:{_mark(pair)}@{int(change.at)}"), pair) for pair in fields.items())
-    return [event for each, pair in changes for event in each.edited(dict([pair]))]
+    events = []
+    for name, value in fields.items():
+        events += change._replace(id=f"zd:{_digest((name, value))}@{int(change.at)}").edited({name: value})
+    return events
 
 
 def _chatted(said: Change, words: str) -> list[Raw]:
     """The words are all that a live message and its line in the transcript have in common."""
-    return said._replace(id=f"zd:chat-{_mark(words.split())}").commented(words, public=True)
+    return said._replace(id=f"zd:chat-{_digest(words.split())}").commented(words, public=True)
 
 
 def _is_twin(fact: Fact, event: Raw) -> bool:
+    """Whether a stored fact is the same change as this event, under another id."""
     if "id" not in event or event["type"] == "ticket.erased":
         return False
     apart = abs(fact.at - instant(event["at"]))

@@ -6,12 +6,13 @@
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct, structs
 
+from sevwatch.model.setting_types import names_in
 from sevwatch.model.time import Instant
 from sevwatch.rules import Rubric
 from sevwatch.rules.values import canonical_name
@@ -76,14 +77,14 @@ class _Values:
         inner = (name for name in self.leaves if is_document and "." in name)
         self._wrapped = {_squeezed(name.partition(".")[2]): self.leaves[name] for name in inner}
 
-    def find(self, names: tuple[str, ...]) -> tuple[Any, int]:
+    def find(self, names: Sequence[str]) -> tuple[Any, int]:
         for values in (self._by_name, self._wrapped):
             for place, name in enumerate(names):
                 if (value := values.get(_squeezed(name))) is not None:
                     return value, place
         return None, 0
 
-    def text(self, names: tuple[str, ...]) -> str | None:
+    def text(self, names: Sequence[str]) -> str | None:
         value = self.find(names)[0]
         if isinstance(value, list):
             value = value[0] if len(value) == 1 else None
@@ -95,10 +96,13 @@ class _Values:
 class ClueFinder:
     def __init__(self, settings: OtlpSettings, rubric: Rubric) -> None:
         self._rubric = rubric
-        self._ticket, self._severity = _names(settings.otlp_ticket), _names(settings.otlp_severity)
-        self._subject, self._body = _names(settings.otlp_subject), _names(settings.otlp_body)
-        self._confidence, self._customer = _names(settings.otlp_confidence), _names(settings.otlp_customer)
-        self._prefixes = [canonical_name(name) + "_" for name in _names(settings.otlp_fields)]
+        self._ticket, self._severity = names_in(settings.otlp_ticket), names_in(settings.otlp_severity)
+        self._subject, self._body = names_in(settings.otlp_subject), names_in(settings.otlp_body)
+        self._confidence, self._customer = (
+            names_in(settings.otlp_confidence),
+            names_in(settings.otlp_customer),
+        )
+        self._prefixes = [canonical_name(name) + "_" for name in names_in(settings.otlp_fields)]
         named = self._ticket + self._severity + self._subject + self._body + self._confidence + self._customer
         self._not_fields = {_squeezed(name) for names in (named, *_CONVENTIONS.values()) for name in names}
 
@@ -212,10 +216,6 @@ class ClueFinder:
         values = _Values(document, is_document=True)
         answer = self._with_call(structs.replace(blank, ticket=values.text(self._ticket)), values)
         return structs.replace(answer, in_passing=answer.ticket is not None and answer.severity is None)
-
-
-def _names(setting: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, setting.split(","))))
 
 
 @lru_cache(maxsize=4096)

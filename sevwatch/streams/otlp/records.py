@@ -12,7 +12,7 @@ from opentelemetry.proto.common.v1.common_pb2 import AnyValue, KeyValue
 from opentelemetry.proto.logs.v1.logs_pb2 import LogRecord
 from opentelemetry.proto.trace.v1.trace_pb2 import SPAN_FLAGS_CONTEXT_IS_REMOTE_MASK, Span
 
-from sevwatch.model.decoding import InvalidEvent, check_nesting, load_json
+from sevwatch.model.decoding import InvalidEvent, load_json
 from sevwatch.model.time import Instant
 
 Signal = Literal["traces", "logs"]
@@ -76,8 +76,7 @@ def _parse_json(signal: Signal, body: bytes, request: Message) -> list[str]:
     """The parser's own errors quote the input, which may be the customer's words."""
     if body.count(b"{") > _MOST_OBJECTS:
         raise TooManyRecords
-    check_nesting(body, _DEEPEST)
-    data, malformed = load_json(body), []
+    data, malformed = load_json(body, _DEEPEST), []
     resources, scopes, items = _NESTING[signal]
     try:
         if data and not data.keys() & {resources, request.DESCRIPTOR.fields[0].name}:

@@ -8,17 +8,15 @@ from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 
-from sevwatch.model.decoding import InvalidEvent, check_nesting, load_json
+from sevwatch.model.decoding import InvalidEvent, load_json
 from sevwatch.model.errors import UserError
 from sevwatch.runtime.deployment import Deployment
-from sevwatch.streams.helpdesks.changes import Raw, dig, unusable
-from sevwatch.streams.helpdesks.helpdesk import Connector
-from sevwatch.streams.helpdesks.known import Known
-from sevwatch.streams.helpdesks.relay import admitted
+from sevwatch.streams.helpdesks.base import Connector
 from sevwatch.streams.helpdesks.settings import HELPDESKS
+from sevwatch.streams.payloads import Raw, dig, unusable
 from sevwatch.web.context import Deployed
 from sevwatch.web.events import receipt
-from sevwatch.web.hooks.signed import signed_body
+from sevwatch.web.hooks.signed import relay, signed_body
 
 router = APIRouter()
 
@@ -33,7 +31,7 @@ def _hook(kind: type[Connector[Any]]) -> Callable[[Request, Deployment], Awaitab
         It answers 202, or 401 to a wrong signature, 404 without a secret, 413 over 5 MB, 422 to a body that
         is not the helpdesk's, and 503 if nothing could be stored.
         """
-        helpdesk = kind(deployment.settings, Known(deployment.store), _TO_LOOK_UP, deployment.loop.wall)
+        helpdesk = kind(deployment.settings, deployment.store, _TO_LOOK_UP, deployment.loop.wall)
         body = await signed_body(
             request,
             kind.name.title(),
@@ -52,8 +50,7 @@ def _take(deployment: Deployment, helpdesk: Connector[Any], body: bytes) -> JSON
             events, status = helpdesk.read(body), 202
     except UserError as error:
         events, status = [_unusable(helpdesk, body, str(error))], 422
-    incoming = admitted(events, helpdesk.name, deployment.loop.reader(), deployment.loop.wall())
-    answer = receipt(incoming, deployment.intake.submit(incoming) if incoming else [])
+    answer = receipt(*relay(deployment, helpdesk.name, events))
     answer.status_code = status
     return answer
 
@@ -61,7 +58,6 @@ def _take(deployment: Deployment, helpdesk: Connector[Any], body: bytes) -> JSON
 def _unusable(helpdesk: Connector[Any], body: bytes, reason: str) -> Raw:
     """It names its ticket if it can, so that an erasure finds it."""
     with suppress(InvalidEvent):
-        check_nesting(body)
         payload = load_json(body)
         return unusable(dig(payload, *helpdesk.ticket_path), reason, payload)
     return unusable(None, reason, body)

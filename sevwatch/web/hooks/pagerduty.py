@@ -14,10 +14,11 @@ from sevwatch.alerts.destinations.pagerduty import PagerDutyApi, split_key
 from sevwatch.failures.repairs import Failure
 from sevwatch.model.errors import UserError
 from sevwatch.model.escaping import one_line
+from sevwatch.model.setting_types import names_in
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.transaction import Transaction
-from sevwatch.streams.helpdesks.changes import Part, parse
 from sevwatch.streams.intake import dead_letter, relayed_by
+from sevwatch.streams.payloads import Part, parse
 from sevwatch.web.context import Deployed
 from sevwatch.web.hooks.signed import signed_body
 
@@ -68,9 +69,8 @@ class _IncidentWebhook(Part):
 
 def is_signed(secrets: str, body: bytes, signatures: str) -> bool:
     """Each subscription has its own secret, and PagerDuty signs with two while one is being replaced."""
-    keys = filter(None, map(str.strip, secrets.split(",")))
-    right = ["v1=" + hmac.digest(key.encode(), body, "sha256").hex() for key in keys]
-    given = [signature.strip().encode() for signature in signatures.split(",")]
+    right = ["v1=" + hmac.digest(key.encode(), body, "sha256").hex() for key in names_in(secrets)]
+    given = [signature.encode() for signature in names_in(signatures)]
     return any(hmac.compare_digest(one.encode(), other) for one in right for other in given)
 
 

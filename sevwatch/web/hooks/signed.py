@@ -1,14 +1,13 @@
 """What the hooks share: refusing the unsigned, and handing events in."""
 
-import json
 from collections.abc import Callable, Sequence
 
 from fastapi import HTTPException, Request
 from pydantic import SecretStr
 
 from sevwatch.runtime.deployment import Deployment
-from sevwatch.streams.helpdesks.changes import Raw
-from sevwatch.streams.intake import Incoming, Result, admit, relayed_by
+from sevwatch.streams.intake import Incoming, Result
+from sevwatch.streams.payloads import Raw, admitted
 from sevwatch.web.bodies import read_body
 
 _LONGEST_BODY = 5_000_000
@@ -27,8 +26,5 @@ async def signed_body(
 
 def relay(deployment: Deployment, service: str, events: Sequence[Raw]) -> tuple[list[Incoming], list[Result]]:
     """An event that cannot be used becomes a dead letter."""
-    reader, wall = deployment.loop.reader(), deployment.loop.wall()
-    incoming = [
-        admit(json.dumps(e, ensure_ascii=False).encode(), relayed_by(service), reader, wall) for e in events
-    ]
+    incoming = admitted(events, service, deployment.loop.reader(), deployment.loop.wall())
     return incoming, deployment.intake.submit(incoming) if incoming else []

@@ -17,7 +17,7 @@ from sevwatch.model.severity import SEVERITIES
 from sevwatch.model.time import MINUTE, Instant, rfc3339
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.transaction import transact
-from sevwatch.streams.helpdesks.changes import Part, parse
+from sevwatch.streams.payloads import Part, parse
 from sevwatch.web.context import Deployed
 from sevwatch.web.hooks.signed import relay, signed_body
 
@@ -31,7 +31,7 @@ _ANSWER_WITHIN = 2.5
 _unfinished: set[asyncio.Future[None]] = set()
 
 
-class _User(Part):
+class _SlackUser(Part):
     id: Annotated[str, Field(pattern=r"^\w{1,40}$")]
     username: str | None = None
 
@@ -44,7 +44,7 @@ class _Action(Part):
 
 class _Payload(Part):
     type: str
-    user: _User | None = None
+    user: _SlackUser | None = None
     actions: tuple[_Action, ...] = ()
 
 
@@ -86,7 +86,7 @@ def _finished_late(work: asyncio.Future[None]) -> None:
         log.error("a click in Slack was lost", cause=str(error))
 
 
-def _act(deployment: Deployment, user: _User, action: _Action) -> None:
+def _act(deployment: Deployment, user: _SlackUser, action: _Action) -> None:
     settings, store, now = deployment.settings, deployment.store, deployment.loop.wall()
     account, (key, _, seen) = user.id, action.value.partition(" ")
     person = settings.person("slack", account)

@@ -1,6 +1,5 @@
 """What sevwatch has stored of a helpdesk's tickets, where a change cannot be understood without it."""
 
-import math
 from typing import Any
 
 from sevwatch.model.facts import Classified, Opened, Text
@@ -8,14 +7,15 @@ from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import Instant
 from sevwatch.store.base import Store
 from sevwatch.store.tables import TICKETS, read_texts
+from sevwatch.store.transaction import pages
 
 _RECENT = 2000
 
 
-class Known:
+class StoredTickets:
     """Without a store, as in `sevwatch connect`, nothing is known."""
 
-    def __init__(self, store: Store | None = None) -> None:
+    def __init__(self, store: Store | None) -> None:
         self._store = store
 
     def ticket(self, ticket_id: str) -> Ticket:
@@ -34,10 +34,8 @@ class Known:
         return {name: value for text in texts for name, value in (text.fields or {}).items()}
 
     def recent_ids(self) -> list[str]:
-        found = (
-            self._store.scan(TICKETS.name, -math.inf, math.inf, _RECENT, None, True) if self._store else []
-        )
-        return [ticket_id for ticket_id, _ in found]
+        latest = pages(self._store, TICKETS.name, reverse=True, size=_RECENT) if self._store else iter(())
+        return [ticket_id for ticket_id, _ in next(latest, ())]
 
     def last_heard(self, event_prefix: str) -> Instant | None:
         """The time of a helpdesk's latest event on the recent tickets."""

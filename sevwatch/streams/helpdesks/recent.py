@@ -11,10 +11,9 @@ from sevwatch.failures.repairs import GaveUp, attempt
 from sevwatch.model.time import MINUTE, Instant
 from sevwatch.monitor.arrival import Reader
 from sevwatch.store.tables import DeadLetter
-from sevwatch.streams.helpdesks.changes import UNUSABLE, Raw, instant
-from sevwatch.streams.helpdesks.helpdesk import Connector, Login
+from sevwatch.streams.helpdesks.base import Connector, Login
 from sevwatch.streams.helpdesks.polling import Round
-from sevwatch.streams.helpdesks.relay import admitted
+from sevwatch.streams.payloads import UNUSABLE, Raw, admitted, instant
 
 T = TypeVar("T")
 
@@ -23,8 +22,8 @@ _LONG_WAIT = 5.0
 """Longer than any back-off, so the helpdesk has asked for it."""
 
 
-class Pull:
-    """Its steps raise `GaveUp` when the helpdesk cannot be read."""
+class RecentTickets:
+    """The steps of `sevwatch connect`. Each raises `GaveUp` when the helpdesk cannot be read."""
 
     def __init__(
         self, connector: Connector[Any], since: Instant, on_long_wait: Callable[[float], object]
@@ -48,6 +47,7 @@ class Pull:
 
     @property
     def least_time(self) -> float:
+        """How long reading the listed tickets takes within the rate limit."""
         return self._listed // (self._connector.asked_at.maxlen or 1) * MINUTE
 
     def progress(self) -> float:
@@ -64,9 +64,8 @@ class Pull:
                 self.notes.append(f"Stopped early: only the {number - 1:,} latest tickets were read.")
                 return
             except GaveUp as gave_up:
-                if (
-                    failures := failures + 1
-                ) == _FAILURES_IN_A_ROW or gave_up.escalation.kind == "authorization":
+                failures += 1
+                if failures == _FAILURES_IN_A_ROW or gave_up.escalation.kind == "authorization":
                     raise
                 yield Row(number, (), f"ticket {ticket.id}: {gave_up.escalation.trace[-1].message}")
                 continue

@@ -5,40 +5,26 @@ import time
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, Field, SecretStr
+from pydantic import BaseModel, Field
 
 from sevwatch.failures.repairs import Failure
 from sevwatch.model.errors import UserError
 from sevwatch.model.events import Name
 from sevwatch.model.identity import account_name
+from sevwatch.model.setting_types import is_among
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import DAY, MINUTE, Duration, Instant
-from sevwatch.streams.helpdesks.changes import Actor, Change, PartT, Raw, dig, instant, parse
-from sevwatch.streams.helpdesks.known import Known
+from sevwatch.store.base import Store
+from sevwatch.streams.helpdesks.changes import Actor, Change
+from sevwatch.streams.helpdesks.stored import StoredTickets
 from sevwatch.streams.http_client import HttpClient, Reply, accepted
+from sevwatch.streams.payloads import PartT, Raw, dig, instant, parse
+
+T = TypeVar("T")
 
 _LONGEST_ANSWER = 50_000_000
-
-
-def _joined(value: object) -> object:
-    if isinstance(value, list | tuple):
-        return ",".join(map(str, value))
-    return str(value) if isinstance(value, int) else value
-
-
-Names = Annotated[str, BeforeValidator(_joined)]
-"""Comma-separated, or a list in the settings file."""
-
-
-def is_among(names: str, *candidates: object) -> bool:
-    known = {name.strip().casefold() for name in names.split(",")} - {""}
-    return any(str(each).strip().casefold() in known for each in candidates if each is not None)
-
-
-def told(secret: SecretStr | None) -> str:
-    return secret.get_secret_value() if secret else ""
 
 
 class SharedSettings(BaseModel):
@@ -76,13 +62,9 @@ class Listed(NamedTuple):
     data: Any
 
 
-class ListedPage(NamedTuple):
-    tickets: list[Listed]
-    token: str | None
-    """Asks for the next page. None on the last."""
-
-
 class Standing(NamedTuple):
+    """How a ticket stands in the helpdesk, just before a write-back."""
+
     severity: Severity | None
     finished: bool
     stamp: str | None = None
@@ -95,7 +77,7 @@ class NotFound(Failure):
 
 
 class Connector(ABC, Generic[SettingsT]):
-    """Each thread needs its own. Whatever asks the helpdesk raises `Failure`."""
+    """Each thread needs its own. Every method that asks the helpdesk may raise `Failure`."""
 
     name: ClassVar[str]
     ticket_ids: ClassVar[re.Pattern[str]]
@@ -116,11 +98,11 @@ class Connector(ABC, Generic[SettingsT]):
     def __init__(
         self,
         settings: SettingsT,
-        known: Known | None = None,
+        store: Store | None = None,
         timeout: float = 30.0,
         wall: Callable[[], Instant] = time.time,
     ) -> None:
-        self.settings, self.known, self.wall = settings, known or Known(), wall
+        self.settings, self.stored, self.wall = settings, StoredTickets(store), wall
         self.asked_at: deque[Instant] = deque(maxlen=settings.poll_per_minute or self.requests_per_minute)
         self._timeout = timeout
         self._client: HttpClient | None = None
@@ -141,8 +123,8 @@ class Connector(ABC, Generic[SettingsT]):
         """Whom the credentials act as."""
 
     @abstractmethod
-    def changed(self, since: Instant, token: str | None) -> ListedPage:
-        """A page of the tickets that have changed."""
+    def changed(self, since: Instant, token: str | None) -> tuple[list[Listed], str | None]:
+        """A page of the tickets that have changed, and the token that asks for the next page, if any."""
 
     @abstractmethod
     def history(self, ticket: Listed) -> list[Raw]:
@@ -171,6 +153,7 @@ class Connector(ABC, Generic[SettingsT]):
         """Those that sign a request in."""
 
     def setting(self, name: str) -> Any:
+        """One that every helpdesk has, such as `url` for `jira_url`."""
         return getattr(self.settings, f"{self.name}_{name}")
 
     def missing_credentials(self) -> list[str]:
@@ -209,6 +192,12 @@ class Connector(ABC, Generic[SettingsT]):
         except UserError as error:
             raise Failure("malformed_output", f"the answer is not what was asked for ({error})") from None
 
+    def _get_part(self, path: str, kind: type[T], *keys: str) -> T:
+        """What the answer to a GET holds under nested keys."""
+        if not isinstance(part := dig(self._call("GET", path).json(), *keys), kind):
+            raise Failure("malformed_output", f"the answer holds no {keys[0]}")
+        return part
+
     def _listed(self, item: object, key: str, *updated: str) -> Listed:
         """An item that cannot be read is listed all the same, to become a dead letter."""
         try:
@@ -218,7 +207,7 @@ class Connector(ABC, Generic[SettingsT]):
 
     def _reworded(self, change: Change, priority: str | None) -> list[Raw]:
         """A new subject or description is read, unless it is all that is known of an old ticket."""
-        known = change.age < DAY or self.known.describing(change.ticket_id)
+        known = change.age < DAY or self.stored.describing(change.ticket_id)
         return change.opened(priority) if known else []
 
     def _actor(self, account: str | None, otherwise: Actor) -> Actor:
@@ -227,5 +216,6 @@ class Connector(ABC, Generic[SettingsT]):
         return "agent" if is_among(self.setting("agent_accounts"), account) else otherwise
 
     def _by(self, change: Change, account: str | None, otherwise: Actor) -> Change:
+        """The change as made by this account. `otherwise` holds unless it is sevwatch's or the agent's."""
         person = self.settings.person(self.name, account or "unknown")
         return change._replace(actor=self._actor(account, otherwise), account=account, person=person)
