@@ -25,7 +25,6 @@ from sevwatch.store.tables import TICKETS, read_texts
 from sevwatch.store.transaction import Page, page_of, pages
 from sevwatch.streams.live import Live
 
-_TOLD = ("title", "rules", "next_action", "runbook", "runbook_url", "deadline")
 _MEMBERS_NAMED = 500
 _MOST_SCANNED = 5000
 _PAGES_SCANNED = 10
@@ -141,12 +140,6 @@ def _members_named(store: Store, group: Incident) -> Context:
     listed = new | {each.key: each for each in members_of(store, group.key)}
     names = tuple(each.ticket_id or "" for each in listed.values())[:_MEMBERS_NAMED]
     return Context(members=names, new_members=store.size(index, low, math.inf) if new else 0)
-
-
-def incident_row(deployment: Live[AlertSettings], incident: Incident) -> dict[str, Any]:
-    """With what its alert tells a person to do, and without the customer's words."""
-    alert = alert_for(deployment, incident)
-    return incident_json(incident) | {name: getattr(alert, name) for name in _TOLD}
 
 
 def incident_json(incident: Incident) -> dict[str, Any]:

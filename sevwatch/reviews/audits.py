@@ -32,32 +32,22 @@ def count_audits(view: ReviewerView) -> int:
     return size if size > _COUNTED_ONE_BY_ONE else sum(1 for _ in _auditable(view))
 
 
-def audited_ticket(view: ReviewerView, key: bytes, handle: str) -> Ticket:
-    """The ticket behind a handle, if this person may answer it or correct their answer."""
-    if given := turns.sitting_of(view).audited.get(handle):
-        for ticket, _ in view.tickets([given.ticket_id]):
-            return ticket
-    for ticket, attention in view.tickets(named_by(view, key, handle)):
-        if not view.may_audit(ticket, attention):
-            raise UserError("you have opened or reviewed this ticket, so someone else must audit it")
-        if not attention.in_flight(ticket, view.loop.wall()):
-            return ticket
-    raise StaleForm("someone else answered this audit first, so yours cannot be recorded; skip to the next")
+def open_audit(view: ReviewerView, key: bytes, handle: str) -> BlindTicket | None:
+    """Reserves it if it still waits. None if its words are gone."""
+    ticket = _audited_ticket(view, key, handle)
+    if "audits" in ticket.listed:
+        turns.reserve(view, "audits", ticket.id)
+    return read_blind(view, ticket)
 
 
-def named_by(view: ReviewerView, key: bytes, handle: str) -> list[str]:
-    """The id of the ticket, as long as it waits for an audit."""
-    try:
-        score = float(int(handle.partition("-")[0]))
-    except ValueError:
-        raise UserError("handle: pass the one that came with the audit") from None
-    members = view.store.scan("audits", score, score + 1, 100_000)
-    return [ticket_id for ticket_id, at in members if _handle(key, ticket_id, at) == handle]
+def skip_audit(view: ReviewerView, key: bytes, handle: str) -> None:
+    for ticket_id in _named_by(view, key, handle):
+        turns.skip(view, "audits", ticket_id)
 
 
 def give_audit(view: ReviewerView, key: bytes, handle: str, severity: Severity, reason: str) -> None:
     """A second answer by the same person takes the place of their first."""
-    ticket = audited_ticket(view, key, handle)
+    ticket = _audited_ticket(view, key, handle)
     probability = ticket.draw.probability if ticket.draw else None
     view.send(ticket, severity=severity, reason=reason, purpose="audit", audit_probability=probability)
     turns.note_audit(view, handle, turns.GivenAudit(ticket.id, severity, view.loop.wall()))
@@ -67,6 +57,29 @@ def give_audit(view: ReviewerView, key: bytes, handle: str, severity: Severity, 
 def read_blind(view: ReviewerView, ticket: Ticket) -> BlindTicket | None:
     keys = ((ticket.id, fact.id) for fact in ticket.facts if type(fact) is not Reviewed)
     return blind_ticket(ticket, read_texts(view.store, keys))
+
+
+def _audited_ticket(view: ReviewerView, key: bytes, handle: str) -> Ticket:
+    """The ticket behind a handle, if this person may answer it or correct their answer."""
+    if given := turns.sitting_of(view).audited.get(handle):
+        for ticket, _ in view.tickets([given.ticket_id]):
+            return ticket
+    for ticket, attention in view.tickets(_named_by(view, key, handle)):
+        if not view.may_audit(ticket, attention):
+            raise UserError("you have opened or reviewed this ticket, so someone else must audit it")
+        if not attention.in_flight(ticket, view.loop.wall()):
+            return ticket
+    raise StaleForm("someone else answered this audit first, so yours cannot be recorded; skip to the next")
+
+
+def _named_by(view: ReviewerView, key: bytes, handle: str) -> list[str]:
+    """The id of the ticket, as long as it waits for an audit."""
+    try:
+        score = float(int(handle.partition("-")[0]))
+    except ValueError:
+        raise UserError("handle: pass the one that came with the audit") from None
+    members = view.store.scan("audits", score, score + 1, 100_000)
+    return [ticket_id for ticket_id, at in members if _handle(key, ticket_id, at) == handle]
 
 
 def _auditable(view: ReviewerView) -> Iterator[tuple[Ticket, BlindTicket]]:

@@ -4,20 +4,15 @@ import importlib
 from collections.abc import Callable, Sequence
 
 from fastapi import FastAPI, Request, Response
-from fastapi.exception_handlers import http_exception_handler
-from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect
 
-from sevwatch.failures.repairs import Failure, GaveUp, describe_bug, unrepairable
 from sevwatch.governance.access.guesses import Guesses
-from sevwatch.model.errors import StaleForm, UserError
+from sevwatch.model.errors import StaleForm
 from sevwatch.runtime.deployment import Deployment
-from sevwatch.store.base import UnusableStore
-from sevwatch.streams.intake import Overloaded
 from sevwatch.web.background import BackgroundJobs, Unfinished
-from sevwatch.web.console.layout import refusal, wants_page
+from sevwatch.web.console.layout import show_refusal, wants_page
+from sevwatch.web.errors import EXPECTED, Refusal, refusal_for, report_bug
 from sevwatch.web.guard import Guard
 
 PROBES = ("health", "metrics")
@@ -27,15 +22,9 @@ ROUTES = (
     "events",
     "otlp",
     "gate",
-    "findings",
-    "failures",
-    "incidents",
-    "surges",
     "hooks.slack",
     "hooks.pagerduty",
     "hooks.helpdesks",
-    "audit_log",
-    "erasure",
     "console.layout",
     "console.sign_in",
     "console.audit_log",
@@ -43,7 +32,9 @@ ROUTES = (
     "console.overview",
     "console.weekly",
     "console.incidents",
+    "console.deliveries",
     "console.silences",
+    "console.surges",
     "console.findings",
     "console.tickets",
     "console.queue",
@@ -73,10 +64,8 @@ def create_app(
         app.include_router(module.router)
         if hasattr(module, "pages"):
             app.include_router(module.pages)
-    for error in (UserError, RequestValidationError, ClientDisconnect):
+    for error in EXPECTED:
         app.add_exception_handler(error, _refuse)
-    for trouble in (Overloaded, Failure, GaveUp, UnusableStore):
-        app.add_exception_handler(trouble, _ask_to_retry)
     app.add_exception_handler(404, _find_nothing)
     app.add_exception_handler(405, _find_nothing)
     app.add_exception_handler(Unfinished, _show_progress)
@@ -85,21 +74,16 @@ def create_app(
 
 
 async def _refuse(request: Request, error: Exception) -> JSONResponse:
-    detail = str(error)
-    if isinstance(error, StaleForm):
-        return JSONResponse({"detail": detail, "seen": error.seen}, 409)
-    if isinstance(error, RequestValidationError):
-        # The default answer repeats the input, which may be huge or not even encodable.
-        problems = error.errors()[:5]
-        detail = "; ".join(f"{'.'.join(map(str, p['loc'][1:])) or 'body'}: {p['msg']}" for p in problems)
-    return JSONResponse({"detail": detail}, 422)
+    refusal = refusal_for(request, error)
+    seen = {"seen": refusal.seen} if isinstance(error, StaleForm) else {}
+    return JSONResponse({"detail": refusal.cause} | seen, refusal.status, refusal.headers)
 
 
 async def _find_nothing(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     if wants_page(request):
-        return await refusal(request, error.status_code, "there is no page at this address")
-    return await http_exception_handler(request, error)
+        return await show_refusal(request, Refusal(error.status_code, "there is no page at this address"))
+    return await _refuse(request, error)
 
 
 async def _show_progress(request: Request, job: Exception) -> JSONResponse:
@@ -108,19 +92,7 @@ async def _show_progress(request: Request, job: Exception) -> JSONResponse:
 
 
 async def _own_up(request: Request, error: Exception) -> Response:
-    deployment, bug = request.app.state.deployment, describe_bug(error)
-    route = getattr(request.scope.get("route"), "path", "http")
-    deployment.escalations.report(unrepairable("bug", bug, route, "it answered 500", deployment.loop.wall()))
-    cause = "sevwatch failed through a fault of its own; see its failures"
-    return await refusal(request, 500, cause) if wants_page(request) else JSONResponse({"detail": cause}, 500)
-
-
-async def _ask_to_retry(request: Request, error: Exception) -> JSONResponse:
-    if isinstance(error, GaveUp):
-        request.app.state.deployment.escalations.report(error.escalation)
-    cause = (
-        "too much is waiting" if isinstance(error, Overloaded) else "the store or the broker did not answer"
-    )
-    if isinstance(error, GaveUp) and error.escalation.kind == "bug":
-        cause = "sevwatch fails on all events, through a fault of its own"
-    return JSONResponse({"detail": f"{cause}; send it again"}, 503, {"Retry-After": "1"})
+    cause = f"{report_bug(request, error, 500)}; see its failures"
+    if wants_page(request):
+        return await show_refusal(request, Refusal(500, cause))
+    return JSONResponse({"detail": cause}, 500)

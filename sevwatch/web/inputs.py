@@ -1,7 +1,7 @@
 """What routes take: the caller as a reviewer, and a body that may be JSON or a form."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 from urllib.parse import parse_qsl
 
 from fastapi import Depends, Query, Request
@@ -12,12 +12,15 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.severity import Severity
 from sevwatch.reviews.reviewer import Person, ReviewerView
 from sevwatch.runtime.deployment import Deployment
+from sevwatch.views.alerts import AlertView
 from sevwatch.web.access import Caller
 from sevwatch.web.bodies import read_body
 
+M = TypeVar("M")
+
 MAX_REASON = 4000
 
-Limit = Annotated[int, Query(ge=1, le=200)]
+Words = Annotated[str, Query(max_length=256)]
 Skipped = Annotated[tuple[str, ...], Query(max_length=100)]
 Level = Annotated[Severity, BeforeValidator(lambda given: given.upper() if isinstance(given, str) else given)]
 
@@ -36,9 +39,22 @@ def view_of(deployment: Deployment, caller: Caller) -> ReviewerView:
     return ReviewerView(deployment.loop, deployment.intake, deployment.now(), person)
 
 
-def posted(model: type[BaseModel]) -> Any:
-    """A dependency that reads the body as `model`. Put it after the caller, who is then checked first."""
+def alerts_for(deployment: Deployment, caller: Caller) -> AlertView:
+    return AlertView(deployment, view_of(deployment, caller))
 
+
+if TYPE_CHECKING:
+    Body = Annotated[M, ...]
+else:
+
+    class Body:
+        """`Body[Model]` is the request's body. Put it after the caller, who is then checked first."""
+
+        def __class_getitem__(cls, model: type[BaseModel]) -> Any:
+            return Annotated[model, _read_as(model)]
+
+
+def _read_as(model: type[BaseModel]) -> Any:
     async def read(request: Request) -> BaseModel:
         body = (await read_body(request, MAX_EVENT_BYTES)).strip()
         try:

@@ -14,16 +14,14 @@ from opentelemetry.proto.collector.logs.v1 import logs_service_pb2 as logs
 from opentelemetry.proto.collector.trace.v1 import trace_service_pb2 as traces
 from starlette.requests import ClientDisconnect
 
-from sevwatch.failures.repairs import Failure, GaveUp, describe_bug, unrepairable
 from sevwatch.model.decoding import InvalidEvent
 from sevwatch.runtime.deployment import Deployment
-from sevwatch.store.base import UnusableStore
-from sevwatch.streams.intake import Overloaded
 from sevwatch.streams.otlp.receiving import receive
 from sevwatch.streams.otlp.records import Signal, TooManyRecords, read_export
 from sevwatch.web.access import Ingest
 from sevwatch.web.bodies import MAX_OTLP_BYTES, read_body
 from sevwatch.web.context import Deployed
+from sevwatch.web.errors import TROUBLE, Refusal, ask_again, refusal_for, report_bug
 
 log = structlog.get_logger()
 
@@ -38,26 +36,17 @@ class _OtlpRoute(APIRoute):
         handle = super().get_route_handler()
 
         async def answer(request: Request) -> Response:
-            deployment: Deployment = request.app.state.deployment
-            cause = "the store or the broker did not answer"
             try:
                 return await handle(request)
-            except HTTPException as error:
-                return _reply(request, Status(message=error.detail), error.status_code, error.headers)
             except InvalidEvent as error:
-                status = 413 if isinstance(error, TooManyRecords) else 400
-                return _reply(request, Status(message=str(error)), status)
-            except GaveUp as error:
-                deployment.escalations.report(error.escalation)
-            except Overloaded:
-                cause = "too much is waiting"
-            except (Failure, UnusableStore, ClientDisconnect):
-                pass
+                refusal = Refusal(413 if isinstance(error, TooManyRecords) else 400, str(error))
+            except (HTTPException, *TROUBLE) as error:
+                refusal = refusal_for(request, error)
+            except ClientDisconnect:
+                refusal = ask_again("the body was cut short")
             except Exception as error:  # noqa: BLE001
-                cause, now = "sevwatch failed through a fault of its own", deployment.loop.wall()
-                bug = unrepairable("bug", describe_bug(error), self.path, "it answered 503", now)
-                deployment.escalations.report(bug)
-            return _reply(request, Status(message=f"{cause}; send it again"), 503, {"Retry-After": "1"})
+                refusal = ask_again(report_bug(request, error, 503))
+            return _reply(request, Status(message=refusal.cause), refusal.status, refusal.headers)
 
         return answer
 

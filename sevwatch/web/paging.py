@@ -4,10 +4,15 @@ import math
 from contextlib import suppress
 from typing import Annotated
 
-from fastapi import Depends
+from fastapi import Depends, Query
 
 from sevwatch.model.errors import UserError
 from sevwatch.store.base import Place
+
+Limit = Annotated[int, Query(ge=1, le=200)]
+LongLimit = Annotated[int, Query(ge=1, le=1000)]
+Skip = Annotated[int, Query(ge=0, le=1_000_000)]
+"""For a list whose order is worked out each time, so that no place in it lasts."""
 
 
 def spell_place(place: Place | None) -> str | None:

@@ -1,20 +1,20 @@
 """Random audits: the customer's words, with no id and no call."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 from msgspec import to_builtins
 from pydantic import Field
 
 from sevwatch.reviews import turns
-from sevwatch.reviews.audits import audited_ticket, count_audits, give_audit, named_by, next_audit, read_blind
+from sevwatch.reviews.audits import count_audits, give_audit, next_audit, open_audit, skip_audit
+from sevwatch.views.tickets import rubric_guide
 from sevwatch.web.access import Reviewer
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
-from sevwatch.web.console.ticket_filters import Words
-from sevwatch.web.console.ticket_view import guide
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import Posted, Skipped, Verdict, posted, view_of
+from sevwatch.web.errors import or_404
+from sevwatch.web.inputs import Body, Posted, Skipped, Verdict, Words, view_of
 
 router = APIRouter()
 pages = page_router()
@@ -28,9 +28,6 @@ class Audit(NamedAudit, Verdict):
     pass
 
 
-Auditing = Annotated[Audit, posted(Audit)]
-
-
 @router.get("/v1/audits/next")
 def next_one(deployment: Deployed, caller: Reviewer, skip: Skipped = ()) -> dict[str, Any]:
     """`audit` is reserved for the caller, or null when none is left. `skip` takes handles to pass over."""
@@ -39,12 +36,12 @@ def next_one(deployment: Deployed, caller: Reviewer, skip: Skipped = ()) -> dict
     return {
         "audit": {"handle": found[0]} | to_builtins(found[1]) if found else None,
         "waiting": count_audits(view),
-        "rubric": guide(deployment.loop.rubric()),
+        "rubric": rubric_guide(deployment.loop.rubric()),
     }
 
 
 @router.post("/v1/audits", status_code=202)
-def answer(deployment: Deployed, caller: Reviewer, given: Auditing) -> dict[str, Any]:
+def answer(deployment: Deployed, caller: Reviewer, given: Body[Audit]) -> dict[str, Any]:
     """Answering one of your last 20 audits again corrects it. 409 if someone else answered first."""
     view = view_of(deployment, caller)
     give_audit(view, deployment.settings.draw_key, given.handle, given.severity, given.reason)
@@ -56,12 +53,7 @@ def audit_page(request: Request, deployment: Deployed, caller: Reviewer, handle:
     """Each audit has an address of its own, so that Back and reloading keep to it."""
     view, key, audit = view_of(deployment, caller), deployment.settings.draw_key, None
     if handle:
-        ticket = audited_ticket(view, key, handle)
-        if "audits" in ticket.listed:
-            turns.reserve(view, "audits", ticket.id)
-        blind = read_blind(view, ticket)
-        if blind is None:
-            raise HTTPException(404, "this ticket's words have expired or were erased")
+        blind = or_404(open_audit(view, key, handle), "this ticket's words have expired or were erased")
         audit = {"handle": handle} | to_builtins(blind)
     elif found := next_audit(view, key):
         return see(url("/audits", handle=found[0]))
@@ -73,23 +65,19 @@ def audit_page(request: Request, deployment: Deployed, caller: Reviewer, handle:
         waiting=count_audits(view),
         skipped=bool(turns.skipped(view, "audits")),
         given=turns.sitting_of(view).audited,
-        rubric=guide(deployment.loop.rubric()),
+        rubric=rubric_guide(deployment.loop.rubric()),
     )
 
 
 @pages.post("/audits")
-def answer_and_go_on(deployment: Deployed, caller: Reviewer, given: Auditing) -> Response:
+def answer_and_go_on(deployment: Deployed, caller: Reviewer, given: Body[Audit]) -> Response:
     answer(deployment, caller, given)
     return see("/audits", f"Recorded {given.severity}.", url("/audits", handle=given.handle))
 
 
 @pages.post("/audits/skip")
-def skip_audit(
-    deployment: Deployed, caller: Reviewer, given: Annotated[NamedAudit, posted(NamedAudit)]
-) -> Response:
-    view = view_of(deployment, caller)
-    for ticket_id in named_by(view, deployment.settings.draw_key, given.handle):
-        turns.skip(view, "audits", ticket_id)
+def skip_and_go_on(deployment: Deployed, caller: Reviewer, given: Body[NamedAudit]) -> Response:
+    skip_audit(view_of(deployment, caller), deployment.settings.draw_key, given.handle)
     return see("/audits")
 
 

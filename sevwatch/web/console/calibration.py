@@ -1,6 +1,6 @@
 """Calibration sessions."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from msgspec import to_builtins
@@ -9,11 +9,12 @@ from pydantic import Field
 from sevwatch.reviews import sessions
 from sevwatch.reviews.session_tables import CALIBRATIONS, newest_calibrations
 from sevwatch.reviews.session_view import detail, outline
+from sevwatch.views.tickets import rubric_guide
 from sevwatch.web.access import Expert, Reviewer, Viewer
 from sevwatch.web.console.layout import page, page_router, see
-from sevwatch.web.console.ticket_view import guide
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import MAX_REASON, Level, Posted, Verdict, posted, view_of
+from sevwatch.web.errors import or_404
+from sevwatch.web.inputs import MAX_REASON, Body, Level, Posted, Verdict, view_of
 
 router = APIRouter()
 pages = page_router()
@@ -37,11 +38,6 @@ class AdjudicationForm(Verdict):
     seen: int | None = None
 
 
-Drawing = Annotated[DrawForm, posted(DrawForm)]
-Labelling = Annotated[LabelForm, posted(LabelForm)]
-Adjudicating = Annotated[AdjudicationForm, posted(AdjudicationForm)]
-
-
 @router.get("/v1/calibrations")
 def calibrations(deployment: Deployed, caller: Viewer) -> dict[str, Any]:
     """Newest first."""
@@ -49,7 +45,7 @@ def calibrations(deployment: Deployed, caller: Viewer) -> dict[str, Any]:
 
 
 @router.post("/v1/calibrations", status_code=201)
-def open_session(deployment: Deployed, caller: Expert, given: Drawing) -> dict[str, Any]:
+def open_session(deployment: Deployed, caller: Expert, given: Body[DrawForm]) -> dict[str, Any]:
     """Draw a session of up to 500 tickets."""
     return outline(
         deployment.loop, sessions.open_session(view_of(deployment, caller), given.seed, given.size)
@@ -59,9 +55,7 @@ def open_session(deployment: Deployed, caller: Expert, given: Drawing) -> dict[s
 @router.get("/v1/calibrations/{session_id}")
 def session(session_id: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]:
     """`report` is null until the session is closed."""
-    found = CALIBRATIONS.get(deployment.store, session_id)
-    if found is None:
-        raise HTTPException(404, "no such calibration session")
+    found = or_404(CALIBRATIONS.get(deployment.store, session_id), "no such calibration session")
     return detail(view_of(deployment, caller), found)
 
 
@@ -74,12 +68,12 @@ def next_ticket(session_id: str, deployment: Deployed, caller: Reviewer) -> dict
         "ticket": {"number": left[0][0]} | to_builtins(left[0][1]) if left else None,
         "left": len(left),
         "size": len(found.session.tickets),
-        "rubric": guide(deployment.loop.rubrics[found.rubric]),
+        "rubric": rubric_guide(deployment.loop.rubrics[found.rubric]),
     }
 
 
 @router.post("/v1/calibrations/{session_id}/labels", status_code=202)
-def label(session_id: str, deployment: Deployed, caller: Reviewer, given: Labelling) -> dict[str, Any]:
+def label(session_id: str, deployment: Deployed, caller: Reviewer, given: Body[LabelForm]) -> dict[str, Any]:
     """A severity, or `blank: true`. A label stays as given, unless `correction` is true."""
     if not (given.severity or given.blank):
         raise HTTPException(422, "severity: give P1 to P4, or send blank: true")
@@ -103,7 +97,9 @@ def close(session_id: str, deployment: Deployed, caller: Expert) -> dict[str, An
 
 
 @router.post("/v1/calibrations/{session_id}/adjudications", status_code=202)
-def adjudicate(session_id: str, deployment: Deployed, caller: Expert, given: Adjudicating) -> dict[str, Any]:
+def adjudicate(
+    session_id: str, deployment: Deployed, caller: Expert, given: Body[AdjudicationForm]
+) -> dict[str, Any]:
     """Settle a disagreement. It changes no figure."""
     sessions.adjudicate(
         view_of(deployment, caller), session_id, given.number, given.severity, given.reason, given.seen
@@ -118,7 +114,7 @@ def calibrations_page(request: Request, deployment: Deployed, caller: Viewer) ->
 
 
 @pages.post("/calibration")
-def open_form(deployment: Deployed, caller: Expert, given: Drawing) -> Response:
+def open_form(deployment: Deployed, caller: Expert, given: Body[DrawForm]) -> Response:
     return see(f"/calibration/{open_session(deployment, caller, given)['id']}", "The tickets are drawn.")
 
 
@@ -143,11 +139,9 @@ def label_page(
 
 
 @pages.post("/calibration/{session_id}/label")
-def label_form(session_id: str, deployment: Deployed, caller: Reviewer, given: Labelling) -> Response:
-    severity, here = (
-        label(session_id, deployment, caller, given)["severity"],
-        f"/calibration/{session_id}/label",
-    )
+def label_form(session_id: str, deployment: Deployed, caller: Reviewer, given: Body[LabelForm]) -> Response:
+    severity = label(session_id, deployment, caller, given)["severity"]
+    here = f"/calibration/{session_id}/label"
     return see(here, f"Number {given.number}: {severity or 'blank'}.", f"{here}?number={given.number}")
 
 
@@ -158,6 +152,8 @@ def close_form(session_id: str, deployment: Deployed, caller: Expert) -> Respons
 
 
 @pages.post("/calibration/{session_id}/adjudicate")
-def adjudicate_form(session_id: str, deployment: Deployed, caller: Expert, given: Adjudicating) -> Response:
+def adjudicate_form(
+    session_id: str, deployment: Deployed, caller: Expert, given: Body[AdjudicationForm]
+) -> Response:
     adjudicate(session_id, deployment, caller, given)
     return see(f"/calibration/{session_id}#ticket-{given.number}", f"Recorded {given.severity}.")

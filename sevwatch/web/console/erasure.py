@@ -1,8 +1,13 @@
-"""The erasure page: name tickets or customers, see the preview, confirm, and get the receipt."""
+"""Erasure: name tickets or customers, see the preview, confirm, and get the receipt.
 
-from typing import Annotated
+Ids go in a body, where no proxy logs them.
+"""
 
-from fastapi import Request, Response
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from msgspec import to_builtins
+from pydantic import BaseModel, ConfigDict
 
 from sevwatch.governance.erasure import LATER_EVENTS, Preview, Receipt, erase, preview
 from sevwatch.runtime.deployment import Deployment
@@ -10,29 +15,47 @@ from sevwatch.store.tables import TICKETS
 from sevwatch.web.access import Caller, Owner
 from sevwatch.web.console.layout import page, page_router
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import Posted, posted
+from sevwatch.web.inputs import Body, Posted
 
-router = page_router()
+router = APIRouter()
+pages = page_router()
 
 
-class Asked(Posted):
+class ErasureRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    tickets: list[str] = []
+    customers: list[str] = []
+
+
+class ErasureForm(Posted):
     tickets: str = ""
     customers: str = ""
     confirmed: bool = False
     changing: bool = False
 
 
-@router.get("/erasure")
+@router.post("/v1/erasures/preview")
+def post_preview(deployment: Deployed, caller: Owner, named: Body[ErasureRequest]) -> Any:
+    """What an erasure would reach. Nothing is changed."""
+    return to_builtins(preview(deployment, named.tickets, named.customers))
+
+
+@router.post("/v1/erasures")
+def post_erasure(deployment: Deployed, caller: Owner, named: Body[ErasureRequest]) -> Any:
+    """Erase, and answer with the receipt."""
+    return to_builtins(erase(deployment, named.tickets, named.customers, caller.name))
+
+
+@pages.get("/erasure")
 def form(
     request: Request, deployment: Deployed, caller: Owner, ticket: str = "", customer_id: str = ""
 ) -> Response:
-    return _page(request, deployment, caller, Asked(tickets=ticket, customers=customer_id))
+    return _page(request, deployment, caller, ErasureForm(tickets=ticket, customers=customer_id))
 
 
-@router.post("/erasure")
-def submit(
-    request: Request, deployment: Deployed, caller: Owner, asked: Annotated[Asked, posted(Asked)]
-) -> Response:
+@pages.post("/erasure")
+def submit(request: Request, deployment: Deployed, caller: Owner, asked: Body[ErasureForm]) -> Response:
     if asked.changing:
         return _page(request, deployment, caller, asked)
     named = (deployment, _one_a_line(asked.tickets), _one_a_line(asked.customers))
@@ -44,7 +67,7 @@ def _page(
     request: Request,
     deployment: Deployment,
     caller: Caller,
-    asked: Asked,
+    asked: ErasureForm,
     found: Preview | None = None,
     receipt: Receipt | None = None,
 ) -> Response:

@@ -1,7 +1,7 @@
 """Why a text does or does not fire."""
 
 from functools import cache
-from typing import Annotated, Any
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from msgspec import to_builtins
@@ -15,7 +15,7 @@ from sevwatch.rules.values import typed_fields
 from sevwatch.web.access import Viewer
 from sevwatch.web.console.layout import page, page_router
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import posted
+from sevwatch.web.inputs import Body
 
 router = APIRouter()
 pages = page_router()
@@ -30,11 +30,8 @@ class ExplainForm(BaseModel):
     """An object, or as a form gives them: one `name=value` a line."""
 
 
-Asking = Annotated[ExplainForm, posted(ExplainForm)]
-
-
 @router.post("/v1/explain")
-def explanation(deployment: Deployed, caller: Viewer, asked: Asking) -> dict[str, Any]:
+def explanation(deployment: Deployed, caller: Viewer, asked: Body[ExplainForm]) -> dict[str, Any]:
     """Every step from `{subject, body, fields}` to a severity. Nothing is stored."""
     fields = _fields(asked.fields) if isinstance(asked.fields, str) else asked.fields
     if not (asked.subject.strip() or asked.body.strip() or fields):
@@ -63,6 +60,8 @@ def explain_page(request: Request, caller: Viewer) -> Response:
 
 
 @pages.post("/explain")
-def explained_page(request: Request, deployment: Deployed, caller: Viewer, asked: Asking) -> Response:
+def explained_page(
+    request: Request, deployment: Deployed, caller: Viewer, asked: Body[ExplainForm]
+) -> Response:
     found, shown = explanation(deployment, caller, asked), data_without_secrets(asked.model_dump())
     return page(request, caller, "explain.html", asked=ExplainForm(**shown), found=found)

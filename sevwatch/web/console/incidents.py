@@ -1,40 +1,44 @@
-"""Incidents and their deliveries. `/v1/incidents` and `/v1/deliveries` have the same data."""
+"""Incidents: listing them, and acknowledging one."""
 
 from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-from fastapi import HTTPException, Query, Request, Response
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 
-from sevwatch.alerts import lookup
-from sevwatch.alerts.actions import acknowledge, retry_failing, undo_acknowledgement
+from sevwatch.alerts import actions, lookup
+from sevwatch.alerts.destinations.webhook import alert_json
 from sevwatch.alerts.incidents import Incident
-from sevwatch.alerts.page_states import PageStates
 from sevwatch.alerts.tables import INCIDENTS
 from sevwatch.model.errors import StaleForm, UserError
 from sevwatch.runtime.deployment import Deployment
-from sevwatch.web.access import Caller, Expert, Reviewer, Viewer
-from sevwatch.web.console.incident_view import incident_rows, is_paging
+from sevwatch.store.transaction import Page
+from sevwatch.web.access import Caller, Reviewer, Viewer
 from sevwatch.web.console.layout import OWN_PATH, page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import Posted, posted, view_of
-from sevwatch.web.paging import Start, spell_place
+from sevwatch.web.errors import or_404
+from sevwatch.web.inputs import Body, Posted, alerts_for
+from sevwatch.web.paging import LongLimit, Skip, Start, spell_place
 
-router = page_router()
+router = APIRouter()
+pages = page_router()
+
+UpTo = Annotated[int | None, Query(ge=0)]
+
 
 _SHOWN = 50
 _FEW, _MOST_ON_TOP = 4, 10
 
 
-class Chosen(Posted):
+class AcknowledgeForm(Posted):
     key: str
     seen: int | None = None
     """The incident's arrivals when the page was shown."""
 
 
-class Undone(Posted):
+class UndoForm(Posted):
     key: str
     seen: str | None = None
     """Whose acknowledgement the page showed."""
@@ -42,34 +46,92 @@ class Undone(Posted):
 
 def most_urgent(deployment: Deployment, caller: Caller) -> dict[str, Any]:
     """What `open_pages.html` shows: the first pages, and notifications where there are few pages."""
-    states = PageStates(deployment)
-    pages = list(states.by_urgency(pages_only=True))
-    incidents = pages[:_MOST_ON_TOP] if len(pages) >= _FEW else list(islice(states.by_urgency(), _FEW))
+    alerts = alerts_for(deployment, caller)
+    paging = list(alerts.states.by_urgency(pages_only=True))
+    first = paging[:_MOST_ON_TOP] if len(paging) >= _FEW else list(islice(alerts.states.by_urgency(), _FEW))
     counts = lookup.count_open(deployment.store)
     return {
-        "incidents": incident_rows(deployment, caller, incidents, states),
+        "incidents": alerts.rows(first),
         "open_incidents": sum(counts.values()),
         "open_pages": counts["page"],
-        "untaken_pages": states.count_untaken(pages),
+        "untaken_pages": alerts.states.count_untaken(paging),
         "destinations": lookup.destination_names(deployment),
     }
 
 
-@router.get("/incidents")
+@router.get("/v1/incidents")
+def incidents(
+    deployment: Deployed,
+    caller: Viewer,
+    status: Literal["open", "resolved"] = "open",
+    ticket_id: str | None = None,
+    group: str | None = None,
+    limit: LongLimit = 100,
+    after: Start = None,
+) -> dict[str, Any]:
+    """Newest first; or all of one ticket's; or the open tickets of a storm or a summary."""
+    store = deployment.store
+    if ticket_id is not None:
+        found = Page(lookup.incidents_of_ticket(store, ticket_id))
+    elif group is not None:
+        found = lookup.members_of(store, group, limit, after)
+    else:
+        found = (lookup.open_incidents if status == "open" else lookup.resolved_incidents)(
+            store, limit, after
+        )
+    return {"incidents": alerts_for(deployment, caller).rows(found), "next": spell_place(found.next)}
+
+
+@router.get("/v1/incidents/{key}")
+def incident(key: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]:
+    """With its deliveries, and the alert as it would be sent now."""
+    found = or_404(INCIDENTS.get(deployment.store, key), "no such incident")
+    # The customer's words beside the agent's call would unblind someone who reviews.
+    blind = caller.may("reviewer") and not caller.may("owner")
+    alerts = alerts_for(deployment, caller)
+    return alerts.rows([found])[0] | {
+        "alert": None if blind else alert_json(lookup.alert_for(deployment, found)),
+        "deliveries": alerts.deliveries(lookup.deliveries_of(deployment.store, [found])),
+    }
+
+
+@router.post("/v1/incidents/{key}/acknowledge")
+def acknowledge(key: str, deployment: Deployed, caller: Reviewer, up_to: UpTo = None) -> dict[str, Any]:
+    """It covers the incident's `arrivals` up to `up_to`, and by default those that an alert has shown."""
+    found = _acknowledged(deployment, caller, key, up_to)
+    if found.status == "resolved":
+        raise HTTPException(409, "the incident is resolved already")
+    if found.status == "open":
+        raise HTTPException(409, f"not acknowledged: {actions.RANG_SINCE}")
+    return alerts_for(deployment, caller).rows([found])[0]
+
+
+@router.delete("/v1/incidents/{key}/acknowledge")
+def undo_acknowledgement(key: str, deployment: Deployed, caller: Reviewer) -> dict[str, Any]:
+    """The incident is open again, and rings."""
+    undone = deployment.act(
+        "incidents", lambda tx, now: actions.undo_acknowledgement(tx, key, caller.name, now)
+    )
+    found = or_404(INCIDENTS.get(deployment.store, key), "no such incident")
+    if not undone:
+        raise HTTPException(409, f"the incident is {found.status}, so there is nothing to undo")
+    return alerts_for(deployment, caller).rows([found])[0]
+
+
+@pages.get("/incidents")
 def incidents_page(
     request: Request,
     deployment: Deployed,
     caller: Viewer,
     status: Literal["open", "paging", "resolved"] = "open",
     group: Annotated[str, Query(max_length=300)] = "",
-    skip: Annotated[int, Query(ge=0, le=1_000_000)] = 0,
+    skip: Skip = 0,
     after: Start = None,
 ) -> Response:
     """The most urgent first. With `group`, a storm or a summary and its open tickets."""
-    store, states = deployment.store, PageStates(deployment)
-    speaker = INCIDENTS.get(store, group) if group else None
-    if group and speaker is None:
-        raise HTTPException(404, "no such incident; it may have expired")
+    alerts = alerts_for(deployment, caller)
+    store, states = deployment.store, alerts.states
+    speaker = or_404(INCIDENTS.get(store, group), "no such incident; it may have expired") if group else None
     found: list[Incident]
     if status == "resolved" and not group:
         found = ended = lookup.resolved_incidents(store, _SHOWN, after)
@@ -86,8 +148,8 @@ def incidents_page(
         request,
         caller,
         "incidents.html",
-        incidents=incident_rows(deployment, caller, found, states),
-        group=speaker and incident_rows(deployment, caller, [speaker], states)[0],
+        incidents=alerts.rows(found),
+        group=speaker and alerts.rows([speaker])[0],
         cause=speaker.members.cause if speaker and speaker.members else "",
         rules=deployment.loop.rubric().rules,
         counts=lookup.count_open(store),
@@ -98,15 +160,11 @@ def incidents_page(
     )
 
 
-@router.post("/incidents/acknowledge")
+@pages.post("/incidents/acknowledge")
 def acknowledge_form(
-    request: Request, deployment: Deployed, caller: Reviewer, chosen: Annotated[Chosen, posted(Chosen)]
+    request: Request, deployment: Deployed, caller: Reviewer, chosen: Body[AcknowledgeForm]
 ) -> Response:
-    incident = deployment.act(
-        "console", lambda tx, now: acknowledge(tx, chosen.key, caller.name, now, chosen.seen)
-    )
-    if incident is None:
-        raise HTTPException(404, "no such incident")
+    incident = _acknowledged(deployment, caller, chosen.key, chosen.seen)
     if incident.status == "resolved":
         return see(_back(request), "That incident is resolved already.")
     if incident.status == "open":
@@ -125,15 +183,18 @@ def acknowledge_form(
     return see(_back(request), notice, "" if its_page == _back(request) else its_page)
 
 
-@router.post("/incidents/undo")
-def undo_form(
-    request: Request, deployment: Deployed, caller: Reviewer, chosen: Annotated[Undone, posted(Undone)]
-) -> Response:
+@pages.post("/incidents/undo")
+def undo_form(request: Request, deployment: Deployed, caller: Reviewer, chosen: Body[UndoForm]) -> Response:
     if not deployment.act(
-        "console", lambda tx, now: undo_acknowledgement(tx, chosen.key, caller.name, now, chosen.seen)
+        "console", lambda tx, now: actions.undo_acknowledgement(tx, chosen.key, caller.name, now, chosen.seen)
     ):
         raise UserError("There is nothing to undo: it is no longer acknowledged.")
     return see(_back(request), "The acknowledgement is undone, and the alert is open again.")
+
+
+def _acknowledged(deployment: Deployment, caller: Caller, key: str, up_to: int | None) -> Incident:
+    found = deployment.act("incidents", lambda tx, now: actions.acknowledge(tx, key, caller.name, now, up_to))
+    return or_404(found, "no such incident")
 
 
 def _back(request: Request) -> str:
@@ -143,30 +204,3 @@ def _back(request: Request) -> str:
     except ValueError:
         return "/incidents"
     return came_from if OWN_PATH.fullmatch(came_from) else "/incidents"
-
-
-@router.get("/deliveries")
-def deliveries_page(
-    request: Request, deployment: Deployed, caller: Viewer, failing: bool = False, after: Start = None
-) -> Response:
-    found = lookup.deliveries(deployment.store, _SHOWN, after, failing=failing)
-    hiding = view_of(deployment, caller).hiding(each.ticket_id for each in found if each.ticket_id)
-    behind = INCIDENTS.get_many(
-        deployment.store, {each.incident for each in found if each.ticket_id in hiding}
-    )
-    hidden = {key for key, incident in behind.items() if not is_paging(incident)}
-    return page(
-        request,
-        caller,
-        "deliveries.html",
-        deliveries=[lookup.delivery_json(each) for each in found if each.incident not in hidden],
-        destinations={name: each for name, each in lookup.waiting(deployment).items() if name != "incidents"},
-        failing=failing,
-        next=spell_place(found.next),
-    )
-
-
-@router.post("/deliveries/retry")
-def retry_form(deployment: Deployed, caller: Expert) -> Response:
-    retried = deployment.act("console", lambda tx, now: retry_failing(tx, caller.name, now))
-    return see("/deliveries", f"Trying {retried:,} again.")

@@ -10,23 +10,19 @@ from urllib.parse import quote, unquote
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 
-from sevwatch.failures.repairs import Failure, GaveUp
-from sevwatch.model.errors import StaleForm, UserError
 from sevwatch.model.escaping import one_line
 from sevwatch.reviews.audits import count_audits
 from sevwatch.reviews.queues import count_reviews
 from sevwatch.runtime.deployment import Deployment
-from sevwatch.store.base import UnusableStore
-from sevwatch.streams.intake import Overloaded
 from sevwatch.web.access import Caller, identify
 from sevwatch.web.background import Unfinished
 from sevwatch.web.console.navigation import GROUPS, NAVIGATION, MenuLink
 from sevwatch.web.console.rendering import STATIC, TEMPLATES
+from sevwatch.web.errors import EXPECTED, TROUBLE, Refusal, refusal_for
 from sevwatch.web.inputs import view_of
 
 _NOTICE = "sevwatch_notice"
@@ -42,7 +38,6 @@ _MEDIA = {
 
 # A browser reads `//host` and `/\host` as another site, and drops tabs and line breaks before it looks.
 OWN_PATH = re.compile(r"/(?![/\\])[!-~]{0,2000}")
-_TROUBLE = (Overloaded, Failure, GaveUp, UnusableStore)
 
 router = APIRouter()
 
@@ -113,24 +108,12 @@ class _PageRoute(APIRoute):
         async def handle(request: Request) -> Response:
             try:
                 response = await answer(request)
-            except HTTPException as error:
-                response = await refusal(request, error.status_code, error.detail)
-                response.headers.update(error.headers or {})
+            except EXPECTED as error:
+                response = await show_refusal(request, refusal_for(request, error))
             except Unfinished as job:
                 posted = request.method == "POST"
                 response = page(request, None, "progress.html", 202, posted=posted, **vars(job))
                 response.headers.update({} if posted else {"Refresh": "1"})
-            except StaleForm as error:
-                return await refusal(request, 409, str(error), error.seen)
-            except UserError as error:
-                return await refusal(request, 422, str(error))
-            except RequestValidationError as error:
-                problems = (f"{problem['loc'][-1]}: {problem['msg']}" for problem in error.errors()[:5])
-                return await refusal(request, 422, "; ".join(problems))
-            except _TROUBLE as error:
-                if isinstance(error, GaveUp):
-                    request.app.state.deployment.escalations.report(error.escalation)
-                return await refusal(request, 503, "the store or the broker is busy or down; try again")
             if response.status_code == 303 and _is_from_script(request):
                 # A script cannot read a redirect, and following it would use the notice up.
                 response.status_code = 200
@@ -140,20 +123,23 @@ class _PageRoute(APIRoute):
         return handle
 
 
-async def refusal(request: Request, status: int, cause: str, seen: str | None = None) -> Response:
+async def show_refusal(request: Request, refusal: Refusal) -> Response:
     """Words for the form that was sent, or else a page with the navigation."""
+    status, cause, headers, seen = refusal
     if _is_from_script(request):
-        return JSONResponse({"detail": cause} | ({} if seen is None else {"seen": seen}), status)
+        return JSONResponse({"detail": cause} | ({} if seen is None else {"seen": seen}), status, headers)
 
     def render() -> Response:
         # The navigation needs the store, and to ask again who is calling would count a wrong token twice.
         if status < 500 and "authorization" not in request.headers:
-            with suppress(HTTPException, *_TROUBLE):
+            with suppress(HTTPException, *TROUBLE):
                 caller = identify(request, request.app.state.deployment)
                 return page(request, caller, "refusal.html", status, code=status, cause=cause)
         return page(request, None, "refusal.html", status, code=status, cause=cause)
 
-    return await run_in_threadpool(render)
+    response = await run_in_threadpool(render)
+    response.headers.update(headers or {})
+    return response
 
 
 def wants_page(request: Request) -> bool:

@@ -20,12 +20,12 @@ from sevwatch.web.console.figures import Period, for_template, headline, measure
 from sevwatch.web.console.incidents import most_urgent
 from sevwatch.web.console.layout import page, page_router
 from sevwatch.web.context import Deployed
+from sevwatch.web.inputs import Words
 
 router = APIRouter()
 pages = page_router()
 
 Days = Annotated[int | None, Query(ge=1, le=365)]
-Name = Annotated[str, Query(max_length=256)]
 
 _COUNTED = {
     "open_tickets": "open",
@@ -61,7 +61,7 @@ def _overview(
 
 @router.get("/v1/overview")
 def overview(
-    deployment: Deployed, caller: Viewer, days: Days = None, agent: Name = "", model: Name = ""
+    deployment: Deployed, caller: Viewer, days: Days = None, agent: Words = "", model: Words = ""
 ) -> dict[str, Any]:
     """The five metrics, over the rubric's window unless `days` is given. `counts` has the name and value of
     each figure whose tickets can be listed.
@@ -86,8 +86,8 @@ def overview_page(
     deployment: Deployed,
     caller: Viewer,
     days: Days = None,
-    agent: Name = "",
-    model: Name = "",
+    agent: Words = "",
+    model: Words = "",
 ) -> Response:
     data, known, period = _overview(deployment, caller, days, Slice(agent or None, model or None))
     policy = deployment.loop.rubric().policy

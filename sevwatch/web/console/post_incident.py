@@ -1,6 +1,6 @@
 """Post-incident review items: one for each critical miss that a ruling confirmed."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
@@ -9,27 +9,24 @@ from sevwatch.model.time import stamp
 from sevwatch.reviews.post_incident import WORK, ItemStatus, Work, items, record_work
 from sevwatch.store.tables import TEXTS, note_key
 from sevwatch.store.transaction import transact
+from sevwatch.views.rows import queue_row
 from sevwatch.web.access import Reviewer, Viewer
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
-from sevwatch.web.console.ticket_view import listed_row
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import MAX_REASON, Limit, Posted, posted, view_of
-from sevwatch.web.paging import Start, spell_place
+from sevwatch.web.inputs import MAX_REASON, Body, Posted, view_of
+from sevwatch.web.paging import Limit, Start, spell_place
 
 router = APIRouter()
 pages = page_router()
 
 
-class Update(Posted):
+class WorkForm(Posted):
     ticket_id: str = Field(max_length=256)
     status: ItemStatus = "open"
     owner: str | None = Field(None, max_length=256)
     note: str = Field("", max_length=MAX_REASON)
     seen: int | None = None
-
-
-Updating = Annotated[Update, posted(Update)]
 
 
 @router.get("/v1/post-incident")
@@ -45,7 +42,7 @@ def post_incident(
             work, note = WORK.get(store, ticket.id), TEXTS.get(store, note_key(ticket.id))
             first = shown.state.first_call
             found.append(
-                listed_row(shown, view.withholds(ticket, attention))
+                queue_row(view, shown, attention)
                 | {
                     "first_call": first.severity if first else None,
                     "confirmed_at": stamp(ticket.listed.get("confirmed_misses")),
@@ -64,7 +61,7 @@ def post_incident(
 
 
 @router.post("/v1/post-incident")
-def update(deployment: Deployed, caller: Reviewer, given: Updating) -> dict[str, Any]:
+def update(deployment: Deployed, caller: Reviewer, given: Body[WorkForm]) -> dict[str, Any]:
     """Replaces the item's status, owner and note, if one is given. Closing it takes a note.
 
     With the item's `revision` as `seen`, it is refused if someone has saved the item since.
@@ -87,7 +84,7 @@ def post_incident_page(
 
 
 @pages.post("/post-incident")
-def update_form(deployment: Deployed, caller: Reviewer, given: Updating) -> Response:
+def update_form(deployment: Deployed, caller: Reviewer, given: Body[WorkForm]) -> Response:
     update(deployment, caller, given)
     place = url("/post-incident", status=given.status)
     kept = "" if given.note else " Its write-up is unchanged."

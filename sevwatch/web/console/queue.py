@@ -1,6 +1,6 @@
 """The review queue, and giving a review."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
@@ -10,16 +10,14 @@ from sevwatch.model.events import Cause
 from sevwatch.reviews import turns
 from sevwatch.reviews.queues import count_reviews, give_review, next_review, review_queue, start_review
 from sevwatch.store.transaction import page_of
+from sevwatch.views.rows import queue_row
 from sevwatch.web.access import Reviewer
 from sevwatch.web.console import tickets
-from sevwatch.web.console.incident_view import with_page_states
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
-from sevwatch.web.console.ticket_filters import Words
-from sevwatch.web.console.ticket_view import listed_row
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import Limit, Posted, Verdict, posted, view_of
-from sevwatch.web.paging import Start, spell_place
+from sevwatch.web.inputs import Body, Posted, Verdict, Words, alerts_for, view_of
+from sevwatch.web.paging import Limit, Start, spell_place
 
 router = APIRouter()
 pages = page_router()
@@ -37,27 +35,20 @@ class ReviewForm(NamedTicket, Verdict):
     seen: str | None = Field(None, max_length=256, description="The ticket's `last_ruling` as you read it.")
 
 
-Reviewing = Annotated[ReviewForm, posted(ReviewForm)]
-
-
 @router.get("/v1/queue")
 def queue(deployment: Deployed, caller: Reviewer, after: Start = None, limit: Limit = 50) -> dict[str, Any]:
     """What the caller can review, by risk and then time left. Pass `next` as `start` for more."""
     view = view_of(deployment, caller)
-    total, others, skipped = (
-        count_reviews(view),
-        turns.with_others(view, "queue"),
-        turns.skipped(view, "queue"),
-    )
+    others, skipped = turns.with_others(view, "queue"), turns.skipped(view, "queue")
     found = page_of(review_queue(view, after), limit)
-    rows = [listed_row(shown, view.withholds(shown.ticket, attention)) for shown, attention in found]
+    rows = [queue_row(view, shown, attention) for shown, attention in found]
     for row in rows:
         row |= {"reserved_by": others.get(row["ticket_id"]), "skipped": row["ticket_id"] in skipped}
-    return {"tickets": rows, "total": total, "next": spell_place(found.next)}
+    return {"tickets": rows, "total": count_reviews(view), "next": spell_place(found.next)}
 
 
 @router.post("/v1/reviews", status_code=202)
-def review(deployment: Deployed, caller: Reviewer, given: Reviewing) -> dict[str, Any]:
+def review(deployment: Deployed, caller: Reviewer, given: Body[ReviewForm]) -> dict[str, Any]:
     """A review in the caller's name and role. `corrects` takes the ticket's `own_answer.id`. With its
     `last_ruling` as `seen`, the answer is 409 if someone has ruled since.
     """
@@ -72,7 +63,7 @@ def review(deployment: Deployed, caller: Reviewer, given: Reviewing) -> dict[str
 @pages.get("/queue")
 def queue_page(request: Request, deployment: Deployed, caller: Reviewer, after: Start = None) -> Response:
     found = queue(deployment, caller, after)
-    found["tickets"] = with_page_states(deployment, caller, found["tickets"])
+    found["tickets"] = alerts_for(deployment, caller).with_page_states(found["tickets"])
     return page(request, caller, "queue.html", **found)
 
 
@@ -87,16 +78,14 @@ def review_page(request: Request, deployment: Deployed, caller: Reviewer, id: Wo
 
 
 @pages.post("/queue/review")
-def review_and_go_on(deployment: Deployed, caller: Reviewer, given: Reviewing) -> Response:
+def review_and_go_on(deployment: Deployed, caller: Reviewer, given: Body[ReviewForm]) -> Response:
     review(deployment, caller, given)
     back = url("/queue/review", id=given.ticket_id)
     return see("/queue/review", f"Recorded {given.severity} for {given.ticket_id}.", back)
 
 
 @pages.post("/queue/skip")
-def skip_ticket(
-    deployment: Deployed, caller: Reviewer, given: Annotated[NamedTicket, posted(NamedTicket)]
-) -> Response:
+def skip_ticket(deployment: Deployed, caller: Reviewer, given: Body[NamedTicket]) -> Response:
     turns.skip(view_of(deployment, caller), "queue", given.ticket_id)
     return see("/queue/review")
 
@@ -108,6 +97,6 @@ def offer_skipped_again(deployment: Deployed, caller: Reviewer) -> Response:
 
 
 @pages.post("/tickets/view")
-def review_and_stay(deployment: Deployed, caller: Reviewer, given: Reviewing) -> Response:
+def review_and_stay(deployment: Deployed, caller: Reviewer, given: Body[ReviewForm]) -> Response:
     review(deployment, caller, given)
     return see(url("/tickets/view", id=given.ticket_id), f"Recorded {given.severity}.")

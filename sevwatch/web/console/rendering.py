@@ -70,7 +70,7 @@ def plural(n: int, noun: str) -> str:
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
 
 
-def url(path: str, **query: object) -> str:
+def url(path: str, /, **query: object) -> str:
     given = {name: value for name, value in query.items() if value not in (None, "", ())}
     return f"{path}?{urlencode(given, doseq=True, errors='replace')}" if given else path
 
@@ -105,6 +105,7 @@ TEMPLATES.filters.update(
     web_link=web_link,
 )
 TEMPLATES.globals.update(url=url, meter=meter)
+TEMPLATES.globals.update(ui=TEMPLATES.get_template("parts.html").module)
 
 
 def standalone(template: str, /, **data: object) -> str:

@@ -13,7 +13,7 @@ from sevwatch.web.access import NAME_COOKIE, SESSION_COOKIE, identify, is_open
 from sevwatch.web.console.layout import OWN_PATH, page, page_router, see
 from sevwatch.web.context import Deployed
 from sevwatch.web.guard import check_token, is_over_tls
-from sevwatch.web.inputs import Posted, posted
+from sevwatch.web.inputs import Body, Posted
 
 router = page_router()
 
@@ -31,9 +31,7 @@ def form(request: Request, deployment: Deployed, then: Annotated[str, Query(alia
 
 
 @router.post("/sign-in")
-def submit(
-    request: Request, deployment: Deployed, claim: Annotated[SignInForm, posted(SignInForm)]
-) -> Response:
+def submit(request: Request, deployment: Deployed, claim: Body[SignInForm]) -> Response:
     settings, store, now = deployment.settings, deployment.store, deployment.loop.wall()
     token, then = claim.token, claim.next
     response = see(then if OWN_PATH.fullmatch(then) else "/")

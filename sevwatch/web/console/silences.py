@@ -1,15 +1,15 @@
-"""Silences. `/v1/silences` has the same data."""
+"""Silences. The page saves one only after a preview of what it would hold back."""
 
 from hashlib import blake2b
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 from pydantic import field_validator
 
-from sevwatch.alerts.actions import create_silence, end_silence, resume_silence
+from sevwatch.alerts import actions
 from sevwatch.alerts.lookup import matched_by, silence_json
 from sevwatch.alerts.silences import LONGEST_SILENCE, MOST_NAMES, SilenceRequest
-from sevwatch.alerts.tables import SILENCES
+from sevwatch.alerts.tables import SILENCES, active_silences
 from sevwatch.detectors.estimates.figures import agents_seen
 from sevwatch.model import counts
 from sevwatch.model.errors import UserError
@@ -19,13 +19,13 @@ from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import read_counts
 from sevwatch.web.access import Caller, Expert, Viewer
-from sevwatch.web.console.incident_view import incident_rows
 from sevwatch.web.console.layout import page, page_router, see
-from sevwatch.web.console.ticket_filters import Words
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import posted
+from sevwatch.web.errors import or_404
+from sevwatch.web.inputs import Body, Words, alerts_for
 
-router = page_router()
+router = APIRouter()
+pages = page_router()
 
 _LOOKS_BACK = 7 * DAY
 _NAMED = 5
@@ -49,37 +49,57 @@ class SilenceForm(SilenceRequest):
         ).hexdigest()
 
 
-@router.get("/silences")
+@router.get("/v1/silences")
+def silences(deployment: Deployed, caller: Viewer) -> dict[str, Any]:
+    """Those in force."""
+    return {"silences": list(map(silence_json, active_silences(deployment.store, deployment.loop.wall())))}
+
+
+@router.post("/v1/silences", status_code=201)
+def create_silence(deployment: Deployed, caller: Expert, asked: SilenceRequest) -> dict[str, Any]:
+    """Hold back the alerts that match every field given."""
+    return silence_json(
+        deployment.act("silences", lambda tx, now: actions.create_silence(tx, asked, caller.name, now))
+    )
+
+
+@router.delete("/v1/silences/{silence_id}")
+def end_silence(silence_id: str, deployment: Deployed, caller: Expert) -> dict[str, Any]:
+    """End a silence now."""
+    ended = deployment.act("silences", lambda tx, now: actions.end_silence(tx, silence_id, caller.name, now))
+    return silence_json(or_404(ended, "no such silence"))
+
+
+@pages.get("/silences")
 def silences_page(request: Request, deployment: Deployed, caller: Viewer, ticket: Words = "") -> Response:
     return _page(request, deployment, caller, {"tickets": [ticket]} if ticket else {})
 
 
-@router.post("/silences")
+@pages.post("/silences")
 def silence_form(
-    request: Request, deployment: Deployed, caller: Expert, asked: Annotated[SilenceForm, posted(SilenceForm)]
+    request: Request, deployment: Deployed, caller: Expert, asked: Body[SilenceForm]
 ) -> Response:
     """It is saved only as it was previewed, so an edit after the preview is previewed again."""
     asked = _split_at_spaces(deployment, asked)
     if asked.previewed != asked.digest:
         given = asked.matchers() | {"duration": asked.duration, "reason": asked.reason}
         return _page(request, deployment, caller, given, _preview(deployment, caller, asked))
-    deployment.act("console", lambda tx, now: create_silence(tx, asked, caller.name, now))
+    create_silence(deployment, caller, asked)
     return see("/silences", "The silence is in force.")
 
 
-@router.post("/silences/{silence_id}/end")
+@pages.post("/silences/{silence_id}/end")
 def end_form(silence_id: str, deployment: Deployed, caller: Expert) -> Response:
-    if not deployment.act("console", lambda tx, now: end_silence(tx, silence_id, caller.name, now)):
-        raise HTTPException(404, "no such silence")
+    end_silence(silence_id, deployment, caller)
     return see("/silences", "The silence has ended. What it held back and is still open is being sent.")
 
 
-@router.post("/silences/{silence_id}/resume")
+@pages.post("/silences/{silence_id}/resume")
 def resume_form(silence_id: str, deployment: Deployed, caller: Expert) -> Response:
-    silence = deployment.act("console", lambda tx, now: resume_silence(tx, silence_id, caller.name, now))
-    if silence is None:
-        raise HTTPException(404, "no such silence")
-    if silence.ends_at <= deployment.loop.wall():
+    silence = deployment.act(
+        "console", lambda tx, now: actions.resume_silence(tx, silence_id, caller.name, now)
+    )
+    if or_404(silence, "no such silence").ends_at <= deployment.loop.wall():
         raise UserError("Its time has run out, so make a new silence.")
     return see("/silences", "The silence is in force again. What was sent meanwhile stays open.")
 
@@ -133,7 +153,7 @@ def _preview(deployment: Deployment, caller: Caller, asked: SilenceForm) -> dict
         "open": len(still_open),
         "pages": sum(each.lane == "page" for each in still_open),
         "ended": len(matched) - len(still_open),
-        "incidents": incident_rows(deployment, caller, still_open[:_NAMED]),
+        "incidents": alerts_for(deployment, caller).rows(still_open[:_NAMED]),
         "unknown": [("ticket", name) for name in asked.tickets if name not in tickets]
         + [("agent", name) for name in asked.agents if name not in agents],
     }

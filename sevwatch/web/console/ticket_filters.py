@@ -14,8 +14,8 @@ from sevwatch.history.search import Query
 from sevwatch.model.errors import UserError
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import DAY, Instant, day_of
+from sevwatch.web.inputs import Words
 
-Words = Annotated[str, fastapi.Query(max_length=256)]
 _LONGEST_FIGURE = 366
 
 

@@ -4,24 +4,25 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from sevwatch.alerts.lookup import family
 from sevwatch.history.index import customer_index
 from sevwatch.history.tickets import count
 from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import Page, page_of
+from sevwatch.views.rows import search_rows
+from sevwatch.views.tickets import for_reviewer, ticket_json
 from sevwatch.web.access import Caller, Viewer
 from sevwatch.web.background import in_background
-from sevwatch.web.console.figure_list import figure_list, listed
-from sevwatch.web.console.incident_view import alerts_of_ticket, with_page_states
+from sevwatch.web.console.figure_list import figure_list
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
-from sevwatch.web.console.ticket_filters import Filtered, Words
-from sevwatch.web.console.ticket_view import for_reviewer, whole
+from sevwatch.web.console.ticket_filters import Filtered
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import Limit, view_of
-from sevwatch.web.paging import Start, spell_place
+from sevwatch.web.errors import or_404
+from sevwatch.web.inputs import Words, alerts_for, view_of
+from sevwatch.web.paging import Limit, Start, spell_place
 
 router = APIRouter()
 pages = page_router()
@@ -52,28 +53,20 @@ def search(
     def look() -> Page[str]:
         return page_of(((place, place[0]) for place in deployment.history().find(query, after)), limit)
 
-    found, rows = in_background(request, caller, look), []
-    for ticket, attention in view.tickets(found):
-        # To be listed by its severity or rule would give away the call on a ticket that is to be seen blind.
-        if (query.severity or query.rule) and view.withholds(ticket, attention):
-            continue
-        if shown := view.show(ticket):
-            rows.append(listed(view, shown, attention))
+    found = in_background(request, caller, look)
     total = count(view.store, query.among or TICKETS.name)
-    return {"tickets": rows, "total": total, "next": spell_place(found.next)}
+    return {"tickets": search_rows(view, query, found), "total": total, "next": spell_place(found.next)}
 
 
 @router.get("/v1/tickets/{ticket_id:path}")
 def ticket(ticket_id: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]:
     """Its whole history. A caller who reads it is no longer asked to audit or label the ticket."""
     view = view_of(deployment, caller)
-    shown = view.open(ticket_id)
-    if shown is None:
-        raise HTTPException(404, "no such ticket; it may have expired")
+    shown = or_404(view.open(ticket_id), "no such ticket; it may have expired")
     linked = [] if shown.state.merged_into else family(deployment.store, shown.ticket)[1:]
     merged = (past.state for past in deployment.history().named([each.id for each in linked]))
-    data = whole(shown, deployment.loop.rubrics, merged) | for_reviewer(view, shown)
-    return data | alerts_of_ticket(deployment, caller, shown)
+    data = ticket_json(shown, deployment.loop.rubrics, merged) | for_reviewer(view, shown)
+    return data | alerts_for(deployment, caller).of_ticket(shown)
 
 
 @pages.get("/tickets")
@@ -89,7 +82,7 @@ def search_page(
         if named and given.keys() == {"q"}:
             return see(url("/tickets/view", id=named[0][0].id))
     found: dict[str, Any] = {"figure": None} | search(request, deployment, caller, filters, after)
-    found["tickets"] = with_page_states(deployment, caller, found["tickets"])
+    found["tickets"] = alerts_for(deployment, caller).with_page_states(found["tickets"])
     return page(request, caller, "tickets.html", given=given, rules=deployment.loop.rubric().rules, **found)
 
 

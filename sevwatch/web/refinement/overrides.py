@@ -22,15 +22,15 @@ from sevwatch.web.background import in_background
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import MAX_REASON, posted, view_of
+from sevwatch.web.inputs import MAX_REASON, Body, Words, view_of
+from sevwatch.web.paging import Skip
 from sevwatch.web.refinement.answers import as_response
-from sevwatch.web.refinement.listing import Skip, listing
+from sevwatch.web.refinement.listing import listing
 
 router, pages = APIRouter(), page_router()
 
 Days = Annotated[int, Query(ge=0, le=3660, description="How far back to look; 0 is all that is kept.")]
 TicketId = Annotated[str, Query(alias="id", max_length=256)]
-Name = Annotated[str, Query(max_length=256)]
 _TITLES: dict[Total, str] = {
     "tickets": "Overridden",
     "raised": "Raised",
@@ -73,7 +73,7 @@ def get_overrides(
 
 
 @router.post("/v1/overrides/scores", status_code=202)
-def post_scores(deployment: Deployed, caller: Reviewer, given: Annotated[Scores, posted(Scores)]) -> Response:
+def post_scores(deployment: Deployed, caller: Reviewer, given: Body[Scores]) -> Response:
     """Score an override. With `whole_pattern`, `pattern` names its whole pattern."""
     annotation = Annotation.model_validate(given.model_dump())
     how = {"expert": caller.may("expert"), "whole_pattern": given.whole_pattern}
@@ -104,7 +104,7 @@ def tickets_page(
     caller: Viewer,
     days: Days = 30,
     among: Total = "tickets",
-    like: Name = "",
+    like: Words = "",
     skip: Skip = 0,
 ) -> Response:
     """`like` is one ticket of a pattern. The pattern's name may quote customers, so it is in no address."""
@@ -121,7 +121,7 @@ def findings_page(
     request: Request,
     deployment: Deployed,
     caller: Viewer,
-    rule: Name,
+    rule: Words,
     review: Literal["confirmed", "dismissed"] | None = None,
     days: Days = 30,
     skip: Skip = 0,
@@ -159,6 +159,7 @@ def score_page(
     _saw(deployment, caller, [ticket_id])
     groups = gathered.patterns()
     name, members = _pattern_holding(groups, ticket_id)
+    named = sorted(name for name, its in groups.items() if any(m.pattern or m.namings for m in its))
     return page(
         request,
         caller,
@@ -167,9 +168,7 @@ def score_page(
         own=sheet.own.annotation if sheet.own else Annotation(),
         pattern=name,
         pattern_size=len(members),
-        patterns=sorted(name for name, its in groups.items() if any(m.pattern or m.namings for m in its))[
-            :200
-        ],
+        patterns=named[:200],
         scales=SCALES,
         policy_tags=POLICY_TAGS,
         families=FAMILIES,
@@ -179,9 +178,7 @@ def score_page(
 
 
 @pages.post("/overrides/score")
-def score_form(
-    deployment: Deployed, caller: Reviewer, given: Annotated[ScoreForm, posted(ScoreForm)]
-) -> Response:
+def score_form(deployment: Deployed, caller: Reviewer, given: Body[ScoreForm]) -> Response:
     post_scores(deployment, caller, given)
     return see("/overrides", "Your scores are saved.", url("/overrides/score", id=given.ticket_id))
 
@@ -203,11 +200,7 @@ def _report(
     request: Request, deployment: Deployment, caller: Caller, order: Order, days: int
 ) -> OverrideReport:
     report = in_background(request, caller, lambda: override_report(_gathered(deployment, days), order))
-    _saw(
-        deployment,
-        caller,
-        [example.ticket_id for pattern in report.fix_queue for example in pattern.examples],
-    )
+    _saw(deployment, caller, [each.ticket_id for pattern in report.fix_queue for each in pattern.examples])
     return report
 
 

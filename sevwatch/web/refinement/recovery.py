@@ -2,9 +2,8 @@
 
 from datetime import UTC, datetime
 from functools import partial
-from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 from msgspec import structs
 from pydantic import Field
 
@@ -35,13 +34,13 @@ from sevwatch.web.background import in_background
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url, words
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import MAX_REASON, Posted, posted
+from sevwatch.web.inputs import MAX_REASON, Body, Posted, Words
+from sevwatch.web.paging import Skip
 from sevwatch.web.refinement.answers import as_response
-from sevwatch.web.refinement.listing import Skip, listing
+from sevwatch.web.refinement.listing import listing
 
 router, pages = APIRouter(), page_router()
 
-Name = Annotated[str, Query(max_length=256)]
 _CRITICAL = "critical_underclassified"
 _LISTED = 20
 
@@ -55,12 +54,12 @@ class MarkerForm(Posted):
     prompt_version: str | None = None
 
 
-class Removal(Posted):
+class RemovalForm(Posted):
     id: str
     agent_id: str | None = None
 
 
-class Decided(Posted):
+class DecisionForm(Posted):
     agent_id: str
     kind: str = _CRITICAL
     verdict: Verdict = Field(description="The one that the person saw.")
@@ -68,12 +67,12 @@ class Decided(Posted):
     note: str = Field(min_length=1, max_length=MAX_REASON)
 
 
-class Closing(Posted):
+class CloseForm(Posted):
     finding_id: str
     note: str = Field(min_length=1, max_length=MAX_REASON)
 
 
-class Reopening(Posted):
+class ReopenForm(Posted):
     finding_id: str
 
 
@@ -89,9 +88,7 @@ def get_actions(deployment: Deployed, caller: Viewer) -> Response:
 
 
 @router.post("/v1/recovery/actions", status_code=202)
-def post_action(
-    deployment: Deployed, caller: Expert, given: Annotated[MarkerForm, posted(MarkerForm)]
-) -> Response:
+def post_action(deployment: Deployed, caller: Expert, given: Body[MarkerForm]) -> Response:
     """Record an action. It refuses a future time and, once any agent is known, an unknown agent."""
     at = given.at.replace(tzinfo=given.at.tzinfo or UTC).timestamp() if given.at else deployment.loop.wall()
     said = (given.reason, given.model, given.prompt_version)
@@ -101,17 +98,13 @@ def post_action(
 
 
 @router.post("/v1/recovery/actions/remove", status_code=202)
-def post_removal(
-    deployment: Deployed, caller: Expert, given: Annotated[Removal, posted(Removal)]
-) -> Response:
+def post_removal(deployment: Deployed, caller: Expert, given: Body[RemovalForm]) -> Response:
     """Take back an action that was recorded by mistake."""
     return as_response({"id": remove_action(deployment, given.id, caller.name, given.agent_id).id}, 202)
 
 
 @router.post("/v1/recovery/reopen")
-def post_reopening(
-    deployment: Deployed, caller: Expert, given: Annotated[Reopening, posted(Reopening)]
-) -> Response:
+def post_reopening(deployment: Deployed, caller: Expert, given: Body[ReopenForm]) -> Response:
     """Open an alert that a person closed by mistake."""
     deployment.change(lambda batch: reopen_alert(batch, given.finding_id, caller.name), "verdict")
     return as_response({"finding_id": given.finding_id, "status": "open"})
@@ -119,7 +112,7 @@ def post_reopening(
 
 @router.get("/v1/recovery")
 def get_verdict(
-    request: Request, deployment: Deployed, caller: Viewer, agent_id: Name, kind: Name = _CRITICAL
+    request: Request, deployment: Deployed, caller: Viewer, agent_id: Words, kind: Words = _CRITICAL
 ) -> Response:
     """Whether the agent has recovered."""
     return as_response(_verdict(request, deployment, caller, agent_id, kind))
@@ -127,7 +120,7 @@ def get_verdict(
 
 @router.post("/v1/recovery/decisions")
 def post_decision(
-    request: Request, deployment: Deployed, caller: Expert, given: Annotated[Decided, posted(Decided)]
+    request: Request, deployment: Deployed, caller: Expert, given: Body[DecisionForm]
 ) -> Response:
     """Confirm or reject the verdict."""
     verdict = _verdict(request, deployment, caller, given.agent_id, given.kind, given)
@@ -140,9 +133,7 @@ def post_decision(
 
 
 @router.post("/v1/recovery/close")
-def post_closing(
-    deployment: Deployed, caller: Expert, given: Annotated[Closing, posted(Closing)]
-) -> Response:
+def post_closing(deployment: Deployed, caller: Expert, given: Body[CloseForm]) -> Response:
     """Close an alert about an agent without a verdict."""
     deployment.change(lambda batch: close_alert(batch, given.finding_id, caller.name, given.note), "verdict")
     return as_response({"finding_id": given.finding_id, "status": "resolved"})
@@ -150,7 +141,7 @@ def post_closing(
 
 @pages.get("/recovery")
 def recovery_page(
-    request: Request, deployment: Deployed, caller: Viewer, agent_id: Name = "", kind: Name = _CRITICAL
+    request: Request, deployment: Deployed, caller: Viewer, agent_id: Words = "", kind: Words = _CRITICAL
 ) -> Response:
     store, alerts = deployment.store, open_alerts(deployment.store)
     counts = read_counts(store, shift_window(deployment.now()))
@@ -195,8 +186,8 @@ def tickets_page(
     request: Request,
     deployment: Deployed,
     caller: Viewer,
-    agent_id: Name,
-    kind: Name,
+    agent_id: Words,
+    kind: Words,
     counted: Counted,
     skip: Skip = 0,
 ) -> Response:
@@ -207,9 +198,7 @@ def tickets_page(
 
 
 @pages.post("/recovery/actions")
-def marker_form(
-    deployment: Deployed, caller: Expert, given: Annotated[MarkerForm, posted(MarkerForm)]
-) -> Response:
+def marker_form(deployment: Deployed, caller: Expert, given: Body[MarkerForm]) -> Response:
     post_action(deployment, caller, given)
     return see(
         "/recovery", f"Recorded: {given.action.replace('_', ' ')} of {given.agent_id}.", "/recovery#actions"
@@ -217,24 +206,20 @@ def marker_form(
 
 
 @pages.post("/recovery/actions/remove")
-def removal_form(
-    deployment: Deployed, caller: Expert, given: Annotated[Removal, posted(Removal)]
-) -> Response:
+def removal_form(deployment: Deployed, caller: Expert, given: Body[RemovalForm]) -> Response:
     post_removal(deployment, caller, given)
     return see("/recovery", "The action is removed, and counts in no verdict.")
 
 
 @pages.post("/recovery/reopen")
-def reopening_form(
-    deployment: Deployed, caller: Expert, given: Annotated[Reopening, posted(Reopening)]
-) -> Response:
+def reopening_form(deployment: Deployed, caller: Expert, given: Body[ReopenForm]) -> Response:
     post_reopening(deployment, caller, given)
     return see("/recovery", "The alert is open again.")
 
 
 @pages.post("/recovery/decisions")
 def decision_form(
-    request: Request, deployment: Deployed, caller: Expert, given: Annotated[Decided, posted(Decided)]
+    request: Request, deployment: Deployed, caller: Expert, given: Body[DecisionForm]
 ) -> Response:
     post_decision(request, deployment, caller, given)
     said = "The verdict is confirmed." if given.confirmed else "The verdict is rejected, and closes nothing."
@@ -242,9 +227,7 @@ def decision_form(
 
 
 @pages.post("/recovery/close")
-def closing_form(
-    deployment: Deployed, caller: Expert, given: Annotated[Closing, posted(Closing)]
-) -> Response:
+def closing_form(deployment: Deployed, caller: Expert, given: Body[CloseForm]) -> Response:
     post_closing(deployment, caller, given)
     return see("/recovery", "The alert is closed.")
 
@@ -255,7 +238,7 @@ def _verdict(
     caller: Caller,
     agent: str,
     kind: str,
-    given: Decided | None = None,
+    given: DecisionForm | None = None,
 ) -> Verification:
     work = partial(verdict_now, deployment.loop, deployment.now(), agent, kind)
     return in_background(request, caller, work, given)

@@ -1,13 +1,14 @@
 """Suggestions, backtests and the rubric's versions."""
 
 from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from msgspec import structs
 
 from sevwatch.model.errors import StaleForm
 from sevwatch.refinement import patches, rubric_changes
+from sevwatch.refinement.approval import Proposal, Prospect, Step, approve, prospect_of, why_stale
 from sevwatch.refinement.backtest import Backtest, backtest
 from sevwatch.refinement.rubric_changes import Rechecked, published
 from sevwatch.refinement.shadow_records import ShadowFigure, shadow_records, shadow_tickets
@@ -21,15 +22,12 @@ from sevwatch.web.background import in_background
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.console.rendering import url
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import posted
+from sevwatch.web.inputs import Body
+from sevwatch.web.paging import Skip
 from sevwatch.web.refinement.answers import as_response
-from sevwatch.web.refinement.approval import Proposal, Prospect, Step, approve, prospect_of, why_stale
-from sevwatch.web.refinement.listing import Skip, listing
+from sevwatch.web.refinement.listing import listing
 
 router, pages = APIRouter(), page_router()
-
-
-Proposed = Annotated[Proposal, posted(Proposal)]
 
 
 @router.get("/v1/rubric")
@@ -45,7 +43,7 @@ def get_suggestions(request: Request, deployment: Deployed, caller: Expert) -> R
 
 
 @router.post("/v1/rubric/backtest")
-def post_backtest(request: Request, deployment: Deployed, caller: Expert, given: Proposed) -> Response:
+def post_backtest(request: Request, deployment: Deployed, caller: Expert, given: Body[Proposal]) -> Response:
     """Backtest a `patch` or a `rule`, or a `rollback` to a `version`. Answers with `edits`, `failed_examples`
     and `tested` too.
     """
@@ -54,13 +52,15 @@ def post_backtest(request: Request, deployment: Deployed, caller: Expert, given:
 
 
 @router.post("/v1/rubric/recheck")
-def post_recheck(request: Request, deployment: Deployed, caller: Owner, given: Proposed) -> Response:
+def post_recheck(request: Request, deployment: Deployed, caller: Owner, given: Body[Proposal]) -> Response:
     """Read open, unruled tickets again. This can page."""
     return as_response(_recheck(request, deployment, caller, given)._asdict())
 
 
 @router.post("/v1/rubric/{step}")
-def post_step(request: Request, step: Step, deployment: Deployed, caller: Owner, given: Proposed) -> Response:
+def post_step(
+    request: Request, step: Step, deployment: Deployed, caller: Owner, given: Body[Proposal]
+) -> Response:
     """`step` is `shadow`, `promote` or `rollback`. Send the `tested` of a backtest or a `dry_run`, and any
     other change is refused.
     """
@@ -106,7 +106,7 @@ def backtest_page(request: Request, caller: Expert) -> Response:
 
 
 @pages.post("/rubric/backtest")
-def backtest_form(request: Request, deployment: Deployed, caller: Expert, given: Proposed) -> Response:
+def backtest_form(request: Request, deployment: Deployed, caller: Expert, given: Body[Proposal]) -> Response:
     """What would be refused on approval is refused here already, before the wait for the backtest."""
     if not given.rollback:
         prospect = prospect_of(deployment, given)
@@ -134,7 +134,7 @@ def recheck_page(request: Request, deployment: Deployed, caller: Owner, skip: Sk
 
 
 @pages.post("/rubric/recheck")
-def recheck_form(request: Request, deployment: Deployed, caller: Owner, given: Proposed) -> Response:
+def recheck_form(request: Request, deployment: Deployed, caller: Owner, given: Body[Proposal]) -> Response:
     if given.tested != deployment.loop.rubric().digest:
         raise StaleForm("the rubric has changed since this list was made; load it again")
     total, matched = _recheck(request, deployment, caller, given)
@@ -142,7 +142,9 @@ def recheck_form(request: Request, deployment: Deployed, caller: Owner, given: P
 
 
 @pages.post("/rubric/{step}")
-def step_form(request: Request, step: Step, deployment: Deployed, caller: Owner, given: Proposed) -> Response:
+def step_form(
+    request: Request, step: Step, deployment: Deployed, caller: Owner, given: Body[Proposal]
+) -> Response:
     """Only what the page showed is approved. Anything else is tested and shown first."""
     given.rollback = step == "rollback"
 

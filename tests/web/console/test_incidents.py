@@ -1,3 +1,5 @@
+import re
+
 from tests.support.standins import Reply
 from tests.support.timeline import ROUTINE
 
@@ -78,8 +80,9 @@ def test_an_incident_does_not_betray_pending_answers(alerting, console):
     assert '"ticket_id":"T-1"' in shown("reviewer-3")
     assert "P2 and P4" not in shown("reviewer-3")
     assert "reviewers differ" not in shown("reviewer-3")
-    told = (console(name, alerting.deployment).get("/deliveries").text for name in ("viewer-1", "reviewer-3"))
-    assert ["T-1" in html for html in told] == [True, False]
+    for path in ("/deliveries", "/v1/deliveries", "/v1/deliveries?ticket_id=T-1", f"/v1/incidents/{KEY}"):
+        told = (console(name, alerting.deployment).get(path).text for name in ("viewer-1", "reviewer-3"))
+        assert [bool(re.search('Trigger: sent|"action":"trigger"', text)) for text in told] == [True, False]
 
 
 def test_a_failed_delivery_shows_on_the_overview_and_is_tried_again_from_its_page(alerting, console):

@@ -7,7 +7,7 @@ from sevwatch.model.time import DAY
 from sevwatch.reviews.post_incident import WORK
 from sevwatch.reviews.upkeep import expire_reviewing
 from sevwatch.store.tables import TEXTS, note_key
-from sevwatch.web.console.ticket_view import passages
+from sevwatch.views.tickets import passages
 from tests.support.timeline import ROUTINE, TAKEOVER
 
 

@@ -9,8 +9,8 @@ from sevwatch.refinement import patches, rubric_changes
 from sevwatch.refinement.proposals import Edit, ExampleRun, edits, next_version, run_own_examples
 from sevwatch.rules import Rubric
 from sevwatch.rules.succession import after_upgrade
-from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.rubrics import Adoption
+from sevwatch.streams.live import Live
 
 Step = Literal["shadow", "promote", "rollback"]
 
@@ -55,7 +55,7 @@ class Prospect(NamedTuple):
         return patches.with_mode(self.new, (rule for rule in added if rule not in kept), mode)
 
 
-def prospect_of(deployment: Deployment, given: Proposal) -> Prospect:
+def prospect_of(deployment: Live[object], given: Proposal) -> Prospect:
     old = deployment.loop.rubric()
     if given.rollback:
         earlier = rubric_changes.earlier_version(deployment, given.version or None)
@@ -66,7 +66,7 @@ def prospect_of(deployment: Deployment, given: Proposal) -> Prospect:
     return Prospect(old, new, "shadow" if on_trial else "promote", live, run_own_examples(old, given.patch))
 
 
-def approve(deployment: Deployment, step: Step, given: Proposal, prospect: Prospect, by: str) -> Adoption:
+def approve(deployment: Live[object], step: Step, given: Proposal, prospect: Prospect, by: str) -> Adoption:
     if given.tested and given.tested != prospect.tested:
         raise StaleForm(f"{why_stale(deployment, given, prospect)}; backtest it again")
     old = prospect.old
@@ -78,7 +78,7 @@ def approve(deployment: Deployment, step: Step, given: Proposal, prospect: Prosp
     return rubric_changes.put_in_force(deployment, old, new, by, given.note, accept_loss=given.accept_loss)
 
 
-def why_stale(deployment: Deployment, given: Proposal, prospect: Prospect) -> str:
+def why_stale(deployment: Live[object], given: Proposal, prospect: Prospect) -> str:
     if not given.tested or given.tested.startswith(prospect.old.digest):
         return "this is not the change that was last tested"
     latest = rubric_changes.adoptions(deployment)[-1]

@@ -1,30 +1,30 @@
 """Surges. None of this shows how a ticket was filed, so it unblinds no review."""
 
 from collections import Counter
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from sevwatch.alerts.incidents import incident_key
 from sevwatch.alerts.surges import mark_expected
 from sevwatch.alerts.tables import INCIDENTS
 from sevwatch.detectors.surges.label import label_of, surge_json
-from sevwatch.detectors.surges.surge import Surge
 from sevwatch.history.surges import SURGES, StoredFeed
 from sevwatch.model.masking import masked
 from sevwatch.model.time import HOUR, MINUTE, rfc3339
 from sevwatch.web.access import Expert, Viewer
 from sevwatch.web.console.charts import timeline
-from sevwatch.web.console.incident_view import incident_rows
 from sevwatch.web.console.layout import page, page_router, see
 from sevwatch.web.context import Deployed
-from sevwatch.web.inputs import Limit
-from sevwatch.web.paging import Start, spell_place
+from sevwatch.web.errors import or_404
+from sevwatch.web.inputs import alerts_for
+from sevwatch.web.paging import Limit, Skip, Start, spell_place
 
 router = APIRouter()
 pages = page_router()
 
 _SHOWN = 50
+_GONE = "no such surge; it may have expired"
 
 
 @router.get("/v1/surges")
@@ -45,7 +45,7 @@ def surges(deployment: Deployed, caller: Viewer, limit: Limit = 20, after: Start
 @router.get("/v1/surges/{surge_id}")
 def surge(surge_id: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]:
     """With the count in each of its `minutes`, and up to 5,000 `tickets`."""
-    found = _found(SURGES.get(deployment.store, surge_id))
+    found = or_404(SURGES.get(deployment.store, surge_id), _GONE)
     return surge_json(found, label_of(found, StoredFeed(deployment.store))) | {
         "minutes": {rfc3339(at): n for at, n in sorted(found.minutes.items())},
         "tickets": [{"ticket_id": key, "received_at": rfc3339(at)} for key, at in found.tickets.items()],
@@ -55,7 +55,7 @@ def surge(surge_id: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]
 @router.post("/v1/surges/{surge_id}/expected")
 def expected(surge_id: str, deployment: Deployed, caller: Expert) -> dict[str, Any]:
     """Mark a surge as expected, which ends its incident."""
-    found = _found(mark_expected(deployment, surge_id, caller.name))
+    found = or_404(mark_expected(deployment, surge_id, caller.name), _GONE)
     return surge_json(found, label_of(found, StoredFeed(deployment.store)))
 
 
@@ -66,13 +66,9 @@ def surges_page(request: Request, deployment: Deployed, caller: Viewer, after: S
 
 @pages.get("/surges/{surge_id}")
 def surge_page(
-    request: Request,
-    surge_id: str,
-    deployment: Deployed,
-    caller: Viewer,
-    skip: Annotated[int, Query(ge=0)] = 0,
+    request: Request, surge_id: str, deployment: Deployed, caller: Viewer, skip: Skip = 0
 ) -> Response:
-    found, feed = _found(SURGES.get(deployment.store, surge_id)), StoredFeed(deployment.store)
+    found, feed = or_404(SURGES.get(deployment.store, surge_id), _GONE), StoredFeed(deployment.store)
     letters = feed.letters(list(found.tickets)[skip : skip + _SHOWN])
     start = min(found.minutes) - 20 * MINUTE
     end = int(min(max(found.ended_at or deployment.now(), found.at), start + 12 * HOUR)) + 1
@@ -84,7 +80,7 @@ def surge_page(
         caller,
         "surge.html",
         surge=surge_json(found, label_of(found, feed)),
-        open_alerts=incident_rows(deployment, caller, open_alerts),
+        open_alerts=alerts_for(deployment, caller).rows(open_alerts),
         chart=timeline(
             "Timeline", found.minutes, {at: every[at] for at in range(start, end, MINUTE)}, found.at
         ),
@@ -95,11 +91,5 @@ def surge_page(
 
 @pages.post("/surges/{surge_id}/expected")
 def expected_form(surge_id: str, deployment: Deployed, caller: Expert) -> Response:
-    found = _found(mark_expected(deployment, surge_id, caller.name))
-    return see(f"/surges/{found.id}", "Marked as expected. A surge on another subject will still be raised.")
-
-
-def _found(surge: Surge | None) -> Surge:
-    if surge is None:
-        raise HTTPException(404, "no such surge; it may have expired")
-    return surge
+    expected(surge_id, deployment, caller)
+    return see(f"/surges/{surge_id}", "Marked as expected. A surge on another subject will still be raised.")

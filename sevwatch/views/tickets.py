@@ -1,4 +1,4 @@
-"""A ticket as JSON data: a row of a list, or the whole of its history."""
+"""A ticket's whole history, and what a reviewer needs beside it."""
 
 import json
 import re
@@ -7,54 +7,22 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from sevwatch.detectors.sla import Clock
 from sevwatch.model import facts
 from sevwatch.model.facts import Fact, Text
-from sevwatch.model.findings import Evidence, as_json, quote
-from sevwatch.model.time import NEVER, stamp
+from sevwatch.model.findings import as_json, quote
+from sevwatch.model.time import stamp
 from sevwatch.monitor.family import Rubrics
 from sevwatch.monitor.machine import TicketState
-from sevwatch.monitor.review_reasons import suspected_probability
 from sevwatch.reading.markup import shown_text
 from sevwatch.refinement.overrides import SCORING_SESSION
-from sevwatch.reviews.queues import last_ruling, own_answer, reasons_for
+from sevwatch.reviews.queues import last_ruling, own_answer
 from sevwatch.reviews.reviewer import ReviewerView, Shown
 from sevwatch.reviews.turns import with_others
 from sevwatch.rules import Rubric
+from sevwatch.views.rows import clock_json, row
 
 
-def row(shown: Shown) -> dict[str, Any]:
-    state, case = shown.state, shown.state.case
-    quotes = (quote(seen, shown.texts) for seen in _evidence(state))
-    texts = shown.texts.values()
-    opening = next((shown_text(text.body[:20_000])[:200] for text in texts if text.body), None)
-    return {
-        "ticket_id": shown.ticket.id,
-        "subject": next((text.subject for text in texts if text.subject), opening),
-        "opening": opening,
-        "sentence": next(filter(None, quotes), None),
-        "received_at": stamp(state.received),
-        "status": "merged" if state.merged_into else "resolved" if state.done else "open",
-        "assigned": state.call.severity if state.call else None,
-        "confidence": state.call.confidence if state.call else None,
-        "expected": min((rule.severity for rule, _ in case.held), default=None),
-        "ruling": state.ruling,
-        "review_reasons": reasons_for(shown),
-        "probability": suspected_probability(shown.findings),
-        "clock": _clock(state.clock, state),
-    }
-
-
-def listed_row(shown: Shown, blind: bool) -> dict[str, Any]:
-    """For a list whose very place gives the call away. There it is the words that stay back."""
-    return (
-        row(shown)
-        | (dict.fromkeys(("subject", "opening", "sentence", "probability")) if blind else {})
-        | {"blind": blind}
-    )
-
-
-def whole(shown: Shown, rubrics: Rubrics, merged: Iterable[TicketState] = ()) -> dict[str, Any]:
+def ticket_json(shown: Shown, rubrics: Rubrics, merged: Iterable[TicketState] = ()) -> dict[str, Any]:
     """`merged` are the tickets that went into this one, whose rules it shows too."""
     ticket, state, texts = shown.ticket, shown.state, shown.texts
     own = {key[1]: text for key, text in texts.items() if key[0] == ticket.id}
@@ -87,7 +55,7 @@ def whole(shown: Shown, rubrics: Rubrics, merged: Iterable[TicketState] = ()) ->
         "risk": to_builtins(state.case.assessment.risk) if state.case.assessment else None,
         "unchecked": state.case.unchecked,
         "unreadable_fields": sorted(state.case.unreadable),
-        "clocks": [clock for each in state.clocks if (clock := _clock(each, state))],
+        "clocks": [clock for each in state.clocks if (clock := clock_json(each, state))],
         "events": [
             _event(fact, own.get(fact.id) or Text(), state, rubrics)
             for fact in ticket.facts
@@ -106,7 +74,7 @@ def for_reviewer(view: ReviewerView, shown: Shown) -> dict[str, Any]:
     return data | {"reserved_by": with_others(view, "queue").get(shown.ticket.id)}
 
 
-def guide(rubric: Rubric) -> dict[str, Any]:
+def rubric_guide(rubric: Rubric) -> dict[str, Any]:
     """The rubric as a reviewer's reference. It says nothing of any one ticket."""
     enforced = sorted((r for r in rubric.rules.values() if r.mode == "enforce"), key=lambda r: r.severity)
     return {
@@ -118,29 +86,6 @@ def guide(rubric: Rubric) -> dict[str, Any]:
 def _is_score(fact: Fact) -> bool:
     """Scores for the fix queue travel as reviews. They are blind too, and have a page of their own."""
     return isinstance(fact, facts.Reviewed) and (fact.session or "").startswith(SCORING_SESSION)
-
-
-def _evidence(state: TicketState) -> tuple[Evidence, ...]:
-    rules = sorted(state.case.held, key=lambda each: (each[0].severity, not each[1]))
-    return state.case.evidence(signal for rule, _ in rules for signal in rule.signals)
-
-
-def _clock(clock: Clock, state: TicketState) -> dict[str, Any] | None:
-    if clock.severity is None or not state.tracked:
-        return None
-    measured = state.measures(clock)
-    running = measured and clock.met_at == NEVER and clock.due != NEVER
-    unmet = "running" if running else "paused" if measured else "not_measured"
-    met = measured and clock.met_at != NEVER
-    return {
-        "severity": clock.severity,
-        "state": "missed" if clock.missed else "met" if met else unmet,
-        "started_at": stamp(clock.start),
-        "due_at": stamp(clock.due),
-        "met_at": stamp(clock.met_at),
-        "seconds_left": round(clock.due - state.now) if running else None,
-        "arithmetic": clock.explain(),
-    }
 
 
 def _event(fact: Fact, text: Text, state: TicketState, rubrics: Rubrics) -> dict[str, Any]:
