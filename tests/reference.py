@@ -197,7 +197,7 @@ def commands():
     for (written, meaning), n in uses.most_common():
         if n >= SHARED_FROM:
             shared.setdefault(written, meaning)
-    file_flags = ", ".join(flag(p)[0] for p in found["check"].params if p.name in file_options._FLAGS)
+    file_flags = ", ".join(flag(p)[0] for p in found["check"].params if p.name in file_options.FILE_FLAGS)
     rows = []
     for name, command in sorted(found.items(), key=lambda item: cli.COMMANDS.index(item[0].split()[0])):
         arguments = [p for p in command.params if p.param_type_name == "argument"]

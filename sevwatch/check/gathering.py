@@ -9,12 +9,14 @@ from operator import itemgetter
 from pathlib import Path
 
 from sevwatch.check.accounts import NO_ROW, REPEAT, Accounts, FileAccount
-from sevwatch.check.files import ABSENCES, EventFile, ReadOptions, open_events
+from sevwatch.check.erasures import FileErasures
+from sevwatch.check.files import EventFile, ReadOptions, open_events
+from sevwatch.check.files.json_events import ABSENCES
 from sevwatch.check.loading import Load, Loader
 from sevwatch.check.shares import Share, in_shares
 from sevwatch.check.spill import PARTS, Entry, Spill, pack, part_of
 from sevwatch.history.tickets import Past
-from sevwatch.model.events import AgentAction, Erasure, TicketEvent
+from sevwatch.model.events import AgentAction, TicketEvent
 from sevwatch.model.facts import Acted, Text, in_order
 from sevwatch.model.findings import TextKey
 from sevwatch.model.ticket import MAX_EVENTS_PER_TICKET, TICKET_IS_FULL, Ticket
@@ -22,7 +24,6 @@ from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor.admission import admission
 from sevwatch.monitor.arrival import Reader, read_action
 from sevwatch.monitor.corrections import corrected
-from sevwatch.monitor.erasure import reaches_in_file
 from sevwatch.monitor.family import family_of, findings_of, judge
 
 Progress = Callable[[str, float | None], object]
@@ -45,7 +46,6 @@ class FileHistory:
         until: Instant | None = None,
         whole_text: bool = True,
         accounts: Accounts | None = None,
-        spill: Spill | None = None,
         processes: int = 1,
     ) -> None:
         self.rubric = reader.rubric
@@ -55,14 +55,11 @@ class FileHistory:
         self.too_late = 0
         """Events after `until`, which are not applied."""
         self._loader = Loader(reader, NEVER if until is None else until, whole_text)
-        self._spill, self._processes = spill or Spill(), processes
+        self._spill, self._processes = Spill(), processes
         self._actions: dict[tuple[str, str], Acted] = {}
         self._links: dict[str, set[str]] = {}
         self._merged_texts: dict[TextKey, Text] = {}
-        self._erased_tickets: set[str] = set()
-        self._redacted: dict[str, set[str]] = {}
-        self._erased_customers: dict[str, Instant] = {}
-        self._erased_at_place: dict[str, int] = {}
+        self._erasures = FileErasures()
 
     @property
     def now(self) -> Instant:
@@ -76,8 +73,6 @@ class FileHistory:
     def read(self, path: str | Path, options: ReadOptions, progress: Progress | None = None) -> None:
         first = self.accounts.read
         with open_events(path, options) as file:
-            account = FileAccount(file.name, file.format, _TIMED_FROM[file.times_escalations], first)
-            self.accounts.files.append(account)
             shared = file.divisible and str(path) != "-" and _size(path) >= _WORTH_READING_IN_SHARES
 
             def read_share(share: Share) -> Iterator[Load]:
@@ -87,15 +82,15 @@ class FileHistory:
                 with open_events(path, replace(options, rows=slice(share.first, None, share.of))) as own:
                     yield from self._loader.loads(own, count(first + share.first, share.of))
 
-            self._take_all(account, in_shares(read_share, self._processes if shared else 1), progress)
+            self._take_all(file, in_shares(read_share, self._processes if shared else 1), progress)
 
-    def take(self, rows: EventFile) -> None:
+    def read_rows(self, rows: EventFile) -> None:
         """Read rows that come from no file."""
-        account = FileAccount(rows.name, rows.format, _TIMED_FROM[rows.times_escalations], self.accounts.read)
-        self.accounts.files.append(account)
-        self._take_all(account, self._loader.loads(rows, count(account.first)), None)
+        self._take_all(rows, self._loader.loads(rows, count(self.accounts.read)), None)
 
-    def _take_all(self, account: FileAccount, loads: Iterable[Load], progress: Progress | None) -> None:
+    def _take_all(self, file: EventFile, loads: Iterable[Load], progress: Progress | None) -> None:
+        account = FileAccount(file.name, file.format, _TIMED_FROM[file.times_escalations], self.accounts.read)
+        self.accounts.files.append(account)
         notes, others = [], []
         for load in loads:
             self._take(load)
@@ -105,9 +100,11 @@ class FileHistory:
             elif progress:
                 progress(f"Reading {account.name}", load.progress)
         for place, event in sorted(others, key=itemgetter(0)):
-            if not (
-                self._add_action(event) if event.type == "agent.action" else self._add_erasure(event, place)
-            ):
+            if event.type == "agent.action":
+                new = self._add_action(event)
+            else:
+                new = self._erasures.add(event, place)
+            if not new:
                 self.accounts.set_aside(place, REPEAT)
         said = dict.fromkeys(note for some in sorted(notes) for note in some)
         account.notes = [note for note in said if note not in ABSENCES or all(note in some for some in notes)]
@@ -192,29 +189,6 @@ class FileHistory:
             self._actions[action.agent, action.id] = kept
         return kept is not None
 
-    def _add_erasure(self, erasure: Erasure, place: int) -> bool:
-        """False for a repeat. It holds whatever `until` is, and does not move the clock."""
-        if erasure.type == "ticket.erased" and erasure.redacts:
-            redacted = self._redacted.setdefault(erasure.ticket_id, set())
-            new = erasure.redacts not in redacted
-            redacted.add(erasure.redacts)
-            return new
-        if erasure.type == "ticket.erased":
-            new = erasure.ticket_id not in self._erased_tickets
-            self._erased_tickets.add(erasure.ticket_id)
-            return new
-        self._erased_at_place[erasure.customer_id] = place
-        before = self._erased_customers.get(erasure.customer_id, 0.0)
-        self._erased_customers[erasure.customer_id] = max(before, erasure.at.timestamp())
-        return before < erasure.at.timestamp()
-
-    def _of_erased_customer(self, entry: Entry) -> bool:
-        fact, text, place = entry
-        if text is None or text.customer_id not in self._erased_customers:
-            return False
-        until, its_place = self._erased_customers[text.customer_id], self._erased_at_place[text.customer_id]
-        return reaches_in_file(until, fact.at, stands_before=place < its_place)
-
     def _timed_from(self, entries: list[Entry]) -> Instant:
         places = (place for _, _, place in entries if place != NO_ROW)
         return min(map(self.accounts.timed_from_of, map(self.accounts.file_of, places)), default=NEVER)
@@ -224,14 +198,9 @@ class FileHistory:
     ) -> tuple[Ticket, dict[str, Text]]:
         if len({fact.id for fact, _, _ in entries}) < len(entries) or len(entries) > MAX_EVENTS_PER_TICKET:
             entries = _without_repeats(entries, set_aside)
-        texts = {fact.id: text for fact, text, _ in entries if text is not None}
-        for fact_id in texts.keys() & self._redacted.get(ticket_id, ()):
-            texts[fact_id] = texts[fact_id].redacted()
-        ticket = Ticket(ticket_id, sorted([fact for fact, _, _ in entries], key=in_order))
-        if self._erased_customers:
-            ticket.erased = any(map(self._of_erased_customer, entries))
-        ticket.erased = ticket.erased or ticket_id in self._erased_tickets
-        return ticket, {} if ticket.erased else texts
+        texts = self._erasures.texts_left(ticket_id, entries)
+        facts = sorted([fact for fact, _, _ in entries], key=in_order)
+        return Ticket(ticket_id, facts, erased=texts is None), texts or {}
 
 
 def _without_repeats(entries: list[Entry], set_aside: SetAside | None) -> list[Entry]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from sevwatch.check.accounts import Accounts
 from sevwatch.check.gathering import FileHistory, Progress
-from sevwatch.check.letters import FileFeed, PackedLetter, pack_letter
 from sevwatch.check.shares import Share, in_shares
 from sevwatch.check.spill import PARTS
+from sevwatch.check.surge_feed import FileFeed, PackedLetter, pack_letter
 from sevwatch.check.sweep import labelled_surges, trend_findings
 from sevwatch.check.tally import Tally, Texts, stated_probability
 from sevwatch.detectors.estimates.audit_plan import AuditPlan, draw

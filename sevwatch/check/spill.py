@@ -37,8 +37,8 @@ def pack(groups: Groups) -> dict[int, bytes]:
 
 
 class Spill:
-    def __init__(self, in_memory: int = IN_MEMORY) -> None:
-        self._room = in_memory
+    def __init__(self) -> None:
+        self._room = IN_MEMORY
         self._file: IO[bytes] | None = None
         self._pieces: list[list[_Piece]] = [[] for _ in range(PARTS)]
 
@@ -52,9 +52,8 @@ class Spill:
         """Safe in a fork, where a file's position is shared."""
         part: Groups = {}
         for piece in self._pieces[index]:
-            for ticket_id, entries in _decode(
-                piece if isinstance(piece, bytes) else self._read(*piece)
-            ).items():
+            packed = piece if isinstance(piece, bytes) else self._read(*piece)
+            for ticket_id, entries in _decode(packed).items():
                 if part.setdefault(ticket_id, entries) is not entries:
                     part[ticket_id] += entries
         return part

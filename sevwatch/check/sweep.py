@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import groupby
 
-from sevwatch.check.letters import FileFeed
+from sevwatch.check.surge_feed import FileFeed
 from sevwatch.detectors.confidence import confidence_conditions
 from sevwatch.detectors.feed import feed_condition
 from sevwatch.detectors.surges.feed import Receipt

@@ -13,7 +13,7 @@ from sevwatch.alerts.destinations import open_destination
 from sevwatch.alerts.silences import SilenceRequest
 from sevwatch.alerts.tables import INCIDENTS, active_silences
 from sevwatch.alerts.trial import Trial
-from sevwatch.cli.deployment_options import Config, Data, existing_deployment, on_deployment
+from sevwatch.cli.deployment_options import AsJson, Config, Data, Limit, existing_deployment, on_deployment
 from sevwatch.cli.operator import operator
 from sevwatch.failures.repairs import GaveUp
 from sevwatch.model.errors import UserError
@@ -24,8 +24,6 @@ from sevwatch.runtime.settings import load_settings
 
 command = typer.Typer(no_args_is_help=True, help="Try destinations; list, acknowledge and silence incidents.")
 
-Limit = Annotated[int, typer.Option(min=1, help="The most to print.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 Names = list[str] | None
 
 _LONGEST_WAIT = 5.0
@@ -67,7 +65,7 @@ def _tried(trial: Trial, *, resolve: bool) -> bool:
     try:
         (trial.resolve if resolve else trial.trigger)(lambda wait: time.sleep(min(wait, _LONGEST_WAIT)))
     except GaveUp as gave_up:
-        print(f"{trial.name}: FAILED: {gave_up.escalation.trace[-1].message}", flush=True)
+        print(f"{trial.name}: FAILED: {gave_up.escalation.cause}", flush=True)
         return False
     print(f"{trial.name}: {'resolved' if resolve else 'took the test page'}", flush=True)
     return True
@@ -85,10 +83,8 @@ def list_incidents(
     found = (lookup.resolved_incidents if resolved else lookup.open_incidents)(deployment.store, limit)
     for each in found:
         state = "silenced" if each.silenced_until and each.status == "open" else each.status
-        line = (
-            f"{rfc3339(int(each.opened_at))}  {each.lane:6}  {state:12}  {each.key}  {one_line(each.summary)}"
-        )
-        print(json.dumps(lookup.incident_json(each)) if as_json else line)
+        head = f"{rfc3339(int(each.opened_at))}  {each.lane:6}  {state:12}  {each.key}"
+        print(json.dumps(lookup.incident_json(each)) if as_json else f"{head}  {one_line(each.summary)}")
     if not (found or as_json):
         print(f"No {'resolved' if resolved else 'open'} incident.")
 

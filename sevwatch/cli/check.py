@@ -3,12 +3,11 @@
 import gc
 import json
 import sys
+import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from datetime import UTC, datetime
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, TextIO, get_args
+from typing import Annotated, Literal, TextIO, get_args
 
 import typer
 
@@ -23,25 +22,19 @@ from sevwatch.check.tally import MOST_LISTED
 from sevwatch.cli.check_judge import judge_for
 from sevwatch.cli.check_text import text_lines
 from sevwatch.cli.deployment_options import Model, RubricSource
-from sevwatch.cli.file_options import reads_files
+from sevwatch.cli.file_options import reads_files, refuse_input
 from sevwatch.cli.history_options import refuse_empty, warn_of_rejected
 from sevwatch.cli.progress import progress_bar
 from sevwatch.detectors.estimates.audit_plan import draw_key
 from sevwatch.model.errors import UserError
 from sevwatch.model.escaping import csv_header, csv_row
 from sevwatch.model.findings import KINDS, Lane
-from sevwatch.model.time import Instant
+from sevwatch.model.time import Instant, parse_instant
 from sevwatch.monitor.arrival import Reader
 from sevwatch.rules import load_rubric
 from sevwatch.rules.opinion import SecondOpinion
 
 _LANES: tuple[Lane, ...] = get_args(Lane)
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSONL = "jsonl"
-    JSON = "json"
 
 
 @reads_files
@@ -57,8 +50,9 @@ def command(
         typer.Option(metavar="TIME", help="Stop the clock here (or `now`), not at the last event."),
     ] = None,
     output: Annotated[
-        Format, typer.Option("--format", help="jsonl: a finding a line. json: the summary.")
-    ] = Format.TEXT,
+        Literal["text", "jsonl", "json"],
+        typer.Option("--format", help="jsonl: a finding a line. json: the summary."),
+    ] = "text",
     report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write one HTML page.")] = None,
     rejects: Annotated[
         Path | None, typer.Option(metavar="FILE", help="List each rejected and duplicate row in this CSV.")
@@ -106,25 +100,22 @@ def command(
         with progress_bar() as bar, gathered(history, files, options, bar.show):
             refuse_empty(history)
             heard = judging(history, bar.show, kept) if judging else None
-            sink = ordered.add if output is Format.JSONL else None
+            sink = ordered.add if output == "jsonl" else None
             outcome = conclude(history, draw_key(audit_key), sink, bar.show)
         if page:
             from sevwatch.web.report import render_report
 
             page.write(render_report(outcome))
-        if output is Format.JSONL:
+        if output == "jsonl":
             sys.stdout.buffer.writelines(line + b"\n" for line in ordered.lines())
-        elif output is Format.JSON:
-            print(
-                json.dumps(
-                    summary(outcome) | ({"judge": heard.counts()} if heard else {}), indent=2, allow_nan=False
-                )
-            )
+        elif output == "json":
+            judged = {"judge": heard.counts()} if heard else {}
+            print(json.dumps(summary(outcome) | judged, indent=2, allow_nan=False))
         else:
             typer.echo("\n".join(text_lines(outcome, top)))
     if heard:
-        typer.echo("\n".join(["", *heard.lines()]), err=output is not Format.TEXT)
-    if output is not Format.TEXT or accounts.unused["rejected"] == accounts.read:
+        typer.echo("\n".join(["", *heard.lines()]), err=output != "text")
+    if output != "text" or accounts.unused["rejected"] == accounts.read:
         warn_of_rejected(history)
     if failing & {*outcome.findings, *outcome.lanes}:
         raise typer.Exit(1)
@@ -146,19 +137,14 @@ def _failing(given: list[str]) -> set[str]:
 def _instant(text: str | None) -> Instant | None:
     if text is None:
         return None
-    try:
-        time = datetime.now(UTC) if text == "now" else datetime.fromisoformat(text.upper())
-        if 1971 <= time.year < 9000:
-            return time.replace(tzinfo=time.tzinfo or UTC).timestamp()
-    except ValueError:
-        pass
-    raise UserError(f"--until: {text!r} is not a time such as 2026-03-02T03:07:00Z")
+    if (at := time.time() if text == "now" else parse_instant(text)) is None:
+        raise UserError(f"--until: {text!r} is not a time such as 2026-03-02T03:07:00Z")
+    return at
 
 
 def _create(path: Path, inputs: list[str]) -> TextIO:
     """Opened before the work starts, so that a wrong path costs no waiting."""
-    if path.exists() and any(Path(name).exists() and path.samefile(name) for name in inputs):
-        raise UserError(f"{path} is an input; write to another file")
+    refuse_input(path, inputs)
     try:
         return path.open("w", encoding="utf-8", errors="replace", newline="")
     except OSError as error:

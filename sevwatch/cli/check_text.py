@@ -43,9 +43,8 @@ def _misses(outcome: Outcome, most: int) -> Iterator[tuple[str, list[str]]]:
         ("Possible P1s, on weaker evidence", False, outcome.suspected_misses, most // 2),
     )
     for title, critical, total, room in groups:
-        listed = [m for m in outcome.misses if (m.finding.kind == "critical_underclassified") == critical][
-            :room
-        ]
+        alike = [m for m in outcome.misses if (m.finding.kind == "critical_underclassified") == critical]
+        listed = alike[:room]
         lines = [line for miss in listed for line in _miss(miss)]
         if total > len(listed):
             lines.append(f"… and {total - len(listed):,} more; --format jsonl lists them all")

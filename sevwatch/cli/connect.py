@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from shlex import join, quote
 from typing import Annotated, Any
@@ -53,15 +54,13 @@ def command(
         reader = Reader(
             load_rubric(settings.rubric), SecondOpinion.load(settings.model) if settings.model else None
         )
-        recent = RecentTickets(
-            connector, time.time() - days * DAY, lambda wait: typer.echo(_waiting(title, wait), err=True)
-        )
+        recent = RecentTickets(connector, time.time() - days * DAY, partial(_tell_of_wait, title))
         try:
             login = recent.sign_in()
             typer.echo(f"Signed in to {title} as {one_line(login.name)} ({one_line(login.id)}).")
             outcome = _judged(recent, reader, days)
         except GaveUp as gave_up:
-            raise UserError(f"cannot read {title}: {gave_up.escalation.trace[-1].message}") from None
+            raise UserError(f"cannot read {title}: {gave_up.escalation.cause}") from None
     if outcome.tickets:
         typer.echo("\n".join(["", *_setters(connector, recent.setters), "", *text_lines(outcome, top)]))
     else:
@@ -69,9 +68,9 @@ def command(
     typer.echo("\n".join(["", *_going_live(connector, settings, login, rubric, config)]))
 
 
-def _waiting(title: str, wait: float) -> str:
+def _tell_of_wait(title: str, wait: float) -> None:
     spelled = spell_duration(round(wait))
-    return f"{title} asks for a wait of {spelled}. Other programs may be using its rate limit."
+    typer.echo(f"{title} asks for a wait of {spelled}. Other programs may be using its rate limit.", err=True)
 
 
 def _judged(recent: RecentTickets, reader: Reader, days: int) -> Outcome:
@@ -87,7 +86,7 @@ def _judged(recent: RecentTickets, reader: Reader, days: int) -> Outcome:
                 bar.show("Reading the tickets", recent.progress())
                 yield row
 
-        history.take(EventFile(recent.name, "its API", recent.notes, True, recent.progress, rows))
+        history.read_rows(EventFile(recent.name, "its API", recent.notes, True, recent.progress, rows))
         outcome = conclude(history, progress=bar.show)
     # A quiet hour in the helpdesk says nothing about a feed that does not exist yet.
     outcome.trends = [trend for trend in outcome.trends if trend.kind != "feed_silent"]

@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from sevwatch.cli.deployment_options import Config, Data, existing_deployment
+from sevwatch.cli.deployment_options import Config, Data, Limit, existing_deployment, on_deployment
 from sevwatch.cli.operator import operator
 from sevwatch.model.errors import UserError
+from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import DEAD_LETTERS
 from sevwatch.store.transaction import members
 from sevwatch.streams.dead_letters import describe, newest_dead_letters, replay
@@ -17,15 +18,11 @@ command = typer.Typer(no_args_is_help=True, help="List events that could not be 
 
 
 @command.command("list")
-def list_letters(
-    limit: Annotated[int, typer.Option(min=1, help="The most to print.")] = 100,
-    data: Data = None,
-    config: Config = None,
-) -> None:
+@on_deployment
+def list_letters(deployment: Deployment, limit: Limit = 100) -> None:
     """Print dead letters as JSON Lines, newest first."""
-    with existing_deployment(data, config) as deployment:
-        for letter in newest_dead_letters(deployment.store, limit):
-            print(json.dumps(describe(letter)))
+    for letter in newest_dead_letters(deployment.store, limit):
+        print(json.dumps(describe(letter)))
 
 
 @command.command("replay")

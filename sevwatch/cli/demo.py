@@ -79,18 +79,13 @@ def _own_service(
     from sevwatch.runtime.service import running, shared_jobs
     from sevwatch.runtime.settings import Settings
     from sevwatch.web.app import create_app
-    from sevwatch.web.server import address_of, listen, serving
+    from sevwatch.web.server import address_of, listen_anywhere, serving
 
     if data and data.exists() and (not data.is_dir() or any(data.iterdir())):
         raise UserError(f"{data} is not empty; the demo's tickets must not mix with real ones")
     configure_logs("warning")
     with ExitStack() as stack:
-        try:
-            listener = stack.enter_context(listen("127.0.0.1", Settings().port if port is None else port))
-        except UserError:
-            if port is not None:
-                raise
-            listener = stack.enter_context(listen("127.0.0.1", 0))
+        listener = stack.enter_context(listen_anywhere("127.0.0.1", port, Settings().port))
         folder = data or Path(stack.enter_context(TemporaryDirectory(prefix="sevwatch-demo-")))
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "rubric.yaml").write_text(RUBRIC)

@@ -24,6 +24,8 @@ Model = Annotated[
     Path | None, typer.Option("--model", metavar="FILE", help="A second opinion from `sevwatch train`.")
 ]
 Output = Annotated[Literal["text", "json"], typer.Option("--format")]
+Limit = Annotated[int, typer.Option(min=1, help="The most to print.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 Host = Annotated[str | None, typer.Option("--host", help="The address to listen on (127.0.0.1).")]
 Port = Annotated[int | None, typer.Option("--port", help="The port to listen on (8080).")]
 

@@ -1,5 +1,6 @@
 """The flags shared by every command that reads files."""
 
+from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
@@ -8,13 +9,14 @@ import typer
 
 from sevwatch.check.files import DateOrder, PriorityScale, ReadOptions
 from sevwatch.cli.flags import filled_from
+from sevwatch.model.errors import UserError
 
 
 def _flag(kind: object, text: str, metavar: str | None = None) -> object:
     return Annotated[kind, typer.Option(help=text, metavar=metavar, rich_help_panel="Reading files")]
 
 
-_FLAGS = {
+FILE_FLAGS = {
     "date_order": _flag(DateOrder | None, "How to read 03/04/2026, where the file does not show it."),
     "priority_scale": _flag(
         PriorityScale | None, f"The most severe priority: {', '.join(PriorityScale)}.", "SCALE"
@@ -27,5 +29,11 @@ _FLAGS = {
 }
 
 
-reads_files = filled_from("options", _FLAGS, lambda **flags: nullcontext(ReadOptions(**flags)))
+reads_files = filled_from("options", FILE_FLAGS, lambda **flags: nullcontext(ReadOptions(**flags)))
 """Fills a command's `options: ReadOptions`."""
+
+
+def refuse_input(out: Path, inputs: Sequence[str | Path] | None) -> None:
+    """For a file that is about to be written."""
+    if out.exists() and any(Path(name).exists() and out.samefile(name) for name in inputs or ()):
+        raise UserError(f"{out} is an input; write to another file")

@@ -1,44 +1,79 @@
 """Where a command that studies the past gets it: from files if any are given, else from the deployment."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+import math
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from sevwatch.check.files import ReadOptions
 from sevwatch.check.gathering import FileHistory, gathered
-from sevwatch.cli.deployment_options import existing_deployment
+from sevwatch.cli.deployment_options import Config, Data, RubricSource, existing_deployment
+from sevwatch.cli.file_options import FILE_FLAGS
+from sevwatch.cli.flags import filled_from
 from sevwatch.cli.progress import progress_bar
+from sevwatch.cli.refinement_options import instant
 from sevwatch.history.tickets import History
 from sevwatch.model.errors import UserError
 from sevwatch.monitor.arrival import Reader
-from sevwatch.monitor.step import Listing
 from sevwatch.rules import load_rubric
 
+if TYPE_CHECKING:
+    from sevwatch.runtime.deployment import Deployment
 
-@contextmanager
-def open_history(
-    files: Sequence[str | Path] | None,
-    options: ReadOptions,
-    rubric: str | None = None,
-    data: Path | None = None,
-    config: Path | None = None,
-    listing: Listing | None = None,
-) -> Iterator[History]:
-    """`rubric` judges files. `listing` spares a deployment reading other tickets; files give them all."""
-    if not files:
-        with existing_deployment(data, config) as deployment:
-            yield deployment.history(listing)
-        return
-    if data is not None:
-        raise UserError("give files or --data, not both")
-    history = FileHistory(Reader(load_rubric(rubric)))
-    with progress_bar() as bar, gathered(history, files, options, bar.show):
-        bar.stop()
-        refuse_empty(history)
-        warn_of_rejected(history)
-        yield history
+HISTORY_FLAGS = {
+    "files": Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[FILE]...", help="Events or exports. Without any, the deployment's data."),
+    ],
+    "since": Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="Leave out what came before this time, or this long ago (7d)."),
+    ],
+    "rubric": RubricSource,
+    "data": Data,
+    "config": Config,
+    **FILE_FLAGS,
+}
+
+
+class HistorySource:
+    """What `HISTORY_FLAGS` name. `rubric` judges files."""
+
+    def __init__(self, files: list[str] | None, since: str | None, rubric: str | None, **flags: Any) -> None:
+        self.files, self.rubric = files or [], rubric
+        self.since = instant(since, "--since") if since else -math.inf
+        self._data, self._config = flags.pop("data"), flags.pop("config")
+        self._options = ReadOptions(**flags)
+
+    def deployment(self) -> "AbstractContextManager[Deployment]":
+        return existing_deployment(self._data, self._config)
+
+    @contextmanager
+    def history(self) -> Iterator[History]:
+        if not self.files:
+            with self.deployment() as deployment:
+                yield deployment.history()
+            return
+        if self._data is not None:
+            raise UserError("give files or --data, not both")
+        history = FileHistory(Reader(load_rubric(self.rubric)))
+        with progress_bar() as bar, gathered(history, self.files, self._options, bar.show):
+            bar.stop()
+            refuse_empty(history)
+            warn_of_rejected(history)
+            yield history
+
+
+def _source(**flags: Any) -> AbstractContextManager[HistorySource]:
+    if flags["rubric"] and not flags["files"]:
+        raise UserError("--rubric judges files; a deployment's tickets keep the rubrics they arrived under")
+    return nullcontext(HistorySource(**flags))
+
+
+reads_history = filled_from("source", HISTORY_FLAGS, _source)
+"""Fills a command's `source: HistorySource`."""
 
 
 def refuse_empty(history: FileHistory) -> None:

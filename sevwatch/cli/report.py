@@ -8,22 +8,16 @@ from typing import Annotated, Literal
 
 import typer
 
-from sevwatch.check.files import ReadOptions
-from sevwatch.cli.deployment_options import (
-    Config,
-    Data,
-    RubricSource,
-    existing_deployment,
-)
-from sevwatch.cli.file_options import reads_files
-from sevwatch.cli.history_options import open_history
-from sevwatch.cli.refinement_options import Files, Since, as_json, from_files, start_of, write_file
+from sevwatch.cli.deployment_options import on_deployment
+from sevwatch.cli.history_options import HistorySource, reads_history
+from sevwatch.cli.refinement_options import as_json, write_file
 from sevwatch.model.escaping import one_line
 from sevwatch.refinement.exports import fix_queue_csv, regression_set
 from sevwatch.refinement.fix_queue import Order, Pattern
 from sevwatch.refinement.override_index import gather_overrides
 from sevwatch.refinement.report import Gathered, OverrideReport, gather, override_report
 from sevwatch.refinement.taxonomy import FAMILIES, METHODS
+from sevwatch.runtime.deployment import Deployment
 
 command = typer.Typer(no_args_is_help=True, help="Report on the week, and on what reviewers keep overriding.")
 
@@ -33,23 +27,18 @@ Out = Annotated[
 
 
 @command.command("overrides")
-@reads_files
+@reads_history
 def overrides(
-    options: ReadOptions,
-    files: Files = None,
+    source: HistorySource,
     output: Annotated[Literal["text", "json", "csv", "html"], typer.Option("--format")] = "text",
     order: Annotated[
         Order, typer.Option(help="Severity and burden are multiplied by the count.")
     ] = "combined",
     top: Annotated[int, typer.Option(min=1, help="How many patterns to print as text.")] = 10,
-    since: Since = None,
     out: Out = None,
-    rubric: RubricSource = None,
-    data: Data = None,
-    config: Config = None,
 ) -> None:
     """Group overrides into patterns, and rank what to fix first."""
-    report = override_report(_gathered(files, options, since, rubric, data, config), order)
+    report = override_report(_gathered(source), order)
     if output == "html":
         from sevwatch.web.console.rendering import standalone
 
@@ -58,11 +47,13 @@ def overrides(
         text = fix_queue_csv(report)
     else:
         text = (as_json(report) if output == "json" else "\n".join(_lines(report, top))) + "\n"
-    _emit(text, out, files)
+    _emit(text, out, source.files)
 
 
 @command.command("weekly")
+@on_deployment
 def weekly(
+    deployment: Deployment,
     last_day: Annotated[
         datetime | None,
         typer.Option(
@@ -73,47 +64,26 @@ def weekly(
         bool, typer.Option("--with-text", help="Add words that may quote customers: patterns and reasons.")
     ] = False,
     out: Out = None,
-    data: Data = None,
-    config: Config = None,
 ) -> None:
     """Write the week on one HTML page, to print or forward."""
     from sevwatch.web.console.weekly import weekly_file
 
-    with existing_deployment(data, config) as deployment:
-        _emit(weekly_file(deployment, last_day.date() if last_day else None, with_text), out, None)
+    _emit(weekly_file(deployment, last_day.date() if last_day else None, with_text), out, None)
 
 
 @command.command("regressions")
-@reads_files
-def regressions(
-    options: ReadOptions,
-    files: Files = None,
-    since: Since = None,
-    out: Out = None,
-    rubric: RubricSource = None,
-    data: Data = None,
-    config: Config = None,
-) -> None:
+@reads_history
+def regressions(source: HistorySource, out: Out = None) -> None:
     """Export confirmed misses as JSON Lines, for the agent's own tests. They hold customer text."""
-    _emit(
-        b"".join(regression_set(_gathered(files, options, since, rubric, data, config))).decode(), out, files
-    )
+    _emit(b"".join(regression_set(_gathered(source))).decode(), out, source.files)
 
 
-def _gathered(
-    files: list[str] | None,
-    options: ReadOptions,
-    since: str | None,
-    rubric: str | None,
-    data: Path | None,
-    config: Path | None,
-) -> Gathered:
-    start = start_of(since)
-    if from_files(files, rubric):
-        with open_history(files, options, rubric, data, config) as history:
-            return gather(history, start)
-    with existing_deployment(data, config) as deployment:
-        return gather_overrides(deployment, start)
+def _gathered(source: HistorySource) -> Gathered:
+    if source.files:
+        with source.history() as history:
+            return gather(history, source.since)
+    with source.deployment() as deployment:
+        return gather_overrides(deployment, source.since)
 
 
 def _emit(text: str, out: Path | None, files: list[str] | None) -> None:

@@ -1,17 +1,17 @@
 """`sevwatch rubric backtest`."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from msgspec import to_builtins
 
-from sevwatch.check.files import ReadOptions
-from sevwatch.cli.deployment_options import Config, Data, Output
-from sevwatch.cli.file_options import reads_files
-from sevwatch.cli.history_options import open_history
-from sevwatch.cli.refinement_options import Files, Since, as_json, read_patch, start_of
+from sevwatch.cli.deployment_options import Output
+from sevwatch.cli.flags import filled_from
+from sevwatch.cli.history_options import HISTORY_FLAGS, HistorySource
+from sevwatch.cli.refinement_options import as_json, read_patch
 from sevwatch.model.errors import UserError
 from sevwatch.model.escaping import one_line
 from sevwatch.refinement.backtest import Backtest, backtest
@@ -20,42 +20,37 @@ from sevwatch.refinement.proposals import run_own_examples
 from sevwatch.refinement.rubric_changes import signature
 from sevwatch.rules import load_rubric
 
+_OldRubric = Annotated[
+    str | None, typer.Option(metavar="FILE", help="The old rubric. By default, the one in force.")
+]
 
-@reads_files
+
+@filled_from("source", HISTORY_FLAGS | {"rubric": _OldRubric}, lambda **f: nullcontext(HistorySource(**f)))
 def command(
     new: Annotated[str, typer.Argument(metavar="NEW", help="The new rubric: a file or a shipped name.")],
-    options: ReadOptions,
-    files: Files = None,
-    rubric: Annotated[
-        str | None, typer.Option(metavar="FILE", help="The old rubric. By default, the one in force.")
-    ] = None,
+    source: HistorySource,
     patch: Annotated[
         bool, typer.Option("--patch", help="NEW goes on top of the old rubric, its shadow rules enforced.")
     ] = False,
     accept_loss: Annotated[
         str | None, typer.Option(metavar="NAME", help="The person who signs for losing confirmed P1s.")
     ] = None,
-    since: Since = None,
     top: Annotated[int, typer.Option(min=0, help="How many changed tickets to print.")] = 20,
     output: Output = "text",
-    data: Data = None,
-    config: Config = None,
 ) -> None:
     """Compare a new rubric with the old one on past tickets. Exits 1 if it loses a confirmed P1."""
     signed = None if accept_loss is None else signature(accept_loss)[0]
-    start = start_of(since)
     given = read_patch(Path(new)) if patch else load_rubric(new)
-    with open_history(files, options, rubric, data, config) as history:
-        old = load_rubric(rubric) if rubric and not files else history.rubric
+    with source.history() as history:
+        old = load_rubric(source.rubric) if source.rubric and not source.files else history.rubric
         candidate = as_if_enforced(old, given) if isinstance(given, str) else given
         failures = run_own_examples(old, given).failures if isinstance(given, str) else []
-        result = backtest(history, old, candidate, start)
+        result = backtest(history, old, candidate, source.since)
     if not result.tickets:
         raise UserError("no ticket has any text or fields to judge, so a backtest would show nothing")
     if output == "json":
-        print(
-            as_json(to_builtins(result) | {"loss_accepted_by": signed if result.confirmed_p1s_lost else None})
-        )
+        accepted_by = signed if result.confirmed_p1s_lost else None
+        print(as_json(to_builtins(result) | {"loss_accepted_by": accepted_by}))
     else:
         print("\n".join(_lines(result, top)))
         if waiting := shadow_rules(candidate):

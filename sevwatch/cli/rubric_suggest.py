@@ -6,27 +6,17 @@ from typing import Annotated
 
 import typer
 
-from sevwatch.check.files import ReadOptions
-from sevwatch.cli.deployment_options import Config, Data, Output, RubricSource
-from sevwatch.cli.file_options import reads_files
-from sevwatch.cli.history_options import open_history
-from sevwatch.cli.refinement_options import (
-    Files,
-    Since,
-    as_json,
-    from_files,
-    start_of,
-    write_file,
-)
+from sevwatch.cli.deployment_options import Output
+from sevwatch.cli.history_options import HistorySource, reads_history
+from sevwatch.cli.refinement_options import as_json, write_file
 from sevwatch.model.errors import UserError
 from sevwatch.model.escaping import one_line
 from sevwatch.refinement.suggestions import PRECISION, Suggestion, patch_of, suggest
 
 
-@reads_files
+@reads_history
 def command(
-    options: ReadOptions,
-    files: Files = None,
+    source: HistorySource,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the suggestions as one patch.")
     ] = None,
@@ -36,23 +26,17 @@ def command(
     precision: Annotated[
         float, typer.Option(min=0.05, max=1, help="The share of a rule's later matches that must be right.")
     ] = PRECISION,
-    since: Since = None,
     output: Output = "text",
-    rubric: RubricSource = None,
-    data: Data = None,
-    config: Config = None,
 ) -> None:
     """Propose rules for overrides that the rubric missed, and exceptions to dismissed rules."""
-    start = start_of(since)
-    from_files(files, rubric)
-    with open_history(files, options, rubric, data, config) as history:
-        found = suggest(history, precision, start)
+    with source.history() as history:
+        found = suggest(history, precision, source.since)
     if unknown := set(only or ()) - {"rules", "exceptions", *(each.id for each in found.suggestions)}:
         raise UserError(f"--only: no suggestion has the id {min(unknown)!r}")
     kept = found.suggestions
     kept[:] = [each for each in kept if not only or each.id in only or f"{each.kind}s" in only]
     if out and kept:
-        write_file(out, patch_of(kept), files)
+        write_file(out, patch_of(kept), source.files)
     if output == "json":
         print(as_json(found))
         return

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sevwatch.alerts.surges import mark_expected
-from sevwatch.cli.deployment_options import on_deployment
+from sevwatch.cli.deployment_options import AsJson, Limit, on_deployment
 from sevwatch.cli.operator import operator
 from sevwatch.detectors.surges.label import surge_json
 from sevwatch.history.surges import SURGES, stored_label
@@ -19,11 +19,7 @@ command = typer.Typer(no_args_is_help=True, help="List surges of tickets, and ma
 
 @command.command("list")
 @on_deployment
-def list_surges(
-    deployment: Deployment,
-    limit: Annotated[int, typer.Option(min=1, help="The most to print.")] = 20,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
-) -> None:
+def list_surges(deployment: Deployment, limit: Limit = 20, as_json: AsJson = False) -> None:
     """Print the latest surges."""
     found = SURGES.page(deployment.store, SURGES.name, limit)
     for surge in found:

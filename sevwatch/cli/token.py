@@ -12,7 +12,8 @@ from sevwatch.governance.access.roles import Role
 from sevwatch.governance.access.tokens import create_token, list_tokens, revoke_tokens
 from sevwatch.model.errors import UserError
 from sevwatch.model.time import NEVER, parse_duration, rfc3339
-from sevwatch.runtime.deployment import Deployment
+from sevwatch.runtime.deployment import DATABASE, Deployment, open_deployment
+from sevwatch.runtime.settings import load_settings
 
 command = typer.Typer(no_args_is_help=True, help="Make, list and revoke tokens.")
 
@@ -26,9 +27,6 @@ def create(
     config: Config = None,
 ) -> None:
     """Print a new token, once. From the first token on, the service wants one on loopback too."""
-    from sevwatch.runtime.deployment import DATABASE, open_deployment
-    from sevwatch.runtime.settings import load_settings
-
     try:
         lifetime = NEVER if expires is None else parse_duration(expires)
     except ValueError as error:

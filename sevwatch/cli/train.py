@@ -9,7 +9,7 @@ import typer
 
 from sevwatch.check.files import ReadOptions
 from sevwatch.cli.deployment_options import Config, Data, Output, RubricSource
-from sevwatch.cli.file_options import reads_files
+from sevwatch.cli.file_options import reads_files, refuse_input
 from sevwatch.cli.label_options import Files, LabelColumn, P1Labels, read_labels, share
 from sevwatch.cli.progress import progress_bar
 from sevwatch.model.errors import UserError
@@ -38,8 +38,7 @@ def command(
         raise UserError('training needs scikit-learn; install the extra: pip install ".[learn]"')
     from sevwatch.refinement.training.fitting import train
 
-    if out.exists() and any(file.exists() and out.samefile(file) for file in files or ()):
-        raise UserError(f"{out}: is one of the files to learn from; give --out another name")
+    refuse_input(out, files)
     if out.is_dir() or not out.parent.is_dir():
         raise UserError(f"{out}: --out must name a file in a folder that exists")
     _, labels = read_labels(files, rubric, Labelling(label, tuple(p1 or ())), options, data, config)

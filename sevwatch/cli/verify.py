@@ -1,21 +1,14 @@
 """`sevwatch verify`."""
 
+import math
 from collections.abc import Iterator
 from typing import Annotated
 
 import typer
 
-from sevwatch.check.files import ReadOptions
-from sevwatch.cli.deployment_options import (
-    Config,
-    Data,
-    Output,
-    RubricSource,
-    existing_deployment,
-)
-from sevwatch.cli.file_options import reads_files
-from sevwatch.cli.history_options import open_history
-from sevwatch.cli.refinement_options import Files, Since, as_json, from_files, start_of
+from sevwatch.cli.deployment_options import Output
+from sevwatch.cli.history_options import HistorySource, reads_history
+from sevwatch.cli.refinement_options import as_json
 from sevwatch.detectors.recovery import Count
 from sevwatch.model.escaping import one_line
 from sevwatch.recovery.closing import verdict_now, verify_deployment
@@ -23,29 +16,24 @@ from sevwatch.recovery.record import Verification
 from sevwatch.recovery.verification import verify
 
 
-@reads_files
+@reads_history
 def command(
-    options: ReadOptions,
+    source: HistorySource,
     agent: Annotated[str, typer.Option("--agent", metavar="ID", help="The agent that failed.")],
-    files: Files = None,
     kind: Annotated[
         str, typer.Option("--kind", metavar="KIND", help="The kind of finding it failed with.")
     ] = "critical_underclassified",
-    since: Since = None,
     output: Output = "text",
-    rubric: RubricSource = None,
-    data: Data = None,
-    config: Config = None,
 ) -> None:
     """Say whether an agent has recovered since it was paused or fixed."""
-    start = start_of(since)
-    if from_files(files, rubric):
-        with open_history(files, options, rubric, data, config) as history:
-            record = verify(history, agent, kind, since=start)
+    if source.files:
+        with source.history() as history:
+            record = verify(history, agent, kind, since=source.since)
     else:
-        with existing_deployment(data, config) as deployment:
+        with source.deployment() as deployment:
             asked = deployment.loop, deployment.now(), agent, kind
-            record = verify_deployment(*asked, start) if since else verdict_now(*asked)
+            whole = source.since == -math.inf
+            record = verdict_now(*asked) if whole else verify_deployment(*asked, source.since)
     if output == "json":
         print(as_json(record))
     else:

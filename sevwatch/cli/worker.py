@@ -1,9 +1,8 @@
 """`sevwatch worker`."""
 
 import signal
-import socket
 import threading
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from typing import Annotated
 
 import structlog
@@ -30,7 +29,7 @@ def command(
     from sevwatch.runtime.deployment import needing_kafka_extra, open_deployment
     from sevwatch.runtime.service import running, shared_jobs, tune_interpreter
     from sevwatch.web.app import PROBES, create_app
-    from sevwatch.web.server import address_of, server_for
+    from sevwatch.web.server import address_of, listen_anywhere, server_for
 
     settings = service_settings(config, worker_port=port, host=host, rubric=rubric, model=model)
     if not settings.kafka_brokers:
@@ -40,7 +39,7 @@ def command(
 
     stopping = threading.Event()
     with ExitStack() as stack:
-        listener = stack.enter_context(_listen(settings.host, settings.worker_port))
+        listener = stack.enter_context(listen_anywhere(settings.host, settings.worker_port, _USUAL_PORT))
         deployment = stack.enter_context(open_deployment(settings))
         worker = stack.enter_context(closing(Worker(deployment)))
         worker.prepare()
@@ -58,13 +57,3 @@ def command(
             server.should_exit = True
             probes.join(5)
     log.info("stopped")
-
-
-def _listen(host: str, port: int | None) -> socket.socket:
-    """Several workers can start on one machine without being given a port each."""
-    from sevwatch.web.server import listen
-
-    if port is None:
-        with suppress(UserError):
-            return listen(host, _USUAL_PORT)
-    return listen(host, port or 0)

@@ -138,15 +138,8 @@ def _reviews(deployment: Deployment, traffic: Traffic, lives: dict[str, Life]) -
                 said = _opinion(traffic, life.truth) if turn else life.truth
                 keys: dict[str, object] = {"reviewer": reviewer, "purpose": purpose, "severity": said}
                 if said != life.truth:
-                    yield event(
-                        life.ticket_id,
-                        at + HOUR,
-                        "reviewed",
-                        reviewer="expert-1",
-                        role="expert",
-                        purpose=purpose,
-                        severity=life.truth,
-                    )
+                    ruling = {"reviewer": "expert-1", "role": "expert", "severity": life.truth}
+                    yield event(life.ticket_id, at + HOUR, "reviewed", **keys | ruling)
                 elif missed:
                     keys["reason"] = f"A case of {life.topic.replace('_', ' ')}, filed as routine."
                 yield event(life.ticket_id, at + turn * MINUTE, "reviewed", **keys)

@@ -1,6 +1,6 @@
 """Ten minutes in which the pay button spins. The tickets are model-written, and each is fairly a P3."""
 
-from sevwatch.demo.traffic import AGENT, GOOD, Sent, Traffic, event
+from sevwatch.demo.traffic import GOOD, Sent, Traffic, event
 from sevwatch.model.time import MINUTE, Instant
 
 LASTS = 10 * MINUTE
@@ -39,13 +39,7 @@ SAID = (
 
 
 def surge_events(traffic: Traffic, start: Instant) -> list[Sent]:
-    call = {
-        "severity": "P3",
-        "confidence": 0.9,
-        "agent_id": AGENT,
-        "model": GOOD.name,
-        "prompt_version": "v7",
-    }
+    call = {"severity": "P3", "confidence": 0.9, **GOOD.signature}
     reasoning = "One customer has trouble paying."
     times = sorted(start + traffic.random.uniform(0, LASTS) for _ in SAID)
     return [

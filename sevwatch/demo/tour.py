@@ -7,7 +7,7 @@ from typing import Any
 import httpx
 
 from sevwatch.demo.month import Agenda
-from sevwatch.demo.traffic import AGENT, GOOD, Sent, Traffic, event
+from sevwatch.demo.traffic import GOOD, Sent, Traffic, event
 from sevwatch.failures.repairs import Failure, attempt
 from sevwatch.model.time import MINUTE, Instant
 
@@ -38,7 +38,7 @@ def tour(
 
 def _staged(name: str, now: Instant) -> list[Sent]:
     """The takeover filed as P3; and a P1 that has waited so long that its deadline passes during the tour."""
-    call = {"agent_id": AGENT, "model": GOOD.name, "prompt_version": "v7"}
+    call = GOOD.signature
     takeover = {"subject": "Account question", "body": TAKEOVER, "reasoning": "A routine password reset."}
     outage = {"subject": "Nothing loads", "body": "Our whole shop is down and nobody can log in or pay."}
     _, late = event(

@@ -27,12 +27,19 @@ class AgentModel(NamedTuple):
     """The share of true P1s that it files as routine."""
     confidence: float
 
+    @property
+    def signature(self) -> dict[str, str]:
+        """The keys by which a call says who made it."""
+        return {"agent_id": AGENT, "model": self.name, "prompt_version": "v7"}
+
 
 GOOD = AgentModel("triage-1", wrong=0.012, misses=0.08, confidence=0.91)
 POOR = AgentModel("triage-2", wrong=0.12, misses=0.5, confidence=0.8)
 
 
 class Life(NamedTuple):
+    """One ticket, from its opening to its resolution."""
+
     ticket_id: str
     topic: str
     truth: Severity
@@ -64,19 +71,12 @@ class Traffic:
             "severity": call,
             "confidence": round(max(0.2, 0.99 - doubt), 2),
             "reasoning": phrases["reasons"][call],
-            "agent_id": AGENT,
-            "model": model.name,
-            "prompt_version": "v7",
+            **model.signature,
         }
         steps = [(0.0, "opened", opened), (random.uniform(1, 4), "classified", classified)]
         steps += self._handling(call, topic["truth"])
-        return Life(
-            ticket_id,
-            topic["name"],
-            topic["truth"],
-            call,
-            [event(ticket_id, at + after, kind, **keys) for after, kind, keys in steps],
-        )
+        events = [event(ticket_id, at + after, kind, **keys) for after, kind, keys in steps]
+        return Life(ticket_id, topic["name"], topic["truth"], call, events)
 
     def _call(self, topic: dict[str, Any], model: AgentModel) -> Severity:
         truth: Severity = topic["truth"]
@@ -98,11 +98,8 @@ class Traffic:
         if random.random() < 0.1:
             after += random.uniform(60, HOUR)
             yield after, "message", {"body": self._one_of(self._phrases["follow_ups"])}
-        yield (
-            after + random.uniform(HOUR, 4 * HOUR),
-            "status",
-            {"status": "resolved", "outcome": "action_taken"},
-        )
+        after += random.uniform(HOUR, 4 * HOUR)
+        yield after, "status", {"status": "resolved", "outcome": "action_taken"}
 
     def _letter(self, point: str) -> str:
         random, phrases = self.random, self._phrases

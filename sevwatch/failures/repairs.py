@@ -91,10 +91,14 @@ class Escalation(Struct, frozen=True):
     trace: tuple[RepairStep, ...]
     owner: str
 
+    @property
+    def cause(self) -> str:
+        return self.trace[-1].message
+
 
 class GaveUp(Exception):
     def __init__(self, escalation: Escalation) -> None:
-        super().__init__(f"{escalation.origin}: {escalation.trace[-1].message}")
+        super().__init__(f"{escalation.origin}: {escalation.cause}")
         self.escalation = escalation
 
 
@@ -157,12 +161,11 @@ def attempt(
     origin: str,
     state: str = "nothing was changed",
     *,
-    repairs: Mapping[Repair, Callable[[], object]] | None = None,
     sleep: Callable[[float], object] = time.sleep,
 ) -> T:
     """Run `work` until it succeeds or the table gives up, which raises `GaveUp`.
 
-    `work` starts afresh each time, which is all that a refresh needs. Other repairs are given in `repairs`.
+    `work` starts afresh each time, so it reads again what was stale and renews an expired token.
     Work that must not block between tries (a delivery) stores its trace and calls `decide` itself.
     """
     trace: tuple[RepairStep, ...] = ()
@@ -174,7 +177,4 @@ def attempt(
             trace += (step,)
             if step.terminal:
                 raise GaveUp(escalation(origin, state, trace)) from failure
-            for name, repair in (repairs or {}).items():
-                if name == step.decision:
-                    repair()
             sleep(step.wait)

@@ -40,6 +40,15 @@ def parse_duration(value: object) -> float:
     return sum(float(amount) * _UNITS[unit[0]] for amount, unit in re.findall(_PART, text))
 
 
+def parse_instant(text: str) -> Instant | None:
+    """Read an ISO 8601 date or time, which is in UTC if it has no zone. None if it is not one."""
+    try:
+        time = datetime.fromisoformat(text.upper())
+    except ValueError:
+        return None
+    return time.replace(tzinfo=time.tzinfo or UTC).timestamp() if 1971 <= time.year < 9000 else None
+
+
 def spell_duration(seconds: float) -> str:
     """The two largest units of a duration, as in `1h 35m`."""
     left = round(abs(seconds))

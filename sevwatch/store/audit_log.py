@@ -97,9 +97,8 @@ def chains(store: Store) -> dict[str, Chain]:
 def read_links(store: Store, chain: str, numbers: range) -> Iterator[tuple[int, Link | None]]:
     """None stands for a link that is missing or no longer reads as one."""
     for some in slices(numbers, _AT_ONCE):
-        for number, stored in zip(
-            some, store.read(LINKS.name, [link_key(chain, n) for n in some]), strict=True
-        ):
+        found = store.read(LINKS.name, [link_key(chain, number) for number in some])
+        for number, stored in zip(some, found, strict=True):
             try:
                 yield number, LINKS.decode(stored) if stored else None
             except (msgspec.DecodeError, UnicodeDecodeError):

@@ -83,7 +83,7 @@ def _key(escalation: Escalation) -> str:
     """A bug or a loss is met again at every turn of a job, so its repeats within an hour share a record."""
     if escalation.kind not in ("bug", "lost_state"):
         return f"{escalation.at:.6f}-{os.urandom(4).hex()}"
-    same = (escalation.origin, escalation.trace[-1].message, escalation.at // HOUR)
+    same = (escalation.origin, escalation.cause, escalation.at // HOUR)
     return blake2b(repr(same).encode(), digest_size=10).hexdigest()
 
 
@@ -99,7 +99,7 @@ def _log(escalation: Escalation) -> None:
         "gave up",
         failure=escalation.kind,
         origin=escalation.origin,
-        cause=escalation.trace[-1].message,
+        cause=escalation.cause,
         state=escalation.state,
         owner=escalation.owner,
     )

@@ -199,9 +199,8 @@ class RedisStore:
             if any(score != score for score, _ in ranked):
                 raise ValueError(f"a score in {index} is not a number")
             yield from _paired("ZADD", self._index(index), ranked)
-            for members in slices(
-                [member for member, score in scores.items() if score is None], _PER_COMMAND
-            ):
+            removed = [member for member, score in scores.items() if score is None]
+            for members in slices(removed, _PER_COMMAND):
                 yield "ZREM", self._index(index), members
         for group in commit.dropped:
             yield "UNLINK", self._group(group), []

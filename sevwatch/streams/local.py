@@ -30,9 +30,8 @@ class _Request:
 class LocalIntake:
     """Whichever caller gets the lock applies what is waiting, its own events and others'."""
 
-    def __init__(self, loop: Loop, max_waiting: int = MAX_WAITING) -> None:
+    def __init__(self, loop: Loop) -> None:
         self._loop = loop
-        self._max_waiting = max_waiting
         self._waiting: list[_Request] = []
         self._queue = threading.Lock()
         self.turn = threading.Lock()
@@ -45,7 +44,7 @@ class LocalIntake:
 
     def submit(self, incoming: Sequence[Incoming]) -> list[Result]:
         with self._queue:
-            if sum(other.size for other in self._waiting) + len(incoming) > self._max_waiting:
+            if sum(other.size for other in self._waiting) + len(incoming) > MAX_WAITING:
                 raise Overloaded
             self._waiting.append(request := _Request(len(incoming), self._loop.wall()))
         try:

@@ -4,7 +4,7 @@ import signal
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import uvicorn
 from fastapi import FastAPI
@@ -23,6 +23,14 @@ def listen(host: str, port: int) -> socket.socket:
     # Accepted connections inherit it. Without it a small answer waits 40 ms for the client's ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def listen_anywhere(host: str, asked: int | None, usual: int) -> socket.socket:
+    """On the port that was asked for. Without one, on the usual port or, if that is taken, a free one."""
+    if asked is None:
+        with suppress(UserError):
+            return listen(host, usual)
+    return listen(host, asked or 0)
 
 
 def address_of(listener: socket.socket) -> str:

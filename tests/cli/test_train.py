@@ -56,7 +56,7 @@ def test_a_refusal_leaves_the_old_model_alone(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("out", "problem"), [("labels.csv", "another name"), ("no/model", "folder that exists")]
+    ("out", "problem"), [("labels.csv", "is an input"), ("no/model", "folder that exists")]
 )
 def test_an_unusable_place_for_the_model_is_refused_before_training(tmp_path, out, problem):
     with pytest.raises(UserError, match=problem):

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from sevwatch.check.gathering import FileHistory, gathered
 from sevwatch.check.outcome import conclude
-from sevwatch.check.spill import Spill
 from sevwatch.model.counts import Audited
 from sevwatch.model.time import rfc3339
 from sevwatch.monitor.arrival import Reader
@@ -97,11 +96,11 @@ def rubric():
         yield rubric
 
 
-def from_a_file(folder, rubric, events, spill=None):
+def from_a_file(folder, rubric, events):
     path = folder / "events.jsonl"
     path.write_text("".join(json.dumps(event) + "\n" for event in events))
     found = {}
-    history = FileHistory(Reader(rubric), until=END, spill=spill)
+    history = FileHistory(Reader(rubric), until=END)
     with gathered(history, [path]):
         outcome = conclude(history, sink=lambda finding, _: found.update({finding.id: finding}))
     return {key: finding for key, finding in found.items() if finding.ticket_id}, cells(outcome.counts)
@@ -132,4 +131,5 @@ def test_duplicates_order_batch_size_and_restarts_change_nothing_and_check_agree
         live.close()
 
         assert served == from_a_file(folder, rubric, events)
-        assert served == from_a_file(folder, rubric, delivered, Spill(in_memory=2))
+        with patch("sevwatch.check.spill.IN_MEMORY", 2):
+            assert served == from_a_file(folder, rubric, delivered)

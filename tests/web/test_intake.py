@@ -5,7 +5,6 @@ import pytest
 from fastapi.testclient import TestClient
 
 from sevwatch.failures.repairs import Failure
-from sevwatch.streams.local import LocalIntake
 from sevwatch.web.app import create_app
 from tests.support.timeline import TAKEOVER
 
@@ -99,7 +98,7 @@ def test_an_unusable_request_is_refused_with_its_cause(http, body, headers, stat
 def test_overload_and_a_failing_store_ask_for_a_retry(http, timeline, monkeypatch):
     deployment = timeline.deployment
     with monkeypatch.context() as patch:
-        patch.setattr(deployment.intake, "submit", LocalIntake(deployment.loop, max_waiting=1).submit)
+        patch.setattr("sevwatch.streams.local.MAX_WAITING", 1)
         full = http.post("/v1/events", json=[ONE, TWO])
 
     def refuse(*_):

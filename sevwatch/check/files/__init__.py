@@ -1,19 +1,16 @@
 """Files to events: JSON, tables and helpdesk exports, told apart by their content."""
 
-from sevwatch.check.files.json_events import ABSENCES
 from sevwatch.check.files.opening import open_events, open_table
 from sevwatch.check.files.options import DateOrder, PriorityScale, ReadOptions
-from sevwatch.check.files.rows import EventFile, Record, Row, Table
+from sevwatch.check.files.rows import EventFile, FileTable, Row
 
 __all__ = [
-    "ABSENCES",
     "DateOrder",
     "EventFile",
+    "FileTable",
     "PriorityScale",
     "ReadOptions",
-    "Record",
     "Row",
-    "Table",
     "open_events",
     "open_table",
 ]

@@ -5,14 +5,14 @@ from datetime import timedelta
 from operator import itemgetter
 
 from sevwatch.check.files.comments import read_changelog
-from sevwatch.check.files.tickets import Reading, TicketRow
+from sevwatch.check.files.tickets import TableReading, TicketRow
 from sevwatch.model.events import Event, TicketClassified
 
 _TRIAGE_WITHIN = timedelta(minutes=5)
 """An automation that sets the priority this soon is the triage, and what it replaces is only the default."""
 
 
-def changelog_events(row: TicketRow, reading: Reading) -> Iterator[Event]:
+def changelog_events(row: TicketRow, reading: TableReading) -> Iterator[Event]:
     listed, whole = read_changelog(row.text("changelog"))
     if not whole:
         row.skip("changelog", "it lacks entries, so the first priority in it may not be the agent's call")

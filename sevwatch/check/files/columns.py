@@ -9,7 +9,7 @@ from typing import Any
 from sevwatch.check.files.cells import filled
 from sevwatch.check.files.helpdesks import PLAIN, VOCABULARY, Helpdesk, keys_of, recognise
 from sevwatch.check.files.mapping import ColumnMapping, Role
-from sevwatch.check.files.rows import Table, column_key, shown
+from sevwatch.check.files.rows import FileTable, column_key, shown
 from sevwatch.model.errors import UserError
 
 NAMES = {role: keys_of(names) for role, names in VOCABULARY.columns.items()}
@@ -80,8 +80,10 @@ class Columns:
         return tags + cell.split() if self.helpdesk is PLAIN and tags == [cell] else tags
 
 
-class _Header:
-    def __init__(self, table: Table, taken: set[int]) -> None:
+class _FreeColumns:
+    """A header's titles in each of their spellings, and which columns have been given a role."""
+
+    def __init__(self, table: FileTable, taken: set[int]) -> None:
         self.taken = taken
         self._table = table
         titles = [ZONE_IN_TITLE.sub("", _UNIT.sub("", title)) for title in table.header]
@@ -116,10 +118,10 @@ class _Header:
         return next(held, places[0])
 
 
-def find_columns(table: Table, mapping: ColumnMapping) -> Columns:
+def find_columns(table: FileTable, mapping: ColumnMapping) -> Columns:
     of = {role: _mapped(table, title) for role, title in mapping.columns.items() if title is not None}
     named = {name: [_mapped(table, title)] for name, title in mapping.fields.items()}
-    header = _Header(table, {*of.values(), *(at for (at,) in named.values())})
+    header = _FreeColumns(table, {*of.values(), *(at for (at,) in named.values())})
     helpdesk = recognise(header.keys + header.unwrapped)
     groups = {
         role: [[at for at, key in enumerate(header.keys) if key == header.keys[of[role]]]]
@@ -147,7 +149,7 @@ def find_columns(table: Table, mapping: ColumnMapping) -> Columns:
 
 
 def _find_priority(
-    table: Table, header: _Header, helpdesk: Helpdesk, mapping: ColumnMapping, of: dict[Role, int]
+    table: FileTable, header: _FreeColumns, helpdesk: Helpdesk, mapping: ColumnMapping, of: dict[Role, int]
 ) -> str | None:
     """Add the columns of the call and of the ruling to `of`. Gives a note if another might be the one."""
     plain = header.groups(keys_of(helpdesk.columns.get("priority", "")) + NAMES["priority"])
@@ -221,7 +223,7 @@ def _values(cells: list[str], places: list[int]) -> list[str]:
     return list(dict.fromkeys(filter(None, (filled(cells[at]) for at in places))))
 
 
-def _mapped(table: Table, title: str) -> int:
+def _mapped(table: FileTable, title: str) -> int:
     position = table.header.index(title) if title in table.header else table.column(title)
     if position is None:
         raise UserError(

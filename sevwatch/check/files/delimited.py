@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from sevwatch.check.files.grid import HEADER_WITHIN, find_header, table_below
-from sevwatch.check.files.rows import Record, Table
+from sevwatch.check.files.rows import FileTable, TableRow
 from sevwatch.check.files.source import Source
 from sevwatch.model.errors import UserError
 
@@ -57,7 +57,7 @@ class _Lines:
             yield line
 
 
-def read_delimited(source: Source, names: Collection[str]) -> Table:
+def read_delimited(source: Source, names: Collection[str]) -> FileTable:
     """The table in a text file. `names` are the keys of columns that mark its header."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARS))
     sample = source.sample()
@@ -97,7 +97,7 @@ def _faults(sample: str, dialect: _Dialect) -> int:
             return faults
 
 
-def _grid(source: Source, dialect: _Dialect, width: int) -> Iterator[Record]:
+def _grid(source: Source, dialect: _Dialect, width: int) -> Iterator[TableRow]:
     """Every row. A quote left open costs its own row: any rows that it took in are read again."""
     lines = _Lines(source)
     number = reread = 0
@@ -113,20 +113,20 @@ def _grid(source: Source, dialect: _Dialect, width: int) -> Iterator[Record]:
                 cut = (source.damaged or short) and not lines.row[-1].endswith("\n")
                 lines.row.clear()
                 above = cells
-                yield Record(number, cells, _CUT if cut else None)
+                yield TableRow(number, cells, _CUT if cut else None)
             else:
                 return
-            record = Record(number + 1, [], _UNCLOSED)
+            record = TableRow(number + 1, [], _UNCLOSED)
         except _RowTooLong:
             too_long = f"the row is longer than {MAX_ROW_CHARS:,} characters"
-            record = Record(number + 1, [], _UNCLOSED if len(lines.row) > 1 else too_long)
+            record = TableRow(number + 1, [], _UNCLOSED if len(lines.row) > 1 else too_long)
         except csv.Error as error:
             if "end of data" in str(error) and not _are_rows(lines.row, above, dialect, width):
                 taken = f"a quote opens here and runs through the last {len(lines.row):,} line(s)"
-                yield Record(number + 1, [], f"{_CUT}: {taken}")
+                yield TableRow(number + 1, [], f"{_CUT}: {taken}")
                 return
             loose = _with_stray_quotes(lines.row[0], dialect)
-            record = Record(number + 1, loose, None if loose else _UNCLOSED)
+            record = TableRow(number + 1, loose, None if loose else _UNCLOSED)
         number += 1
         reread += sum(map(len, lines.row[1:])) + 20 * len(lines.row)
         if reread > _MAX_REREAD_CHARS:

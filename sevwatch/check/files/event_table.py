@@ -11,7 +11,7 @@ from sevwatch.check.files.json_events import TIME_KEYS, loaded
 from sevwatch.check.files.mapping import ColumnMapping
 from sevwatch.check.files.options import ReadOptions
 from sevwatch.check.files.priorities import Priorities
-from sevwatch.check.files.rows import EventFile, Row, Table, column_key, shown
+from sevwatch.check.files.rows import EventFile, FileTable, Row, column_key, shown
 from sevwatch.check.files.source import Source
 from sevwatch.check.files.times import DateEvidence, TimeReader
 from sevwatch.model.decoding import InvalidEvent, parse_event
@@ -22,7 +22,7 @@ EVENT_KEYS |= {"eventtype": "type", "event": "type", "timestamp": "at", "time": 
 _LISTS = ("policy_tags", "secondary_families", "failed_objects", "relations", "methods")
 
 
-def is_event_table(table: Table) -> bool:
+def is_event_table(table: FileTable) -> bool:
     at = table.column("type", "event_type", "event")
     return at is not None and any(
         not error and cells[at].strip().lower().startswith(("ticket.", "agent."))
@@ -30,7 +30,7 @@ def is_event_table(table: Table) -> bool:
     )
 
 
-def read_events(source: Source, table: Table, mapping: ColumnMapping, options: ReadOptions) -> EventFile:
+def read_events(source: Source, table: FileTable, mapping: ColumnMapping, options: ReadOptions) -> EventFile:
     keys = _keys(table.header)
     dates = DateEvidence()
     priorities = Priorities(PLAIN, options, mapping.priorities, source.notes)

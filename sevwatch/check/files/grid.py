@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 
 from sevwatch.check.files.columns import unwrapped_key
 from sevwatch.check.files.helpdesks import VOCABULARY
-from sevwatch.check.files.rows import Record, Table, column_key
+from sevwatch.check.files.rows import FileTable, TableRow, column_key
 
 HEADER_WITHIN = 50
 """Rows in which to look for the header."""
@@ -14,34 +14,28 @@ _UNIT = re.compile(r"[-–—]?|[(\[].{1,12}[)\]]")
 _TOTALS = frozenset(VOCABULARY.totals)
 
 
-def find_header(rows: Iterable[Record], names: Collection[str]) -> tuple[int, Record] | None:
+def find_header(rows: Iterable[TableRow], names: Collection[str]) -> tuple[int, TableRow] | None:
     """The first row with the most of the expected column names, and how many it has."""
     filled = [row for row in rows if any(map(str.strip, row.cells))]
     if not filled:
         return None
-    scored = [
-        (
-            len(
-                {key(cell[:100]) for cell in row.cells for key in (column_key, unwrapped_key)}.intersection(
-                    names
-                )
-            ),
-            row,
-        )
-        for row in filled
-    ]
-    score, header = max(scored, key=lambda pair: pair[0])
+    score, header = max(((_named(row, names), row) for row in filled), key=lambda pair: pair[0])
     if not score:
         header = max(filled, key=lambda row: sum(map(bool, row.cells)))
     return score, header
 
 
-def table_below(name: str, header: Record, grid: Callable[[], Iterator[Record]]) -> Table:
+def _named(row: TableRow, names: Collection[str]) -> int:
+    keys = {key(cell[:100]) for cell in row.cells for key in (column_key, unwrapped_key)}
+    return len(keys.intersection(names))
+
+
+def table_below(name: str, header: TableRow, grid: Callable[[], Iterator[TableRow]]) -> FileTable:
     titles = _titles(header.cells)
     width = len(titles)
     named = max(position for position, title in enumerate(titles, 1) if title or position == 1)
 
-    def records() -> Iterator[Record]:
+    def records() -> Iterator[TableRow]:
         for record in grid():
             number, cells, error = record
             if number <= header.number:
@@ -56,11 +50,11 @@ def table_below(name: str, header: Record, grid: Callable[[], Iterator[Record]])
                 yield record
             elif any(map(str.strip, cells[width:])):
                 problem = f"{len(cells)} cells under {named} columns; quote text that holds the separator"
-                yield Record(number, cells, problem)
+                yield TableRow(number, cells, problem)
             else:
-                yield Record(number, (cells + [""] * width)[:width])
+                yield TableRow(number, (cells + [""] * width)[:width])
 
-    return Table(name, titles, records)
+    return FileTable(name, titles, records)
 
 
 def _is_layout(cells: list[str], below_header: bool) -> bool:

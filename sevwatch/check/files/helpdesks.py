@@ -52,7 +52,7 @@ class _JsonKeys(Struct, forbid_unknown_fields=True):
     bot: dict[str, list[str]]
 
 
-class _Vocabulary(Struct, forbid_unknown_fields=True):
+class _ExportWords(Struct, forbid_unknown_fields=True):
     columns: dict[Role, str]
     first_priority: str
     severity: str
@@ -80,7 +80,7 @@ def meanings(names: Mapping[T, str]) -> dict[str, T]:
 
 
 _written = yaml.load(files(__package__).joinpath("vocabulary.yaml").read_bytes(), yaml.CBaseLoader)
-VOCABULARY = msgspec.convert(_written, _Vocabulary, strict=False)
+VOCABULARY = msgspec.convert(_written, _ExportWords, strict=False)
 STATUSES = meanings(VOCABULARY.statuses)
 OUTCOMES = meanings(VOCABULARY.outcomes)
 PLAIN = Helpdesk("")

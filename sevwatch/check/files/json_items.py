@@ -74,7 +74,7 @@ def json_document(source: Source) -> Iterator[Item]:
     level = 0
     """The depth at which items start: 0 outside any array, 1 in a bare one, 2 in a wrapped one."""
     in_wrapper = False
-    item = wrapper = _Item()
+    item = wrapper = _ItemBytes()
     for gap, bracket in _brackets(source):
         if depth > level:
             item.add(gap)
@@ -97,7 +97,7 @@ def json_document(source: Source) -> Iterator[Item]:
             wrapper = item
         elif bracket in b"[{":
             if depth == level:
-                item = _Item(line)
+                item = _ItemBytes(line)
             item.add(bracket)
             depth += 1
         elif depth > level:
@@ -115,7 +115,7 @@ def json_document(source: Source) -> Iterator[Item]:
         source.note(f"The JSON stops at line {line} with a bracket still open: the file may be cut short.")
 
 
-class _Item:
+class _ItemBytes:
     def __init__(self, line: int = 0) -> None:
         self.line = line
         self._held = bytearray()

@@ -9,7 +9,7 @@ from sevwatch.check.files.columns import NAMES
 from sevwatch.check.files.helpdesks import VOCABULARY
 from sevwatch.check.files.json_events import load_item
 from sevwatch.check.files.json_items import MAX_ITEM_BYTES, Item
-from sevwatch.check.files.rows import Record, Table, column_key
+from sevwatch.check.files.rows import FileTable, TableRow, column_key
 from sevwatch.check.files.source import Source
 from sevwatch.model.decoding import InvalidEvent
 from sevwatch.model.errors import UserError
@@ -30,51 +30,48 @@ def holds_events(source: Source, items: Iterator[Item]) -> bool:
     )
 
 
-def read_records(source: Source, items: Callable[[], Iterator[Item]]) -> Table:
+def read_records(source: Source, items: Callable[[], Iterator[Item]]) -> FileTable:
     """A table with a column for every key of any object. A nested key is `outer.inner`."""
     columns: dict[str, None] = {}
     titles: dict[str, str] = {}
     organizations: dict[str, str] = {}
-    read = None
 
-    def learn_names(data: dict[str, Any] | None = None) -> None:
+    def learn_names(page: dict[str, Any]) -> None:
         """Beside its tickets, a page may name their custom fields and organisations."""
-        nonlocal read
-        if source.wrapper is not read:
-            read = source.wrapper
-            for _, page in _objects(source, iter([(0, read)])):
-                learn_names(page if isinstance(page, dict) else None)
-        if data:
-            if isinstance(names := data.get("names"), dict):
-                titles.update(
-                    (key, str(name)) for key, name in names.items() if key.startswith("customfield")
-                )
-            for field in objects_in(data.get("ticket_fields")):
-                titles[f"customfield_{field.get('id')}"] = str(field.get("title"))
-            for each in objects_in(data.get("organizations")):
-                organizations[str(each.get("id"))] = _text(each.get("name"))
+        if isinstance(names := page.get("names"), dict):
+            titles.update((key, str(name)) for key, name in names.items() if key.startswith("customfield"))
+        for field in objects_in(page.get("ticket_fields")):
+            titles[f"customfield_{field.get('id')}"] = str(field.get("title"))
+        for each in objects_in(page.get("organizations")):
+            organizations[str(each.get("id"))] = _text(each.get("name"))
+
+    def learn_from_wrapper() -> None:
+        wrapper, source.wrapper = source.wrapper, None
+        for _, page in _objects(source, iter([(0, wrapper)])) if wrapper else ():
+            learn_names(page if isinstance(page, dict) else {})
 
     for number, data in _objects(source, items()):
         if isinstance(data, dict):
+            learn_from_wrapper()
             learn_names(data)
             columns.update((key, None) for key, _ in _cells(data))
             if len(columns) > MAX_COLUMNS:
                 raise UserError(f"{source.name} line {number}: more than {MAX_COLUMNS:,} different keys")
-    learn_names()
+    learn_from_wrapper()
     if organizations and _ORGANIZATION_ID in columns:
         columns["organization_name"] = None
 
-    def records() -> Iterator[Record]:
+    def records() -> Iterator[TableRow]:
         for number, data in _objects(source, items()):
             if isinstance(data, dict):
                 cells = dict(_cells(data))
                 cells.setdefault("organization_name", organizations.get(cells.get(_ORGANIZATION_ID, ""), ""))
-                yield Record(number, [cells.get(column, "") for column in columns])
+                yield TableRow(number, [cells.get(column, "") for column in columns])
             else:
-                yield Record(number, [], data)
+                yield TableRow(number, [], data)
 
     header = [f"Custom field ({titles[key]})" if key in titles else key for key in columns]
-    return Table(source.name, header, records)
+    return FileTable(source.name, header, records)
 
 
 def objects_in(listed: object) -> list[dict[str, Any]]:

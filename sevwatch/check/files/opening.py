@@ -17,7 +17,7 @@ from sevwatch.check.files.json_items import json_layout, json_lines
 from sevwatch.check.files.json_records import holds_events, read_records
 from sevwatch.check.files.mapping import ColumnMapping, load_mapping
 from sevwatch.check.files.options import ReadOptions
-from sevwatch.check.files.rows import EventFile, Row, Table, column_key
+from sevwatch.check.files.rows import EventFile, FileTable, Row, column_key
 from sevwatch.check.files.source import DAMAGE, Source, open_source, spooled
 from sevwatch.check.files.ticket_table import read_tickets
 from sevwatch.check.files.times import zone_named
@@ -54,7 +54,7 @@ def open_events(path: str | Path, options: ReadOptions | None = None) -> Iterato
 @contextmanager
 def open_table(
     path: str | Path, names: Collection[str] = (), options: ReadOptions | None = None
-) -> Iterator[Table]:
+) -> Iterator[FileTable]:
     """The table in a file of any readable kind. `names` are columns to expect: they mark the header row."""
     options = options or ReadOptions()
     with open_source(path, options.encoding) as source, ExitStack() as stack:
@@ -85,7 +85,7 @@ def _events(source: Source, mapping: ColumnMapping, options: ReadOptions, stack:
     return (read_events if is_event_table(table) else read_tickets)(source, table, mapping, options)
 
 
-def _table(source: Source, names: Collection[str], options: ReadOptions, stack: ExitStack) -> Table:
+def _table(source: Source, names: Collection[str], options: ReadOptions, stack: ExitStack) -> FileTable:
     if _is_zip(source):
         return read_workbook(source, names, options.sheet, stack)
     _refuse_other_formats(source)

@@ -92,11 +92,8 @@ class Priorities:
 
     def _severity(self, key: str, words: dict[str, Severity]) -> Severity | None:
         word = _word(key)
-        if (
-            severity := self._mapped.get(key)
-            or (word != key and word and self._alias(key))
-            or words.get(word)
-        ):
+        translated = word and word != key
+        if severity := self._mapped.get(key) or (translated and self._alias(key)) or words.get(word):
             return severity
         code = _code(key)
         if code is not None and self._scale is PriorityScale.ZERO:

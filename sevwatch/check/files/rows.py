@@ -36,7 +36,7 @@ class EventFile:
     """No row depends on another."""
 
 
-class Record(NamedTuple):
+class TableRow(NamedTuple):
     """A table's row, numbered as a spreadsheet shows it. Unless it has an error, it has a cell per column."""
 
     number: int
@@ -45,10 +45,10 @@ class Record(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class FileTable:
     name: str
     header: list[str]
-    records: Callable[[], Iterator[Record]]
+    records: Callable[[], Iterator[TableRow]]
     """Each call starts again from the first row. Blank rows and repeated headers are left out."""
 
     def column(self, *names: str) -> int | None:

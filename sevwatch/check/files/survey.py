@@ -7,7 +7,7 @@ from sevwatch.check.files.cells import filled, read_number
 from sevwatch.check.files.columns import TIME_ROLES, Columns
 from sevwatch.check.files.comments import read_changelog
 from sevwatch.check.files.priorities import Priorities
-from sevwatch.check.files.rows import Table
+from sevwatch.check.files.rows import FileTable
 from sevwatch.check.files.times import DateEvidence
 
 _FLAGS = frozenset(("true", "false", "yes", "no", "y", "n", "0", "1"))
@@ -34,7 +34,7 @@ class Survey:
     """For each field, the marks seen before one or two last digits."""
 
 
-def survey(table: Table, columns: Columns, priorities: Priorities, look_at_dates: bool) -> Survey:
+def survey(table: FileTable, columns: Columns, priorities: Priorities, look_at_dates: bool) -> Survey:
     found = Survey(DateEvidence(), set())
     of = columns.of
     times = [of[role] for role in TIME_ROLES if role in of]
@@ -52,15 +52,12 @@ def survey(table: Table, columns: Columns, priorities: Priorities, look_at_dates
             for at in witnesses:
                 found.dates.see_other(number, cells[at])
         for at in times:
-            if cells[at] != above[at]:
-                if look_at_dates:
-                    found.dates.see(number, cells[at])
-                if (
-                    at not in found.filled_times
-                    and (text := filled(cells[at]))
-                    and text.lower() not in _FLAGS
-                ):
-                    found.filled_times.add(at)
+            if cells[at] == above[at]:
+                continue
+            if look_at_dates:
+                found.dates.see(number, cells[at])
+            if at not in found.filled_times and (text := filled(cells[at])) and text.lower() not in _FLAGS:
+                found.filled_times.add(at)
         if found.rows <= _MARKS_WITHIN:
             for name, (at, *_) in columns.fields.items():
                 if decimal := _DECIMAL.fullmatch(cells[at]):

@@ -2,27 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import PurePath
 
 from sevwatch.check.files.cells import BadRow
 from sevwatch.check.files.changelog import changelog_events
 from sevwatch.check.files.columns import TIME_ROLES, ZONE_IN_TITLE, Columns, find_columns
 from sevwatch.check.files.helpdesks import PLAIN
-from sevwatch.check.files.history import history_rows
 from sevwatch.check.files.mapping import ColumnMapping
 from sevwatch.check.files.options import ReadOptions
 from sevwatch.check.files.priorities import Priorities
-from sevwatch.check.files.rows import EventFile, Row, Table, shown
+from sevwatch.check.files.rows import EventFile, FileTable, Row, shown
 from sevwatch.check.files.source import Source
 from sevwatch.check.files.survey import Survey, survey
-from sevwatch.check.files.tickets import Reading, TicketRow, known_statuses
+from sevwatch.check.files.tickets import UNDATED, TableReading, TicketRow, known_statuses
 from sevwatch.check.files.times import TimeReader
+from sevwatch.check.files.update_log import update_log_rows
 
-_UNDATED = datetime(2000, 1, 1, tzinfo=UTC)
 
-
-def read_tickets(source: Source, table: Table, mapping: ColumnMapping, options: ReadOptions) -> EventFile:
+def read_tickets(source: Source, table: FileTable, mapping: ColumnMapping, options: ReadOptions) -> EventFile:
     notes = source.notes
     columns = find_columns(table, mapping)
     if "created" in columns.of and (zone := ZONE_IN_TITLE.search(columns.title("created"))):
@@ -41,21 +38,20 @@ def read_tickets(source: Source, table: Table, mapping: ColumnMapping, options: 
             f"There are exactly {found.rows:,} rows, where {columns.helpdesk.name} often stops an export: "
             "tickets may be missing."
         )
-    reading = Reading(
+    reading = TableReading(
         columns=columns,
         mapping=mapping,
         priorities=priorities,
         times=TimeReader(order, options),
         statuses=known_statuses(columns, mapping),
         id_prefix=f"{PurePath(table.name).name.encode(errors='replace').decode()[-200:]}:",
-        undated=_UNDATED,
         confidence_unit=100 if percent else 1,
         decimal_commas=[name for name, marks in found.decimal_marks.items() if marks == {","}],
         agent_id=(options.agent_id or "").strip()[:256] or None,
     )
 
     def rows() -> Iterator[Row]:
-        yield from history_rows(table, reading) if found.is_log else _snapshot_rows(table, reading)
+        yield from update_log_rows(table, reading) if found.is_log else _snapshot_rows(table, reading)
         notes.extend([*reading.times.notes(), *reading.skipped.notes()])
 
     if found.is_log:
@@ -65,7 +61,7 @@ def read_tickets(source: Source, table: Table, mapping: ColumnMapping, options: 
     return EventFile(table.name, kind, notes, "escalated" in columns.of, source.progress, rows)
 
 
-def _snapshot_rows(table: Table, reading: Reading) -> Iterator[Row]:
+def _snapshot_rows(table: FileTable, reading: TableReading) -> Iterator[Row]:
     for number, cells, error in table.records():
         try:
             if error:
@@ -97,7 +93,7 @@ def _limits(columns: Columns, is_log: bool) -> Iterator[str]:
         yield "No column holds an id, so tickets are named for their rows."
     if "created" not in of:
         yield (
-            f"No column holds the time of creation, so every ticket is dated {_UNDATED:%Y-%m-%d} and figures "
+            f"No column holds the time of creation, so every ticket is dated {UNDATED:%Y-%m-%d} and figures "
             "about time mean nothing. If there is one, name it with --mapping."
         )
     if not {"body", "comments"} & of.keys() and "subject" in of:

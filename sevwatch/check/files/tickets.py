@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, get_args
 
@@ -33,6 +33,9 @@ from sevwatch.model.severity import SEVERITIES
 HANDLING_ROLES: tuple[Role, ...] = ("comments", "responded", "escalated", "final_priority")
 """The columns that `TicketRow.handling` reads."""
 
+UNDATED = datetime(2000, 1, 1, tzinfo=UTC)
+"""The time of every ticket in a table without times."""
+
 _THOUSANDS = re.compile(r"[^\d.]{0,4}[1-9]\d{0,2}\.\d{3}[^\d.]{0,4}")
 _NO_TIME = frozenset(("false", "no", "n", "0"))
 _MERELY_LAST = ("final", "current", "priori", "severity", "ticketpriori", "hsticket", "dv")
@@ -43,7 +46,7 @@ _word = lru_cache(1024)(column_key)
 
 
 @dataclass(frozen=True)
-class Reading:
+class TableReading:
     """All that was settled about a table before its rows are read."""
 
     columns: Columns
@@ -53,8 +56,6 @@ class Reading:
     statuses: dict[str, Status]
     id_prefix: str
     """For a table without ids, whose tickets are named for their rows."""
-    undated: datetime
-    """For a table without times."""
     confidence_unit: int
     decimal_commas: list[str]
     """Fields whose other values show that the point in `12.000` marks thousands."""
@@ -68,7 +69,7 @@ class Reading:
 class TicketRow:
     """Raises BadRow without an id or a creation time. Any other bad cell is tallied and left out."""
 
-    def __init__(self, reading: Reading, number: int, cells: list[str]) -> None:
+    def __init__(self, reading: TableReading, number: int, cells: list[str]) -> None:
         self.number = number
         self._reading = reading
         self._of = reading.columns.of
@@ -76,7 +77,7 @@ class TicketRow:
         self.id = read_id(self.required("id")) if "id" in self._of else f"{reading.id_prefix}{number}"
         if reading.columns.helpdesk.spaced_ids and _SPACED_ID.fullmatch(self.id):
             self.id = "".join(self.id.split())
-        self.created = self.required_time("created") if "created" in self._of else reading.undated
+        self.created = self.required_time("created") if "created" in self._of else UNDATED
 
     def text(self, role: Role) -> str:
         return self._reading.columns.text(role, self._cells) if role in self._of else ""
@@ -170,10 +171,8 @@ class TicketRow:
                 relayed_by=EXPORT,
             )
         else:
-            self.skip(
-                "changelog" if "changelog" in self._of else "priority",
-                f"{shown(severity)} is not a known priority",
-            )
+            role: Role = "changelog" if "changelog" in self._of else "priority"
+            self.skip(role, f"{shown(severity)} is not a known priority")
 
     def resolution(self, seq: int) -> Event | None:
         """The ticket's end, unless its status shows that it was opened again."""
@@ -189,14 +188,8 @@ class TicketRow:
         outcome = None
         if status == "resolved" and (text := self.text("resolution")):
             outcome = self._reading.mapping.resolutions.get(text) or OUTCOMES.get(_word(text[:100]))
-        return TicketStatus(
-            ticket_id=self.id,
-            at=max(at, self.created),
-            seq=seq,
-            status=status,
-            author=author,
-            outcome=outcome,
-        )
+        at = max(at, self.created)
+        return TicketStatus(ticket_id=self.id, at=at, seq=seq, status=status, author=author, outcome=outcome)
 
     def skip(self, role: Role, problem: str) -> None:
         self._reading.skipped.add(self._reading.columns.title(role), self.number, problem)

@@ -14,7 +14,7 @@ from typing import IO, Any
 import msgspec
 
 from sevwatch.check.files.grid import HEADER_WITHIN, find_header, table_below
-from sevwatch.check.files.rows import Record, Table
+from sevwatch.check.files.rows import FileTable, TableRow
 from sevwatch.check.files.source import DAMAGE, Source
 from sevwatch.model.errors import UserError
 
@@ -26,7 +26,7 @@ _MAX_ROWS = 1_048_576
 _MALFORMED = (*DAMAGE, SyntaxError, LookupError, ValueError, TypeError, AttributeError, RuntimeError)
 
 
-def read_workbook(source: Source, names: Collection[str], sheet: str | None, stack: ExitStack) -> Table:
+def read_workbook(source: Source, names: Collection[str], sheet: str | None, stack: ExitStack) -> FileTable:
     """The named sheet, or else the first of those whose header has the most of `names`."""
     # A sheet is slow to parse and a table is read twice, so its rows are copied out once.
     copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
@@ -39,7 +39,7 @@ def read_workbook(source: Source, names: Collection[str], sheet: str | None, sta
     return table_below(source.name, header, partial(_copied_rows, copy))
 
 
-def _copy_sheet(source: Source, names: Collection[str], sheet: str | None, copy: IO[bytes]) -> Record:
+def _copy_sheet(source: Source, names: Collection[str], sheet: str | None, copy: IO[bytes]) -> TableRow:
     import openpyxl
 
     with _readable(source):
@@ -66,20 +66,20 @@ def _copy_sheet(source: Source, names: Collection[str], sheet: str | None, copy:
     return header
 
 
-def _copied_rows(copy: IO[bytes]) -> Iterator[Record]:
+def _copied_rows(copy: IO[bytes]) -> Iterator[TableRow]:
     copy.seek(0)
     for number, line in enumerate(copy, 1):
-        yield Record(number, msgspec.json.decode(line))
+        yield TableRow(number, msgspec.json.decode(line))
 
 
-def _grid(source: Source, sheet: Any, width: int | None = None) -> Iterator[Record]:
+def _grid(source: Source, sheet: Any, width: int | None = None) -> Iterator[TableRow]:
     # Many exporters state a wrong size, which would cut the sheet short.
     sheet.reset_dimensions()
     with _readable(source):
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
             if number > _MAX_ROWS:
                 raise ValueError(f"it has more than {_MAX_ROWS:,} rows")
-            yield Record(number, [_text(value) for value in values[:width]])
+            yield TableRow(number, [_text(value) for value in values[:width]])
 
 
 def _text(value: object) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from sevwatch.check.files import ReadOptions, Table
+from sevwatch.check.files import FileTable, ReadOptions
 from sevwatch.check.files.cells import filled
 from sevwatch.check.files.columns import Columns, find_columns, list_titles
 from sevwatch.check.files.mapping import Role, load_mapping
@@ -37,7 +37,7 @@ class Labelling(NamedTuple):
     """The values that mean P1, where the labels are not severities."""
 
 
-def labelled_columns(table: Table, labelling: Labelling, options: ReadOptions) -> Columns | None:
+def labelled_columns(table: FileTable, labelling: Labelling, options: ReadOptions) -> Columns | None:
     """The table's columns, with the labels in the role of `final_priority` unless `priority` holds them.
 
     None for a log with a row for each update, where a change of priority is the review.
@@ -67,7 +67,7 @@ def labelled_columns(table: Table, labelling: Labelling, options: ReadOptions) -
 
 
 def table_tickets(
-    table: Table, columns: Columns, labelling: Labelling, options: ReadOptions, notes: list[str]
+    table: FileTable, columns: Columns, labelling: Labelling, options: ReadOptions, notes: list[str]
 ) -> Iterator[LabelledTicket]:
     role: Role = "final_priority" if "final_priority" in columns.of else "priority"
     if not ({"subject", "body"} & columns.of.keys()):
@@ -99,7 +99,12 @@ def table_tickets(
 
 
 def _label_reader(
-    table: Table, columns: Columns, role: Role, labelling: Labelling, options: ReadOptions, notes: list[str]
+    table: FileTable,
+    columns: Columns,
+    role: Role,
+    labelling: Labelling,
+    options: ReadOptions,
+    notes: list[str],
 ) -> Callable[[str], Severity | None]:
     at = columns.of[role]
     labels = [

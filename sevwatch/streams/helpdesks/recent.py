@@ -67,7 +67,7 @@ class RecentTickets:
                 failures += 1
                 if failures == _FAILURES_IN_A_ROW or gave_up.escalation.kind == "authorization":
                     raise
-                yield Row(number, (), f"ticket {ticket.id}: {gave_up.escalation.trace[-1].message}")
+                yield Row(number, (), f"ticket {ticket.id}: {gave_up.escalation.cause}")
                 continue
             if any(map(self._is_older, events)):
                 continue

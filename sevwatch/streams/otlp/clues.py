@@ -16,8 +16,8 @@ from sevwatch.model.setting_types import names_in
 from sevwatch.model.time import Instant
 from sevwatch.rules import Rubric
 from sevwatch.rules.values import canonical_name
-from sevwatch.streams.otlp.messages import Turn, answer_of, parsed, prompt_of
-from sevwatch.streams.otlp.records import Record
+from sevwatch.streams.otlp.messages import Turn, answer_of, objects_of, parsed, prompt_of
+from sevwatch.streams.otlp.records import OtlpRecord
 from sevwatch.streams.otlp.settings import OtlpSettings
 
 EXAMPLE_ENDS = ""
@@ -106,7 +106,7 @@ class ClueFinder:
         named = self._ticket + self._severity + self._subject + self._body + self._confidence + self._customer
         self._not_fields = {_squeezed(name) for names in (named, *_CONVENTIONS.values()) for name in names}
 
-    def clues(self, record: Record) -> list[Clue]:
+    def clues(self, record: OtlpRecord) -> list[Clue]:
         attributes, body = record.attributes, parsed(record.body)
         by_model = any(name.startswith("gen_ai.") for name in (record.event, *attributes))
         logged = body if isinstance(body, dict) and not record.event.startswith("gen_ai.") else {}
@@ -114,13 +114,8 @@ class ClueFinder:
         prompt, answer = prompt_of(record), answer_of(record)
         blank = Clue(record.span, record.parent, record.start, record.end, by_model=by_model)
         own = self._with_call(self._with_content(blank, values), values)
-        unknown = self._rubric.severity(own.severity) is None
-        if (
-            own.severity is not None
-            and unknown
-            and not by_model
-            and "." not in self._severity[own.preference]
-        ):
+        unknown = own.severity is not None and self._rubric.severity(own.severity) is None
+        if unknown and not by_model and "." not in self._severity[own.preference]:
             # Logs and queues have severities and priorities of their own, such as INFO or 5.
             own = structs.replace(own, severity=None)
         said, given = self._said(prompt)
@@ -198,11 +193,9 @@ class ClueFinder:
         levels = {level.upper() for level in _LEVEL.findall(said)}
         if len(levels) == 1 and _LEVEL.match(said):
             return [structs.replace(answer, severity=levels.pop(), in_passing=False)]
-        return (
-            [structs.replace(answer, severity=said)]
-            if answer.severity and self._rubric.severity(said)
-            else []
-        )
+        if answer.severity and self._rubric.severity(said):
+            return [structs.replace(answer, severity=said)]
+        return []
 
     def _tool_call(self, blank: Clue, name: str, arguments: Any) -> list[Clue]:
         answers = [self._answer(blank, document) for document in _documents(arguments)]
@@ -224,8 +217,7 @@ def _squeezed(name: str) -> str:
 
 
 def _documents(value: Any) -> list[dict[str, Any]]:
-    value = parsed(value)
-    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)]
+    return objects_of(parsed(value))
 
 
 def _leaves(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -233,10 +225,8 @@ def _leaves(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, An
         if isinstance(value, dict) and prefix.count(".") < _DEEPEST:
             yield from _leaves(value, f"{prefix}{name}.")
         elif isinstance(value, list):
-            yield (
-                f"{prefix}{name}"[:256],
-                [_single(item) for item in value if not isinstance(item, dict | list)],
-            )
+            items = [_single(item) for item in value if not isinstance(item, dict | list)]
+            yield f"{prefix}{name}"[:256], items
         elif not isinstance(value, dict):
             yield f"{prefix}{name}"[:256], _single(value)
 

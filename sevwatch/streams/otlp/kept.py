@@ -52,14 +52,12 @@ class Kept(Struct):
         if self.masked:
             return
         self._rewrite(without_secrets, rubric)
-        self.masked, self.clue = (
-            True,
-            structs.replace(
-                self.clue,
-                severity=data_without_secrets(self.clue.severity),
-                keys=data_without_secrets(self.clue.keys, self._keys_without("reasoning", "confidence")),
-                fields=data_without_secrets(self.clue.fields, rubric.ruleset.uses),
-            ),
+        self.masked = True
+        self.clue = structs.replace(
+            self.clue,
+            severity=data_without_secrets(self.clue.severity),
+            keys=data_without_secrets(self.clue.keys, self._keys_without("reasoning", "confidence")),
+            fields=data_without_secrets(self.clue.fields, rubric.ruleset.uses),
         )
 
     def erase(self, rubric: Rubric, *, has_tombstone: bool) -> None:

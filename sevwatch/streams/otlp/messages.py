@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic_core import from_json
 
-from sevwatch.streams.otlp.records import Record
+from sevwatch.streams.otlp.records import OtlpRecord
 
 _OLD_EVENTS = {"gen_ai.user.message": "user", "gen_ai.assistant.message": "assistant"}
 _NUMBERED = re.compile(r"gen_ai\.(prompt|completion)\.(\d{1,6})\.(?:tool_calls\.(\d{1,6})\.)?(\w+)")
@@ -20,14 +20,14 @@ class Turn(NamedTuple):
     """Each tool's name and arguments."""
 
 
-def prompt_of(record: Record) -> list[Turn]:
+def prompt_of(record: OtlpRecord) -> list[Turn]:
     if role := _OLD_EVENTS.get(record.event):
         message = parsed(record.body or record.attributes)
         return [_turn(message if isinstance(message, dict) else {"content": record.body}, role)]
     return _turns(record, "gen_ai.input.messages", "prompt", "")
 
 
-def answer_of(record: Record) -> list[Turn]:
+def answer_of(record: OtlpRecord) -> list[Turn]:
     if record.event == "gen_ai.choice":
         choice = parsed(record.body or record.attributes)
         said = choice.get("message") if isinstance(choice, dict) else None
@@ -45,13 +45,13 @@ def parsed(value: Any, cut: Literal["on", "trailing-strings"] = "on") -> Any:
         return value
 
 
-def _turns(record: Record, name: str, old_name: str, role: str) -> list[Turn]:
+def _turns(record: OtlpRecord, name: str, old_name: str, role: str) -> list[Turn]:
     body = record.body if isinstance(record.body, dict) else {}
     messages = parsed(record.attributes.get(name) or body.get(name), "trailing-strings")
     if isinstance(messages, str):
         # Plain text has no roles. As input it may hold the system's instructions, so it is not the user's.
         return [Turn(role, messages, [])]
-    return [_turn(each, role) for each in _objects(messages) or _numbered(record.attributes, old_name)]
+    return [_turn(each, role) for each in objects_of(messages) or _numbered(record.attributes, old_name)]
 
 
 def _numbered(attributes: dict[str, Any], kind: str) -> Iterator[dict[str, Any]]:
@@ -67,11 +67,11 @@ def _numbered(attributes: dict[str, Any], kind: str) -> Iterator[dict[str, Any]]
 def _turn(message: dict[str, Any], role: str) -> Turn:
     content = message.get("parts") or message.get("content")
     listed = parsed(content) if isinstance(content, str) and content.startswith('[{"') else content
-    parts = [part for part in _objects(listed) if "type" in part]
+    parts = [part for part in objects_of(listed) if "type" in part]
     texts = [part.get("content") or part.get("text") for part in parts if part["type"] == "text"]
     calls = [part for part in parts if part["type"] == "tool_call"]
-    for call in _objects(message.get("tool_calls")):
-        calls += _objects(call.get("function") or call)
+    for call in objects_of(message.get("tool_calls")):
+        calls += objects_of(call.get("function") or call)
     return Turn(
         str(message.get("role") or role).lower(),
         "\n\n".join(text for text in (texts if parts else [content]) if isinstance(text, str)),
@@ -79,5 +79,6 @@ def _turn(message: dict[str, Any], role: str) -> Turn:
     )
 
 
-def _objects(value: Any) -> list[dict[str, Any]]:
+def objects_of(value: Any) -> list[dict[str, Any]]:
+    """The JSON objects in a value that is one, or a list of them."""
     return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)]

@@ -34,7 +34,7 @@ class TooManyRecords(InvalidEvent):
         )
 
 
-class Record(NamedTuple):
+class OtlpRecord(NamedTuple):
     """A span, or a log record or event that belongs to the span it names."""
 
     trace: str
@@ -51,7 +51,7 @@ class Record(NamedTuple):
 
 
 class Export(NamedTuple):
-    records: list[Record]
+    records: list[OtlpRecord]
     malformed: list[str]
     """Where in a JSON request each span or log record stands that is not OTLP."""
 
@@ -107,7 +107,7 @@ def _fits(signal: Signal, item: Any) -> bool:
     return isinstance(item, dict)
 
 
-def _spans(request: ExportTraceServiceRequest) -> Iterator[Record]:
+def _spans(request: ExportTraceServiceRequest) -> Iterator[OtlpRecord]:
     if sum(len(scope.spans) for each in request.resource_spans for scope in each.scope_spans) > MAX_RECORDS:
         raise TooManyRecords
     for each in request.resource_spans:
@@ -118,26 +118,23 @@ def _spans(request: ExportTraceServiceRequest) -> Iterator[Record]:
                 parent = "" if span.flags & SPAN_FLAGS_CONTEXT_IS_REMOTE_MASK else _id(span.parent_span_id)
                 start, end = span.start_time_unix_nano / 1e9, span.end_time_unix_nano / 1e9
                 start, end = start or end, end or start
-                yield Record(trace, own, parent, start, end, _mapping(span.attributes), resource)
+                yield OtlpRecord(trace, own, parent, start, end, _mapping(span.attributes), resource)
                 for event in span.events:
-                    yield Record(
-                        trace, own, None, start, end, _mapping(event.attributes), resource, event.name
-                    )
+                    attributes = _mapping(event.attributes)
+                    yield OtlpRecord(trace, own, None, start, end, attributes, resource, event.name)
 
 
-def _logs(request: ExportLogsServiceRequest) -> Iterator[Record]:
+def _logs(request: ExportLogsServiceRequest) -> Iterator[OtlpRecord]:
     scopes = [(each, scope) for each in request.resource_logs for scope in each.scope_logs]
     if sum(len(scope.log_records) for _, scope in scopes) > MAX_RECORDS:
         raise TooManyRecords
     for each, scope in scopes:
         resource = _mapping(each.resource.attributes) | _mapping(scope.scope.attributes)
         for log in scope.log_records:
-            at, attributes = (
-                (log.time_unix_nano or log.observed_time_unix_nano) / 1e9,
-                _mapping(log.attributes),
-            )
+            trace, span, attributes = _id(log.trace_id), _id(log.span_id), _mapping(log.attributes)
+            at = (log.time_unix_nano or log.observed_time_unix_nano) / 1e9
             event, body = log.event_name or str(attributes.get("event.name", "")), _plain(log.body)
-            yield Record(_id(log.trace_id), _id(log.span_id), None, at, at, attributes, resource, event, body)
+            yield OtlpRecord(trace, span, None, at, at, attributes, resource, event, body)
 
 
 def _id(raw: bytes) -> str:

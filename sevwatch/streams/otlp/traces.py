@@ -72,12 +72,12 @@ def digest(data: Clue | str) -> str:
 
 
 def by_ticket(trace: Trace) -> dict[str | None, list[Kept]]:
-    return _Tree(trace).groups()
+    return _SpanTree(trace).groups()
 
 
 def settle(trace: Trace, rubric: Rubric, now: Instant) -> Settled:
     """Take from the trace what is ready to be sent."""
-    tree, full = _Tree(trace), len(trace.clues) > MOST_CLUES
+    tree, full = _SpanTree(trace), len(trace.clues) > MOST_CLUES
     groups = tree.groups()
     lost = any(rubric.severity(k.clue.severity) and tree.top(k.clue) for k in groups.pop(None, ()))
     settled, times = Settled([], [], [], lost, now), []
@@ -136,7 +136,7 @@ def _updates(ticket: str, group: list[Kept], rubric: Rubric) -> Iterator[dict[st
             yield _opened(ticket, kept.clue.end) | {"body": body.text[:LONGEST_TEXT], "fields": fields}
 
 
-class _Tree:
+class _SpanTree:
     """The spans of a trace that have come so far."""
 
     def __init__(self, trace: Trace) -> None:
@@ -184,7 +184,7 @@ class _Tree:
         return next(iter(tickets)) if len(tickets) == 1 else None
 
 
-def _due(group: list[Kept], call: Kept | None, tree: _Tree) -> Instant | None:
+def _due(group: list[Kept], call: Kept | None, tree: _SpanTree) -> Instant | None:
     """When a ticket's clues are sent on. None if they are no attempt at triage."""
     if call:
         return call.arrived_at + (0 if tree.top(call.clue) else WAIT)
@@ -199,7 +199,7 @@ def _due(group: list[Kept], call: Kept | None, tree: _Tree) -> Instant | None:
     return latest + WAIT if unheard else latest
 
 
-def _event(trace: str, ticket: str, call: Clue, group: list[Kept], tree: _Tree) -> dict[str, Any]:
+def _event(trace: str, ticket: str, call: Clue, group: list[Kept], tree: _SpanTree) -> dict[str, Any]:
     keys: dict[str, Any] = {"agent_id": call.service or tree.spans[call.span][0].service}
     for clue in sorted((kept.clue for kept in group), key=lambda clue: clue.end):
         keys |= clue.keys

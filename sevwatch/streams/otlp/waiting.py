@@ -18,7 +18,7 @@ _AT_ONCE = 100
 
 
 def conceal(tx: Transaction, trace: Trace, rubric: Rubric) -> None:
-    """Take out what must not be stored."""
+    """Take secrets, and the words that an erasure covers, out of a trace that is about to be stored."""
     for kept, has_tombstone in list(_erased(tx, trace)):
         kept.erase(rubric, has_tombstone=has_tombstone)
     for kept in trace.clues.values():

@@ -10,8 +10,8 @@ from operator import itemgetter
 from msgspec import msgpack
 
 from sevwatch.check.files.cells import BadRow, read_number
-from sevwatch.check.files.rows import Row, Table, shown
-from sevwatch.check.files.tickets import HANDLING_ROLES, Reading, TicketRow
+from sevwatch.check.files.rows import FileTable, Row, shown
+from sevwatch.check.files.tickets import HANDLING_ROLES, TableReading, TicketRow
 from sevwatch.model.errors import UserError
 from sevwatch.model.events import Event, Status
 from sevwatch.model.severity import SEVERITIES
@@ -19,7 +19,7 @@ from sevwatch.model.severity import SEVERITIES
 _IN_ORDER = "SELECT ticket, count, at, number, cells FROM updates ORDER BY ticket, count, at, number"
 
 
-def history_rows(table: Table, reading: Reading) -> Iterator[Row]:
+def update_log_rows(table: FileTable, reading: TableReading) -> Iterator[Row]:
     """Rejected rows first, then each ticket's rows in the order of its updates."""
     try:
         # The empty name is a private file that SQLite unlinks at once.
@@ -33,7 +33,7 @@ def history_rows(table: Table, reading: Reading) -> Iterator[Row]:
         ) from None
 
 
-def _load(table: Table, reading: Reading, database: sqlite3.Connection) -> Iterator[Row]:
+def _load(table: FileTable, reading: TableReading, database: sqlite3.Connection) -> Iterator[Row]:
     for number, cells, error in table.records():
         try:
             if error:
@@ -47,7 +47,7 @@ def _load(table: Table, reading: Reading, database: sqlite3.Connection) -> Itera
             database.execute("INSERT INTO updates VALUES (?, ?, ?, ?, ?)", update)
 
 
-def _count(row: TicketRow, reading: Reading) -> int:
+def _count(row: TicketRow, reading: TableReading) -> int:
     if "update_count" not in reading.columns.of:
         return 0
     text = row.required("update_count")
@@ -59,10 +59,10 @@ def _count(row: TicketRow, reading: Reading) -> int:
     return int(count)
 
 
-def _replay(reading: Reading, database: sqlite3.Connection) -> Iterator[Row]:
+def _replay(reading: TableReading, database: sqlite3.Connection) -> Iterator[Row]:
     has_handling = not reading.columns.of.keys().isdisjoint(HANDLING_ROLES)
     for _, updates in groupby(database.execute(_IN_ORDER), itemgetter(0)):
-        ticket = _Ticket(has_handling)
+        ticket = _TicketSoFar(has_handling)
         seen: set[int] = set()
         # Each row is held back until the next, since only a ticket's last row can tell of its end.
         held: tuple[TicketRow, list[Event]] | None = None
@@ -79,7 +79,7 @@ def _replay(reading: Reading, database: sqlite3.Connection) -> Iterator[Row]:
             yield Row(held[0].number, held[1] + ticket.ending(held[0]))
 
 
-class _Ticket:
+class _TicketSoFar:
     """What the rows so far have said about one ticket."""
 
     def __init__(self, has_handling: bool) -> None:

@@ -13,11 +13,8 @@ _encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(Let
 
 
 def pack_letter(past: Past) -> PackedLetter:
-    return (
-        int(past.state.received),
-        past.ticket.id,
-        _encode(letter_of(past.ticket, past.findings, past.texts)),
-    )
+    letter = letter_of(past.ticket, past.findings, past.texts)
+    return int(past.state.received), past.ticket.id, _encode(letter)
 
 
 class FileFeed:
