@@ -8,7 +8,6 @@ from urllib.parse import quote as url_quote
 
 from msgspec import Struct
 
-from sevwatch.alerts.groups import some
 from sevwatch.alerts.incidents import DesiredState, Incident, IncidentKind, Status, leading
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.detectors.surges.label import Label
@@ -19,6 +18,7 @@ from sevwatch.model.findings import Finding, Kind, Lane, TextKey, quote
 from sevwatch.model.masking import masked
 from sevwatch.model.severity import Severity
 from sevwatch.model.time import MINUTE, NEVER, Instant, spell_duration
+from sevwatch.model.wording import plural
 from sevwatch.monitor.machine import TicketState
 
 _LINK = re.compile(r"https?://[A-Za-z0-9][!#-;=?-\[\]_a-z~]{0,1500}")
@@ -184,14 +184,16 @@ def _about_group(alert: Alert, incident: Incident, context: Context) -> None:
     if (members := incident.members) is None:
         return
     if incident.kind == "storm":
-        alert.title = f"Storm: {members.cause} on {some(members.before + members.tickets, 'ticket')}"
+        alert.title = f"Storm: {members.cause} on {plural(members.before + members.tickets, 'ticket')}"
         alert.rules = (members.cause,)
     else:
-        alert.title = f"Backlog: {some(sum(members.findings.values()), 'finding')} came in late"
+        alert.title = f"Backlog: {plural(sum(members.findings.values()), 'finding')} came in late"
     counts = ", ".join(f"{n:,} {kind}" for kind, n in sorted(members.findings.items()))
     alert.notes += (f"Findings: {counts}.",)
     if context.new_members:
-        alert.notes += (f"New since it last rang, and listed first: {some(context.new_members, 'ticket')}.",)
+        alert.notes += (
+            f"New since it last rang, and listed first: {plural(context.new_members, 'ticket')}.",
+        )
     alert.open_tickets, alert.tickets, alert.next_action = members.open, context.members, _NEXT_FOR_GROUP
 
 

@@ -7,12 +7,12 @@ from msgspec import Struct
 
 from sevwatch.alerts import tables
 from sevwatch.alerts.actions import queue_message
-from sevwatch.alerts.groups import some
 from sevwatch.alerts.lookup import count_open
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.model.counts import ALL_TIME, Total
 from sevwatch.model.findings import Kind
 from sevwatch.model.time import Instant, rfc3339, spell_duration
+from sevwatch.model.wording import plural
 from sevwatch.store.base import Store
 from sevwatch.store.findings import list_findings
 from sevwatch.store.tables import ONLY
@@ -72,7 +72,7 @@ def _totals(store: Store) -> dict[str, int]:
 
 def _counted(new: dict[str, int]) -> list[str]:
     calls = new.pop("calls")
-    lines = [f"{some(calls, 'classification')} checked, {some(sum(new.values()), 'finding')}."]
+    lines = [f"{plural(calls, 'classification')} checked, {plural(sum(new.values()), 'finding')}."]
     for lane, label in _LANES.items():
         found = sorted((-n, name.split()[0]) for name, n in new.items() if n and name.endswith(f" {lane}"))
         if found:
@@ -90,8 +90,8 @@ def _examples(store: Store, since: Instant) -> list[str]:
 def _standing(store: Store, now: Instant) -> list[str]:
     incidents, queued = count_open(store), store.size("queue")
     lines = [
-        f"Open now: {some(incidents['page'], 'page')}, {some(incidents['notify'], 'other incident')},"
-        f" {some(queued, 'ticket')} to review."
+        f"Open now: {plural(incidents['page'], 'page')}, {plural(incidents['notify'], 'other incident')},"
+        f" {plural(queued, 'ticket')} to review."
     ]
     if failing := store.size(tables.FAILING):
         lines.append(f"Failed deliveries: {failing:,}.")

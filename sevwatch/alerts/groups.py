@@ -12,6 +12,7 @@ from msgspec import Struct
 from sevwatch.alerts.incidents import AlertReason, Incident, Members, incident_key, leading, most_urgent, move
 from sevwatch.model.findings import Finding, Lane
 from sevwatch.model.time import MINUTE, Instant
+from sevwatch.model.wording import plural
 
 _QUIET = 2.0
 _LONGEST_HOLD = MINUTE
@@ -114,21 +115,17 @@ def news_of(members: Members) -> tuple[str, ...]:
     return (f"{members.tickets} {sum(members.findings.values())}",)
 
 
-def some(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
-
-
 def _storm_summary(members: Members) -> str:
     after = f", after {members.before:,} that alerted one by one" if members.before else ""
-    more = some(members.tickets, "more ticket")
+    more = plural(members.tickets, "more ticket")
     return f"{members.cause} came up on {more}{after}; {members.open:,} still open here."
 
 
 def _backlog_summary(members: Members) -> str:
-    findings = some(sum(members.findings.values()), "finding")
+    findings = plural(sum(members.findings.values()), "finding")
     settled = max(0, members.tickets - members.surfaced - members.open)
     return (
-        f"{findings} on {some(members.tickets, 'ticket')} came in late."
+        f"{findings} on {plural(members.tickets, 'ticket')} came in late."
         f" Already settled: {settled:,}. Alerted one by one: {members.surfaced:,}."
         + (f" Still open, and listed only here: {members.open:,}." if members.open else "")
     )

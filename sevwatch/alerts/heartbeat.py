@@ -90,5 +90,5 @@ def _answers(pager: Destination) -> bool:
         pager.probe()
     except Failure as failure:
         # Being told to slow down shows that it is there. Pages that wait too long are noticed as such.
-        return failure.retry_after is not None and str(failure).startswith("HTTP 429")
+        return failure.symptom == "rate_limit"
     return True

@@ -6,26 +6,20 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from sevwatch.alerts import tables
-from sevwatch.alerts.alert import Alert, Context, compose
 from sevwatch.alerts.delivery import Delivery
-from sevwatch.alerts.incidents import DesiredState, Incident, leading, ticket_key
+from sevwatch.alerts.incidents import Incident, ticket_key
 from sevwatch.alerts.routing import Routing
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.silences import Silence, silenced_until
-from sevwatch.alerts.ticket_lists import tickets_page
 from sevwatch.alerts.write_back import RAISING, write_back_key
-from sevwatch.history.surges import stored_label
 from sevwatch.model.findings import Lane
-from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import Instant, rfc3339, stamp
-from sevwatch.monitor.family import family_of
 from sevwatch.store.base import Place, Store
 from sevwatch.store.outbox import FOR_ALERTS
-from sevwatch.store.tables import TICKETS, read_texts
+from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import Page, page_of, pages
 from sevwatch.streams.live import Live
 
-_MEMBERS_NAMED = 500
 _MOST_SCANNED = 5000
 _PAGES_SCANNED = 10
 
@@ -56,9 +50,7 @@ def resolved_incidents(store: Store, limit: int = 100, after: Place | None = Non
     return page_of(ended, limit, lambda each: each.kind in ("ticket", "trend", "storm") or _summarises(each))
 
 
-def members_of(
-    store: Store, group: str, limit: int = _MEMBERS_NAMED, after: Place | None = None
-) -> Page[Incident]:
+def members_of(store: Store, group: str, limit: int = 500, after: Place | None = None) -> Page[Incident]:
     """The open tickets of a storm or a summary, oldest first."""
     return tables.INCIDENTS.page(store, tables.members_index(group), limit, after, reverse=False)
 
@@ -70,11 +62,6 @@ def incidents_of_ticket(store: Store, ticket_id: str) -> list[Incident]:
     keys += (write_back_key(finding) for finding in findings if finding.kind in RAISING)
     own = tables.INCIDENTS.get_many(store, keys)
     return list((own | tables.INCIDENTS.get_many(store, [i.group for i in own.values() if i.group])).values())
-
-
-def family(store: Store, ticket: Ticket) -> list[Ticket]:
-    """The ticket first, and then all that merges link it to."""
-    return family_of(ticket, lambda link: TICKETS.get(store, link) or Ticket(link))
 
 
 def deliveries_of(store: Store, incidents: Iterable[Incident]) -> list[Delivery]:
@@ -107,39 +94,6 @@ def waiting(deployment: Live[AlertSettings]) -> dict[str, Waiting]:
         depth = max(sum(store.size(queue, -math.inf, now) for queue in queues), len(since))
         found[name] = Waiting(depth, _age(min(due + since, default=None), now), len(since))
     return found
-
-
-def alert_for(
-    deployment: Live[AlertSettings], incident: Incident, wanted: DesiredState | None = None
-) -> Alert:
-    """The alert as it would be sent now, with the customer's words joined in and masked."""
-    store, context = deployment.store, Context()
-    if incident.members:
-        context = _members_named(store, incident)
-    elif incident.findings and incident.findings[0].kind == "ticket_surge":
-        context = Context(label=stored_label(store, incident.findings[0].id))
-    elif incident.ticket_id and (found := deployment.history().named([incident.ticket_id])):
-        state = found[0].state
-        while state.merged_into and (survivor := deployment.history().named([state.merged_into])):
-            state = survivor[0].state
-        keys = leading(incident.findings).text_keys() if incident.findings else []
-        context = Context(state, list(found[0].texts.values()), read_texts(store, keys))
-    wanted = wanted or DesiredState(incident.status, incident.lane, incident.opened_at)
-    rubric = deployment.loop.rubric()
-    context = context._replace(rules=rubric.rules, tickets_page=tickets_page(incident, rubric.policy))
-    return compose(incident, wanted, context, deployment.settings, deployment.loop.wall())
-
-
-def _members_named(store: Store, group: Incident) -> Context:
-    """The tickets for which it rang again come first, since a long list is cut."""
-    index, after = tables.arrivals_index(group.key, group.lane), group.bell.new_after
-    low = math.inf if after is None else after + 1
-    new = tables.INCIDENTS.get_many(
-        store, [key for key, _ in store.scan(index, low, math.inf, _MEMBERS_NAMED)]
-    )
-    listed = new | {each.key: each for each in members_of(store, group.key)}
-    names = tuple(each.ticket_id or "" for each in listed.values())[:_MEMBERS_NAMED]
-    return Context(members=names, new_members=store.size(index, low, math.inf) if new else 0)
 
 
 def incident_json(incident: Incident) -> dict[str, Any]:

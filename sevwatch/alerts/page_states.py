@@ -15,6 +15,7 @@ from sevwatch.alerts.incidents import Incident, ticket_key
 from sevwatch.alerts.ringing import acknowledged_in_group
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.silences import Silence, silenced_until
+from sevwatch.history.tickets import stored_family
 from sevwatch.model.findings import Lane
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import MINUTE, Instant
@@ -122,7 +123,7 @@ class PageStates:
     def _keys(self, ticket: Ticket) -> set[str]:
         return {
             ticket_key(member.id, finding.cycle)
-            for member in lookup.family(self._store, ticket)
+            for member in stored_family(self._store, ticket)
             for finding in member.findings
             if finding.status == "open" and finding.lane != "digest"
         }

@@ -13,6 +13,7 @@ from contextlib import suppress
 import structlog
 
 from sevwatch.alerts import tables
+from sevwatch.alerts.current_alert import alert_for
 from sevwatch.alerts.delivery import (
     Claim,
     Delivery,
@@ -30,7 +31,6 @@ from sevwatch.alerts.delivery import (
 from sevwatch.alerts.destinations.base import Destination, Notification
 from sevwatch.alerts.destinations.helpdesk import RAISED
 from sevwatch.alerts.incidents import Incident
-from sevwatch.alerts.lookup import alert_for
 from sevwatch.alerts.recollection import Recollection
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.tables import Turn

@@ -50,15 +50,17 @@ class _Subject(NamedTuple):
     trend: str | None = None
 
 
-class _Entry(NamedTuple):
+class _Pending(NamedTuple):
+    """What is left to do for one entry of the outbox."""
+
     subjects: dict[_Subject, None]
     pages: dict[_Subject, None]
     raised: set[str]
     """Tickets that may need a write-back."""
 
-    def without(self, followed: Container[_Subject]) -> "_Entry":
+    def without(self, followed: Container[_Subject]) -> "_Pending":
         subjects = {subject: None for subject in self.subjects if subject not in followed}
-        return _Entry(subjects, {page: None for page in self.pages if page in subjects}, self.raised)
+        return _Pending(subjects, {page: None for page in self.pages if page in subjects}, self.raised)
 
 
 _ANNOUNCEMENTS = Table(FOR_ALERTS.name, _Mentions)
@@ -70,7 +72,7 @@ class Tracker:
     def __init__(self, deployment: Live[AlertSettings]) -> None:
         self._deployment, self._store, self._settings = deployment, deployment.store, deployment.settings
         self._routing = Routing(deployment.settings)
-        self._read: dict[str, _Entry] = {}
+        self._read: dict[str, _Pending] = {}
         self._setup_checked = self._rebuilding = False
         self._time_kept_at = -math.inf
 
@@ -96,7 +98,7 @@ class Tracker:
         # Pages overtake the queue. What is left of their entries stays in it.
         subjects = dict.fromkeys(islice((page for e in read.values() for page in e.pages), _AT_ONCE))
         room = _AT_ONCE // 10 if subjects else _AT_ONCE
-        done: dict[str, _Entry] = {}
+        done: dict[str, _Pending] = {}
         for key, entry in read.items():
             rest = [subject for subject in entry.subjects if subject not in subjects]
             subjects |= dict.fromkeys(rest[:room])
@@ -145,14 +147,14 @@ class Tracker:
             self._rebuilding = self._setup_checked = False
         return True
 
-    def _entries(self, keys: list[str]) -> Iterator[tuple[str, _Entry]]:
+    def _entries(self, keys: list[str]) -> Iterator[tuple[str, _Pending]]:
         """A few at a time: one may hold a whole batch's findings."""
         for some in slices(keys, _DECODED_AT_ONCE):
             for key, announcement in _ANNOUNCEMENTS.get_many(self._store, some).items():
                 yield key, self._entry(announcement)
 
-    def _entry(self, announcement: _Mentions) -> _Entry:
-        entry = _Entry({}, {}, set())
+    def _entry(self, announcement: _Mentions) -> _Pending:
+        entry = _Pending({}, {}, set())
         for each in (*announcement.findings, *announcement.merged):
             if each.lane != "digest":
                 subject = _Subject(each.ticket_id, each.cycle, None if each.ticket_id else each.id)

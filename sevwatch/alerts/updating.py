@@ -21,11 +21,11 @@ from sevwatch.alerts.incidents import (
 from sevwatch.alerts.routing import Routing
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.silences import Silence, silenced_until
+from sevwatch.history.tickets import stored_family
 from sevwatch.model.facts import Merged
 from sevwatch.model.findings import Finding, Lane
 from sevwatch.model.ticket import Ticket
 from sevwatch.model.time import HOUR, Instant
-from sevwatch.monitor.family import family_of
 from sevwatch.rules import Rubric
 from sevwatch.store.tables import FINDINGS, ONLY, TICKETS
 from sevwatch.store.transaction import Transaction
@@ -155,7 +155,7 @@ class IncidentUpdate:
             return {""}
         if any(type(fact) is Merged for fact in ticket.facts):
             return {ticket.id}
-        family = family_of(ticket, lambda each: TICKETS.get(self.tx.store, each) or Ticket(each))
+        family = stored_family(self.tx.store, ticket)
         return {ticket.id} | ringing.merged_in(findings, family, self._rubric)
 
     def _adopt(self, incident: Incident, lane: Lane, ticket: Ticket | None) -> None:

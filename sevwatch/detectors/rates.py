@@ -24,13 +24,13 @@ from sevwatch.model.findings import TrendKind
 from sevwatch.model.policy import Policy, Targets
 
 
-class _Reading(NamedTuple):
+class _RateState(NamedTuple):
     state: AlarmState
     summary: str
     details: dict[str, Any]
 
 
-_Reader = Callable[[Sequence[AuditTally], Targets, int], _Reading]
+_Reader = Callable[[Sequence[AuditTally], Targets, int], _RateState]
 
 
 def rate_conditions(counts: Counts, policy: Policy) -> list[Condition]:
@@ -76,15 +76,15 @@ def _named(part: Slice) -> str:
 
 def _audit_reading(
     days: Sequence[AuditTally], alarm: Alarm, rate: Rate, level: float, subject: str
-) -> _Reading:
+) -> _RateState:
     limit = f"{percent(level):g}%"
     details: dict[str, Any] = {"threshold_percent": percent(level)}
     if alarm.state == "clear":
-        return _Reading("clear", f"Recent audits put the share of {subject} under {limit}.", details)
+        return _RateState("clear", f"Recent audits put the share of {subject} under {limit}.", details)
     sample = weigh(pooled(days[-alarm.days :] if alarm.state == "raised" else []))
     estimate = rate.estimate(sample)
     if estimate is None:
-        return _Reading(
+        return _RateState(
             "unknown", f"Audits cannot yet place the share of {subject} against {limit}.", details
         )
     value, low, high = map(percent, (estimate.value, estimate.lower(TWO_SIDED), estimate.upper(TWO_SIDED)))
@@ -92,18 +92,18 @@ def _audit_reading(
         f"Audits put the share of {subject} over {limit}: {value:.1f}% "
         f"(95% interval {low:.1f} to {high:.1f}) in the last {sample.answered:,} audits."
     )
-    return _Reading(
+    return _RateState(
         "raised", summary, details | {"value": value, "low": low, "high": high, "n": sample.answered}
     )
 
 
-def _misclassification(days: Sequence[AuditTally], targets: Targets, among: int) -> _Reading:
+def _misclassification(days: Sequence[AuditTally], targets: Targets, among: int) -> _RateState:
     level = targets.misclassification_alert
     alarm = sequential_alarm(days, MISCLASSIFICATION, level, among=among)
     return _audit_reading(days, alarm, MISCLASSIFICATION, level, "misclassified tickets")
 
 
-def _p1_misclassification(days: Sequence[AuditTally], targets: Targets, among: int) -> _Reading:
+def _p1_misclassification(days: Sequence[AuditTally], targets: Targets, among: int) -> _RateState:
     level, tally = targets.p1_misclassification, pooled(days)
     sample = weigh(tally)
     confirmed = confirmed_misses(tally, sample)
@@ -117,7 +117,7 @@ def _p1_misclassification(days: Sequence[AuditTally], targets: Targets, among: i
     stands_out = among == 1 or lower_bound(confirmed.missed, confirmed.total, ONE_SIDED / among) >= level
     if confirmed.reaches(level) and stands_out:
         summary = f"At least {confirmed.floor:.1%} of true P1s were filed lower: {counted}."
-        return _Reading("raised", summary, details)
+        return _RateState("raised", summary, details)
 
     alarm = sequential_alarm(days, P1_MISCLASSIFICATION, level, among=among)
     estimate = P1_MISCLASSIFICATION.estimate(sample)
@@ -125,7 +125,7 @@ def _p1_misclassification(days: Sequence[AuditTally], targets: Targets, among: i
     # once there are enough P1s that one more miss would not raise it again.
     has_room = (confirmed.missed + 1) / (confirmed.total + 1) < level
     if alarm.state == "unknown" and has_room and (estimate is None or estimate.value < level):
-        return _Reading("clear", f"Confirmed misses are under {percent(level):g}%: {counted}.", details)
+        return _RateState("clear", f"Confirmed misses are under {percent(level):g}%: {counted}.", details)
     return _audit_reading(days, alarm, P1_MISCLASSIFICATION, level, "true P1s filed lower")
 
 

@@ -163,7 +163,7 @@ class StoredHistory:
         for ticket in tickets:
             family, states = families.pop(ticket.id, ([], None))
             if states is None:
-                family = family_of(ticket, lambda link: TICKETS.get(self._store, link) or Ticket(link))
+                family = stored_family(self._store, ticket)
                 carry_over(family, self._rubrics)
                 states = judge(family, self._rubrics, max(self.now, ticket.judged_at), timed)
                 families |= {member.id: (family, states) for member in family[1:]}
@@ -175,6 +175,11 @@ class StoredHistory:
 
     def actions(self) -> list[Acted]:
         return list(ACTIONS.listed(self._store, ACTIONS.name))
+
+
+def stored_family(store: Store, ticket: Ticket) -> list[Ticket]:
+    """The ticket first, and then all that merges link it to."""
+    return family_of(ticket, lambda link: TICKETS.get(store, link) or Ticket(link))
 
 
 def count(store: Store, index: str = TICKETS.name, low: float = -math.inf) -> int:

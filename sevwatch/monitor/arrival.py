@@ -86,7 +86,7 @@ class Reader:
 
     def __init__(self, rubric: Rubric, opinion: SecondOpinion | None = None) -> None:
         self.rubric = rubric
-        self._opinion = opinion
+        self.opinion = opinion
 
     def check(self, event: events.Event) -> None:
         """Raise `InvalidEvent` for what only the rubric can refuse. `read` does so too."""
@@ -199,7 +199,7 @@ class Reader:
         if fields and reading and reading.signals:
             on = {canonical_name(str(key)) for key, value in fields.items() if parse_flag(value)}
             reading = msgspec.structs.replace(reading, flagged=tuple(s for s in reading.signals if s in on))
-        if self._opinion and (flag := self._opinion.flag(subject, body, self.rubric.encoder)):
+        if self.opinion and (flag := self.opinion.flag(subject, body, self.rubric.encoder)):
             reading = msgspec.structs.replace(reading or Reading(), suspicion=flag.probability)
             quotes = (quotes or {}) | {SECOND_OPINION: flag.sentence}
         return reading, quotes

@@ -1,7 +1,7 @@
 """Which tickets want a review, why, and in what order."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, get_args
 
 from sevwatch.model.findings import Finding
 from sevwatch.model.severity import Severity
@@ -10,14 +10,7 @@ from sevwatch.monitor.consensus import Panel
 from sevwatch.monitor.state import State
 
 Reason = Literal["critical", "disputed", "second_review", "suspected_p1", "low_confidence", "suspected"]
-REASONS: tuple[Reason, ...] = (
-    "critical",
-    "disputed",
-    "second_review",
-    "suspected_p1",
-    "low_confidence",
-    "suspected",
-)
+REASONS: tuple[Reason, ...] = get_args(Reason)
 """Riskiest first. Random audits are a queue of their own, so that their place gives nothing away."""
 
 FOR_EXPERTS = "queue:experts"

@@ -17,7 +17,7 @@ from sevwatch.monitor.machine import TicketState
 from sevwatch.rules import Rubric
 
 
-class _Seen(NamedTuple):
+class _JudgedCall(NamedTuple):
     past: Past
     call: Classified
     truth: Severity | None
@@ -38,18 +38,18 @@ class _Seen(NamedTuple):
         return any(f.kind in kinds and f.expert_review_status != "dismissed" for f in self.past.findings)
 
 
-def _critical(seen: _Seen) -> bool | None:
+def _critical(seen: _JudgedCall) -> bool | None:
     return (seen.late or seen.call.severity not in ("P1", "P2")) if seen.truth == "P1" else None
 
 
-def _under(seen: _Seen) -> bool | None:
+def _under(seen: _JudgedCall) -> bool | None:
     state = seen.past.state
     scored = (state.first_seen if seen.first and state.first_seen else seen_so_far(state)).required
     truth = seen.ruling or min(seen.truth or "P4", scored)
     return None if truth == "P4" else (seen.call.severity or "P3") > truth
 
 
-def _suspected(seen: _Seen) -> bool | None:
+def _suspected(seen: _JudgedCall) -> bool | None:
     state = seen.past.state
     hinted = [rule.severity for rule, enforced in state.case.held if not enforced]
     if seen.first and state.first_seen:
@@ -59,18 +59,18 @@ def _suspected(seen: _Seen) -> bool | None:
     return (seen.call.severity or "P3") > min(hinted)
 
 
-def _over(seen: _Seen) -> bool | None:
+def _over(seen: _JudgedCall) -> bool | None:
     assessment = seen.past.state.case.assessment
     judged = assessment and (assessment.ceilings or assessment.risk.complete)
     return seen.raised("overclassified") if judged and seen.first else None
 
 
-def _override(seen: _Seen) -> bool | None:
+def _override(seen: _JudgedCall) -> bool | None:
     return seen.call.severity != seen.ruling if seen.ruling and seen.first else None
 
 
-def _sla(kind: Kind) -> Callable[[_Seen], bool | None]:
-    def failed(seen: _Seen) -> bool | None:
+def _sla(kind: Kind) -> Callable[[_JudgedCall], bool | None]:
+    def failed(seen: _JudgedCall) -> bool | None:
         timed = any(type(increment.cell) is Clocked for increment in increments_of(seen.past.state, (), None))
         return seen.raised(kind) if seen.first and (timed or seen.raised(kind)) else None
 
@@ -81,13 +81,13 @@ def _below(confidence: float | None, limit: float) -> bool | None:
     return None if confidence is None else confidence < limit
 
 
-def _ended(seen: _Seen, first: Severity) -> Ended | None:
+def _ended(seen: _JudgedCall, first: Severity) -> Ended | None:
     if not seen.first or seen.call.severity != first:
         return None
     return next((m.cell for m in increments_of(seen.past.state, (), None) if type(m.cell) is Ended), None)
 
 
-def _audited(seen: _Seen, only: Severity | None) -> bool | None:
+def _audited(seen: _JudgedCall, only: Severity | None) -> bool | None:
     audit = _audit(seen.past) if seen.first else None
     truth = audit[1] if audit else None
     if only and seen.first and seen.ruling == only != seen.call.severity:
@@ -103,7 +103,7 @@ def _audit(past: Past) -> tuple[float, Severity | None] | None:
     return (stated, past.state.audited) if stated else None
 
 
-FAILED: Mapping[Kind, Callable[[_Seen], bool | None]] = {
+FAILED: Mapping[Kind, Callable[[_JudgedCall], bool | None]] = {
     "critical_underclassified": _critical,
     "underclassified": _under,
     "suspected_underclassified": _suspected,
@@ -148,7 +148,7 @@ def calls_of(
             call.at,
             call.started_at,
             call.version,
-            FAILED[kind](_Seen(past, call, truth, late, rubric.policy.thresholds)),
+            FAILED[kind](_JudgedCall(past, call, truth, late, rubric.policy.thresholds)),
             topics if kind in ("critical_underclassified", "underclassified") else frozenset(),
             call.confidence if first else None,
             state.stratum if first else None,

@@ -60,10 +60,12 @@ def prospect_of(deployment: Live[object], given: Proposal) -> Prospect:
     if given.rollback:
         earlier = rubric_changes.earlier_version(deployment, given.version or None)
         return Prospect(old, after_upgrade(earlier).rubric, "rollback", [], ExampleRun(0, []))
+    # First, since it reports a mistake in the patch at the line on which it was typed.
+    examples = run_own_examples(old, given.patch)
     new = next_version(old, given.patch, given.rules, given.mode, name=given.version, check_examples=False)
     live = patches.live_changes(old, new)
     on_trial = not (live or given.rule) and patches.added_rules(old, new)
-    return Prospect(old, new, "shadow" if on_trial else "promote", live, run_own_examples(old, given.patch))
+    return Prospect(old, new, "shadow" if on_trial else "promote", live, examples)
 
 
 def approve(deployment: Live[object], step: Step, given: Proposal, prospect: Prospect, by: str) -> Adoption:

@@ -37,9 +37,8 @@ def draft(rule: Conjunction, wanted: Iterable[Messages], unwanted: Iterable[Mess
     for condition in rule:
         texts = [term.text for term in condition]
         if condition[0].is_phrase:
-            parts.append(
-                f"says_{_slug(texts[0])}_{tag}" + "_2" * (f"says_{_slug(texts[0])}_{tag}" in signals)
-            )
+            signal = f"says_{_slug(texts[0])}_{tag}"
+            parts.append(f"{signal}_2" if signal in signals else signal)
             signals[parts[-1]] = {"phrases": texts}
             either = " or ".join(f'"{text}"' for text in texts)
             spoken.append(f"({either})" if len(texts) > 1 and len(rule) > 1 else either)

@@ -1,50 +1,41 @@
 """The fix queue as a spreadsheet, and confirmed misses as a regression set for the agent's own team."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec import json
 
 from sevwatch.model.escaping import csv_header, csv_row
 from sevwatch.model.time import rfc3339
-from sevwatch.refinement.fix_queue import confirmed_families
+from sevwatch.refinement.fix_queue import Pattern, confirmed_families
 from sevwatch.refinement.report import Gathered, OverrideReport
 from sevwatch.refinement.taxonomy import FAMILIES, METHODS
 
+_COLUMNS: dict[str, Callable[[Pattern], object]] = {
+    "pattern": lambda p: p.pattern,
+    "occurrences": lambda p: p.occurrences,
+    "severity_score": lambda p: p.severity_score,
+    "recovery_burden": lambda p: p.recovery_burden,
+    "combined": lambda p: p.combined,
+    "veto": lambda p: p.veto,
+    "proposed": lambda p: p.proposed,
+    "direction": lambda p: p.direction,
+    "agents": lambda p: "; ".join(p.agents),
+    "models": lambda p: "; ".join(p.models),
+    "families": lambda p: "; ".join(p.tags.families),
+    "methods": lambda p: "; ".join(p.tags.methods),
+    "tickets": lambda p: "; ".join(example.ticket_id for example in p.examples),
+    "example": lambda p: p.examples[0].text,
+    "missed_p1": lambda p: p.missed_p1,
+    "reasons": lambda p: "; ".join(p.reasons),
+    "what_failed": lambda p: "; ".join(FAMILIES[family].what_failed for family in p.tags.families),
+    "test_with": lambda p: "; ".join(METHODS[code].in_words for code in p.tags.methods),
+}
+
 
 def fix_queue_csv(report: OverrideReport) -> str:
-    columns = ("pattern", "occurrences", "severity_score", "recovery_burden", "combined", "veto", "proposed")
-    text = csv_header(
-        (
-            "rank",
-            *columns,
-            "direction",
-            "agents",
-            "models",
-            "families",
-            "methods",
-            "tickets",
-            "example",
-            "missed_p1",
-            "reasons",
-            "what_failed",
-            "test_with",
-        )
-    )
+    text = csv_header(("rank", *_COLUMNS))
     for rank, pattern in enumerate(report.fix_queue, 1):
-        tickets = [example.ticket_id for example in pattern.examples]
-        lists: tuple[Iterable[str], ...] = (
-            pattern.agents,
-            pattern.models,
-            pattern.tags.families,
-            pattern.tags.methods,
-            tickets,
-        )
-        figures = (getattr(pattern, column) for column in columns)
-        row = (rank, *figures, pattern.direction, *map("; ".join, lists), pattern.examples[0].text)
-        faults = (FAMILIES[family].what_failed for family in pattern.tags.families)
-        methods = (METHODS[code].in_words for code in pattern.tags.methods)
-        in_words = map("; ".join, (pattern.reasons, faults, methods))
-        text += csv_row((*row, pattern.missed_p1, *in_words))
+        text += csv_row((rank, *(cell(pattern) for cell in _COLUMNS.values())))
     return text
 
 

@@ -11,8 +11,7 @@ from sevwatch.refinement import patches
 from sevwatch.rules import Rubric, RubricError
 from sevwatch.rules.document import parse_document
 from sevwatch.rules.examples import run_examples
-
-_BY_NAME = {"rules": "rule", "signals": "signal", "words": "list"}
+from sevwatch.rules.merging import NOUNS
 
 
 class Edit(Struct, frozen=True):
@@ -43,7 +42,7 @@ def next_version(
         raise UserError("give a patch" if in_shadow else "give a patch, or a rule that is in shadow")
     new = old
     if patch.strip():
-        if (failures := run_own_examples(old, patch).failures) and check_examples:
+        if check_examples and (failures := run_own_examples(old, patch).failures):
             raise failures[0]
         kept = patches.without_examples(patch)
         new = patches.shadowed(old, kept) if in_shadow else old.patched(kept)
@@ -96,7 +95,7 @@ def _parts(rubric: Rubric) -> dict[str, Any]:
         rule["id"]: {"mode": "enforce"} | {k: rule[k] for k in rule if k != "id"} for rule in rules
     }
     named = {
-        f"{noun} {name}": value for key, noun in _BY_NAME.items() for name, value in data.pop(key, {}).items()
+        f"{noun} {name}": value for key, noun in NOUNS.items() for name, value in data.pop(key, {}).items()
     }
     return named | data
 

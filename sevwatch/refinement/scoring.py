@@ -118,12 +118,9 @@ def propose_scores(
     """From the ticket's facts. Hidden wrongness stops at 2: only a person can tell that a fault spreads."""
     levels = SEVERITIES.index(call or "P3") - SEVERITIES.index(ruling)
     missed_p1 = ruling == "P1" and levels >= 2
+    grave = levels > 0 and (overdue or ruling == "P1")
     return {
-        "user_impact": 3
-        if missed_p1
-        else 2
-        if levels > 0 and (overdue or ruling == "P1")
-        else int(levels > 0),
+        "user_impact": 3 if missed_p1 else 2 if grave else int(levels > 0),
         "hidden_wrongness": 0 if call is None else 1 if flagged or not sure else 2,
         "effort": 2 if closed or missed_p1 else 1,
         "reversibility": (2 if missed_p1 else 1) if overdue else 0,

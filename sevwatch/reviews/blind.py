@@ -30,11 +30,10 @@ def blind_ticket(ticket: Ticket, texts: Mapping[TextKey, Text]) -> BlindTicket |
     messages: dict[str, None] = {}
     fields: dict[str, Any] = {}
     for fact in ticket.facts:
-        by_customer = isinstance(fact, Message) and fact.author == "customer"
         if not isinstance(fact, Opened | Classified | Message):
             continue
-        text = texts.get((ticket.id, fact.id))
-        if text and (by_customer or not isinstance(fact, Message)):
+        by_customer = not isinstance(fact, Message) or fact.author == "customer"
+        if by_customer and (text := texts.get((ticket.id, fact.id))):
             subject = subject or (text.subject and _masked(text.subject))
             messages[_masked(text.body or "")] = None
             read = fact.reading.fields if fact.reading else ()

@@ -20,7 +20,7 @@ from sevwatch.model.time import Instant
 from sevwatch.reviews.agreement import Agreement, measure_agreement
 
 
-class Label(Struct, frozen=True):
+class SessionLabel(Struct, frozen=True):
     ticket_id: str
     reviewer: str
     severity: Severity | None
@@ -42,14 +42,14 @@ class Session(Struct, frozen=True):
     rubric_version: str
     tickets: tuple[str, ...]
     """In the order they are shown, which says nothing about their severity."""
-    labels: tuple[Label, ...] = ()
+    labels: tuple[SessionLabel, ...] = ()
     adjudications: tuple[Adjudication, ...] = ()
     """All that were made. A ticket's last one stands."""
 
 
 class Disagreement(Struct, frozen=True):
     ticket_id: str
-    labels: tuple[Label, ...]
+    labels: tuple[SessionLabel, ...]
     adjudication: Adjudication | None
 
 
@@ -92,7 +92,7 @@ def draw_tickets(candidates: Iterable[tuple[str, Severity]], size: int, seed: st
     return tuple(sorted(in_turn[:size], key=lambda ticket: rank("show", ticket)))
 
 
-def with_label(session: Session, label: Label) -> Session:
+def with_label(session: Session, label: SessionLabel) -> Session:
     """Add a label. Giving the same one again changes nothing."""
     _require_ticket(session, label.ticket_id)
     for given in session.labels:
@@ -137,9 +137,9 @@ def _verdict(agreement: Agreement, size: int, target: float) -> Verdict:
     return _VERDICTS.get(state, "incomplete")
 
 
-def _opinions(session: Session) -> dict[str, tuple[Label, ...]]:
+def _opinions(session: Session) -> dict[str, tuple[SessionLabel, ...]]:
     """Each ticket's labels without the blanks. One person has one opinion: the first, which was blind."""
-    opinions: dict[str, dict[str, Label]] = {ticket: {} for ticket in session.tickets}
+    opinions: dict[str, dict[str, SessionLabel]] = {ticket: {} for ticket in session.tickets}
     for label in session.labels:
         if label.severity and label.ticket_id in opinions:
             opinions[label.ticket_id].setdefault(label.reviewer, label)

@@ -74,9 +74,7 @@ def forget_expired(tx: Transaction) -> None:
     """An item goes with its ticket, also where a tombstone stays in its place."""
     for page in map(dict, pages(tx.store, WORK.name)):
         kept = {key for key, ticket in TICKETS.get_many(tx.store, page).items() if ticket.facts}
-        for ticket_id in page:
-            if ticket_id not in kept:
-                tx.put(WORK, ticket_id, None)
-                tx.put(TEXTS, note_key(ticket_id), None)
-                for index in (WORK.name, _CLOSED):
-                    tx.rank(index, ticket_id, None)
+        for ticket_id in page.keys() - kept:
+            tx.delete_listed(WORK, ticket_id)
+            tx.put(TEXTS, note_key(ticket_id), None)
+            tx.rank(_CLOSED, ticket_id, None)

@@ -31,10 +31,9 @@ def review_queue(
 
 def count_reviews(view: ReviewerView) -> int:
     size = view.store.size
-    not_theirs = size(answered_by(identity(view.person.name))) + (
-        0 if view.person.expert else size(FOR_EXPERTS)
-    )
-    return max(size("queue") - not_theirs, 0)
+    answered = size(answered_by(identity(view.person.name)))
+    for_others = 0 if view.person.expert else size(FOR_EXPERTS)
+    return max(size("queue") - answered - for_others, 0)
 
 
 def next_review(view: ReviewerView) -> str | None:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from sevwatch.history.tickets import stored_family
 from sevwatch.model.errors import UserError
 from sevwatch.model.events import TicketReviewed
 from sevwatch.model.facts import Fact, Reviewed, Text, in_order
@@ -22,7 +23,7 @@ from sevwatch.model.ticket import TICKET_IS_FULL, Ticket
 from sevwatch.model.time import Instant
 from sevwatch.monitor.arrival import event_id
 from sevwatch.monitor.corrections import corrected
-from sevwatch.monitor.family import carry_over, family_of, findings_of, judge_corrected
+from sevwatch.monitor.family import carry_over, findings_of, judge_corrected
 from sevwatch.monitor.machine import TicketState
 from sevwatch.monitor.step import Listing
 from sevwatch.reviews.attention import ATTENTION, Attention, note_seen, note_sent
@@ -91,7 +92,7 @@ class ReviewerView:
 
     def show(self, ticket: Ticket) -> Shown | None:
         """None if all that is known of it is hidden."""
-        family = family_of(ticket, lambda link: TICKETS.get(self.store, link) or Ticket(link))
+        family = stored_family(self.store, ticket)
         now = max(self.now, ticket.judged_at)
         carry_over(family, self.loop.rubrics)
         family = [corrected(member, family) for member in family]

@@ -22,8 +22,8 @@ from sevwatch.reviews.audits import read_blind
 from sevwatch.reviews.blind import BlindTicket
 from sevwatch.reviews.calibration import (
     Adjudication,
-    Label,
     Session,
+    SessionLabel,
     SessionReport,
     draw_tickets,
     report_session,
@@ -43,10 +43,8 @@ _POOL = 5000
 
 def open_session(view: ReviewerView, seed: str | None = None, size: int | None = None) -> Calibration:
     rubric, wall = view.loop.rubric(), view.loop.wall()
-    seed, size = (
-        seed or os.urandom(6).hex(),
-        min(size or rubric.policy.reviews.calibration_size, MOST_TICKETS),
-    )
+    seed = seed or os.urandom(6).hex()
+    size = min(size or rubric.policy.reviews.calibration_size, MOST_TICKETS)
     tickets = draw_tickets(_candidates(view, seed, rubric.policy.reviews.calibration_every), size, seed)
     if not tickets:
         raise UserError("there is no recent classified ticket with the customer's words to draw from")
@@ -87,7 +85,7 @@ def to_label(view: ReviewerView, session_id: str) -> Iterator[tuple[int, BlindTi
                 yield session.tickets.index(ticket.id) + 1, blind
 
 
-def own_label(view: ReviewerView, session: Session, number: int) -> Label | None:
+def own_label(view: ReviewerView, session: Session, number: int) -> SessionLabel | None:
     ticket_id = _ticket_numbered(session, number)
     return next((x for x in session.labels if x.ticket_id == ticket_id and view.person.is_(x.reviewer)), None)
 
@@ -111,9 +109,10 @@ def give_label(
     correction: bool = False,
 ) -> None:
     """No severity leaves the ticket blank. A correction replaces the person's label, until the close."""
-    ticket_id = _ticket_numbered(find(view.store, session_id).session, number)
+    as_read = find(view.store, session_id).session
+    ticket_id = _ticket_numbered(as_read, number)
     found = view.tickets([ticket_id])
-    earlier = own_label(view, find(view.store, session_id).session, number) if correction else None
+    earlier = own_label(view, as_read, number) if correction else None
     if earlier and earlier.severity and not severity:
         raise UserError("a label can be corrected to another severity, but not taken back")
     if severity and any(view.has_seen(attention) for _, attention in found):
@@ -127,7 +126,7 @@ def give_label(
         others = tuple(label for label in given if label != earlier)
         try:
             session = with_label(
-                replace(calibration.session, labels=others), Label(ticket_id, name, severity)
+                replace(calibration.session, labels=others), SessionLabel(ticket_id, name, severity)
             )
             return replace(calibration, session=session)
         except UserError:
@@ -225,7 +224,7 @@ def with_sent_labels(store: Store, session: Session) -> Session:
     for ticket_id, fact in _reviews(store, session):
         if fact.session == session.id:
             name = names.setdefault(identity(fact.reviewer), fact.reviewer)
-            labels.setdefault((ticket_id, identity(name)), Label(ticket_id, name, fact.severity))
+            labels.setdefault((ticket_id, identity(name)), SessionLabel(ticket_id, name, fact.severity))
     return replace(session, labels=tuple(labels.values()))
 
 

@@ -50,10 +50,9 @@ def expire_reviewing(store: Store, wall: Instant, keep_tickets: float) -> bool:
                 tx.delete_listed(CALIBRATIONS, key)
         old = [key for key, _ in store.scan(ATTENTION.name, 0, wall - keep_tickets, _AT_ONCE)]
         alive = {key for key, ticket in TICKETS.get_many(store, old).items() if ticket.facts}
-        for key in old:
-            tx.rank(ATTENTION.name, key, wall if key in alive else None)
-            if key not in alive:
-                tx.put(ATTENTION, key, None)
+        for key in alive:
+            tx.rank(ATTENTION.name, key, wall)
+        tx.delete_listed(ATTENTION, *(set(old) - alive))
         return len(old) == _AT_ONCE
 
     return transact(store, "retention", work)

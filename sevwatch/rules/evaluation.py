@@ -63,7 +63,7 @@ class Evaluation(Struct):
     false_reviews: list[Wrong] = []
 
 
-class _Seen(Struct):
+class _WholeTicket(Struct):
     claims: dict[str, bool]
     """What fired, and whether it did so with an enforced rule's force."""
     quotes: dict[str, str]
@@ -94,11 +94,11 @@ def evaluate(
     return result
 
 
-def _read(rubric: Rubric, ticket: LabelledTicket, model: SecondOpinion | None) -> _Seen:
+def _read(rubric: Rubric, ticket: LabelledTicket, model: SecondOpinion | None) -> _WholeTicket:
     signals: set[str] = set()
     weak: set[str] = set()
     fields: dict[str, Value] = {}
-    seen = _Seen({}, {}, False, set())
+    seen = _WholeTicket({}, {}, False, set())
     for message in ticket.messages:
         reading, sentences = rubric.read(message.subject, message.body, message.fields)
         if reading:

@@ -177,7 +177,7 @@ def _literal(token: Token) -> float | str:
 
 
 @v_args(inline=True)
-class _Tree(Transformer[Token, Any]):
+class _TreeBuilder(Transformer[Token, Any]):
     def start(self, condition: Condition, at_most: Token | None, severity: Token) -> Statement:
         return Statement(condition, cast(Severity, severity.upper()), at_most is not None)
 
@@ -207,4 +207,4 @@ class _Tree(Transformer[Token, Any]):
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", transformer=_Tree())
+    return Lark(_GRAMMAR, parser="lalr", transformer=_TreeBuilder())

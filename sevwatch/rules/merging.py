@@ -8,7 +8,8 @@ Flat = dict[str, Any]
 
 _Path = tuple[str, ...]
 _LISTED = 12
-_NOUNS = {"rules": "rule", "signals": "signal", "words": "list"}
+NOUNS = {"rules": "rule", "signals": "signal", "words": "list"}
+"""What one entry of each section is called."""
 
 
 @dataclass
@@ -54,8 +55,8 @@ def merge(base: Flat, edited: Flat, new: Flat, *, edits_win: bool) -> Merge:
 def listed(paths: list[_Path]) -> str:
     """Such as `rule fraud (mode), signal parrot, sla.track`."""
     names = [
-        f"{_NOUNS[path[0]]} {path[1]}" + "".join(f" ({key})" for key in path[2:3])
-        if path[0] in _NOUNS
+        f"{NOUNS[path[0]]} {path[1]}" + "".join(f" ({key})" for key in path[2:3])
+        if path[0] in NOUNS
         else ".".join(path)
         for path in sorted(paths)
     ]

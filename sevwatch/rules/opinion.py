@@ -42,11 +42,11 @@ _WORD = re.compile(r"[^\W\d_]{1,30}|\?")
 _Bounded = Annotated[float, Meta(ge=-1e6, le=1e6)]
 
 
-class _Header(Struct):
+class _FormatOnly(Struct):
     format: int
 
 
-class Head(Struct, frozen=True):
+class MeaningWeights(Struct, frozen=True):
     """Weights on the encoder's vector. With the intercept, they add nothing to the average ticket."""
 
     intercept: _Bounded
@@ -64,10 +64,10 @@ class Model(Struct, frozen=True):
     intercept: _Bounded
     features: dict[str, tuple[Annotated[float, Meta(gt=0, le=1e6)], _Bounded]]
     """For each feature its rarity (inverse document frequency) and its weight."""
-    meaning: Head | None = None
+    meaning: MeaningWeights | None = None
 
 
-class Flag(NamedTuple):
+class Suspicion(NamedTuple):
     probability: float
     sentence: str
     """The one that weighed most."""
@@ -132,7 +132,7 @@ class SecondOpinion:
         if len(content) > MAX_BYTES:
             raise UserError(f"{path}: over {MAX_BYTES:,} bytes, so not a model made by `sevwatch train`")
         try:
-            if not 1 <= (found := msgspec.json.decode(content, type=_Header).format) <= FORMAT:
+            if not 1 <= (found := msgspec.json.decode(content, type=_FormatOnly).format) <= FORMAT:
                 raise UserError(
                     f"{path}: the model has format {found} and this sevwatch reads up to format {FORMAT}; "
                     "run `sevwatch train` again"
@@ -160,7 +160,7 @@ class SecondOpinion:
 
     def flag(
         self, subject: str | None, body: str | None, encoder: EncoderSource = load_encoder
-    ) -> Flag | None:
+    ) -> Suspicion | None:
         """None unless the probability is over the threshold, and something in the text speaks for P1."""
         probability, terms, meant = self._read(subject, body, encoder)
         if probability <= self.threshold or not terms:
@@ -175,7 +175,7 @@ class SecondOpinion:
             key=lambda text: self._total(terms_of(None, text)) / length + meant.get(text, 0.0),
             default="",
         )
-        return Flag(round(probability, 4), sentence[:EXCERPT], ", ".join(words))
+        return Suspicion(round(probability, 4), sentence[:EXCERPT], ", ".join(words))
 
     def _read(
         self, subject: str | None, body: str | None, source: EncoderSource

@@ -36,13 +36,13 @@ _TEXT_KEYS = ("signals", "words", "languages")
 
 
 @dataclass(frozen=True)
-class _Vocabulary:
+class _ScannerKey:
     written: str
     spec: RubricSpec = field(compare=False)
 
 
 @lru_cache(maxsize=8)
-def _scanner(vocabulary: _Vocabulary) -> Scanner:
+def _scanner(vocabulary: _ScannerKey) -> Scanner:
     """Compiling signals is most of loading, and versions that differ in rules or policy share them."""
     spec = vocabulary.spec
     return Scanner(spec.signals, spec.words, spec.languages)
@@ -60,7 +60,7 @@ class Rubric:
         try:
             self.spec = validate(without_gravity(self._data))
             self.scanner = _scanner(
-                _Vocabulary(json.dumps([self._data.get(key) for key in _TEXT_KEYS]), self.spec)
+                _ScannerKey(json.dumps([self._data.get(key) for key in _TEXT_KEYS]), self.spec)
             )
             self.ruleset = RuleSet(self.spec)
         except SignalError as error:

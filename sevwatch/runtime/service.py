@@ -3,7 +3,7 @@
 import gc
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 
 import structlog
@@ -35,7 +35,7 @@ _POLLING_GRACE = 2 * MINUTE
 """The same for polling to catch up on what a helpdesk's staff did meanwhile."""
 
 
-def _timers(deployment: Deployment) -> list[Job]:
+def _timers(deployment: Deployment) -> Job:
     loop = deployment.loop
     first = loop.wall() + _START_GRACE
 
@@ -45,45 +45,31 @@ def _timers(deployment: Deployment) -> list[Job]:
         with deployment.turn:
             return loop.wall() >= first and loop.fire_timers(deployment.clock)
 
-    return [Job("timers", 0.1, fire)]
-
-
-def _trends(deployment: Deployment) -> list[Job]:
-    return [Job("trends", 1.0, lambda: watch_trends(deployment.loop, deployment.clock))]
+    return Job("timers", 0.1, fire)
 
 
 def _retention(deployment: Deployment) -> list[Job]:
-    settings = deployment.settings
+    store, settings, wall = deployment.store, deployment.settings, deployment.loop.wall
 
-    def run() -> bool:
+    def tickets() -> bool:
         with deployment.turn:
-            return deployment.settled() and expire(
-                deployment.store, deployment.loop.wall(), settings.keep_tickets, settings.keep_dead_letters
-            )
+            keep = (settings.keep_tickets, settings.keep_dead_letters)
+            return deployment.settled() and expire(store, wall(), *keep)
 
-    return [Job("retention", 60.0, run)]
+    def reviewing() -> bool:
+        return deployment.settled() and expire_reviewing(store, wall(), settings.keep_tickets)
 
-
-def _history(deployment: Deployment) -> list[Job]:
     def purge() -> bool:
-        more = deployment.store.purge()
+        more = store.purge()
         # A lock is not fair, so without a pause input might wait for every step.
         time.sleep(0.01)
         return more
 
-    return [Job("index", 60.0, lambda: bool(deployment.history().index_some())), Job("purge", HOUR, purge)]
-
-
-def _traces(deployment: Deployment) -> list[Job]:
-    return [Job("traces", 1.0, lambda: finish_traces(deployment))]
-
-
-def _reviewing(deployment: Deployment) -> list[Job]:
-    def run() -> bool:
-        wall, keep = deployment.loop.wall(), deployment.settings.keep_tickets
-        return deployment.settled() and expire_reviewing(deployment.store, wall, keep)
-
-    return [Job("review-retention", 600.0, run)]
+    return [
+        Job("retention", 60.0, tickets),
+        Job("review-retention", 600.0, reviewing),
+        Job("purge", HOUR, purge),
+    ]
 
 
 def _encoder(deployment: Deployment) -> Job:
@@ -102,25 +88,21 @@ def _encoder(deployment: Deployment) -> Job:
     return Job("encoder", 300.0, run, leased=False)
 
 
-SHARED_JOBS: tuple[Callable[[Deployment], Sequence[Job]], ...] = (
-    _timers,
-    _traces,
-    _trends,
-    surge_jobs,
-    _retention,
-    _history,
-    _reviewing,
-    refinement_jobs,
-    upkeep_jobs,
-    alert_jobs,
-    polling_jobs,
-    judge_jobs,
-)
-
-
 def shared_jobs(deployment: Deployment) -> list[Job]:
     """The jobs of `serve` on one machine, and of every worker in a cluster."""
-    return [job for make in SHARED_JOBS for job in make(deployment)]
+    return [
+        _timers(deployment),
+        Job("traces", 1.0, lambda: finish_traces(deployment)),
+        Job("trends", 1.0, lambda: watch_trends(deployment.loop, deployment.clock)),
+        Job("index", 60.0, lambda: bool(deployment.history().index_some())),
+        *surge_jobs(deployment),
+        *_retention(deployment),
+        *refinement_jobs(deployment),
+        *upkeep_jobs(deployment),
+        *alert_jobs(deployment),
+        *polling_jobs(deployment),
+        *judge_jobs(deployment),
+    ]
 
 
 @contextmanager

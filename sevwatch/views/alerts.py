@@ -11,12 +11,14 @@ from msgspec import structs
 
 from sevwatch.alerts import lookup
 from sevwatch.alerts.alert import running_deadline
+from sevwatch.alerts.current_alert import alert_for
 from sevwatch.alerts.delivery import Delivery
 from sevwatch.alerts.incidents import Acknowledgement, Incident, incident_key, leading
 from sevwatch.alerts.page_states import PageState, PageStates
 from sevwatch.alerts.settings import AlertSettings
 from sevwatch.alerts.tables import INCIDENTS
 from sevwatch.alerts.ticket_lists import tickets_page
+from sevwatch.history.tickets import stored_family
 from sevwatch.model.time import rfc3339
 from sevwatch.reviews.reviewer import ReviewerView, Shown
 from sevwatch.streams.live import Live
@@ -71,7 +73,7 @@ class AlertView:
         """Its incidents and what was sent. `open_alerts` also has those of its storm and merged tickets."""
         store = self._view.store
         incidents = lookup.incidents_of_ticket(store, shown.ticket.id)
-        linked = lookup.family(store, shown.ticket)[1:]
+        linked = stored_family(store, shown.ticket)[1:]
         alerted = (t for t in linked if any(f.status == "open" for f in t.findings))
         merged = (
             each for t in islice(alerted, _MOST_MERGED) for each in lookup.incidents_of_ticket(store, t.id)
@@ -108,7 +110,7 @@ class AlertView:
 
     def _row(self, incident: Incident) -> dict[str, Any]:
         """With what its alert tells a person to do."""
-        alert = lookup.alert_for(self._deployment, incident)
+        alert = alert_for(self._deployment, incident)
         return lookup.incident_json(incident) | {name: getattr(alert, name) for name in _TOLD}
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from sevwatch.alerts import actions, lookup, tables
+from sevwatch.alerts.current_alert import alert_for
 from sevwatch.alerts.incidents import ticket_key
 from sevwatch.alerts.retention import expire_alerts
 from sevwatch.governance.retention import expire
@@ -132,7 +133,7 @@ def test_a_page_that_waits_for_consensus_notifies_first(alerting):
 def test_a_merged_tickets_page_ends_when_the_survivor_is_escalated(alerting):
     alerting.ticket("T-2").classified("P3", body=ROUTINE).takeover("T-1").deliver().merged("T-2").wait(5)
     [incident] = lookup.open_incidents(alerting.store)
-    alert = lookup.alert_for(alerting.deployment, incident)
+    alert = alert_for(alerting.deployment, incident)
     assert (alert.notes, alert.minutes_left) == (("Merged into T-2. Escalate that one.",), 30)
 
     alerting.ticket("T-2").escalated().deliver()

@@ -8,8 +8,8 @@ from sevwatch.model.policy import Targets
 from sevwatch.model.severity import SEVERITIES
 from sevwatch.reviews.calibration import (
     Adjudication,
-    Label,
     Session,
+    SessionLabel,
     draw_tickets,
     report_session,
     with_adjudication,
@@ -28,7 +28,7 @@ def session(agreed, differed=0, size=50, reviewers="ab"):
     held = Session("march", 0, "seed", "v3", tuple(f"T-{n}" for n in range(size)))
     for n in range(agreed + differed):
         for name in reviewers:
-            held = with_label(held, Label(f"T-{n}", name, "P3" if n < agreed or name == "a" else "P2"))
+            held = with_label(held, SessionLabel(f"T-{n}", name, "P3" if n < agreed or name == "a" else "P2"))
     return held
 
 
@@ -84,7 +84,9 @@ def test_the_verdict_needs_enough_tickets_and_over_ninety_percent(held, verdict)
 
 
 def test_blanks_are_left_out_and_counted():
-    held = with_label(with_label(session(36, 4), Label("T-49", "a", "P1")), Label("T-49", "b", None))
+    held = with_label(
+        with_label(session(36, 4), SessionLabel("T-49", "a", "P1")), SessionLabel("T-49", "b", None)
+    )
 
     assert (report(held).agreement.n, report(held).left_out, len(report(held).disagreements)) == (40, 10, 4)
 
@@ -92,13 +94,13 @@ def test_blanks_are_left_out_and_counted():
 def test_labels_stay_as_given():
     held = session(1)
 
-    assert with_label(held, Label("T-0", "a", "P3")) == held
+    assert with_label(held, SessionLabel("T-0", "a", "P3")) == held
     with pytest.raises(UserError, match="already labelled T-0"):
-        with_label(held, Label("T-0", "a", "P1"))
+        with_label(held, SessionLabel("T-0", "a", "P1"))
 
 
 def test_one_person_labelling_twice_is_one_opinion():
-    held = replace(session(0), labels=(Label("T-0", "a", "P3"), Label("T-0", "a", "P3")))
+    held = replace(session(0), labels=(SessionLabel("T-0", "a", "P3"), SessionLabel("T-0", "a", "P3")))
 
     assert report(held).agreement.n == 0
 
@@ -121,4 +123,4 @@ def test_only_a_disagreement_can_be_adjudicated():
 
 def test_a_ticket_outside_the_session_is_refused():
     with pytest.raises(UserError, match="T-99 is not in calibration session march"):
-        with_label(session(0), Label("T-99", "a", "P1"))
+        with_label(session(0), SessionLabel("T-99", "a", "P1"))

@@ -10,7 +10,6 @@ from sevwatch.detectors.estimates.intervals import TWO_SIDED, proportion_interva
 from sevwatch.detectors.estimates.metrics import agreeing_pairs, percent
 from sevwatch.detectors.estimates.samples import EVERYONE, Ledger, Slice, pooled, weigh
 from sevwatch.model.counts import MICRO, Amount, Bucket, Called, Clocked, Counts, Ruled
-from sevwatch.model.facts import Version
 from sevwatch.model.severity import SEVERITIES, Severity
 
 
@@ -168,17 +167,9 @@ def _trend_day(bucket: Bucket, counts: Counts, part: Slice) -> TrendDay:
     )
 
 
-def versions_seen(counts: Counts) -> dict[Version, int]:
-    """Each agent, model and prompt that made a first call, in order, with how many."""
-    tickets: Counter[Version] = Counter()
-    for cell, amount in _called(counts, EVERYONE):
-        tickets[cell.version] += amount.n
-    return dict(sorted(tickets.items()))
-
-
 def agents_seen(counts: Counts) -> dict[str, list[str]]:
     """Each agent with the models it named."""
-    versions = versions_seen(counts)
+    versions = sorted({cell.version for cell, _ in _called(counts, EVERYONE)})
     return {
         agent: sorted({version.model for version in versions if version.agent == agent and version.model})
         for agent in dict.fromkeys(version.agent for version in versions)

@@ -105,10 +105,6 @@ class Sample(NamedTuple):
         return sum(answer.n for answer in self.answers)
 
     @property
-    def represented(self) -> float:
-        return sum(answer.weight * answer.n for answer in self.answers)
-
-    @property
     def unrepresented(self) -> float:
         return sum(gap.tickets for gap in self.gaps if not gap.by_chance)
 

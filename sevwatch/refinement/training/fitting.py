@@ -21,7 +21,7 @@ from sevwatch.reading.encoder.topics import unit
 from sevwatch.rules.labelled import LabelledTicket
 from sevwatch.rules.opinion import (
     FORMAT,
-    Head,
+    MeaningWeights,
     Model,
     SecondOpinion,
     features_of,
@@ -190,7 +190,7 @@ class _Fit:
         weights = zip(self._columns.feature_names_, of_words, strict=True)
         features = {name: (self._rarity[name], round(float(weight), _DIGITS)) for name, weight in weights}
         of_meaning = np.round(of_meaning, _DIGITS)
-        head = Head(-float(of_meaning @ self._average), tuple(of_meaning.tolist()), if_missing)
+        head = MeaningWeights(-float(of_meaning @ self._average), tuple(of_meaning.tolist()), if_missing)
         intercept = slope * float(self._regression.intercept_[0]) + offset
         return Model(FORMAT, threshold, intercept, features, head)
 

@@ -1,6 +1,5 @@
 """Why a text does or does not fire."""
 
-from functools import cache
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -10,7 +9,6 @@ from pydantic import BaseModel
 from sevwatch.model.errors import UserError
 from sevwatch.model.masking import data_without_secrets
 from sevwatch.rules.explanation import explain
-from sevwatch.rules.opinion import SecondOpinion
 from sevwatch.rules.values import typed_fields
 from sevwatch.web.access import Viewer
 from sevwatch.web.console.layout import page, page_router
@@ -19,8 +17,6 @@ from sevwatch.web.inputs import Body
 
 router = APIRouter()
 pages = page_router()
-
-_opinion = cache(SecondOpinion.load)
 
 
 class ExplainForm(BaseModel):
@@ -36,9 +32,9 @@ def explanation(deployment: Deployed, caller: Viewer, asked: Body[ExplainForm]) 
     fields = _fields(asked.fields) if isinstance(asked.fields, str) else asked.fields
     if not (asked.subject.strip() or asked.body.strip() or fields):
         raise UserError("there is nothing to explain; give a subject, a message or fields")
-    model = _opinion(deployment.settings.model) if deployment.settings.model else None
+    reader = deployment.loop.reader()
     data: dict[str, Any] = to_builtins(
-        explain(deployment.loop.rubric(), asked.subject, asked.body, fields, model)
+        explain(reader.rubric, asked.subject, asked.body, fields, reader.opinion)
     )
     return data
 

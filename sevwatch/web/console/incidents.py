@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from sevwatch.alerts import actions, lookup
+from sevwatch.alerts.current_alert import alert_for
 from sevwatch.alerts.destinations.webhook import alert_json
 from sevwatch.alerts.incidents import Incident
 from sevwatch.alerts.tables import INCIDENTS
@@ -90,7 +91,7 @@ def incident(key: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]:
     blind = caller.may("reviewer") and not caller.may("owner")
     alerts = alerts_for(deployment, caller)
     return alerts.rows([found])[0] | {
-        "alert": None if blind else alert_json(lookup.alert_for(deployment, found)),
+        "alert": None if blind else alert_json(alert_for(deployment, found)),
         "deliveries": alerts.deliveries(lookup.deliveries_of(deployment.store, [found])),
     }
 

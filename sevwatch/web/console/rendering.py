@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from sevwatch.model.escaping import one_line
 from sevwatch.model.time import Instant, spell_duration
+from sevwatch.model.wording import plural
 from sevwatch.web.console.charts import meter
 
 FOLDER = Path(__file__).parent
@@ -64,10 +65,6 @@ def words(name: str) -> str:
     """`sla_missed` as `SLA missed`."""
     text = re.sub(r"\b(sla|p[1-4])\b", lambda found: found[0].upper(), name.replace("_", " "))
     return text[:1].upper() + text[1:]
-
-
-def plural(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
 
 
 def url(path: str, /, **query: object) -> str:

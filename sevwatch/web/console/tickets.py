@@ -6,9 +6,8 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from sevwatch.alerts.lookup import family
 from sevwatch.history.index import customer_index
-from sevwatch.history.tickets import count
+from sevwatch.history.tickets import count, stored_family
 from sevwatch.store.tables import TICKETS
 from sevwatch.store.transaction import Page, page_of
 from sevwatch.views.rows import search_rows
@@ -63,7 +62,7 @@ def ticket(ticket_id: str, deployment: Deployed, caller: Viewer) -> dict[str, An
     """Its whole history. A caller who reads it is no longer asked to audit or label the ticket."""
     view = view_of(deployment, caller)
     shown = or_404(view.open(ticket_id), "no such ticket; it may have expired")
-    linked = [] if shown.state.merged_into else family(deployment.store, shown.ticket)[1:]
+    linked = [] if shown.state.merged_into else stored_family(deployment.store, shown.ticket)[1:]
     merged = (past.state for past in deployment.history().named([each.id for each in linked]))
     data = ticket_json(shown, deployment.loop.rubrics, merged) | for_reviewer(view, shown)
     return data | alerts_for(deployment, caller).of_ticket(shown)

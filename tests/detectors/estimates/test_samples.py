@@ -18,7 +18,9 @@ def test_unanswered_audits_are_spread_over_their_own_stratum_only():
 
 
 def test_a_file_of_audited_tickets_alone_keeps_its_weights():
-    assert Desk().audited_alone(10).sample.represented == pytest.approx(1000)
+    answers = Desk().audited_alone(10).sample.answers
+
+    assert sum(answer.weight * answer.n for answer in answers) == pytest.approx(1000)
 
 
 def test_a_stratum_whose_audits_all_wait_is_unrepresented():
