@@ -12,8 +12,9 @@ from sevwatch.model.escaping import one_line
 from sevwatch.model.events import Action
 from sevwatch.model.time import rfc3339
 from sevwatch.recovery.actions import mark_action, remove_action
-from sevwatch.recovery.closing import close_alert, decide, open_alerts, verdict_now
+from sevwatch.recovery.closing import close_alert, decide
 from sevwatch.recovery.tables import VERDICTS
+from sevwatch.recovery.verdicts import open_alerts, verdict_now
 from sevwatch.refinement.rubric_changes import signature
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import ACTIONS, ONLY

@@ -12,6 +12,7 @@ from sevwatch.model.escaping import one_line
 from sevwatch.model.time import rfc3339
 from sevwatch.refinement import patches, rubric_changes
 from sevwatch.refinement.proposals import edits, next_version
+from sevwatch.refinement.recheck import recheck_open_tickets
 from sevwatch.refinement.shadow_records import shadow_records
 from sevwatch.rules.succession import after_upgrade
 from sevwatch.runtime.deployment import Deployment
@@ -89,7 +90,7 @@ def recheck(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List the tickets and change nothing.")] = False,
 ) -> None:
     """Read open, unruled tickets again under the rubric in force. This can page."""
-    total, matched = rubric_changes.recheck(deployment, by, dry_run=dry_run)
+    total, matched = recheck_open_tickets(deployment, by, dry_run=dry_run)
     print(f"A new rule {'would hold' if dry_run else 'holds'} on {len(matched):,} of {total:,} open tickets.")
     for ticket_id in matched:
         print(f"  {one_line(ticket_id)}")

@@ -11,8 +11,8 @@ from sevwatch.cli.history_options import HistorySource, reads_history
 from sevwatch.cli.refinement_options import as_json
 from sevwatch.detectors.recovery import Count
 from sevwatch.model.escaping import one_line
-from sevwatch.recovery.closing import verdict_now, verify_deployment
 from sevwatch.recovery.record import Verification
+from sevwatch.recovery.verdicts import verdict_now, verify_deployment
 from sevwatch.recovery.verification import verify
 
 

@@ -17,8 +17,7 @@ class FirstFix(NamedTuple):
 
 def first_fixes(deployment: Live[KafkaSettings], since: Instant, until: Instant = math.inf) -> list[FirstFix]:
     """In the order of the override report."""
-    gathered = gather_overrides(deployment, since)
-    gathered.overrides = [override for override in gathered.overrides if override.at < until]
+    gathered = gather_overrides(deployment, since, until)
     patterns = (pattern_of(name, members) for name, members in gathered.patterns().items())
     return [FirstFix(_title(pattern), pattern) for pattern in ranked(patterns, "combined")]
 

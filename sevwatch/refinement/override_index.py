@@ -19,12 +19,16 @@ REFINEMENTS = "refinements"
 """In a cluster: the tickets that the rubric-refinement topic has named, by when it last did."""
 
 
-def gather_overrides(deployment: Live[KafkaSettings], since: Instant = -math.inf) -> Gathered:
+def gather_overrides(
+    deployment: Live[KafkaSettings], since: Instant = -math.inf, until: Instant = math.inf
+) -> Gathered:
+    """`until` leaves out later overrides. The rules' findings are counted up to now."""
     store, whole = deployment.store, deployment.history()
     index = REFINEMENTS if deployment.settings.kafka_brokers else "ruled"
     gathered = gather(
         StoredHistory(store, deployment.loop.rubrics, whole.rubric, whole.now, index, since), since
     )
+    gathered.overrides = [override for override in gathered.overrides if override.at < until]
     first = day_of(since) if math.isfinite(since) else since
     buckets = (bucket for bucket in stored_buckets(store) if bucket.span == "day" and bucket.start >= first)
     gathered.count_findings(read_counts(store, buckets))

@@ -5,6 +5,7 @@ from typing import get_args
 
 from sevwatch.alerts.actions import queue_message
 from sevwatch.model.time import DAY, HOUR, Instant, day_of, rfc3339
+from sevwatch.model.wording import plural
 from sevwatch.refinement.first_fix import without_quotes
 from sevwatch.refinement.fix_queue import Pattern
 from sevwatch.refinement.override_index import gather_overrides
@@ -30,7 +31,7 @@ def send_weekly_report(deployment: Live[RefinementSettings]) -> None:
     if reported is not None and reported >= due:
         return
     # A new deployment has no week behind it.
-    report = None if reported is None else override_report(gather_overrides(deployment, due - WEEK))
+    report = None if reported is None else override_report(gather_overrides(deployment, due - WEEK, due))
 
     def work(tx: Transaction) -> None:
         if tx.get(_REPORTED, ONLY) == reported:
@@ -53,8 +54,8 @@ def _last_due(wall: Instant, day: Weekday, hour: int) -> Instant:
 def _text(report: OverrideReport, url: str | None, due: Instant) -> str:
     totals = report.overrides
     lines = [
-        f"{totals.tickets:,} tickets overridden: {totals.raised:,} raised ({totals.missed_p1:,} missed P1s),"
-        f" {totals.lowered:,} lowered. Fix first:",
+        f"{plural(totals.tickets, 'ticket')} overridden: {totals.raised:,} raised"
+        f" ({plural(totals.missed_p1, 'missed P1')}), {totals.lowered:,} lowered. Fix first:",
         *(f"{rank}. {_spell(pattern)}" for rank, pattern in enumerate(report.fix_queue[:_LISTED], 1)),
     ]
     for rule in report.rules[:3]:
@@ -73,5 +74,5 @@ def _text(report: OverrideReport, url: str | None, due: Instant) -> str:
 
 def _spell(pattern: Pattern) -> str:
     marks = ", VETO" * pattern.veto + ", proposed scores" * pattern.proposed
-    such_as = f"{pattern.occurrences:,} tickets such as {pattern.examples[0].ticket_id}"
+    such_as = f"{plural(pattern.occurrences, 'ticket')} such as {pattern.examples[0].ticket_id}"
     return f"{without_quotes(pattern)}: {such_as}, score {pattern.combined:,.0f}{marks}"

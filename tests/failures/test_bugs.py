@@ -14,7 +14,7 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.time import DAY
 from sevwatch.monitor.arrival import Reader
 from sevwatch.recovery import verification
-from sevwatch.recovery.closing import verify_deployment
+from sevwatch.recovery.verdicts import verify_deployment
 from sevwatch.refinement import report
 from sevwatch.refinement.override_index import gather_overrides
 from sevwatch.runtime.jobs import trends

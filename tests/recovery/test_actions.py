@@ -9,7 +9,7 @@ from sevwatch.model.errors import UserError
 from sevwatch.model.facts import Acted
 from sevwatch.model.time import HOUR, rfc3339
 from sevwatch.recovery.actions import known_agents, mark_action, remove_action
-from sevwatch.recovery.closing import verdict_now
+from sevwatch.recovery.verdicts import verdict_now
 from sevwatch.store.audit_log import UNSEALED, seal
 from sevwatch.streams.intake import admit, relayed_by
 from tests.support.refinement import AGENT, BREACH, under_small_rubric

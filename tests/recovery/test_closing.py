@@ -6,7 +6,8 @@ import pytest
 
 from sevwatch.model.errors import UserError
 from sevwatch.model.time import DAY, HOUR
-from sevwatch.recovery.closing import close_alert, decide, verdict_now, watch_recovery
+from sevwatch.recovery.closing import close_alert, decide, watch_recovery
+from sevwatch.recovery.verdicts import verdict_now
 from sevwatch.store.audit_log import UNSEALED
 from tests.support.processes import sevwatch
 

@@ -4,7 +4,8 @@ from sevwatch.cli.refinement_options import read_patch
 from sevwatch.model.errors import UserError
 from sevwatch.refinement import patches
 from sevwatch.refinement.proposals import next_version
-from sevwatch.refinement.rubric_changes import adoptions, put_in_force, recheck, roll_back
+from sevwatch.refinement.recheck import recheck_open_tickets
+from sevwatch.refinement.rubric_changes import adoptions, put_in_force, roll_back
 from sevwatch.refinement.shadow_records import shadow_records, shadow_tickets
 from sevwatch.rules import load_rubric
 from sevwatch.store.audit_log import UNSEALED
@@ -60,9 +61,9 @@ def test_a_promotion_outlives_a_restart_and_leaves_open_tickets_until_they_are_r
     timeline.ticket("closed").classified("P3", body=PARROT).status("resolved")
     version = promote(timeline.at("09:05")).version
     timeline.restart().ticket("T-1").message("Any news?")
-    assert recheck(timeline.deployment, "lead", dry_run=True).matched == ["T-1"]
+    assert recheck_open_tickets(timeline.deployment, "lead", dry_run=True).matched == ["T-1"]
 
-    recheck(timeline.deployment, "lead")
+    recheck_open_tickets(timeline.deployment, "lead")
     finding = timeline.only("critical_underclassified")
 
     assert (finding.ticket_id, finding.rubric_version) == ("T-1", version)
@@ -73,11 +74,11 @@ def test_rechecking_finds_what_an_old_rubric_could_not_read_and_does_so_once(tim
     timeline.at("09:00").classified("P3", body=PARROT).ticket("T-2").classified("P3", body=TAKEOVER)
     before = timeline.only("critical_underclassified")
     change(timeline.at("09:05"), lambda old: old.patched(PATCH))
-    assert recheck(timeline.deployment, "lead", dry_run=True) == (2, ["T-1"])
+    assert recheck_open_tickets(timeline.deployment, "lead", dry_run=True) == (2, ["T-1"])
     assert timeline.findings("critical_underclassified") == [before]
 
-    assert recheck(timeline.deployment, "lead").matched == ["T-1"]
-    assert recheck(timeline.deployment, "lead").matched == []
+    assert recheck_open_tickets(timeline.deployment, "lead").matched == ["T-1"]
+    assert recheck_open_tickets(timeline.deployment, "lead").matched == []
     old, new = timeline.findings("critical_underclassified")
     assert (old, new.ticket_id, new.at) == (before, "T-1", timeline.time("09:05"))
     assert timeline.published(new)["evidence"][0]["text"] == PARROT

@@ -27,6 +27,18 @@ def test_each_week_with_overrides_is_reported_once_and_quotes_no_customer(alerti
     assert reports(alerting.restart(), "2026-03-10T12:01") == reports(alerting, "2026-03-16T08:00") == [text]
 
 
+def test_a_report_that_is_sent_late_leaves_later_overrides_to_the_next(alerting):
+    reports(alerting, "09:00")
+    override(alerting, "T-1", "My parrot sings.")
+    override(alerting.at("2026-03-10T09:00"), "T-2", "My parrot sings.")
+
+    reports(alerting, "2026-03-10T12:00")
+    late, following = reports(alerting, "2026-03-16T08:00")
+
+    assert "1 ticket such as T-1" in late
+    assert "1 ticket such as T-2" in following
+
+
 def test_it_can_be_switched_off(alerting):
     reports(alerting.restart(override_report_day="never"), "09:00")
     override(alerting, "T-1", "My parrot sings.")

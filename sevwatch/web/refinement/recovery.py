@@ -15,16 +15,10 @@ from sevwatch.model.events import Action
 from sevwatch.model.facts import Version
 from sevwatch.recovery.actions import known_agents, mark_action, remove_action
 from sevwatch.recovery.calls import FAILED
-from sevwatch.recovery.closing import (
-    close_alert,
-    decide,
-    open_alerts,
-    reopen_alert,
-    tickets_of_verdict,
-    verdict_now,
-)
+from sevwatch.recovery.closing import close_alert, decide, reopen_alert
 from sevwatch.recovery.record import Counted, Verification
 from sevwatch.recovery.tables import CLOSED, DECISIONS, VERDICTS
+from sevwatch.recovery.verdicts import open_alerts, tickets_of_verdict, verdict_now
 from sevwatch.recovery.verification import marker
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.tables import ACTIONS, ONLY

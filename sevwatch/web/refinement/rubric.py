@@ -10,7 +10,8 @@ from sevwatch.model.errors import StaleForm
 from sevwatch.refinement import patches, rubric_changes
 from sevwatch.refinement.approval import Proposal, Prospect, Step, approve, prospect_of, why_stale
 from sevwatch.refinement.backtest import Backtest, backtest
-from sevwatch.refinement.rubric_changes import Rechecked, published
+from sevwatch.refinement.recheck import Rechecked, recheck_open_tickets
+from sevwatch.refinement.rubric_changes import published
 from sevwatch.refinement.shadow_records import ShadowFigure, shadow_records, shadow_tickets
 from sevwatch.refinement.suggestions import Suggestions, patch_of, suggest
 from sevwatch.rules.unseen import unseen_names
@@ -203,5 +204,5 @@ def _replayed(deployment: Deployment, prospect: Prospect) -> Backtest:
 
 
 def _recheck(request: Request, deployment: Deployment, caller: Caller, given: Proposal) -> Rechecked:
-    work = partial(rubric_changes.recheck, deployment, caller.name, dry_run=given.dry_run)
+    work = partial(recheck_open_tickets, deployment, caller.name, dry_run=given.dry_run)
     return in_background(request, caller, work, given)
