@@ -12,7 +12,7 @@ from tests.support.services import Kafka, Redis
 def cluster(options: argparse.Namespace) -> list[Figure]:
     with Kafka() as kafka, Redis() as redis:
         figures = throughput.measure(kafka, redis, int(5_000 * options.scale), options.rounds)
-        top = next(figure.value for figure in figures if figure.key == "worker_events_per_s")
+        top = next(figure.value for figure in figures if figure.key == "worker_tickets_per_s")
         return figures + paging.measure(kafka, redis, top, 30 * options.scale)
 
 

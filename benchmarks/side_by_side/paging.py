@@ -4,7 +4,7 @@ import time
 from itertools import islice
 
 from benchmarks.side_by_side.figures import Figure, Unsound, expect, percentile, say, stolen_seconds
-from benchmarks.side_by_side.stream import RUBRIC, events, paced, undated
+from benchmarks.side_by_side.stream import RUBRIC, events, paced, steady, undated
 from benchmarks.side_by_side.throughput import load
 from sevwatch.streams.kafka.admin import INPUT_PARTITIONS
 from tests.support.cluster import Cluster, classified
@@ -21,18 +21,19 @@ alert_routes: [{lanes: page, to: webhook}, {to: slack}]
 
 
 def measure(kafka: Kafka, redis: Redis, top: float, seconds: float) -> list[Figure]:
-    """`top` is the most events a second that the worker takes."""
+    """`top` is the most tickets a second that the worker takes."""
     return [
         Figure("page_p99_ms", *_p99(kafka, redis, top / 2, seconds), most=500),
         Figure("page_p99_busy_ms", *_p99(kafka, redis, top * 0.9, seconds), most=2000),
-        Figure("page_p99_importing_ms", *_p99(kafka, redis, top / 10, seconds / 2, int(top * seconds / 2))),
+        Figure("page_p99_importing_ms", *_p99(kafka, redis, top / 10, seconds / 2, int(top * seconds * 2))),
     ]
 
 
-def _p99(kafka: Kafka, redis: Redis, rate: float, seconds: float, imported: int = 0) -> tuple[float, str]:
-    """With `imported`, so many old events are put in the topic just before."""
+def _p99(kafka: Kafka, redis: Redis, pace: float, seconds: float, imported: int = 0) -> tuple[float, str]:
+    """At `pace` tickets a second. With `imported`, so many old events are put in the topic just before."""
+    stream = steady(int(pace * seconds))
+    rate = len(stream) / seconds
     say(f"paging at {rate:,.0f} events/s, behind {imported:,}")
-    stream = list(islice(events(real=True), int(rate * seconds)))
     history = list(islice(events(imported, "old-", real=True), imported))
     produced: dict[str, float] = {}
     with StandIns() as services:

@@ -4,6 +4,7 @@ import heapq
 import itertools
 import random
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ RUBRIC = "payments"
 
 _BETWEEN_TICKETS = 10.0
 _LONGEST_LIFE = 5 * DAY
+_BETWEEN_STEPS = 10
+"""Tickets that open between two events of one."""
 
 
 class Event(NamedTuple):
@@ -65,11 +68,27 @@ def events(tickets: int | None = None, prefix: str = "T-", *, real: bool = False
     yield from sorted(waiting)
 
 
+def steady(tickets: int) -> list[Event]:
+    """Whole lives of real messages, to be dated anew. Any stretch of them has the same mix of events.
+
+    In order of time, the start of a stream is mostly openings, and those cost most.
+    """
+    lives = defaultdict(list)
+    for event in events(tickets, real=True):
+        lives[event.ticket_id].append(event)
+    placed = (
+        (number + step * _BETWEEN_STEPS, event)
+        for number, life in enumerate(lives.values())
+        for step, event in enumerate(life)
+    )
+    return [event for _, event in sorted(placed)]
+
+
 def paced(source: Iterator[Event], rate: float, seconds: float, tick: float) -> Iterator[list[Event]]:
     """Every `tick` seconds, the events due by then. A slow caller gets more at once, not a lower rate."""
     start, sent = time.monotonic(), 0
-    while sent < int(rate * seconds):
+    while sent < round(rate * seconds):
         time.sleep(tick - (time.monotonic() - start) % tick)
-        due = int(rate * min(seconds, time.monotonic() - start))
+        due = round(rate * min(seconds, time.monotonic() - start))
         yield list(itertools.islice(source, due - sent))
         sent = due

@@ -147,11 +147,14 @@ def measure(kafka: Kafka, redis: Redis, tickets: int, rounds: int) -> list[Figur
         return Figure(key, run.rate, f"{spread}; {run.cpu_us:.0f} µs of CPU an event")
 
     size = f"{len(stream):,} events, {tickets:,} tickets, {race.findings[0]:,} findings"
+    untimed = int(len(stream) * _WARM_UP)
+    opened = tickets - len({event.ticket_id for event in stream[:untimed]})
     return [
         Figure("worker_vs_stock_faust", worker.rate / stock.rate, size, least=2),
         Figure("fields_only_vs_stock_faust", fields.rate / stock.rate, least=6),
         Figure("worker_vs_limit", worker.rate / bare.rate),
         rate("worker_events_per_s", worker, runs[race.worker]),
+        Figure("worker_tickets_per_s", worker.rate * opened / (len(stream) - untimed), "newly opened"),
         rate("fields_only_events_per_s", fields, runs[race.fields_only]),
         rate("stock_faust_events_per_s", stock, runs[race.stock_faust]),
         rate("bare_loop_events_per_s", bare, runs[race.bare_loop]),

@@ -173,6 +173,8 @@ SHOWN = {
     "Oldest unsent message": {"pagerduty": 0, "pagerduty waiting": 0, "kafka topics": 0},
     "Delivery attempts": {"pagerduty sent": Between(0.1, 0.3)},
     "From incident to page": {"pagerduty": Between(0, 60), "pagerduty n": 1},
+    "Surges going on": {},
+    "Tickets in surges": {},
     "Open incidents": {"page": 1, "notify": Between(1, 4), "silences": 0},
 }
 
