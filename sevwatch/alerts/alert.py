@@ -204,7 +204,7 @@ def _about_findings(alert: Alert, incident: Incident, first: Finding) -> None:
     alert.rules, alert.categories = first.rules, first.categories
     if first.expert_review_status != "none":
         alert.review = first.expert_review_status
-    next_action = _NEXT.get(first.kind, "Look at the tickets behind it, and find out what changed.")
+    next_action = _NEXT.get(first.kind, "Open the console, and find out what changed.")
     if first.expert_review_status == "confirmed":
         next_action = next_action.replace(", or dismiss the finding if it is wrong", "")
     alert.next_action = next_action.format(expected=first.expected)

@@ -1,5 +1,6 @@
 """An event arrives: its text is read once, under the rubric in force, and set apart from the fact."""
 
+import math
 from collections.abc import Mapping
 from hashlib import blake2b
 from operator import itemgetter
@@ -93,13 +94,13 @@ class Reader:
         if isinstance(event, events.TicketReviewed):
             self._reviewed_severity(event)
 
-    def looks_grave(self, event: events.TicketEvent) -> bool:
-        """A guess from a glance, which decides only what is read first."""
+    def glance(self, event: events.TicketEvent) -> float:
+        """How grave it looks, which decides only what is read first."""
         if event.type == "ticket.opened" or event.type == "ticket.classified":
-            return self.rubric.looks_grave(event.subject, event.body, event.fields)
+            return self.rubric.glance(event.subject, event.body, event.fields)
         if event.type == "ticket.message" and event.author == "customer":
-            return self.rubric.looks_grave(None, event.body, event.fields)
-        return False
+            return self.rubric.glance(None, event.body, event.fields)
+        return -math.inf
 
     def read(self, event: events.TicketEvent) -> tuple[Fact, Text | None]:
         at = event.at.timestamp()

@@ -105,6 +105,12 @@ class Scanner:
         scan.unchecked = message.cut or not language.covers(spoken, languages)
         return scan
 
+    def glance(self, sentences: Sequence[str]) -> Scan:
+        """The wording of these sentences, and nothing else."""
+        scan, own = Scan(), self._mentions(sentences)
+        self._read(scan, own, own, None)
+        return scan
+
     def _mentions(self, sentences: Sequence[str]) -> Mentions:
         encode, finder = self._lexicon.encode, self._finder
         return Mentions([Line(n, text, encode(text), finder) for n, text in enumerate(sentences)])

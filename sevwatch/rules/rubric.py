@@ -3,6 +3,7 @@
 import copy
 import hashlib
 import json
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -102,13 +103,13 @@ class Rubric:
         """What to keep of a customer's message, and for each signal in the text the sentence that set it."""
         return self.keep(self.scan(subject, body), fields)
 
-    def looks_grave(self, subject: str | None, body: str | None, fields: Mapping[str, Any] | None) -> bool:
-        """By the fields, the wording and the encoder's first pass, at a tenth of the cost of `read`."""
-        scan = self.scanner.scan(subject, body) if subject or body else Scan()
-        if self.assess_reading(self.keep(scan, fields)[0]).enforced:
-            return True
-        encoder = self.encoder() if self.scanner.estimates and (subject or body) else None
-        return encoder is not None and encoder.stands_out(own_sentences(subject, body))
+    def glance(self, subject: str | None, body: str | None, fields: Mapping[str, Any] | None) -> float:
+        """How grave it looks, at a fifth of the cost of `read`. Routine is below zero."""
+        sentences = own_sentences(subject, body)
+        if self.assess_reading(self.keep(self.scanner.glance(sentences), fields)[0]).enforced:
+            return math.inf
+        encoder = self.encoder() if self.scanner.estimates and sentences else None
+        return encoder.glance(sentences) if encoder else -math.inf
 
     def scan(self, subject: str | None, body: str | None) -> Scan:
         if not (subject or body):

@@ -72,10 +72,12 @@ class Encoder:
 
         return Estimate(dict(zip(KINDS, kinds.tolist(), strict=True)), telling_sentence)
 
-    def stands_out(self, sentences: Sequence[str]) -> bool:
-        """To the first pass alone."""
+    def glance(self, sentences: Sequence[str]) -> float:
+        """How far the text stands out to the first pass alone. Plainly routine text is below zero."""
         tokens = [own for _, own in pieces(self.base, sentences)]
-        return bool(tokens) and self.first_pass.scores(tokens).max() >= self.first_pass.threshold
+        return (
+            float(self.first_pass.scores(tokens).max()) - self.first_pass.threshold if tokens else -math.inf
+        )
 
     def probabilities(self, tokens: Tokens, discount: float = 0.0) -> Floats:
         """Of each kind. Together they are the calibrated probability of an emergency."""

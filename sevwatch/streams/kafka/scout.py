@@ -6,6 +6,8 @@ record in its turn, so whatever the scout misses or fails at is only as late as 
 """
 
 import asyncio
+import heapq
+import math
 import time
 from collections import OrderedDict
 from collections.abc import Iterable
@@ -26,9 +28,10 @@ from sevwatch.streams.kafka.records import origin, payload
 from sevwatch.streams.kafka.settings import KafkaSettings
 from sevwatch.streams.live import Live
 
-_SLOW_BATCH = 1.0
+_SLOW_BATCH = 0.5
 _STAYS_OUT = 2.0
 _AT_ONCE = 500
+_DOUBTFUL_AT_ONCE = 1
 _FRESH = HOUR
 """An older event is history, whose ticket may well be closed further on. It goes only with a fresh one."""
 _LARGEST_RECORD = 100_000
@@ -47,10 +50,13 @@ class Glances:
 
     def __init__(self) -> None:
         self._seen: OrderedDict[str, list[Sighting]] = OrderedDict()
-        self._grave: set[str] = set()
+        self._waiting: dict[str, float] = {}
+        """How grave each ticket looks that has yet to go."""
+        self._gone: set[str] = set()
         self._bytes = 0
 
     def overtaking(self, records: Iterable[KafkaRecord], reader: Reader, wall: float) -> list[Sighting]:
+        """Only the gravest go each time, since to read all that stand out is most of the work."""
         going: list[Sighting] = []
         for record in records:
             if not record.value or len(record.value) > _LARGEST_RECORD:
@@ -58,21 +64,30 @@ class Glances:
             event = admit(payload(record), origin(record), reader, wall)
             if not isinstance(event, TicketEvent):
                 continue
-            seen = self._seen.setdefault(event.ticket_id, [])
-            seen.append(
-                Sighting(Partition(record.topic, record.partition), record.offset, event, len(record.value))
-            )
-            self._bytes += seen[-1].size
-            if event.ticket_id in self._grave:
-                going.append(seen[-1])
-            elif event.at.timestamp() >= wall - _FRESH and reader.looks_grave(event):
-                self._grave.add(event.ticket_id)
-                going += seen
-            while self._bytes > _REMEMBERED_BYTES:
-                ticket_id, oldest = self._seen.popitem(last=False)
-                self._bytes -= sum(sighting.size for sighting in oldest)
-                self._grave.discard(ticket_id)
+            ticket_id, partition = event.ticket_id, Partition(record.topic, record.partition)
+            sighting = Sighting(partition, record.offset, event, len(record.value))
+            if ticket_id in self._gone:
+                going.append(sighting)
+            elif event.at.timestamp() >= wall - _FRESH and (look := reader.glance(event)) >= 0:
+                self._waiting[ticket_id] = max(look, self._waiting.get(ticket_id, 0))
+            self._remember(sighting)
+        certain = sum(look == math.inf for look in self._waiting.values())
+        for ticket_id in heapq.nlargest(
+            certain or _DOUBTFUL_AT_ONCE, self._waiting, self._waiting.__getitem__
+        ):
+            del self._waiting[ticket_id]
+            self._gone.add(ticket_id)
+            going += self._seen[ticket_id]
         return going
+
+    def _remember(self, sighting: Sighting) -> None:
+        self._seen.setdefault(sighting.event.ticket_id, []).append(sighting)
+        self._bytes += sighting.size
+        while self._bytes > _REMEMBERED_BYTES:
+            ticket_id, oldest = self._seen.popitem(last=False)
+            self._bytes -= sum(each.size for each in oldest)
+            self._waiting.pop(ticket_id, None)
+            self._gone.discard(ticket_id)
 
 
 class Scout:
@@ -100,7 +115,7 @@ class Scout:
         loop = self._deployment.loop
         if going := self._glances.overtaking(records, loop.reader(), loop.wall()):
             self._applier.overtake([(each.partition, each.offset, each.event) for each in going])
-        return bool(records)
+        return len(records) == _AT_ONCE
 
     def close(self) -> None:
         consumer, self._consumer, self._glances = self._consumer, None, Glances()

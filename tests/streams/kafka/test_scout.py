@@ -1,4 +1,5 @@
 import json
+import math
 import time
 
 import pytest
@@ -40,6 +41,17 @@ def test_a_grave_ticket_overtakes_with_all_of_its_events_and_nothing_else_does()
     )
 
     assert [each.offset for each in going] == [0, 4, 5]
+
+
+def test_doubtful_tickets_wait_their_turn_behind_certain_ones_and_go_gravest_first():
+    looks = {"mild": 0.1, "routine": -1.0, "certain": math.inf, "grave": 2.0, "certain too": math.inf}
+    reader, glances = Reader(load_rubric(None)), Glances()
+    reader.glance = lambda event: looks[event.ticket_id]
+    turns = [span_of(*map(classified, looks)).records, [], [], []]
+
+    gone = [{each.event.ticket_id for each in glances.overtaking(new, reader, time.time())} for new in turns]
+
+    assert gone == [{"certain", "certain too"}, {"grave"}, {"mild"}, set()]
 
 
 @pytest.mark.parametrize("order", ["early", "early twice", "too late"])
