@@ -54,8 +54,8 @@ variable is logged. What the monitor decides is set in the [rubric](#rubric-keys
 ## Commands
 
 A command exits with 2 when it cannot run. `sevwatch --version` prints the version, and `--help` explains any
-command. Every CSV that sevwatch writes is UTF-8 with a byte order mark, for Excel, and a cell that could be
-taken for a formula starts with `'`.
+command. CSV is written as UTF-8, and a cell that could be taken for a formula starts with `'`. Only the
+console's downloads and `--rejects` have the byte order mark that Excel needs.
 
 {commands}
 The file flags are {file_flags}.

@@ -27,7 +27,7 @@ from sevwatch.cli.history_options import refuse_empty, warn_of_rejected
 from sevwatch.cli.progress import progress_bar
 from sevwatch.detectors.estimates.audit_plan import draw_key
 from sevwatch.model.errors import UserError
-from sevwatch.model.escaping import csv_header, csv_row
+from sevwatch.model.escaping import FOR_EXCEL, csv_row
 from sevwatch.model.findings import KINDS, Lane
 from sevwatch.model.time import Instant, parse_instant
 from sevwatch.monitor.arrival import Reader
@@ -146,11 +146,11 @@ def _create(path: Path, inputs: list[str]) -> TextIO:
     """Opened before the work starts, so that a wrong path costs no waiting."""
     refuse_input(path, inputs)
     try:
-        return path.open("w", encoding="utf-8", errors="replace", newline="")
+        return path.open("w", encoding=FOR_EXCEL, errors="replace", newline="")
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}") from None
 
 
 def _lister(file: TextIO) -> Callable[[Unused], object]:
-    file.write(csv_header(Unused._fields))
+    file.write(csv_row(Unused._fields))
     return lambda row: file.write(csv_row(row))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from msgspec import json, structs
 
 from sevwatch.model.audit import Call, Link, Review
-from sevwatch.model.escaping import csv_header, csv_row
+from sevwatch.model.escaping import csv_row
 from sevwatch.model.time import rfc3339
 from sevwatch.store.audit_log import chains, read_links
 from sevwatch.store.base import Store
@@ -44,7 +44,7 @@ def as_jsonl(store: Store) -> Iterator[str]:
 
 
 def as_csv(store: Store, subject: str | None = None) -> Iterator[str]:
-    yield csv_header(AuditEntry._fields)
+    yield csv_row(AuditEntry._fields)
     for link in all_links(store):
         entries = (entry for entry in entries_of(link) if subject in (None, entry.subject))
         if rows := "".join(csv_row((*entry[:-1], json.encode(entry.details).decode())) for entry in entries):

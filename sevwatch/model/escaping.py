@@ -7,16 +7,13 @@ from collections.abc import Iterable
 
 # Control characters, and the marks that make the rest of a line run right to left.
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+FOR_EXCEL = "utf-8-sig"
+"""Without a byte order mark, Excel reads a CSV in the local code page. With one, most programs misread it."""
 
 
 def one_line(text: str, most: int = 200) -> str:
     line = _ACTIVE.sub("\ufffd", " ".join(text.split()))
     return line if len(line) <= most else line[: most - 1] + "…"
-
-
-def csv_header(names: Iterable[str]) -> str:
-    """The start of a CSV in UTF-8. Without a byte order mark, Excel reads it in the local code page."""
-    return "\ufeff" + csv_row(names)
 
 
 def csv_row(cells: Iterable[object]) -> str:

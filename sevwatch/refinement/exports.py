@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from msgspec import json
 
-from sevwatch.model.escaping import csv_header, csv_row
+from sevwatch.model.escaping import csv_row
 from sevwatch.model.time import rfc3339
 from sevwatch.refinement.fix_queue import Pattern, confirmed_families
 from sevwatch.refinement.report import Gathered, OverrideReport
@@ -33,7 +33,7 @@ _COLUMNS: dict[str, Callable[[Pattern], object]] = {
 
 
 def fix_queue_csv(report: OverrideReport) -> str:
-    text = csv_header(("rank", *_COLUMNS))
+    text = csv_row(("rank", *_COLUMNS))
     for rank, pattern in enumerate(report.fix_queue, 1):
         text += csv_row((rank, *(cell(pattern) for cell in _COLUMNS.values())))
     return text

@@ -155,7 +155,7 @@ def test_users_text_stays_text_in_every_format(log):
     page = sevwatch("report", "overrides", log.path, "--format", "html").stdout
 
     assert (row["pattern"][:3], row["example"][:3]) == ("'=c", "'@S")
-    assert next(iter(row)) == "\ufeffrank"
+    assert next(iter(row)) == "rank"
     assert "&lt;script&gt;x" in page
     assert "<script" not in page
     assert "\x1b" not in sevwatch("report", "overrides", log.path).stdout

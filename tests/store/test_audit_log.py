@@ -224,12 +224,15 @@ def test_the_csv_holds_no_formula(timeline):
     assert (row["subject"], row["by"]) == ("'=cmd()", "'@bot")
 
 
-def test_the_csv_tells_excel_once_that_it_is_utf_8(timeline):
+def test_only_the_console_download_has_a_byte_order_mark(timeline):
     timeline.classified("P3", agent_id="Zoë").ticket("T-2").classified("P3")
 
-    text = "".join(as_csv(timeline.deployment.store))
+    download = client_of(timeline).get("/audit-log.csv").content.decode()
+    export = client_of(timeline).get("/v1/audit-log/export?format=csv").content.decode()
 
-    assert (text.startswith("\ufeffchain,"), text.count("\ufeff"), "Zoë" in text) == (True, 1, True)
+    assert export.startswith("chain,")
+    assert "Zoë" in export
+    assert download == "\ufeff" + export
 
 
 def test_the_api_pages_through_a_chain_and_verifies_it(timeline):

@@ -1,5 +1,6 @@
 """The audit log. It shows the agent's calls and pending reviews, so it is for owners only."""
 
+from codecs import iterencode
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
@@ -10,6 +11,7 @@ from pydantic import RootModel
 from sevwatch.governance.audit_export import as_csv, as_jsonl, entries_of
 from sevwatch.governance.audit_verification import heads, verify_store
 from sevwatch.model.audit import OPERATORS, Head
+from sevwatch.model.escaping import FOR_EXCEL
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.audit_log import Chain, chains, read_links
 from sevwatch.web.access import Owner
@@ -79,6 +81,11 @@ def export(
     parts, media = (as_csv, "text/csv") if output == "csv" else (as_jsonl, "application/jsonl")
     headers = {"Content-Disposition": f'attachment; filename="audit-log.{output}"'}
     return StreamingResponse(parts(deployment.store), media_type=media, headers=headers)
+
+
+@pages.get("/audit-log.csv")
+def download(deployment: Deployed, caller: Owner) -> StreamingResponse:
+    return StreamingResponse(iterencode(as_csv(deployment.store), FOR_EXCEL), media_type="text/csv")
 
 
 @router.post("/v1/audit-log/verify")

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field, model_validator
 
 from sevwatch.model.annotation import Annotation
+from sevwatch.model.escaping import FOR_EXCEL
 from sevwatch.model.time import DAY, Instant
 from sevwatch.refinement.exports import fix_queue_csv, regression_set
 from sevwatch.refinement.fix_queue import Order
@@ -137,7 +138,8 @@ def findings_page(
 def fix_queue_file(
     request: Request, deployment: Deployed, caller: Viewer, order: Order = "combined", days: Days = 30
 ) -> Response:
-    return _download(fix_queue_csv(_report(request, deployment, caller, order, days)).encode(), "text/csv")
+    report = _report(request, deployment, caller, order, days)
+    return _download(fix_queue_csv(report).encode(FOR_EXCEL), "text/csv")
 
 
 @pages.get("/overrides/regressions.jsonl")
