@@ -33,8 +33,14 @@ def list_surges(deployment: Deployment, limit: Limit = 20, as_json: AsJson = Fal
 
 @command.command("expect")
 @on_deployment
-def expect(deployment: Deployment, surge_id: Annotated[str, typer.Argument(metavar="ID")]) -> None:
+def expect(
+    deployment: Deployment,
+    surge_id: Annotated[str, typer.Argument(metavar="ID")],
+    undo: Annotated[
+        bool, typer.Option("--undo", help="Take the mark back, so that it alerts again.")
+    ] = False,
+) -> None:
     """Mark a surge as expected, such as a sale. Its incident ends."""
-    if (surge := mark_expected(deployment, surge_id, operator())) is None:
+    if (surge := mark_expected(deployment, surge_id, operator(), undo=undo)) is None:
         raise UserError(f"there is no surge {surge_id!r}; `sevwatch surges list` has their ids")
     print(surge.finding().summary)

@@ -37,6 +37,7 @@ def row(shown: Shown) -> dict[str, Any]:
         "review_reasons": reasons_for(shown),
         "probability": suspected_probability(shown.findings),
         "clock": clock_json(state.clock, state),
+        "blind": False,
     }
 
 

@@ -50,6 +50,9 @@ def traffic(now):
                 | review
                 | {"type": "ticket.reviewed", "seq": 2 + turn, "severity": severity, "purpose": "audit"}
             )
+    # An audit lowers no ruling, so the expert settles the disputed ticket from the queue.
+    ruling = {"reviewer": "reviewer-2", "role": "expert", "severity": "P4", "seq": 5}
+    yield {"type": "ticket.reviewed", "ticket_id": "T-9", "at": rfc3339(now)} | ruling
 
 
 @dataclass
@@ -163,7 +166,7 @@ SHOWN = {
     "Replicas": {"known": 3, "answering": 3, "with the store": 3},
     "Time since": {"last event": Between(0.1, 300), "trends ran": Between(0, 60), "timer due": 0},
     "Stored": {"open_tickets": 11, "dead_letters": 1},
-    "Events": {"accepted": a_minute(43), "duplicate": a_minute(1), "rejected": a_minute(1)},
+    "Events": {"accepted": a_minute(44), "duplicate": a_minute(1), "rejected": a_minute(1)},
     "Kafka lag": {"behind": Between(0, 60), "records": 0},
     "Calls": {"P1": a_minute(1), "P2": a_minute(2), "P3": a_minute(7), "P4": a_minute(1)},
     # Pages: the miss and its deadline. Notices: a warning, a low confidence, a disagreement, the P1 rate.

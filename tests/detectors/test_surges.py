@@ -195,6 +195,23 @@ def test_a_surge_marked_as_expected_ends_its_incident_and_hides_no_outage(desk):
     assert [(each.status, each.lane) for each in desk.surges()] == [("resolved", "page"), ("open", "page")]
 
 
+@pytest.mark.parametrize("by", ["a slip", "the rubric"])
+def test_a_surge_that_was_not_expected_after_all_pages(desk, by):
+    if by == "the rubric":
+        desk.rubric(
+            "surges: {expected: [{name: S, starts: 2026-03-02T11:00:00Z, ends: 2026-03-03T00:00:00Z}]}"
+        )
+    [surge] = desk.history(10).write(SALE, 600).deliver().surges()
+    mark_expected(desk.deployment, surge.id, "ann")
+    assert open_incidents(desk.deliver().store) == []
+
+    mark_expected(desk.deployment, surge.id, "ann", undo=True)
+
+    [incident] = open_incidents(desk.write(SALE, 300).deliver().store)
+    assert [(each.id, each.lane) for each in incident.findings] == [(surge.id, "page")]
+    assert desk.pagerduty.actions()[-1] == "trigger"
+
+
 @pytest.mark.parametrize(("words", "lane"), [("[voucher]", "digest"), ("[refund]", "page")])
 def test_the_rubric_can_announce_a_surge(desk, words, lane):
     planned = f"{{name: Sale, starts: 2026-03-02T11:00:00Z, ends: 2026-03-03T00:00:00Z, words: {words}}}"
@@ -212,6 +229,7 @@ def test_a_surge_is_listed_and_marked_by_command_and_expires_with_its_tickets(de
 
     assert surge.id in run("list")
     assert "It is expected" in run("expect", surge.id)
+    assert "It is expected" not in run("expect", surge.id, "--undo")
     assert client_of(desk).post("/v1/surges/none/expected").status_code == 404
     desk.at(desk.noon + 91 * DAY).look()
     for job in surge_jobs(desk.deployment):

@@ -4,6 +4,7 @@ import shutil
 from contextlib import ExitStack
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from sevwatch.web.app import create_app
 from sevwatch.web.server import address_of, listen, serving
@@ -26,8 +27,6 @@ def app_for():
 @pytest.fixture(scope="module")
 def browser():
     """Playwright keeps an event loop running, which would be in the way of other files' tests."""
-    from playwright.sync_api import expect, sync_playwright
-
     if not (chromium := shutil.which("chromium")):
         pytest.skip("no chromium on PATH")
     expect.set_options(timeout=30_000)
@@ -64,3 +63,14 @@ def visit(browser, timeline, app_for):
     with ExitStack() as stack:
         yield open_as
     assert problems == []
+
+
+def press(page, name, then):
+    page.get_by_role("button", name=name, exact=True).first.click()
+    expect(page.locator("main")).to_contain_text(then)
+
+
+def press_while_signed_out(page, name):
+    page.context.clear_cookies()
+    press(page, name, "sign-in has expired")
+    page.request.post("/sign-in", form={"token": page.token}, max_redirects=0)

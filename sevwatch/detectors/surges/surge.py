@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from sevwatch.detectors.surges.feed import Receipt
 from sevwatch.model.findings import Finding, Lane
+from sevwatch.model.policy import Policy
 from sevwatch.model.time import HOUR, MINUTE, Instant, rfc3339, spell_duration
 
 MOST_TICKETS = 5000
@@ -39,6 +40,8 @@ class Surge(Struct):
     """Who or what said so."""
     expected_at: Instant | None = None
     rubric_version: str = ""
+    unexpected: bool = False
+    """Someone took the mark back, so the rubric does not set it again."""
 
     @property
     def count(self) -> int:
@@ -67,6 +70,14 @@ class Surge(Struct):
         del listed[MOST_TICKETS // 5 : MOST_TICKETS // 5 + max(0, len(listed) - MOST_TICKETS)]
         self.tickets = dict(listed)
         return len(new)
+
+    def choose_lane(self, policy: Policy, now: Instant) -> None:
+        if not self.expected:
+            urgent = self.clear and not self.handled
+            self.lane = policy.lanes.get("ticket_surge") or ("page" if urgent else "notify")
+            self.paged_at = self.paged_at or (now if self.lane == "page" else None)
+        elif self.expected_at == self.at:
+            self.lane = "digest"
 
     def finding(self) -> Finding:
         over = min(filter(None, (self.ended_at, self.expected_at)), default=None)

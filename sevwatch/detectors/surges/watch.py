@@ -156,12 +156,7 @@ class SurgeWatch:
         if crowd.clear and not surge.clear:
             surge.clear, surge.handled = True, self._handled(list(surge.tickets)[-_MOST_ASKED:], now)
         self._see_if_expected(surge, now, rubric)
-        if not surge.expected:
-            urgent = surge.clear and not surge.handled
-            surge.lane = rubric.policy.lanes.get("ticket_surge") or ("page" if urgent else "notify")
-            surge.paged_at = surge.paged_at or (now if surge.lane == "page" else None)
-        elif surge.expected_at == surge.at:
-            surge.lane = "digest"
+        surge.choose_lane(rubric.policy, now)
 
     def _handled(self, ticket_ids: list[str], now: Instant) -> bool:
         feed = self.sketches.feed
@@ -175,7 +170,7 @@ class SurgeWatch:
         return 2 * urgent >= max(len(letters), 1)
 
     def _see_if_expected(self, surge: Surge, now: Instant, rubric: Rubric) -> None:
-        for planned in () if surge.expected else rubric.policy.surges.expected:
+        for planned in () if surge.expected or surge.unexpected else rubric.policy.surges.expected:
             if not planned.starts.timestamp() <= surge.at < planned.ends.timestamp():
                 continue
             said = [letter.words.casefold() for letter in self.sketches.feed.letters(surge.core).values()]

@@ -111,7 +111,7 @@ class _PageRoute(APIRoute):
             except EXPECTED as error:
                 response = await show_refusal(request, refusal_for(request, error))
             except Unfinished as job:
-                posted = request.method == "POST"
+                posted = request.url.path if request.method == "POST" else ""
                 response = page(request, None, "progress.html", 202, posted=posted, **vars(job))
                 response.headers.update({} if posted else {"Refresh": "1"})
             if response.status_code == 303 and _is_from_script(request):

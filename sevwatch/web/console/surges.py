@@ -53,9 +53,9 @@ def surge(surge_id: str, deployment: Deployed, caller: Viewer) -> dict[str, Any]
 
 
 @router.post("/v1/surges/{surge_id}/expected")
-def expected(surge_id: str, deployment: Deployed, caller: Expert) -> dict[str, Any]:
-    """Mark a surge as expected, which ends its incident."""
-    found = or_404(mark_expected(deployment, surge_id, caller.name), _GONE)
+def expected(surge_id: str, deployment: Deployed, caller: Expert, undo: bool = False) -> dict[str, Any]:
+    """Mark a surge as expected, which ends its incident. With `undo`, it alerts again if it is going on."""
+    found = or_404(mark_expected(deployment, surge_id, caller.name, undo=undo), _GONE)
     return surge_json(found, label_of(found, StoredFeed(deployment.store)))
 
 
@@ -90,6 +90,7 @@ def surge_page(
 
 
 @pages.post("/surges/{surge_id}/expected")
-def expected_form(surge_id: str, deployment: Deployed, caller: Expert) -> Response:
-    expected(surge_id, deployment, caller)
-    return see(f"/surges/{surge_id}", "Marked as expected. A surge on another subject will still be raised.")
+def expected_form(surge_id: str, deployment: Deployed, caller: Expert, undo: bool = False) -> Response:
+    expected(surge_id, deployment, caller, undo)
+    marked = "Marked as expected. A surge on another subject will still be raised."
+    return see(f"/surges/{surge_id}", "It is no longer marked as expected." if undo else marked)

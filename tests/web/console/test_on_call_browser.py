@@ -3,6 +3,8 @@
 from playwright.sync_api import expect
 
 from sevwatch.alerts.tracker import Tracker
+from sevwatch.runtime.jobs.surges import SurgeJob
+from tests.support.browser import press, press_while_signed_out
 from tests.support.timeline import TAKEOVER
 
 PHONE = {"viewport": {"width": 390, "height": 664}}
@@ -124,3 +126,29 @@ def test_a_phone_has_the_page_on_its_first_screen_and_figures_keep_their_labels(
         "cell => cell.closest('table').tHead?.offsetHeight || getComputedStyle(cell, ':before').content"
     )
     assert "none" not in [each.evaluate(labelled) for each in page.locator("tr:has(.wide) td.num").all()]
+
+
+def test_an_expected_surge_survives_an_expired_sign_in_a_colleague_back_and_a_slip(unaudited, visit):
+    for n in range(12):
+        unaudited.at(f"{9 + n:02}:00").ticket(f"old-{n}").classified(
+            "P3", body="My invoice?", customer_id=str(n)
+        )
+    for n in range(25):
+        unaudited.at(f"22:{n // 3:02}").ticket(f"T-{n}").classified(
+            "P3", body="No screen", customer_id=str(n)
+        )
+    SurgeJob(unaudited.at("22:10").deployment).run()
+    path = f"/surges/{unaudited.only('ticket_surge').id}"
+    page, colleague = (visit(name, "expert", path, token=True) for name in ("ann", "bob"))
+    for each in (page, colleague):
+        each.get_by_text("Mark as expected").click()
+
+    press_while_signed_out(page, "End its alert")
+    press(page, "End its alert", "marked by ann")
+    press(colleague, "End its alert", "marked by ann")
+    assert unaudited.only("ticket_surge").status == "resolved"
+    page.goto("/surges")
+    page.go_back()
+    press(page, "Alert for it after all", "no longer marked")
+
+    assert unaudited.only("ticket_surge").status == "open"

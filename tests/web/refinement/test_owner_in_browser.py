@@ -4,20 +4,10 @@ from playwright.sync_api import expect
 
 from sevwatch.store.tables import TICKETS
 from sevwatch.streams.intake import dead_letter
+from tests.support.browser import press, press_while_signed_out
 from tests.support.refinement import under_small_rubric
 
 PATCH = "signals: {dispute: {phrases: [%s]}}\nrules: [{id: dispute, rule: IF dispute THEN P1}]\n"
-
-
-def press(page, name, then):
-    page.get_by_role("button", name=name, exact=True).first.click()
-    expect(page.locator("main")).to_contain_text(then)
-
-
-def press_while_signed_out(page, name):
-    page.context.clear_cookies()
-    press(page, name, "sign-in has expired")
-    page.request.post("/sign-in", form={"token": page.token}, max_redirects=0)
 
 
 def test_what_goes_in_force_is_what_was_on_the_screen(timeline, visit):
@@ -42,6 +32,9 @@ def test_what_goes_in_force_is_what_was_on_the_screen(timeline, visit):
     press(page, "Run in shadow", "bob has put version")
     press(page, "Run in shadow", "Backtest to promote")
     assert in_force().spec.signals["dispute"].phrases == ("chargeback",)
+    page.go_back()
+    expect(box).to_be_editable()
+    page.goto("/rubric")
 
     page.locator("tr", has_text="dispute").get_by_role("button", name="Backtest to promote").click()
     page.get_by_label("dispute will").select_option("review")
@@ -72,6 +65,9 @@ def test_a_dead_letter_is_mended_once_and_its_customer_erased_after_a_mistyped_i
     press_while_signed_out(page, "Send it in again")
     press(page, "Send it in again", "No dead letter")
     press(colleague, "Send it in again", "someone has sent it in again")
+    colleague.reload()
+    expect(colleague.locator("main")).to_contain_text("No dead letter")
+    assert len(TICKETS.get(deployment.store, "T-1").facts) == 1
 
     page.goto("/erasure?customer_id=c-11")
     press(page, "Preview", "Nothing stored has c-11")
@@ -83,3 +79,34 @@ def test_a_dead_letter_is_mended_once_and_its_customer_erased_after_a_mistyped_i
     assert not TICKETS.get(deployment.store, "T-1").erased
     press(page, "Erase for good", "Erased by ann")
     assert TICKETS.get(deployment.store, "T-1").erased
+    page.go_back()
+    page.reload()
+    expect(page.get_by_label("Customer ids")).to_be_editable()
+
+
+def test_a_recheck_changes_only_what_was_listed_and_only_once(timeline, visit):
+    under_small_rubric(timeline).at("09:00").classified("P3", body="I will file a chargeback.")
+    page, colleague = (visit(name, "owner", "/rubric/recheck", token=True) for name in ("ann", "bob"))
+
+    def put_in_force(patch):
+        colleague.goto("/rubric/backtest")
+        colleague.get_by_label("A patch").fill(patch)
+        press(colleague, "Backtest", "What changes")
+        press(colleague, "Run in shadow", "is in force.")
+        press(colleague, "Backtest to promote", "What changes")
+        press(colleague, "Promote", "is in force.")
+
+    put_in_force(PATCH % "chargeback")
+    page.reload()
+    expect(page.locator("main")).to_contain_text("T-1")
+    put_in_force("rules: [{id: big, rule: IF amount > 9 THEN P2}]")
+    press(page, "Re-check now", "rubric has changed")
+    page.reload()
+    press_while_signed_out(page, "Re-check now")
+    assert timeline.findings("critical_underclassified") == []
+
+    press(page, "Re-check now", "holds on 1 of 1")
+    page.go_back()
+
+    expect(page.locator("main")).to_contain_text("holds on 0 of")
+    assert timeline.only("critical_underclassified").ticket_id == "T-1"

@@ -67,7 +67,7 @@ document.addEventListener("submit", async (event) => {
   if (next || html) sessionStorage.removeItem(draftKey(form));
   if (action === "/sign-out") sessionStorage.clear();
   if (next) return goTo(new URL(next, location));
-  if (html) show(html, action);
+  if (html) show(html, form.getAttribute("action") ?? location.href);
   else await refuse(form, response);
   form.ariaBusy = null;
 });
@@ -94,15 +94,16 @@ function goTo(address) {
 }
 
 // A form may be answered by a page, such as a preview. Back then returns to the form as it was left.
+// It is shown at the form's address, which can be loaded again, and never at a button's, which only takes posts.
 const shown = [];
 
-function show(html, action) {
+function show(html, address) {
   const answer = new DOMParser().parseFromString(html, "text/html");
   answer.body.classList.add("answered");
   const inProgress = document.querySelector("[data-again]");
   if (!inProgress) {
     history.replaceState(shown.push([document.title, document.body]) - 1, "");
-    history.pushState(null, "", action);
+    history.pushState(null, "", address);
   }
   history.replaceState(shown.push([answer.title, answer.body]) - 1, "");
   [document.title, document.body] = shown.at(-1);
