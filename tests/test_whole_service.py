@@ -9,8 +9,12 @@ from typing import get_args
 import pytest
 from fastapi.routing import iter_route_contexts
 
+from sevwatch.detectors.surges.surge import Surge
+from sevwatch.history.surges import SURGES
 from sevwatch.model.events import Event
 from sevwatch.model.time import DAY, MINUTE
+from sevwatch.recovery.record import Counted
+from sevwatch.store.transaction import transact
 from tests.support.walk import AGENT, Walk
 
 pytestmark = pytest.mark.slow
@@ -46,23 +50,33 @@ def test_no_page_is_lost_and_nothing_breaks_on_a_random_walk(tmp_path, seed):
 
 
 def open_every_page(walk):
-    """A new route is opened without being named here, unless it takes a new kind of id."""
+    """A new route is opened without being named here, unless it takes a new kind of id or query."""
     walk.storm()
     ticket = walk.tickets[-1]
     walk.send("ticket.reviewed", ticket, 0, reviewer="x", severity="P1", role="expert")
     walk.let_pass(1)
+    patch = "rules: [{id: big, rule: IF amount > 9 THEN P2}]"
+    walk.ask("POST", "/v1/rubric/shadow", json={"patch": patch}).raise_for_status()
+    surge = Surge("surge", walk.wall, walk.wall, True, 0.1, [ticket])
+    surge.add([(int(walk.wall), ticket)])
+    transact(walk.deployment.store, "surge", lambda tx: tx.put(SURGES, surge.id, surge))
     ids = {
+        "surge_id": surge.id,
         "ticket_id:path": ticket,
         "key": walk.ask("GET", "/v1/incidents").json()["incidents"][0]["key"],
         "session_id": walk.ask("POST", "/v1/calibrations", json={"seed": 1}).raise_for_status().json()["id"],
         "name": "console.css",
     }
     query = f"?id={ticket}&agent_id={AGENT}&look=true"
+    queries = dict.fromkeys(("/tickets", "/v1/tickets"), f"?agent={AGENT}") | {
+        "/overrides/findings": "?rule=account-takeover",
+        "/rubric/tickets": "?rule=big&figure=matched",
+        "/recovery/tickets": f"{query}&kind=critical_underclassified&counted={get_args(Counted)[0]}",
+    }
     routes = [route.path for route in iter_route_contexts(walk.app.routes) if "GET" in route.methods]
     for name, value in ids.items():
         routes = [path.replace(f"{{{name}}}", value) for path in routes]
-    # The list of tickets calls that filter `agent`, and refuses the other spelling.
-    paths = [path + (f"?agent={AGENT}" if path.endswith("/tickets") else query) for path in routes]
+    paths = [path + queries.get(path, query) for path in routes]
 
     assert set(paths) - set(walk.browse("owner-1", paths + walk.ticket_pages())) == set()
     walk.browse("reviewer-1", ["/"])
