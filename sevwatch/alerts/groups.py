@@ -24,6 +24,8 @@ class StormRate(Struct):
 
     arrivals: list[Instant] = []
     storm: str | None = None
+    keys: list[str] = []
+    """Their incidents."""
 
 
 class Backlog(Struct):
@@ -64,21 +66,29 @@ def causes_of(findings: Sequence[Finding]) -> list[str]:
 
 
 def storm_for(
-    rates: Mapping[str, StormRate], at: Instant, now: Instant, most: int, window: float
+    key: str, rates: Mapping[str, StormRate], at: Instant, now: Instant, most: int, window: float
 ) -> Incident | None:
     """Count one more alert of each cause. If all are storming, give the storm as it would be when new."""
-    calm = False
+    calm, earlier = False, next(iter(rates.values())).keys
     for rate in rates.values():
         recent = [arrival for arrival in rate.arrivals if abs(now - arrival) < window]
         if len(recent) < most:
             rate.storm, calm = None, True
-        rate.arrivals = [*recent, now][-most:]
+        rate.arrivals, rate.keys = [*recent, now][-most:], [*rate.keys, key][-most:]
     if calm:
         return None
     cause, rate = next(iter(rates.items()))
     lane, name = cause.split(" ", 1)
     rate.storm = rate.storm or incident_key("storm", name, lane, int(at))
-    return Incident(rate.storm, "storm", now, members=Members(name, before=most))
+    return Incident(rate.storm, "storm", now, members=Members(name, before=most, alone=earlier))
+
+
+def fold(incident: Incident, storm: Incident) -> None:
+    """A ticket that alerted alone, ended and came back is still one ticket."""
+    count(storm, incident.open_findings, 1)
+    if storm.members and incident.key in storm.members.alone:
+        storm.members.before -= storm.members.alone.count(incident.key)
+        storm.members.alone = [key for key in storm.members.alone if key != incident.key]
 
 
 def count(group: Incident, findings: Iterable[Finding], tickets: int = 0) -> None:

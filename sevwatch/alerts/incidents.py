@@ -142,6 +142,8 @@ class Members(Struct, omit_defaults=True):
     """How many open members need each destination. Under "" is how many are open."""
     before: int = 0
     """Tickets of a storm that were told on their own before it formed. `tickets` leaves them out."""
+    alone: list[str] = []
+    """Their incidents."""
 
     @property
     def open(self) -> int:

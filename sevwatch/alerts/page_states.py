@@ -35,7 +35,7 @@ class PageState(NamedTuple):
     opened_at: Instant
     arrivals: int
     seconds_left: float | None
-    """Zero or less once the deadline is missed. For a group, that of its most urgent ticket."""
+    """Zero or less once the deadline is missed. For a group, the least of its tickets'."""
     acknowledged_by: str | None
     by_group: bool
     """The acknowledgement is that of the group which speaks for it."""
@@ -150,9 +150,8 @@ class PageStates:
         unseen = incident.bell.arrivals - incident.bell.covered if by else 0
         ends = [silenced_until(f, self._silences) for f in incident.open_findings if f.lane == incident.lane]
         if incident.members:
-            read = self.of_incidents(lookup.members_of(self._store, incident.key, _MEMBERS_READ)).values()
-            members = sorted(read, key=lambda state: state.urgency)
-            left = next((each.seconds_left for each in members if each.seconds_left is not None), None)
+            members = self.of_incidents(lookup.members_of(self._store, incident.key, _MEMBERS_READ)).values()
+            left = min((m.seconds_left for m in members if m.seconds_left is not None), default=None)
             ends = [member.silenced_until for member in members]
             index = tables.arrivals_index(incident.key, incident.lane)
             unseen = unseen and self._store.size(index, incident.bell.covered + 1, math.inf)

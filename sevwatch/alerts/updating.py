@@ -129,7 +129,9 @@ class IncidentUpdate:
             self.tx.rank(tables.HELD, incident.key, rank)
         lane = most_urgent([finding.lane for finding in audible]) if audible else None
         group = self._group(incident.group) if incident.group else None
-        acknowledged = "acknowledged" in (incident.status, group and group.status)
+        acknowledged = "acknowledged" in (incident.status, group and group.status) or bool(
+            group and ringing.acknowledged_in_group(incident, group)
+        )
         tickets = self._tickets_in(audible, ticket)
         page_resolved = incident.bell.page_resolved or (group and group.bell.page_resolved)
         if page_resolved and any(finding.lane == "page" and finding.status == "open" for finding in new):
@@ -238,8 +240,9 @@ class IncidentUpdate:
             at = min(finding.at for finding in audible)
             # A rebuild reads hours in seconds. By their own times its tickets fold as they did before.
             arrival = at if at < self._rebuilt_at else self.now
-            if storm := groups.storm_for(rates, at, arrival, settings.storm_after, settings.storm_window):
-                groups.count(self.load(storm), incident.open_findings, 1)
+            most, window = settings.storm_after, settings.storm_window
+            if storm := groups.storm_for(incident.key, rates, at, arrival, most, window):
+                groups.fold(incident, self.load(storm))
                 incident.group = storm.key
         incident.placed = most_urgent([finding.lane for finding in audible])
 

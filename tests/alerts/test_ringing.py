@@ -6,6 +6,7 @@ from itertools import pairwise
 import pytest
 
 from sevwatch.alerts import actions, lookup, tables
+from sevwatch.alerts.page_states import PageStates
 from sevwatch.alerts.silences import SilenceRequest
 from sevwatch.model.time import rfc3339
 from tests.support.access import client_of
@@ -219,6 +220,33 @@ def test_tickets_that_a_silence_held_back_ring_in_the_acknowledged_storm_when_it
     assert "HELD" not in ringing(storm.at("09:10").deliver())
 
     assert "HELD" in ringing(storm.at("09:10:05").deliver())
+
+
+def test_a_silence_leaves_an_acknowledgement_that_the_storm_has_rung_past(storm):
+    acknowledge(storm).takeover("LATER").wait(15, step=5)
+
+    silence(storm, "1m", rules="account-takeover").wait(90, step=30)
+
+    states = PageStates(storm.deployment).of_tickets(["S-3", "LATER"])
+    assert (states["S-3"].acknowledged_by, states["LATER"].acknowledged_by) == ("dana", None)
+
+
+def test_a_storm_shows_its_earliest_deadline_whoever_has_taken_it(storm):
+    storm.rubric("sla: {track: all}").takeovers(["S-4"]).deliver()
+    acknowledge(storm).at("09:10").takeover("LATER").deliver()
+
+    [state] = (
+        PageStates(storm.deployment).of_incidents([tables.INCIDENTS.get(storm.store, storm.key)]).values()
+    )
+
+    assert state.seconds_left == pytest.approx(20 * 60, abs=5)
+
+
+def test_a_ticket_that_paged_alone_and_comes_back_counts_once_in_the_storm(storm):
+    storm.ticket("S-1").reviewed("P3", role="expert").wait(1).reviewed("P1", role="expert").deliver()
+
+    members = tables.INCIDENTS.get(storm.store, storm.key).members
+    assert (members.before, members.tickets) == (1, 2)
 
 
 def test_a_page_that_was_acknowledged_while_silenced_and_never_rang_rings_at_the_end(alerting):
