@@ -27,7 +27,8 @@ _EVIDENCE_NEEDED = 17.0
 """A chi-squared statistic of one degree of freedom. docs/improve.md has the false alarms it gives."""
 _LEAST_CONFIDENCE_CHANGE = 0.05
 _SHARES = (*SEVERITIES, "rule_mismatches", "invalid_output")
-_WORDS = {"rule_mismatches": "rule mismatches", "invalid_output": "invalid output"}
+FIGURE_WORDS = {"rule_mismatches": "calls flagged as too low", "invalid_output": "invalid output"}
+"""Here `rule_mismatches` takes in suspicions too, so it is above the overview's calls below a rule."""
 
 
 class FigureDifference(Struct, frozen=True):
@@ -230,5 +231,5 @@ def _drift(daily: Sequence[tuple[float, int]], variance: float, new_per_day: flo
 def _spell(difference: FigureDifference) -> str:
     if difference.figure == "confidence":
         return f"mean confidence from {difference.before:.2f} to {difference.after:.2f}"
-    name = _WORDS.get(difference.figure, f"{difference.figure} calls")
+    name = FIGURE_WORDS.get(difference.figure, f"{difference.figure} calls")
     return f"{name} from {difference.before:.1%} to {difference.after:.1%}"

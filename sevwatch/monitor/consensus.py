@@ -72,6 +72,12 @@ class Panel:
         return len(self.opinions) >= 2
 
     @property
+    def waiting(self) -> int:
+        """How many opinions wait for a ruling. A lone one that agrees with the last ruling does not."""
+        settled = self.rulings and not self.disputed and self.proposed == self.rulings[-1].severity
+        return 0 if settled else len(self.opinions)
+
+    @property
     def proposed(self) -> Severity | None:
         """The most severe opinion that awaits consensus."""
         return min((review.severity for review in self.opinions.values()), default=None)

@@ -108,7 +108,7 @@ class ReviewerView:
         if ticket.id not in states:
             return None
         texts = read_texts(self.store, ((member.id, fact.id) for member in family for fact in member.facts))
-        pending = len(panel.opinions) if panel else 0
+        pending = panel.waiting if panel else 0
         findings = findings_of(ticket.id, states)
         return Shown(family[0], states[ticket.id], findings, texts, pending, bool(hidden), ticket)
 
@@ -196,7 +196,7 @@ class ReviewerView:
     def _pending(self, family: Sequence[Ticket], states: Iterable[TicketState]) -> Iterator[Fact]:
         """Other people's answers since the last ruling, those they have since changed too."""
         for panel in (state.panel for state in states if state.panel and self.person.reviews):
-            undecided = panel.opinions or (panel.challenge and not panel.rulings)
+            undecided = panel.waiting or (panel.challenge and not panel.rulings)
             if undecided and not (self.person.expert and (panel.disputed or panel.challenge)):
                 ruled = max(map(in_order, panel.rulings[-1].reviews)) if panel.rulings else (0.0, 0, "")
                 for fact in (fact for member in family for fact in member.facts if type(fact) is Reviewed):

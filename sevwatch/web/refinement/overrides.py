@@ -1,6 +1,8 @@
 """The override report, and scoring an override."""
 
 import math
+from calendar import timegm
+from datetime import date
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
@@ -106,10 +108,11 @@ def tickets_page(
     days: Days = 30,
     among: Total = "tickets",
     like: Words = "",
+    last_day: date | None = None,
     skip: Skip = 0,
 ) -> Response:
     """`like` is one ticket of a pattern. The pattern's name may quote customers, so it is in no address."""
-    gathered = in_background(request, caller, lambda: _gathered(deployment, days))
+    gathered = in_background(request, caller, lambda: _gathered(deployment, days, last_day))
     name, members = _pattern_holding(gathered.patterns(), like) if like else ("", gathered.overrides)
     counted = sorted(filter(COUNTED_IN[among], members), key=lambda override: -override.at)
     title = ": ".join(filter(None, (_TITLES[among], name)))
@@ -185,7 +188,11 @@ def score_form(deployment: Deployed, caller: Reviewer, given: Body[ScoreForm]) -
     return see("/overrides", "Your scores are saved.", url("/overrides/score", id=given.ticket_id))
 
 
-def _gathered(deployment: Deployment, days: int) -> Gathered:
+def _gathered(deployment: Deployment, days: int, last_day: date | None = None) -> Gathered:
+    """Whole days up to `last_day`, as in the weekly report, or else up to this moment."""
+    if last_day:
+        end = timegm(last_day.timetuple()) + DAY
+        return gather_overrides(deployment, end - days * DAY, end)
     return gather_overrides(deployment, _since(deployment, days))
 
 

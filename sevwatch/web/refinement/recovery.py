@@ -8,7 +8,7 @@ from msgspec import structs
 from pydantic import Field
 
 from sevwatch.detectors.recovery import Verdict
-from sevwatch.detectors.shift import comparisons, shift_window, spell_version
+from sevwatch.detectors.shift import FIGURE_WORDS, comparisons, shift_window, spell_version
 from sevwatch.history.versions import open_tickets, version_of
 from sevwatch.model.errors import UserError
 from sevwatch.model.events import Action
@@ -171,6 +171,7 @@ def recovery_page(
         closed=[each for each in (CLOSED.get(store, ONLY) or {}).values() if each.verdict is None],
         comparisons=list(comparisons(counts))[: -_LISTED - 1 : -1],
         spell_version=spell_version,
+        figure_words=FIGURE_WORDS,
         kinds=list(FAILED),
     )
 

@@ -14,6 +14,7 @@ from sevwatch.refinement.recheck import Rechecked, recheck_open_tickets
 from sevwatch.refinement.rubric_changes import published
 from sevwatch.refinement.shadow_records import ShadowFigure, shadow_records, shadow_tickets
 from sevwatch.refinement.suggestions import Suggestions, patch_of, suggest
+from sevwatch.rules import Rubric
 from sevwatch.rules.unseen import unseen_names
 from sevwatch.runtime.deployment import Deployment
 from sevwatch.store.feed import fields_seen
@@ -86,7 +87,7 @@ def suggestions_page(request: Request, deployment: Deployed, caller: Expert, loo
 @pages.get("/rubric")
 def versions_page(request: Request, deployment: Deployed, caller: Viewer) -> Response:
     rubric = deployment.loop.rubric()
-    rules, unseen = list(rubric.rules.values()), unseen_names(rubric, fields_seen(deployment.store), "event")
+    rules, unseen = list(rubric.rules.values()), _unseen(deployment, rubric)
     shown = {"rules": rules, "unseen": unseen, "mode_patch": patches.mode_patch} | _versions(deployment)
     return page(request, caller, "refinement/rubric.html", **shown)
 
@@ -156,9 +157,9 @@ def step_form(
             stale = why_stale(deployment, given, prospect)
             return _proposal_page(request, caller, given, prospect, result, stale)
         version = approve(deployment, step, given, prospect, caller.name).version
-        return see(
-            "/rubric", f"Rubric {version} is in force.", url("/rubric/rollback", version=prospect.old.digest)
-        )
+        done = {"shadow": "Its new rules run in shadow.", "rollback": "That is a roll-back."}.get(step, "")
+        back = url("/rubric/rollback", version=prospect.old.digest)
+        return see("/rubric", f"Rubric {version} is in force. {done}", back)
 
     return in_background(request, caller, work, given)
 
@@ -171,8 +172,13 @@ def _proposal_page(
     result: Backtest | None = None,
     stale: str = "",
 ) -> Response:
-    shown = {"given": given, "prospect": prospect, "result": result, "stale": stale}
+    unseen = _unseen(request.app.state.deployment, prospect.new) if prospect else []
+    shown = {"given": given, "prospect": prospect, "result": result, "stale": stale, "unseen": unseen}
     return page(request, caller, "refinement/backtest.html", 409 if stale else 200, **shown)
+
+
+def _unseen(deployment: Deployment, rubric: Rubric) -> list[str]:
+    return unseen_names(rubric, fields_seen(deployment.store), "event")
 
 
 def _versions(deployment: Deployment) -> dict[str, Any]:

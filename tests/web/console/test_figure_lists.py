@@ -69,6 +69,17 @@ def test_each_link_lists_as_many_as_its_figure_says(busy, console, path):
         assert found["figure"]["unit"] != "ticket" or len(found["tickets"]) == n, address
 
 
+@pytest.mark.parametrize("last_day", ["2026-03-02", "2026-03-03"])
+def test_a_pattern_of_the_weekly_report_lists_the_tickets_of_that_week(busy, console, last_day):
+    client = console("viewer-1")
+    html = client.get(f"/weekly?last_day={last_day}").text
+    linked = re.findall(r'href="(/overrides/tickets[^"]+)" data-n="(\d+)"', html)
+
+    assert linked
+    for address, n in linked:
+        assert client.get(unescape(address)).text.count('href="/tickets/view') == int(n)
+
+
 def test_misses_are_told_apart_by_who_caught_them(busy, console):
     client = console("viewer-1")
 

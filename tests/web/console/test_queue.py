@@ -170,3 +170,13 @@ def test_a_bad_review_is_refused_with_its_cause(unaudited, console, body, cause)
     answer = console("reviewer-1").post("/v1/reviews", content=body)
 
     assert (answer.status_code, cause in answer.json()["detail"]) == (422, True)
+
+
+@pytest.mark.parametrize(("answer", "waits"), [("P1", False), ("P3", True)])
+def test_an_answer_after_the_ruling_waits_only_if_it_differs(unaudited, console, answer, waits):
+    unaudited.classified("P3", body=TAKEOVER).reviewed("P1", "expert-1", role="expert")
+    unaudited.at("09:01").reviewed(answer, "reviewer-1")
+
+    shown = console("reviewer-2").get("/v1/tickets/T-1").json()
+
+    assert ("second_review" in shown["review_reasons"], shown["reviews_hidden"]) == (waits, waits)

@@ -4,8 +4,9 @@ from playwright.sync_api import expect
 
 from sevwatch.store.tables import TICKETS
 from sevwatch.streams.intake import dead_letter
+from sevwatch.web import background
 from tests.support.browser import press, press_while_signed_out
-from tests.support.refinement import under_small_rubric
+from tests.support.refinement import BREACH, RUBRIC, under_small_rubric
 
 PATCH = "signals: {dispute: {phrases: [%s]}}\nrules: [{id: dispute, rule: IF dispute THEN P1}]\n"
 
@@ -48,6 +49,22 @@ def test_what_goes_in_force_is_what_was_on_the_screen(timeline, visit):
     expect(page.locator("main pre")).to_have_text(["mode: enforce", "mode: review"])
     press(page, "Roll back", "Asks for a review")
     assert (in_force().rules["dispute"].mode, in_force().rules["big"].mode) == ("review", "shadow")
+
+
+def test_a_misspelt_signal_is_named_and_a_refused_job_returns_to_its_form(timeline, visit, monkeypatch):
+    under_small_rubric(timeline).at("09:00").classified("P3", body=BREACH).reviewed("P1", role="expert")
+    [rule] = timeline.only("critical_underclassified").rules
+    page = visit("ann", "owner", "/rubric/backtest")
+    page.get_by_label("A patch").fill(f"rules: [{{id: {rule}, rule: IF braech THEN P1}}]")
+    press(page, "Backtest", "The name braech")
+    monkeypatch.setattr(background, "PATIENCE", 0)
+
+    press(page, "Put in force", "Working on it")
+
+    expect(page.locator("form [role=alert]")).to_contain_text("accept the loss")
+    assert timeline.deployment.loop.rubric().version == RUBRIC.version
+    page.get_by_label("I sign for the loss").check()
+    press(page, "Put in force", "is in force.")
 
 
 def test_a_dead_letter_is_mended_once_and_its_customer_erased_after_a_mistyped_id(timeline, visit):

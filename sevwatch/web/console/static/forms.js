@@ -52,6 +52,9 @@ document.addEventListener("keydown", (event) => {
   if (main && !main.matches(".danger") && !event.repeat) main.click();
 });
 
+// The form that began a job. If the job is refused, the person is taken back to it from the progress page.
+let starter;
+
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!form.matches(POSTS)) return;
@@ -67,8 +70,10 @@ document.addEventListener("submit", async (event) => {
   if (next || html) sessionStorage.removeItem(draftKey(form));
   if (action === "/sign-out") sessionStorage.clear();
   if (next) return goTo(new URL(next, location));
+  if (!form.matches("[data-again]")) starter = form;
   if (html) show(html, form.getAttribute("action") ?? location.href);
-  else await refuse(form, response);
+  else if (form === starter || !starter || !response) await refuse(form, response);
+  else (await refuse(starter, response)), history.back();
   form.ariaBusy = null;
 });
 
