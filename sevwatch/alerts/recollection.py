@@ -4,8 +4,9 @@ The input that the store lost is applied again, but need not lead to the same me
 open under a key that nothing names any more, or be resolved while the store takes it for open.
 
 1. Each claim is numbered, and its commit stores the number. A lower number there gives away what was lost.
-2. Wait until the input has been applied again and the incidents have followed.
-3. Put each forgotten send on record as one with an unknown outcome. The sender then says how things stand.
+2. Store what was forgotten at once, since this process may not outlive the wait.
+3. Wait until the input has been applied again and the incidents have followed.
+4. Put each forgotten send on record as one with an unknown outcome. The sender then says how things stand.
 """
 
 import os
@@ -13,7 +14,6 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import NamedTuple
 
 from msgspec import structs
@@ -22,7 +22,7 @@ from sevwatch.alerts import tables
 from sevwatch.alerts.delivery import Claim, Delivery, Traits, doubt
 from sevwatch.alerts.incidents import Incident, address
 from sevwatch.model.time import NEVER, Instant
-from sevwatch.store.outbox import FOR_ALERTS
+from sevwatch.store.outbox import FOR_ALERTS, Outbox
 from sevwatch.store.transaction import Table, Transaction, transact
 from sevwatch.streams.live import Live
 
@@ -47,6 +47,7 @@ class Recollection:
         self._lock = threading.Lock()
         self._sends: deque[_Send] = deque(maxlen=_MOST_REMEMBERED)
         self._forgotten: list[_Send] = []
+        self._to_restore = Outbox(f"forgotten:{name}", _Send)
         self._noticed_at = self._applied_at = NEVER
 
     @contextmanager
@@ -67,25 +68,37 @@ class Recollection:
         with self._lock:
             if self._sends:
                 self._notice(_LAST_CLAIMS.get(self._store, self._id))
-            if not (self._forgotten and self._caught_up()):
-                return False
-            send = self._forgotten[-1]
-        transact(self._store, self._name, partial(self._restore, send))
-        with self._lock:
-            self._forgotten.remove(send)
+            if self._forgotten:
+                transact(self._store, self._name, self._keep_forgotten)
+                self._forgotten.clear()
+        noticed_at = self._to_restore.oldest(self._store) if self._traits.repeats else None
+        if noticed_at is None or not self._caught_up(noticed_at):
+            return False
+        transact(self._store, self._name, self._restore_one)
         return True
 
     def _notice(self, stored: int | None) -> None:
         while self._sends and self._sends[-1].number > (stored or 0):
             self._forgotten.append(self._sends.pop())
-            self._noticed_at, self._applied_at = self._deployment.loop.wall(), NEVER
 
-    def _caught_up(self) -> bool:
+    def _keep_forgotten(self, tx: Transaction) -> None:
         now = self._deployment.loop.wall()
-        if not self._deployment.settled() or self._deployment.now() < self._noticed_at:
+        for send in reversed(self._forgotten):
+            self._to_restore.put(tx, send, now)
+
+    def _caught_up(self, noticed_at: Instant) -> bool:
+        now = self._deployment.loop.wall()
+        if noticed_at != self._noticed_at:
+            self._noticed_at, self._applied_at = noticed_at, NEVER
+        if not self._deployment.settled() or self._deployment.now() < noticed_at:
             return False
         self._applied_at = min(self._applied_at, now + _FOR_THE_TIMERS)
         return self._applied_at <= min(now, FOR_ALERTS.oldest(self._store) or now)
+
+    def _restore_one(self, tx: Transaction) -> None:
+        for key, send in self._to_restore.due(tx, self._noticed_at, 1).items():
+            self._to_restore.remove(tx, key)
+            self._restore(send, tx)
 
     def _restore(self, send: _Send, tx: Transaction) -> None:
         now, key = self._deployment.loop.wall(), send.incident.key

@@ -46,6 +46,15 @@ def test_a_page_whose_ticket_is_handled_when_it_is_read_again_is_resolved(alerti
     assert (len(alerting.pagerduty.pages), open_keys(alerting)) == (1, [])
 
 
+def test_what_was_forgotten_is_put_right_though_the_process_that_noticed_ends(alerting):
+    with lost(alerting):
+        alerting.takeover("A").deliver()
+
+    alerting.deliver().restart().takeover("A").escalated().wait(10, step=5)
+
+    assert (len(alerting.pagerduty.pages), open_keys(alerting)) == (1, [])
+
+
 def test_a_page_that_is_raised_again_does_not_ring_twice(alerting):
     with lost(alerting):
         alerting.takeover("A").deliver()
