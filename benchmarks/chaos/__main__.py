@@ -38,6 +38,8 @@ FULL = [
 ]
 _SECONDS_PER_FAULT = 6
 _TRICKLE_SECONDS = 180
+# Sentinel promotes no replica that was cut off for ten times this, and a page may take over a minute.
+_DOWN_AFTER = 20
 _STARTED = time.monotonic()
 
 
@@ -96,7 +98,9 @@ def run(options, stack):
     program = ("benchmarks.chaos.sabotage", options.broken) if options.broken else ("sevwatch",)
     old = old_source(stack.enter_context(tempfile.TemporaryDirectory())) if "upgrade" in names else None
     kafka = stack.enter_context(Brokers() if NEED_BROKERS & set(names) else Kafka())
-    redis = stack.enter_context(WatchedRedis() if NEED_SENTINEL & set(names) else Redis())
+    redis = stack.enter_context(
+        WatchedRedis(down_after=_DOWN_AFTER) if NEED_SENTINEL & set(names) else Redis()
+    )
     pager, slack, judge = map(stack.enter_context, (Pager(), Slack(time.time), Completions(time.time)))
     for service, share in ((pager, FAILING_SHARE), (slack, FAILING_SHARE), (judge, 1)):
         service.fail_at_random(share, options.seed)
