@@ -167,6 +167,13 @@ def _trend_day(bucket: Bucket, counts: Counts, part: Slice) -> TrendDay:
     )
 
 
+def models_by_volume(counts: Counts, part: Slice) -> list[str]:
+    calls: Counter[str] = Counter()
+    for cell, amount in _called(counts, part):
+        calls[cell.version.model] += amount.n
+    return [model for model, n in calls.most_common() if model and n > 0]
+
+
 def agents_seen(counts: Counts) -> dict[str, list[str]]:
     """Each agent with the models it named."""
     versions = sorted({cell.version for cell, _ in _called(counts, EVERYONE)})

@@ -21,6 +21,8 @@ from sevwatch.store.transaction import read_counts
 from sevwatch.web.console.charts import Behind, Chart, Point, daily, reliability, totals
 from sevwatch.web.console.rendering import percent, url
 
+_MOST_MODELS = 4
+
 
 class Figures(Struct, frozen=True):
     metrics: dict[str, Metric]
@@ -101,6 +103,7 @@ def headline(known: Period, period: Period, policy: Policy) -> dict[str, Any]:
         "trend": miss_trend(week.counts, before.counts, period.part),
         "week": week,
         "week_before": before,
+        "models": _busiest_models(period),
         "policy": policy,
         "precision": {
             a_day: expected_interval(a_day * targets.window_days, targets.misclassification)
@@ -112,6 +115,13 @@ def headline(known: Period, period: Period, policy: Policy) -> dict[str, Any]:
 def bars(title: str, name: str, period: Period, on: Iterable[int]) -> Chart:
     by_day = {day: period.between(day, day)(name).n for day in on}
     return totals(title, by_day, lambda first, last: period.between(first, last).address(name))
+
+
+def _busiest_models(period: Period) -> dict[str, Period]:
+    """Empty where an earlier release did not note whose misses they were."""
+    seen = figures.models_by_volume(period.counts, period.part)[:_MOST_MODELS]
+    each = {model: period._replace(part=Slice(period.part.agent, model)) for model in seen}
+    return {model: own for model, own in each.items() if is_attributed(own.counts, own.part)}
 
 
 def _charts(trends: list[TrendDay], policy: Policy, period: Period) -> list[Chart]:

@@ -143,9 +143,8 @@ def _preview(deployment: Deployment, caller: Caller, asked: SilenceForm) -> dict
     store, now = deployment.store, deployment.loop.wall()
     silence = asked.starting(now)
     matched = matched_by(store, silence, now - _LOOKS_BACK)
-    still_open = sorted(
-        (each for each in matched if each.status != "resolved"), key=lambda i: i.lane != "page"
-    )
+    view = alerts_for(deployment, caller)
+    still_open = view.states.ranked(matched)
     tickets, agents = TICKETS.get_many(store, asked.tickets), _agents(deployment)
     return {
         "digest": asked.digest,
@@ -153,7 +152,7 @@ def _preview(deployment: Deployment, caller: Caller, asked: SilenceForm) -> dict
         "open": len(still_open),
         "pages": sum(each.lane == "page" for each in still_open),
         "ended": len(matched) - len(still_open),
-        "incidents": alerts_for(deployment, caller).rows(still_open[:_NAMED]),
+        "incidents": view.rows(still_open[:_NAMED]),
         "unknown": [("ticket", name) for name in asked.tickets if name not in tickets]
         + [("agent", name) for name in asked.agents if name not in agents],
     }

@@ -2,6 +2,7 @@
 
 import re
 from html import unescape
+from unittest.mock import ANY
 
 import pytest
 from msgspec.structs import replace
@@ -78,6 +79,18 @@ def test_a_pattern_of_the_weekly_report_lists_the_tickets_of_that_week(busy, con
     assert linked
     for address, n in linked:
         assert client.get(unescape(address)).text.count('href="/tickets/view') == int(n)
+
+
+def test_models_stand_side_by_side_unless_one_is_chosen(busy, console):
+    busy.ticket("extra").classified("P3", body="A question.", model="new")
+    client = console("viewer-1")
+
+    table = re.search(r'id="by-model".*?</section>', client.get("/").text, re.DOTALL)[0]
+
+    cells = re.sub("<[^>]+>", " ", table.partition("<tbody>")[2]).split()
+    caught = len(ids(client, "caught", model="old"))
+    assert cells == [*("new", "10", f"{caught}", f"{caught * 100:.1f}"), *("old", "9", f"{caught}", ANY)]
+    assert "by-model" not in client.get("/?model=old").text
 
 
 def test_misses_are_told_apart_by_who_caught_them(busy, console):

@@ -251,9 +251,12 @@ def test_a_form_loses_nothing_and_saves_once(form, timeline, visit, console):
         fill(page, form, "meant").click()
     assert form.saved(owner) == ["meant"]
 
-    fill(colleague, form, "other").click()
+    button = fill(colleague, form, "other")
+    button.click()
     if form.colleague == "refused":
         expect(colleague.locator("form [role=alert]")).to_contain_text("ann")
+        # The second half of a double click must not overrule her.
+        assert button.is_disabled() or not colleague.locator("[name=seen]").count()
         expect(colleague.get_by_label(form.field).first).to_have_value("other")
         assert form.saved(owner) == ["meant"]
     else:

@@ -4,6 +4,7 @@
 
 const POSTS = "form[method=post]";
 const TYPED = "textarea, select, input:not([type=hidden], [type=password], [type=file]), [name=seen]";
+const TIME_TO_READ = 2000;
 
 function tell(form, tone, text, signIn) {
   form.querySelector(".answer")?.remove();
@@ -86,8 +87,13 @@ async function refuse(form, response) {
     text = "Your sign-in has expired, and nothing was saved. Sign in in a new tab, come back, and send this again.";
     signIn = "/";
   } else if (detail) text = detail;
-  // The person has now been told what changed, so sending again is their choice.
-  if (seen !== undefined) form.elements.seen.value = seen;
+  // Once the person has been told what changed, sending again is their choice. A double click is not.
+  if (seen !== undefined) {
+    const buttons = [...form.elements].filter((each) => each.type === "submit");
+    buttons.forEach((each) => (each.disabled = true));
+    setTimeout(() => buttons.forEach((each) => (each.disabled = false)), TIME_TO_READ);
+    form.elements.seen.value = seen;
+  }
   tell(form, "bad", text[0].toUpperCase() + text.slice(1), signIn).scrollIntoView({ block: "nearest" });
 }
 
