@@ -50,6 +50,9 @@ class Version(Struct, frozen=True, array_like=True, gc=False, order=True):
     prompt: str = ""
 
 
+RECHECK = "recheck:"
+
+
 class _Fact(Struct, frozen=True, array_like=True, gc=False):
     at: Instant
     seq: int
@@ -83,6 +86,11 @@ class Message(_Fact, frozen=True, tag=3):
     """Empty for a thank-you or an automatic reply. None where it was not read."""
     after: tuple[str, ...] = ()
     """The ids of facts that are stamped later than this one, and happened before it."""
+
+    @property
+    def rereads(self) -> bool:
+        """It holds what a later rubric makes of the words that the ticket already had."""
+        return self.author == "bot" and self.id.startswith(RECHECK)
 
 
 class Escalated(_Fact, frozen=True, tag=4):

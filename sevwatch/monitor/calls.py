@@ -37,7 +37,8 @@ def message(state: State, fact: facts.Message, ticket_id: str) -> None:
     brought = []
     if fact.reading is not None:
         brought = case.take(fact.reading, state.rubric, ticket_id, fact.id, new_words=by_customer)
-    changes.hear(state, fact, before, brought_rules=bool(brought))
+    if not fact.rereads:
+        changes.hear(state, fact, before, brought_rules=bool(brought))
     if by_customer and any(enforced for _, enforced in brought):
         if state.done:
             clocks.reopen(state, at, urgent=True)
@@ -45,7 +46,7 @@ def message(state: State, fact: facts.Message, ticket_id: str) -> None:
     elif by_customer:
         clocks.customer_wrote(state, fact, [rule for rule, _ in brought])
     # A bot's words are not read, so its rules come from fields: a tag that the ticket got only now.
-    for rule, enforced in brought if fact.author != "staff" else ():
+    for rule, enforced in brought if fact.author != "staff" and not fact.rereads else ():
         overlooked = state.ruling is None and state.hindsight.causes.get(rule.severity) == "agent_error"
         if (enforced or rule.severity != suspected) and not overlooked:
             state.clock.first_seen(rule.severity, at)

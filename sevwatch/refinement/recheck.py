@@ -44,7 +44,7 @@ def recheck_open_tickets(deployment: Live[object], by: str, *, dry_run: bool = F
             if (ticket := batch.ticket(ticket_id)).facts and not ticket.erased:
                 last = ticket.facts[-1]
                 at, seq = max(batch.now, last.at), max(last.seq, 0)
-                head = (at, seq, f"recheck:{rubric.digest}", rubric.digest, False)
+                head = (at, seq, facts.RECHECK + rubric.digest, rubric.digest, False)
                 text = facts.Text(body=f"Re-checked under rubric {rubric.version} by {by}.", quotes=quotes)
                 batch.add(ticket, facts.Message(*head, "bot", reading), text)
         record(batch.tx, batch.wall, by, "rubric.rechecked", rubric.version, tickets=len(part))

@@ -70,6 +70,17 @@ def test_a_promotion_outlives_a_restart_and_leaves_open_tickets_until_they_are_r
     assert timeline.published(finding)["evidence"][0]["text"] == PARROT
 
 
+def test_what_a_recheck_finds_is_a_miss_and_is_clocked_from_receipt(timeline):
+    timeline.rubric("sla: {track: all}").at("09:00").classified("P3", body=PARROT)
+    change(timeline.at("11:00"), lambda old: old.patched(PATCH))
+
+    recheck_open_tickets(timeline.deployment, "lead")
+    timeline.at("11:01").reviewed("P1", role="expert")
+
+    assert timeline.findings("severity_changed") == []
+    assert (timeline.only("override").expected, timeline.only("sla_missed").status) == ("P1", "open")
+
+
 def test_rechecking_finds_what_an_old_rubric_could_not_read_and_does_so_once(timeline):
     timeline.at("09:00").classified("P3", body=PARROT).ticket("T-2").classified("P3", body=TAKEOVER)
     before = timeline.only("critical_underclassified")
