@@ -19,7 +19,7 @@ from sevwatch.model.severity import Severity
 from sevwatch.model.time import Instant
 
 EDITION = 2
-"""In edition 1 a third answer decided alone, an audit was an opinion like any other, and slips stood."""
+"""In edition 1 one person could end a split or lower a P1, audits were opinions and slips stood."""
 
 
 class Ruling(NamedTuple):

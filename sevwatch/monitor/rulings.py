@@ -2,6 +2,7 @@
 
 from sevwatch.detectors.mismatch import MISMATCH
 from sevwatch.model.facts import Reviewed
+from sevwatch.model.identity import identity
 from sevwatch.model.severity import Severity, most_severe
 from sevwatch.model.time import NEVER, Instant
 from sevwatch.monitor import calls, changes, clocks, drafts
@@ -15,7 +16,7 @@ def reviewed(state: State, fact: Reviewed, ticket_id: str) -> None:
     severity, at, standing = fact.severity, fact.at, state.standing
     if fact.purpose == "audit" and fact.edition >= 2 and _audit_only_counts(state, panel, fact):
         return
-    ruling = panel.hear(fact, needs_two=_needs_two(state, severity))
+    ruling = panel.hear(fact, needs_two=_needs_two(state, severity) or _overturns_a_p1(state, panel, fact))
     if fact.purpose == "calibration":
         return
     raises = standing is not None and severity < standing
@@ -80,6 +81,14 @@ def _needs_two(state: State, severity: Severity) -> bool:
         or any(high_risk.intersection(rule.categories) for rule, _ in state.case.held)
         or (state.case.floor == "P1" and severity != "P1")
     )
+
+
+def _overturns_a_p1(state: State, panel: Panel, review: Reviewed) -> bool:
+    """Whether it would lower what someone else ruled P1, while the ticket has yet to be handled."""
+    waiting = state.ruling == "P1" and state.clock.met_at == NEVER and not state.at_rest
+    if not (waiting and panel.rulings and review.severity != "P1" and review.edition >= 2):
+        return False
+    return any(identity(each.reviewer) != identity(review.reviewer) for each in panel.rulings[-1].reviews)
 
 
 def _deserved(state: State, severity: Severity, change: bool) -> Severity:

@@ -232,3 +232,21 @@ def test_a_reviewer_is_shown_what_the_monitor_concluded(timeline):
     shown = ReviewerView(deployment.loop, deployment.intake, timeline.wall, Person("e1")).open("T-1")
 
     assert {f.id for f in shown.findings} == {f.id for f in timeline.findings()}
+
+
+@pytest.mark.parametrize(
+    ("then", "pages"),
+    [
+        ([("reviewer-2", "reviewer")], True),
+        ([("reviewer-2", "reviewer"), ("reviewer-3", "reviewer")], False),
+        ([("expert-1", "expert")], False),
+        ([("reviewer-1", "reviewer")], False),
+    ],
+)
+def test_one_reviewer_does_not_end_the_page_of_a_colleague_s_p1(timeline, then, pages):
+    timeline.at("09:00").classified("P3", body=ROUTINE, confidence=0.9).reviewed("P1", "reviewer-1")
+
+    for name, role in then:
+        timeline.at("09:20").reviewed("P3", name, role=role)
+
+    assert (timeline.only("critical_underclassified").status == "open") == pages
