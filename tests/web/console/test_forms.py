@@ -284,6 +284,18 @@ def test_a_refusal_shows_in_the_form_and_unsent_text_outlasts_leaving_the_page(t
     expect(page.get_by_label("Reason")).to_have_value("half a thought")
 
 
+def test_a_draft_follows_its_item_when_a_colleague_closes_it(timeline, visit, console):
+    ruled_p1(timeline)
+    page = visit("ann", "expert", "/post-incident")
+    unfold(page, "")
+    page.get_by_label("What went wrong").fill("half a thought")
+    console("owner").post("/v1/post-incident", json={"ticket_id": "T-1", "status": "closed", "note": "done"})
+
+    page.goto("/post-incident?status=closed")
+
+    expect(page.get_by_label("What went wrong")).to_have_value("half a thought")
+
+
 def test_a_second_digit_changes_the_choice_and_enter_reopens_no_closed_item(timeline, visit, console):
     takeovers(timeline)
     page = visit("ann", "expert", "/queue/review")

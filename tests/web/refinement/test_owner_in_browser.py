@@ -25,6 +25,11 @@ def test_what_goes_in_force_is_what_was_on_the_screen(timeline, visit):
     press(page, "Run in shadow", "Nothing was approved")
     expect(page.locator("#p1_gained")).to_contain_text("T-1")
     assert in_force().version == "small"
+    with page.expect_navigation():
+        page.get_by_role("link", name="T-1").click()
+    page.go_back()
+    expect(box).to_have_value(PATCH % "chargeback")
+    expect(page.locator("#p1_gained")).to_contain_text("T-1")
 
     colleague.get_by_label("A patch").fill("rules: [{id: big, rule: IF amount > 9 THEN P2}]")
     press(colleague, "Backtest", "What changes")

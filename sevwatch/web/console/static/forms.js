@@ -19,7 +19,7 @@ function tell(form, tone, text, signIn) {
 // by position, and would put one ticket's answer into the next one's form.
 function draftKey(form) {
   const about = [...form.querySelectorAll("[type=hidden]:not([name=seen])")].map((input) => input.value);
-  const place = [document.body.dataset.caller, location.pathname + location.search];
+  const place = [document.body.dataset.caller, location.pathname, about.length ? "" : location.search];
   return (form.dataset.draft ??= JSON.stringify([...place, form.getAttribute("action"), ...about]));
 }
 
@@ -69,6 +69,7 @@ document.addEventListener("submit", async (event) => {
   const next = response?.headers.get("Sevwatch-Next");
   const html = response?.headers.has("Sevwatch-Page") && (await response.text().catch(() => ""));
   if (next || html) sessionStorage.removeItem(draftKey(form));
+  if (next || html) sessionStorage.removeItem(LAST_ANSWER);
   if (action === "/sign-out") sessionStorage.clear();
   if (next) return goTo(new URL(next, location));
   if (!form.matches("[data-again]")) starter = form;
@@ -107,17 +108,25 @@ function goTo(address) {
 // A form may be answered by a page, such as a preview. Back then returns to the form as it was left.
 // It is shown at the form's address, which can be loaded again, and never at a button's, which only takes posts.
 const shown = [];
+// One that holds typed text, such as a backtest, is also there after following a link and coming back.
+const LAST_ANSWER = "answer";
+const whereabouts = () => JSON.stringify([document.body.dataset.caller, location.href, history.state]);
 
-function show(html, address) {
+function parsed(html) {
   const answer = new DOMParser().parseFromString(html, "text/html");
   answer.body.classList.add("answered");
+  return [answer.title, answer.body];
+}
+
+function show(html, address) {
   const inProgress = document.querySelector("[data-again]");
   if (!inProgress) {
     history.replaceState(shown.push([document.title, document.body]) - 1, "");
     history.pushState(null, "", address);
   }
-  history.replaceState(shown.push([answer.title, answer.body]) - 1, "");
+  history.replaceState(shown.push(parsed(html)) - 1, "");
   [document.title, document.body] = shown.at(-1);
+  if (document.querySelector("textarea")) sessionStorage.setItem(LAST_ANSWER, JSON.stringify([whereabouts(), html]));
   scrollTo(0, 0);
   prepareForms();
 }
@@ -139,4 +148,6 @@ function prepareForms() {
   if (again) setTimeout(() => again.isConnected && again.requestSubmit(), 1000);
 }
 
+const [answeredAt, lastAnswer] = JSON.parse(sessionStorage.getItem(LAST_ANSWER)) ?? [];
+if (answeredAt === whereabouts()) [document.title, document.body] = shown[history.state] = parsed(lastAnswer);
 prepareForms();
