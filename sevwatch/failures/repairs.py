@@ -132,7 +132,7 @@ def unrepairable(kind: FailureClass, message: str, origin: str, state: str, now:
     return escalation(origin, state, (RepairStep(now, kind, message, "escalate"),))
 
 
-def describe_bug(error: Exception) -> str:
+def describe_bug(error: BaseException) -> str:
     """Its type and place, innermost call first. Its message is left out, since it may quote a customer."""
     frames = traceback.extract_tb(error.__traceback__)[:-5:-1]
     places = (f"{'/'.join(PurePath(frame.filename).parts[-2:])}:{frame.lineno}" for frame in frames)

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from asyncio import CancelledError
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from typing import NamedTuple
@@ -82,7 +83,7 @@ class Jobs:
             failed = gave_up.escalation
         except UnusableStore as error:
             failed = unrepairable("lost_state", str(error), job.name, _AGAIN, time.time())
-        except Exception as error:  # noqa: BLE001
+        except (Exception, CancelledError) as error:  # noqa: BLE001
             failed = unrepairable("bug", describe_bug(error), job.name, _AGAIN, time.time())
         if not self._stopped:
             self._escalations.report(failed)

@@ -11,6 +11,7 @@ import math
 import time
 from collections import OrderedDict
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
@@ -120,7 +121,10 @@ class Scout:
     def close(self) -> None:
         consumer, self._consumer, self._glances = self._consumer, None, Glances()
         if consumer:
-            self._runner.run(consumer.stop())
+            runner, self._runner = self._runner, asyncio.Runner()
+            # While a broker is down, aiokafka lets out the cancellation of its own fetch.
+            with runner, suppress(asyncio.CancelledError):
+                runner.run(consumer.stop())
 
     async def _ahead(self) -> list[KafkaRecord]:
         applied = self._progress.applied

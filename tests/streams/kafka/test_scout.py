@@ -1,3 +1,4 @@
+import asyncio
 import json
 import math
 import time
@@ -15,7 +16,7 @@ from sevwatch.streams.kafka.applier import Applier
 from sevwatch.streams.kafka.fetcher import Progress
 from sevwatch.streams.kafka.positions import read_positions
 from sevwatch.streams.kafka.records import read_records
-from sevwatch.streams.kafka.scout import Glances
+from sevwatch.streams.kafka.scout import Glances, Scout
 from sevwatch.streams.loop import Loop, stopped_at
 from tests.support.cluster import classified
 from tests.support.services import eventually
@@ -72,6 +73,20 @@ def test_what_overtook_is_counted_once(store, order):
     totals = read_counts(store, [ALL_TIME]).summed(Total)
     counted = {cell.labels[0]: amount.n for cell, amount in totals.items() if cell.name == "events"}
     assert counted == {"accepted": 2, "duplicate": 1}
+
+
+def test_the_scout_outlives_a_client_that_stops_with_a_cancellation():
+    class BackingOff:
+        async def stop(self):
+            stops.append(True)
+            raise asyncio.CancelledError
+
+    scout, stops = Scout(None, Progress(), None), []
+    for _ in range(2):
+        scout._consumer = BackingOff()
+        scout.close()
+
+    assert len(stops) == 2
 
 
 def test_an_emergency_behind_an_import_is_found_before_the_import_is_read(new_cluster):
