@@ -145,7 +145,6 @@ class Faults:
             for worker in self.workers:
                 self._await(lambda worker=worker: "MISCONF" in worker.log(), "the full disk to be reported")
                 self._await(lambda worker=worker: worker.get("/readyz").status_code == 503, "unreadiness")
-        # A replica ends itself if it cannot store what its primary sends.
         for node in nodes:
             if node.process.poll() is not None:
                 node.start()

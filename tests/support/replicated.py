@@ -119,10 +119,18 @@ class WatchedRedis(_Group):
             return peers == self._count - 1 and states == [("slave", "ok")]
 
         def linked():
+            # A replica ends itself, some time after it could not store what its primary sent.
+            if self.replica.process.poll() is not None:
+                self.replica.start()
             with suppress(redis.RedisError):
                 return self.replica.ask("INFO", "replication").get("master_link_status") == "up"
 
-        eventually(lambda: linked() and all(map(fit, self.sentinels)), "the replica to be in step", 300)
+        try:
+            eventually(lambda: linked() and all(map(fit, self.sentinels)), "the replica to be in step", 300)
+        except TimeoutError as error:
+            for node in self.nodes:
+                error.add_note((node.folder / "log").read_text(errors="replace")[-3000:])
+            raise
 
     @contextmanager
     def replica_cut_off(self):
