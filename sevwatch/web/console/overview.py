@@ -99,5 +99,6 @@ def overview_page(
 def fix_first_page(request: Request, deployment: Deployed, caller: Viewer, days: Days = None) -> Response:
     """It reads every override, so the overview asks for it once the open pages are on the screen."""
     days = days or deployment.loop.rubric().policy.targets.window_days
-    fixes = in_background(request, caller, lambda: first_fixes(deployment, deployment.now() - days * DAY))
+    since = day_of(deployment.loop.wall()) - (days - 1) * DAY
+    fixes = in_background(request, caller, lambda: first_fixes(deployment, since))
     return page(request, caller, "fix_first.html", fixes=fixes[:2], days=days)

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from sevwatch.model.annotation import Annotation
 from sevwatch.model.escaping import FOR_EXCEL
-from sevwatch.model.time import DAY, Instant
+from sevwatch.model.time import DAY, Instant, day_of
 from sevwatch.refinement.exports import fix_queue_csv, regression_set
 from sevwatch.refinement.fix_queue import Order
 from sevwatch.refinement.override_index import gather_overrides, tickets_of_rule
@@ -72,7 +72,8 @@ def get_overrides(
     request: Request, deployment: Deployed, caller: Viewer, order: Order = "combined", days: Days = 0
 ) -> Response:
     """The override report. `order` is `combined`, `count`, `severity` or `burden`."""
-    return as_response(_report(request, deployment, caller, order, days))
+    since = deployment.now() - days * DAY if days else -math.inf
+    return as_response(_report(request, deployment, caller, order, since))
 
 
 @router.post("/v1/overrides/scores", status_code=202)
@@ -88,7 +89,7 @@ def post_scores(deployment: Deployed, caller: Reviewer, given: Body[Scores]) -> 
 def overrides_page(
     request: Request, deployment: Deployed, caller: Viewer, order: Order = "combined", days: Days = 30
 ) -> Response:
-    report = _report(request, deployment, caller, order, days)
+    report = _report(request, deployment, caller, order, _since(deployment, days))
     return page(
         request,
         caller,
@@ -141,7 +142,7 @@ def findings_page(
 def fix_queue_file(
     request: Request, deployment: Deployed, caller: Viewer, order: Order = "combined", days: Days = 30
 ) -> Response:
-    report = _report(request, deployment, caller, order, days)
+    report = _report(request, deployment, caller, order, _since(deployment, days))
     return _download(fix_queue_csv(report).encode(FOR_EXCEL), "text/csv")
 
 
@@ -189,7 +190,6 @@ def score_form(deployment: Deployed, caller: Reviewer, given: Body[ScoreForm]) -
 
 
 def _gathered(deployment: Deployment, days: int, last_day: date | None = None) -> Gathered:
-    """Whole days up to `last_day`, as in the weekly report, or else up to this moment."""
     if last_day:
         end = timegm(last_day.timetuple()) + DAY
         return gather_overrides(deployment, end - days * DAY, end)
@@ -197,7 +197,8 @@ def _gathered(deployment: Deployment, days: int, last_day: date | None = None) -
 
 
 def _since(deployment: Deployment, days: int) -> Instant:
-    return deployment.now() - days * DAY if days else -math.inf
+    """Today and the whole days before it, as on the overview."""
+    return day_of(deployment.loop.wall()) - (days - 1) * DAY if days else -math.inf
 
 
 def _pattern_holding(patterns: dict[str, list[Override]], ticket_id: str) -> tuple[str, list[Override]]:
@@ -206,9 +207,11 @@ def _pattern_holding(patterns: dict[str, list[Override]], ticket_id: str) -> tup
 
 
 def _report(
-    request: Request, deployment: Deployment, caller: Caller, order: Order, days: int
+    request: Request, deployment: Deployment, caller: Caller, order: Order, since: Instant
 ) -> OverrideReport:
-    report = in_background(request, caller, lambda: override_report(_gathered(deployment, days), order))
+    report = in_background(
+        request, caller, lambda: override_report(gather_overrides(deployment, since), order)
+    )
     _saw(deployment, caller, [each.ticket_id for pattern in report.fix_queue for each in pattern.examples])
     return report
 

@@ -81,6 +81,26 @@ def test_a_pattern_of_the_weekly_report_lists_the_tickets_of_that_week(busy, con
         assert client.get(unescape(address)).text.count('href="/tickets/view') == int(n)
 
 
+def test_a_number_of_days_is_the_same_days_on_every_page(busy, console):
+    client = console("viewer-1")
+
+    def listed(path):
+        return set(re.findall(r'href="/tickets/view\?id=([\w-]+)', client.get(path).text))
+
+    assert listed("/overrides/tickets?days=1") == {
+        f"{name}-new" for name in ("upheld", "by-review", "audited")
+    }
+    assert "old" not in client.get("/fix-first?days=1").text.partition("Filed by")[2][:20]
+
+
+def test_the_weekly_file_links_to_no_ticket(busy, console):
+    text = (
+        console("viewer-1", busy.restart(public_url="http://127.0.0.1").deployment).get("/weekly/file").text
+    )
+
+    assert ("figure=" in text, "like=" in text) == (True, False)
+
+
 def test_models_stand_side_by_side_unless_one_is_chosen(busy, console):
     busy.ticket("extra").classified("P3", body="A question.", model="new")
     client = console("viewer-1")
