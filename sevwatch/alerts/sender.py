@@ -97,7 +97,13 @@ class Sender:
             incident = tables.INCIDENTS.get(self._store, key)
             delivery = incident and self._delivery(tx, incident)
             step = incident and delivery and self._next(delivery, incident, now)
-            if incident and delivery and step and step.due <= now and turn == self._turn(incident, step):
+            if (
+                incident
+                and delivery
+                and step
+                and step.due <= now
+                and turn == self._turn(incident, delivery, step)
+            ):
                 self._send(tx, incident, delivery, step, turn == "pages", now)
                 keys = keys[:place]
                 break
@@ -111,7 +117,9 @@ class Sender:
             if incident := incidents.get(key):
                 delivery = self._delivery(tx, incident)
                 if step := self._next(delivery, incident, now):
-                    tables.enqueue(tx, self.name, key, max(step.due, now), self._turn(incident, step))
+                    tables.enqueue(
+                        tx, self.name, key, max(step.due, now), self._turn(incident, delivery, step)
+                    )
                     continue
                 if delivery.failing_since and delivery.abandoned != incident.revision:
                     recover(delivery)
@@ -198,7 +206,7 @@ class Sender:
         # Whether it is up to date is decided by a commit that checks the incident, which this one must not.
         latest = tables.INCIDENTS.get(self._store, incident.key) or incident
         step = next_send(delivery, latest, self.destination.traits)
-        tables.enqueue(tx, self.name, latest.key, now, self._turn(latest, step) if step else "rest")
+        tables.enqueue(tx, self.name, latest.key, now, self._turn(latest, delivery, step) if step else "rest")
 
     def _failed(
         self,
@@ -230,8 +238,9 @@ class Sender:
         tx.put(tables.DELIVERIES, key, delivery)
         tx.rank(tables.FAILING, key, delivery.failing_since)
 
-    def _turn(self, incident: Incident, step: Next) -> Turn:
+    def _turn(self, incident: Incident, delivery: Delivery, step: Next) -> Turn:
         wanted = incident.audience[self.name]
         if step.action in ("trigger", "update") and wanted.lane == "page":
             return "pages"
-        return "blind" if wanted.blind else "rest"
+        known_to_have_rung = delivery.shown or "open" in delivery.doubts
+        return "blind" if wanted.blind and not known_to_have_rung else "rest"

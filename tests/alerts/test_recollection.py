@@ -5,7 +5,9 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from sevwatch.alerts import actions
+from sevwatch.alerts import actions, tables
+from sevwatch.store.tables import ONLY
+from sevwatch.store.transaction import transact
 
 
 @pytest.fixture
@@ -53,6 +55,21 @@ def test_what_was_forgotten_is_put_right_though_the_process_that_noticed_ends(al
     alerting.deliver().restart().takeover("A").escalated().wait(10, step=5)
 
     assert (len(alerting.pagerduty.pages), open_keys(alerting)) == (1, [])
+
+
+def test_a_forgotten_page_is_resolved_ahead_of_the_resolves_that_a_rebuild_sends_in_case(alerting):
+    with lost(alerting):
+        alerting.takeover("Z").deliver()
+    transact(alerting.store, "test", lambda tx: tx.put(tables.REBUILT, ONLY, alerting.wall + 1))
+    handled = [*(f"T-{n}" for n in range(250)), "Z"]
+    alerting.takeovers(handled).send(
+        *(alerting.event("ticket.escalated", ticket_id=each) for each in handled)
+    )
+
+    alerting.wait(70, step=5)
+
+    assert open_keys(alerting) == []
+    assert alerting.store.size(tables.queue("pagerduty", "blind")) > 0
 
 
 def test_a_page_that_is_raised_again_does_not_ring_twice(alerting):
