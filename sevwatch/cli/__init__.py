@@ -5,6 +5,7 @@ Each command lives in the module of its name, is listed in `COMMANDS`, and is im
 
 import importlib
 import io
+import os
 import sys
 
 import typer
@@ -52,7 +53,13 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     return app
 
 
+def use_one_thread_for_matrices() -> None:
+    """Before numpy is imported. The matrices are small, so its other threads would only spin."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 def main() -> None:
+    use_one_thread_for_matrices()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
