@@ -103,13 +103,15 @@ def test_the_weekly_file_links_to_no_ticket(busy, console):
 
 def test_models_stand_side_by_side_unless_one_is_chosen(busy, console):
     busy.ticket("extra").classified("P3", body="A question.", model="new")
+    busy.ticket("nameless").classified("P3", body=HACKED)
     client = console("viewer-1")
 
     table = re.search(r'id="by-model".*?</section>', client.get("/").text, re.DOTALL)[0]
 
     cells = re.sub("<[^>]+>", " ", table.partition("<tbody>")[2]).split()
     caught = len(ids(client, "caught", model="old"))
-    assert cells == [*("new", "10", f"{caught}", f"{caught * 100:.1f}"), *("old", "9", f"{caught}", ANY)]
+    assert cells[8:] == ["Others,", "or", "none", "named", "1"]
+    assert cells[:8] == [*("new", "10", f"{caught}", f"{caught * 100:.1f}"), *("old", "9", f"{caught}", ANY)]
     assert "by-model" not in client.get("/?model=old").text
 
 
